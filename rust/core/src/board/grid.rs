@@ -1,0 +1,130 @@
+//! Which cells are filled.
+
+use crate::geometry::{Shape, bits, low_bits};
+
+/// The most columns that a board may have.
+pub const MAX_WIDTH: usize = 32;
+
+/// Occupancy alone: one word for each column, with row 0 in its lowest bit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Grid {
+    /// Zero beyond `width`, and above `height`.
+    columns: [u64; MAX_WIDTH],
+    width: u8,
+    height: u8,
+}
+
+impl Grid {
+    pub(crate) fn new(width: u32, height: u32) -> Self {
+        Self { columns: [0; MAX_WIDTH], width: width as u8, height: height as u8 }
+    }
+
+    /// The number of columns.
+    #[inline]
+    pub fn width(&self) -> usize {
+        self.width.into()
+    }
+
+    /// The number of rows.
+    #[inline]
+    pub fn height(&self) -> usize {
+        self.height.into()
+    }
+
+    /// Every column's word, with zeros beyond the right wall.
+    #[inline]
+    pub(crate) fn padded_columns(&self) -> &[u64; MAX_WIDTH] {
+        &self.columns
+    }
+
+    #[inline]
+    fn columns(&self) -> &[u64] {
+        &self.columns[..self.width()]
+    }
+
+    /// Whether (x, y) is filled; `None` off the board.
+    #[inline]
+    pub fn get(&self, x: i32, y: i32) -> Option<bool> {
+        let column = self.columns().get(usize::try_from(x).ok()?)?;
+        (0..self.height.into()).contains(&y).then(|| column >> y & 1 == 1)
+    }
+
+    pub(crate) fn set(&mut self, x: usize, y: usize, filled: bool) {
+        self.columns[x] = self.columns[x] & !(1 << y) | u64::from(filled) << y;
+    }
+
+    /// The number of rows up to the highest filled cell.
+    #[inline]
+    pub fn stack_height(&self) -> u32 {
+        u64::BITS - self.columns().iter().fold(0, |rows, column| rows | column).leading_zeros()
+    }
+
+    /// The full rows, as bits.
+    #[inline]
+    pub fn full_rows(&self) -> u64 {
+        self.columns().iter().fold(u64::MAX, |rows, column| rows & column)
+    }
+
+    /// Whether `shape`, centred on (x, y), is on the board and covers no filled cell.
+    #[inline]
+    pub fn fits(&self, shape: Shape, x: i8, y: i8) -> bool {
+        let left = i32::from(x) + i32::from(shape.left);
+        let bottom = i32::from(y) + i32::from(shape.bottom);
+        left >= 0
+            && bottom >= 0
+            && left + i32::from(shape.width) <= self.width.into()
+            && bottom + i32::from(shape.height) <= self.height.into()
+            && (0..shape.width as usize).all(|index| {
+                self.columns[left as usize + index] >> bottom & shape.column(index) == 0
+            })
+    }
+
+    /// Fills the cells of `shape`, centred on (x, y), where it must fit.
+    #[inline]
+    pub(crate) fn fill(&mut self, shape: Shape, x: i8, y: i8) {
+        let (left, bottom) = ((x + shape.left) as usize, y + shape.bottom);
+        for index in 0..shape.width as usize {
+            self.columns[left + index] |= shape.column(index) << bottom;
+        }
+    }
+
+    /// The rows that would be full with `shape` filled in at (x, y), where it must fit.
+    pub(crate) fn full_rows_with(&self, shape: Shape, x: i8, y: i8) -> u64 {
+        let mut after = *self;
+        after.fill(shape, x, y);
+        after.full_rows()
+    }
+
+    /// Clears the full rows and returns how many there were. With `avalanche`, the cells under the
+    /// highest of them first fall down their columns, and the rows that this fills count too.
+    #[inline]
+    pub(crate) fn clear(&mut self, avalanche: bool) -> u32 {
+        let mut full = self.full_rows();
+        if full == 0 {
+            return 0;
+        }
+        let width = self.width();
+        if avalanche {
+            let loose = low_bits(u64::BITS - full.leading_zeros());
+            for column in &mut self.columns[..width] {
+                *column = *column & !loose | low_bits((*column & loose).count_ones());
+            }
+            full = self.full_rows();
+        }
+        for (gone, row) in bits(full).enumerate() {
+            let below = low_bits(row - gone as u32);
+            for column in &mut self.columns[..width] {
+                *column = *column & below | *column >> 1 & !below;
+            }
+        }
+        full.count_ones()
+    }
+
+    /// Bytes that two grids share exactly when they have one size and the same filled cells.
+    pub fn key(&self) -> Vec<u8> {
+        let length = self.stack_height().div_ceil(8) as usize;
+        let columns =
+            self.columns().iter().flat_map(|word| word.to_le_bytes().into_iter().take(length));
+        [self.width, self.height].into_iter().chain(columns).collect()
+    }
+}

@@ -1,0 +1,215 @@
+//! Rules as TOML: the built-in presets, users' files, and changes to either.
+
+use std::fmt::Write;
+use std::sync::{Arc, LazyLock};
+
+use toml::de::{DeTable, DeValue};
+
+use super::settings::{Setting, Table, Value};
+use super::text::clean;
+use crate::error::{Error, ErrorKind, Result, unknown};
+use crate::rules::{Int, Options, Rules};
+
+/// The newest version of the rules format.
+const VERSION: i64 = 1;
+
+/// The default preset comes first. Each may start from one above it.
+const PRESET_FILES: [(&str, &str); 7] = [
+    ("guideline", include_str!("../../presets/guideline.toml")),
+    ("jstris", include_str!("../../presets/jstris.toml")),
+    ("tetrio", include_str!("../../presets/tetrio.toml")),
+    ("tetrio-s1", include_str!("../../presets/tetrio-s1.toml")),
+    ("ultrastack", include_str!("../../presets/ultrastack.toml")),
+    ("nes", include_str!("../../presets/nes.toml")),
+    ("tgm", include_str!("../../presets/tgm.toml")),
+];
+
+type Preset = (&'static str, Arc<Rules>);
+
+static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| {
+    let mut presets = Vec::new();
+    for (name, text) in PRESET_FILES {
+        let rules = read(text, &presets).unwrap_or_else(|error| panic!("preset {name}: {error}"));
+        presets.push((name, Arc::new(rules)));
+    }
+    presets
+});
+
+impl Rules {
+    /// The built-in rules by name, the default first.
+    pub fn presets() -> &'static [(&'static str, Arc<Self>)] {
+        &PRESETS
+    }
+
+    /// The preset called `name`, in either letter case. The error lists the presets.
+    pub fn preset(name: &str) -> Result<&'static Arc<Self>> {
+        find(name, &PRESETS)
+    }
+
+    /// Reads a rules file. An error names the line and the key.
+    pub fn from_toml(text: &str) -> Result<Self> {
+        read(text, &PRESETS)
+    }
+
+    /// A file that gives every option, so that it depends on no preset.
+    pub fn to_toml(&self) -> String {
+        let mut text = format!("version = {VERSION}\n");
+        write_table(&mut text, "", &self.to_table());
+        text
+    }
+
+    /// Every option as a plain value.
+    pub fn to_table(&self) -> Table {
+        match self.options().write() {
+            Value::Table(table) => table,
+            _ => unreachable!("options are a table"),
+        }
+    }
+
+    /// These rules with the options of `changes` read over them.
+    pub fn replace(&self, changes: Table) -> Result<Self> {
+        change(self.options(), changes)
+    }
+
+    /// The preset nearest to these rules, and the changes that make it into them.
+    pub fn nearest_preset(&self) -> (&'static str, Table) {
+        let own = self.to_table();
+        let changes = PRESETS.iter().map(|(name, preset)| {
+            let mut changes = difference(&preset.to_table(), &own);
+            // Rows that would follow another change have to be pinned.
+            if preset.replace(changes.clone()).ok().as_ref() != Some(self) {
+                changes.extend(
+                    ["spawn_row", "visible_rows"].map(|key| (key.into(), own[key].clone())),
+                );
+            }
+            (*name, changes)
+        });
+        changes.min_by_key(|(_, changes)| changes.to_string().len()).expect("there are presets")
+    }
+}
+
+fn find<'a>(name: &str, presets: &'a [Preset]) -> Result<&'a Arc<Rules>> {
+    let preset = presets.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
+    preset.map(|(_, rules)| rules).ok_or_else(|| {
+        ErrorKind::Rules.because(unknown("preset", name, presets.iter().map(|preset| preset.0)))
+    })
+}
+
+fn change(base: &Options, changes: Table) -> Result<Rules> {
+    let is_given = |key: &str| changes.keys().any(|given| given.eq_ignore_ascii_case(key));
+    let (has_spawn_row, has_visible_rows) = (is_given("spawn_row"), is_given("visible_rows"));
+    let mut options = base.clone();
+    options.overlay(&Value::Table(changes))?;
+
+    // Rows that were not given follow those that were, so that a new height alone makes sense.
+    let height = i64::from(options.height.get());
+    if !has_spawn_row && options.height < base.height {
+        options.spawn_row = options.spawn_row.min(Int::clamped(height - 2));
+    }
+    if !has_visible_rows {
+        let (row, visible) =
+            (i64::from(options.spawn_row.get()), i64::from(base.visible_rows.get()));
+        let moved = row - i64::from(base.spawn_row.get());
+        let follows = (row - visible).abs() > 2;
+        options.visible_rows =
+            Int::clamped(height.min(if follows { visible + moved } else { visible }));
+    }
+    Rules::new(options)
+}
+
+fn read(text: &str, presets: &[Preset]) -> Result<Rules> {
+    let text = clean(text).map_err(|error| error.recast(ErrorKind::Rules))?;
+    let refuse = |error: Error, offset: Option<usize>| match offset {
+        Some(offset) => {
+            let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+            error.at(format_args!("line {line}")).recast(ErrorKind::Rules)
+        }
+        None => error.recast(ErrorKind::Rules),
+    };
+    let table = text.parse::<Table>().map_err(|error| {
+        let message = format!("not valid TOML: {}", error.message());
+        refuse(ErrorKind::Rules.because(message), error.span().map(|span| span.start))
+    })?;
+    compile(table, presets).map_err(|error| {
+        let offset =
+            DeTable::parse(text).ok().and_then(|table| locate(table.get_ref(), error.key()));
+        refuse(error, offset)
+    })
+}
+
+fn compile(mut table: Table, presets: &[Preset]) -> Result<Rules> {
+    let refuse = |key: &str, message: String| ErrorKind::Rules.because(message).under(key);
+    // A misspelling of the two keys that only files have would otherwise get a misleading hint.
+    for own in ["version", "preset"] {
+        let is_near =
+            |key: &&String| (1..=2).contains(&strsim::osa_distance(&key.to_lowercase(), own));
+        if let Some(key) = table.keys().filter(|key| key.len() < 16).find(is_near) {
+            return Err(refuse(key, format!("unknown option {key:?} (did you mean {own:?}?)")));
+        }
+    }
+    let mut take = |own: &str| {
+        let key = table.keys().find(|key| key.eq_ignore_ascii_case(own))?.clone();
+        table.remove(&key)
+    };
+    match take("version") {
+        None | Some(Value::Integer(1..=VERSION)) => {}
+        Some(Value::Integer(newer @ VERSION..)) => {
+            let message = format!(
+                "{newer} is newer than {VERSION}, the last that this minokit reads; upgrade it"
+            );
+            return Err(refuse("version", message));
+        }
+        Some(_) => return Err(refuse("version", format!("must be {VERSION}"))),
+    }
+    let blank = Options::default();
+    let base = match take("preset") {
+        None => presets.first().map_or(&blank, |(_, rules)| rules.options()),
+        Some(Value::String(name)) => find(&name, presets).map_err(|e| e.under("preset"))?.options(),
+        Some(_) => return Err(refuse("preset", "expected the name of a preset".into())),
+    };
+    change(base, table)
+}
+
+/// Where in the text the deepest part of `path` that it has is written.
+fn locate(table: &DeTable<'_>, path: &[String]) -> Option<usize> {
+    let (name, rest) = path.split_first()?;
+    let exact = table.iter().find(|(key, _)| key.get_ref() == name);
+    let (key, value) =
+        exact.or(table.iter().find(|(key, _)| key.get_ref().eq_ignore_ascii_case(name)))?;
+    let deeper = match value.get_ref() {
+        DeValue::Table(inner) => locate(inner, rest),
+        _ => None,
+    };
+    deeper.or(Some(key.span().start))
+}
+
+/// The entries of `own` that `base` lacks or has otherwise.
+fn difference(base: &Table, own: &Table) -> Table {
+    let changed = own.iter().filter(|&(key, value)| base.get(key) != Some(value));
+    let change = |(key, value): (&String, &Value)| match (base.get(key), value) {
+        (Some(Value::Table(base)), Value::Table(own)) => {
+            (key.clone(), difference(base, own).into())
+        }
+        _ => (key.clone(), value.clone()),
+    };
+    changed.map(change).collect()
+}
+
+/// Writes one line for each value, and then a section for each table that is not empty.
+fn write_table(text: &mut String, path: &str, table: &Table) {
+    for (key, value) in table.iter().filter(|(_, value)| !value.is_table()) {
+        writeln!(text, "{key} = {value}").expect("a string takes any text");
+    }
+    for (key, value) in table {
+        let Value::Table(inner) = value else { continue };
+        let is_bare =
+            !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+        let key =
+            if is_bare { key.clone() } else { serde_json::Value::from(key.as_str()).to_string() };
+        let is_catalogue = path.is_empty() && inner.values().all(Value::is_table);
+        if !is_catalogue {
+            writeln!(text, "\n[{path}{key}]").expect("a string takes any text");
+        }
+        write_table(text, &format!("{path}{key}."), inner);
+    }
+}

@@ -1,0 +1,44 @@
+//! An exact and fast engine for falling-block games. It knows nothing of Python.
+//!
+//! Each layer uses only those to its left, and [`formats`] stands beside them:
+//!
+//! ```text
+//! geometry → rules → board, movement, spins → placements → game
+//! ```
+//!
+//! ```
+//! use minokit::{Board, Rules, Spin};
+//!
+//! let rules = Rules::preset("guideline")?;
+//! let board = Board::from_text("XX......../X...XXXXXX/XX.XXXXXXX", rules.clone())?;
+//! let start = board.field().spawn(rules.kind_named("T")?).unwrap();
+//! let placements = board.field().placements(start);
+//! assert!(placements.iter().any(|&t| t.spin == Spin::Full && board.lines_cleared(t) == 2));
+//! # Ok::<(), minokit::Error>(())
+//! ```
+
+mod board;
+mod cancel;
+mod error;
+pub mod formats;
+mod geometry;
+mod movement;
+mod named;
+mod piece;
+mod placements;
+pub mod rules;
+mod spins;
+mod time;
+mod vector;
+
+pub use board::{Board, Cell, Grid};
+pub use cancel::Cancel;
+pub use error::{Error, ErrorKind, Result, quoted};
+pub use geometry::{Offset, Rotation, Shape, Turn};
+pub use movement::Field;
+pub use named::Named;
+pub use piece::{Action, DetachedPiece, Piece};
+pub use placements::MAX_DEPTH;
+pub use rules::{Kind, KindId, Rules, Spin};
+pub use time::Time;
+pub use vector::Backend;

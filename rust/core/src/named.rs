@@ -1,0 +1,49 @@
+//! Enums whose variants have names that users type.
+
+use crate::error::{ErrorKind, Result, unknown};
+
+/// An enum with a name for each variant.
+pub trait Named: Copy + 'static {
+    /// What one variant is, for messages.
+    const WHAT: &'static str;
+    /// Every variant, in order.
+    const ALL: &'static [Self];
+
+    /// The variant's name.
+    fn name(self) -> &'static str;
+
+    /// The variant called `name`, in either letter case. The error lists the valid names.
+    fn from_name(name: &str) -> Result<Self> {
+        let all = || Self::ALL.iter().copied();
+        all().find(|variant| variant.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
+            ErrorKind::Value.because(unknown(Self::WHAT, name, all().map(Self::name)))
+        })
+    }
+}
+
+/// Defines an enum that implements [`Named`] and is stored by name.
+macro_rules! named {
+    (
+        $(#[$doc:meta])*
+        $type:ident, $what:literal { $($(#[$variant_doc:meta])* $variant:ident = $name:literal,)+ }
+    ) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(serde::Serialize, serde::Deserialize)]
+        pub enum $type {
+            $($(#[$variant_doc])* #[serde(rename = $name)] $variant,)+
+        }
+
+        impl $crate::named::Named for $type {
+            const WHAT: &'static str = $what;
+            const ALL: &'static [Self] = &[$(Self::$variant),+];
+
+            fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)+
+                }
+            }
+        }
+    };
+}
+pub(crate) use named;

@@ -1,0 +1,152 @@
+//! Pieces on a board, and the inputs that move them.
+
+use std::hash::{Hash, Hasher};
+
+use serde::{Deserialize, Serialize};
+
+use crate::geometry::{Offset, Rotation, Shape, Turn};
+use crate::named::named;
+use crate::rules::{Kind, KindId, Rules, Spin};
+
+named! {
+    /// One input.
+    Action, "action" {
+        /// One column left.
+        #[default]
+        Left = "LEFT",
+        /// One column right.
+        Right = "RIGHT",
+        /// One row down.
+        SoftDrop = "SOFT_DROP",
+        /// Down to the ground, and lock.
+        HardDrop = "HARD_DROP",
+        /// A clockwise turn.
+        RotateCw = "ROTATE_CW",
+        /// A counter-clockwise turn.
+        RotateCcw = "ROTATE_CCW",
+        /// A 180° turn.
+        Rotate180 = "ROTATE_180",
+        /// Swap with the held piece.
+        Hold = "HOLD",
+        /// As far left as it goes.
+        DasLeft = "DAS_LEFT",
+        /// As far right as it goes.
+        DasRight = "DAS_RIGHT",
+        /// Down to the ground, without locking.
+        SonicDrop = "SONIC_DROP",
+    }
+}
+
+impl Action {
+    /// The turn that this input makes, if it is one.
+    pub fn turn(self) -> Option<Turn> {
+        match self {
+            Self::RotateCw => Some(Turn::Clockwise),
+            Self::RotateCcw => Some(Turn::CounterClockwise),
+            Self::Rotate180 => Some(Turn::Half),
+            _ => None,
+        }
+    }
+}
+
+/// A piece under known rules. Placements sort by spin, then rotation, x and y.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Piece {
+    /// Its kind.
+    pub kind: KindId,
+    /// How it would be judged if it locked here.
+    pub spin: Spin,
+    /// Its state.
+    pub rotation: Rotation,
+    /// The column of its box's centre, rounded down.
+    pub x: i8,
+    /// The row of its box's centre, rounded down.
+    pub y: i8,
+}
+
+impl Piece {
+    /// Its cells, relative to `x` and `y`.
+    #[inline]
+    pub fn shape(self, rules: &Rules) -> Shape {
+        rules.definition(self.kind).shape(self.rotation)
+    }
+
+    /// The same cells and spin, in the first state that can cover them.
+    #[inline]
+    pub fn canonical(self, rules: &Rules) -> Self {
+        let definition = rules.definition(self.kind);
+        let rotation = definition.canonical[self.rotation as usize];
+        let (own, first) = (definition.shape(self.rotation), definition.shape(rotation));
+        let (x, y) = (self.x + own.left - first.left, self.y + own.bottom - first.bottom);
+        Self { rotation, x, y, ..self }
+    }
+
+    /// The piece in a form that needs no rules.
+    #[inline]
+    pub fn detach(self, rules: &Rules) -> DetachedPiece {
+        let Self { kind, spin, rotation, x, y } = self;
+        DetachedPiece {
+            kind: rules.definition(kind).kind,
+            spin,
+            rotation,
+            x,
+            y,
+            shape: self.shape(rules),
+        }
+    }
+}
+
+/// A piece that carries its name and cells, so it means the same beside any board.
+/// It compares by kind, cells, rotation and spin.
+#[derive(Clone, Copy, Debug)]
+pub struct DetachedPiece {
+    /// Its name.
+    pub kind: Kind,
+    /// How it would be judged if it locked here.
+    pub spin: Spin,
+    /// Its state.
+    pub rotation: Rotation,
+    /// The column of its box's centre, rounded down.
+    pub x: i8,
+    /// The row of its box's centre, rounded down.
+    pub y: i8,
+    /// Its cells, relative to `x` and `y`.
+    pub shape: Shape,
+}
+
+impl DetachedPiece {
+    /// Its cells, sorted.
+    pub fn cells(&self) -> impl Iterator<Item = Offset> + use<> {
+        let (x, y) = (self.x, self.y);
+        self.shape.cells().map(move |(dx, dy)| (x + dx, y + dy))
+    }
+
+    /// The lower-left corner of the rectangle around its cells.
+    pub fn corner(&self) -> Offset {
+        (self.x + self.shape.left, self.y + self.shape.bottom)
+    }
+
+    fn identity(&self) -> (Kind, Spin, Rotation, Offset, u32) {
+        (self.kind, self.spin, self.rotation, self.corner(), self.shape.outline())
+    }
+}
+
+impl PartialEq for DetachedPiece {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
+impl Eq for DetachedPiece {}
+
+impl Hash for DetachedPiece {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.identity().hash(state);
+    }
+}
+
+impl std::fmt::Display for DetachedPiece {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} on {:?}", self.kind, self.cells().collect::<Vec<_>>())
+    }
+}

@@ -1,0 +1,46 @@
+//! The fewest inputs that lock a piece in a given place.
+
+use super::set::PieceSet;
+use crate::movement::Field;
+use crate::piece::{Action, Piece};
+
+impl Field<'_> {
+    /// The shortest list of `actions`, and then a hard drop, that takes `start` to lock on the
+    /// cells of `goal` with its spin. Of equally short lists it is the first in the order of
+    /// `actions`. `None` if there is none. Both pieces must fit.
+    pub fn path(self, start: Piece, goal: Piece, actions: &[Action]) -> Option<Vec<Action>> {
+        let goal = goal.canonical(self.rules);
+        if start.kind != goal.kind || !self.is_grounded(goal) {
+            return None;
+        }
+        let locks_there = |piece: Piece| {
+            let above = piece.canonical(self.rules);
+            (above.rotation, above.x) == (goal.rotation, goal.x) && self.dropped(above) == goal
+        };
+
+        // Breadth first. Each entry is a piece, the entry that it came from, and by which input.
+        let mut reached = vec![(start, 0, Action::HardDrop)];
+        let mut seen = PieceSet::new();
+        seen.insert(self.rules, start);
+        let mut index = 0;
+        while !locks_there(reached.get(index)?.0) {
+            let piece = reached[index].0;
+            for &action in actions {
+                if let Some(next) =
+                    self.moved(piece, action).filter(|&next| seen.insert(self.rules, next))
+                {
+                    reached.push((next, index, action));
+                }
+            }
+            index += 1;
+        }
+
+        let mut path = vec![Action::HardDrop];
+        while index != 0 {
+            path.push(reached[index].2);
+            index = reached[index].1;
+        }
+        path.reverse();
+        Some(path)
+    }
+}

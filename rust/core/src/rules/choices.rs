@@ -1,0 +1,149 @@
+//! The options that are a choice among names.
+
+use crate::named::named;
+
+named! {
+    /// The pieces' shapes and the tests of their quarter turns.
+    RotationSystem, "rotation system" {
+        /// The Super Rotation System.
+        #[default]
+        Srs = "srs",
+        /// SRS with symmetric tests for I.
+        SrsPlus = "srs+",
+        /// Nintendo's right-handed system, with no kicks.
+        Nes = "nes",
+        /// Nintendo's left-handed system, with no kicks.
+        GameBoy = "gameboy",
+        /// Arika's system, with the centre-column rule.
+        Ars = "ars",
+        /// DTET's system.
+        Dtet = "dtet",
+        /// SimpleTetris's system, which keeps a piece against the edges it touches.
+        Simple = "simple",
+    }
+}
+
+named! {
+    /// The tests of a 180° turn.
+    HalfTurn, "180° rule" {
+        /// The turn always fails.
+        #[default]
+        None = "none",
+        /// In place only.
+        NoKick = "no-kick",
+        /// Two tests.
+        Jstris = "jstris",
+        /// Six tests; two for I and I3.
+        Tetrio = "tetrio",
+        /// DTET's counter-clockwise tests.
+        Dtet = "dtet",
+    }
+}
+
+named! {
+    /// What counts as a spin.
+    SpinRule, "spin rule" {
+        /// Nothing.
+        #[default]
+        None = "none",
+        /// Any immobile piece, turned or not.
+        Immobile = "immobile",
+        /// An immobile T, turned or not.
+        ImmobileT = "immobile-t",
+        /// A turned T with three corners.
+        ThreeCorner = "3-corner",
+        /// The same, with walls and floor counted as empty.
+        ThreeCornerNoWall = "3-corner-no-wall",
+        /// The same, if the turn needed no kick.
+        ThreeCornerNoKick = "3-corner-no-kick",
+        /// The same, unless it clears three rows.
+        Zone = "zone",
+        /// Three corners; a mini without both front corners or a quarter turn's fifth test.
+        Guideline = "guideline",
+        /// As `Guideline`, but only the kicks (±1, −2) upgrade a mini.
+        TSpins = "t-spins",
+        /// As `TSpins`; failing that, a turned immobile T is a mini.
+        TSpinsPlus = "t-spins+",
+        /// As `TSpins`; other turned immobile pieces are full.
+        All = "all",
+        /// As `TSpinsPlus`; other turned immobile pieces are full.
+        AllPlus = "all+",
+        /// As `TSpins`; other turned immobile pieces are minis.
+        AllMini = "all-mini",
+        /// As `TSpinsPlus`; other turned immobile pieces are minis.
+        AllMiniPlus = "all-mini+",
+        /// As `AllPlus` with no upgrade by kick; pieces of under four minos are minis.
+        UltraStack = "ultrastack",
+    }
+}
+
+named! {
+    /// How pieces are dealt.
+    Randomizer, "randomizer" {
+        /// Shuffled bags.
+        #[default]
+        Bag = "bag",
+        /// Shuffled bags from TETR.IO's generator.
+        Tetrio = "tetrio",
+        /// One more draw after a repeat or a blank.
+        Nes = "nes",
+        /// Up to four draws to avoid the last four pieces.
+        Tgm = "tgm",
+        /// Independent draws.
+        Uniform = "uniform",
+    }
+}
+
+named! {
+    /// When a piece on the ground locks.
+    LockMode, "lock mode" {
+        /// After the lock delay, which a limited number of moves restart.
+        #[default]
+        Extended = "extended",
+        /// After the lock delay, which every move restarts.
+        Infinite = "infinite",
+        /// After the lock delay, which only a new lowest row restarts.
+        Classic = "classic",
+        /// When a step of gravity or soft drop is blocked.
+        Gravity = "gravity",
+    }
+}
+
+named! {
+    /// How held keys work together.
+    KeyStyle, "key style" {
+        /// Each direction has its own charge, which builds between pieces too.
+        #[default]
+        Modern = "modern",
+        /// One charge, frozen between pieces; shifting and soft drop exclude each other.
+        Nes = "nes",
+    }
+}
+
+named! {
+    /// How the level rises.
+    LevelSystem, "level system" {
+        /// It does not.
+        #[default]
+        None = "none",
+        /// By lines.
+        Lines = "lines",
+        /// By lines, with a first step that depends on the starting level.
+        Nes = "nes",
+        /// By pieces and lines.
+        Tgm = "tgm",
+    }
+}
+
+named! {
+    /// How points are counted.
+    ScoreSystem, "score system" {
+        /// The tables times the level before the clear.
+        #[default]
+        Guideline = "guideline",
+        /// The tables times one more than the level after the clear.
+        Nes = "nes",
+        /// The formula of the first Grand Master game.
+        Tgm = "tgm",
+    }
+}

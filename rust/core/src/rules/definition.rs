@@ -1,0 +1,166 @@
+//! One kind of piece, compiled from the options: its states, tests, spawn and spins.
+
+use std::array::from_fn;
+
+use super::choices::{HalfTurn, RotationSystem};
+use super::kind::Kind;
+use super::options::{CustomKind, Options};
+use super::spin::SpinTests;
+use super::systems::{self, Base};
+use crate::error::{Error, ErrorKind, Result, unknown};
+use crate::geometry::{Offset, Rotation, Shape, Turn};
+use crate::named::Named;
+
+/// How a kind's quarter turns are decided.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Turning {
+    /// By the first test that fits.
+    Table,
+    /// The same, unless Arika's centre-column rule forbids the kicks.
+    CentreColumn,
+    /// By keeping to the edges that the piece touches.
+    Edges { floor_retry: bool },
+}
+
+/// All that the engine knows of one kind.
+#[derive(Clone, Debug)]
+pub struct Definition {
+    /// Its name.
+    pub kind: Kind,
+    /// Its character in board text.
+    pub symbol: char,
+    pub(crate) size: i8,
+    pub(crate) shapes: [Shape; 4],
+    /// For each state, the first one with the same outline.
+    pub(crate) canonical: [Rotation; 4],
+    /// The centre of its box at spawn.
+    pub(crate) spawn: Offset,
+    pub(crate) turning: Turning,
+    pub(crate) spins: SpinTests,
+    tests: [[Vec<Offset>; 3]; 4],
+}
+
+impl Definition {
+    /// Compiles `kind`, from its built-in `base` if it has one. The symbol is left blank if
+    /// neither that nor the options give one.
+    pub(super) fn compile(options: &Options, kind: Kind, base: Option<&Base>) -> Result<Self> {
+        let unchanged = CustomKind::default();
+        let custom = options.kinds.get(&kind).unwrap_or(&unchanged);
+        let (size, shapes) = shapes(options.rotation, custom, base)?;
+        let first_alike = |shape: Shape| {
+            Rotation::ALL[shapes.iter().take_while(|own| own.outline() != shape.outline()).count()]
+        };
+        Ok(Self {
+            kind,
+            symbol: custom.symbol.or(base.map(|base| base.symbol)).unwrap_or(' '),
+            size,
+            shapes,
+            canonical: shapes.map(first_alike),
+            spawn: spawn(options, size, shapes[0]),
+            turning: turning(options, kind, custom),
+            spins: SpinTests::compile(options.spin, kind.as_str(), &shapes),
+            tests: tests(options, kind, custom).map_err(|error| error.under("kicks"))?,
+        })
+    }
+
+    /// Its cells in one state.
+    #[inline]
+    pub fn shape(&self, rotation: Rotation) -> Shape {
+        self.shapes[rotation as usize]
+    }
+
+    /// The tests of one turn, in order.
+    #[inline]
+    pub fn tests(&self, from: Rotation, turn: Turn) -> &[Offset] {
+        &self.tests[from as usize][turn as usize]
+    }
+}
+
+fn shapes(
+    system: RotationSystem,
+    custom: &CustomKind,
+    base: Option<&Base>,
+) -> Result<(i8, [Shape; 4])> {
+    let refuse = |message: &str| ErrorKind::Rules.because(message);
+    let (size, cells, states) = match (custom.size, &custom.cells, base) {
+        (None, None, Some(base)) => (base.size, base.cells, systems::states(system, base.name)),
+        (Some(size), Some(cells), _) => (size.get() as i8, &cells[..], systems::TRUE_TURNS),
+        (_, None, _) => return Err(refuse("needs `cells`, a list of [x, y] in its box")),
+        (None, _, _) => return Err(refuse("needs `size`, the side of its box")),
+    };
+    check_cells(cells, size).map_err(|error| error.under("cells"))?;
+    let generate = |(turns, lift)| Shape::generate(cells, size, turns, lift);
+    Ok((size, states.map(|state| generate(state).expect("the cells lie in their box"))))
+}
+
+fn check_cells(cells: &[Offset], size: i8) -> Result<()> {
+    let refuse = |message: String| -> Result<()> { Err(ErrorKind::Rules.because(message)) };
+    if cells.is_empty() {
+        return refuse("needs at least one cell".into());
+    }
+    for (index, &(x, y)) in cells.iter().enumerate() {
+        if !(0..size).contains(&x) || !(0..size).contains(&y) {
+            let last = size - 1;
+            return refuse(format!(
+                "[{x}, {y}] is outside the {size}×{size} box; x and y run from 0 to {last}"
+            ));
+        }
+        if cells[..index].contains(&(x, y)) {
+            return refuse(format!("[{x}, {y}] is listed twice"));
+        }
+    }
+    Ok(())
+}
+
+fn spawn(options: &Options, size: i8, shape: Shape) -> Offset {
+    use RotationSystem::*;
+    let (spare, row) = (options.width.get() as i8 - size, options.spawn_row.get() as i8);
+    let box_left = (spare + i8::from(options.rotation == Nes)).div_euclid(2);
+    let lowest = match options.rotation {
+        Srs | SrsPlus | Simple => row,
+        Nes | GameBoy | Ars | Dtet => row + 2 - shape.height,
+    };
+    (box_left + (size - 1) / 2, lowest - shape.bottom)
+}
+
+fn turning(options: &Options, kind: Kind, custom: &CustomKind) -> Turning {
+    if custom.kicks.as_ref().is_some_and(|name| options.kicks.contains_key(name)) {
+        return Turning::Table;
+    }
+    match (options.rotation, kind.as_str()) {
+        (RotationSystem::Ars, "J" | "L" | "T") => Turning::CentreColumn,
+        (RotationSystem::Simple, _) => Turning::Edges {
+            floor_retry: options.floor_retry.as_ref().is_none_or(|kinds| kinds.contains(&kind)),
+        },
+        _ => Turning::Table,
+    }
+}
+
+fn tests(options: &Options, kind: Kind, custom: &CustomKind) -> Result<[[Vec<Offset>; 3]; 4]> {
+    let table = custom.kicks.as_ref().and_then(|name| options.kicks.get(name));
+    let lender = match &custom.kicks {
+        Some(name) if table.is_none() => lender(options, name)?,
+        _ => kind.as_str(),
+    };
+    Ok(from_fn(|from| {
+        Turn::ALL.map(|turn| {
+            let allowed = turn != Turn::Half || options.half_turn != HalfTurn::None;
+            match table.map(|table| &table.0[from][turn as usize]) {
+                Some(own) if allowed && !own.is_empty() => own.clone(),
+                _ => {
+                    let system = (options.rotation, options.half_turn);
+                    systems::tests(system, lender, Rotation::ALL[from], turn)
+                }
+            }
+        })
+    }))
+}
+
+/// The built-in kind called `name`, whose tests another kind borrows.
+fn lender(options: &Options, name: &str) -> std::result::Result<&'static str, Error> {
+    let built_in = || systems::bases(options.rotation).iter().map(|base| base.name);
+    built_in().find(|own| own.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        let valid = options.kicks.keys().cloned().chain(built_in().map(String::from));
+        ErrorKind::Rules.because(unknown("kick table", name, valid))
+    })
+}

@@ -1,0 +1,228 @@
+//! Rules are data: [`Options`] are checked once and compiled into [`Rules`].
+
+mod choices;
+mod definition;
+mod kind;
+mod options;
+mod spin;
+mod systems;
+pub(crate) mod tables;
+mod values;
+
+use std::hash::{Hash, Hasher};
+
+pub use choices::*;
+pub use definition::Definition;
+pub(crate) use definition::Turning;
+pub use kind::{Kind, KindId, split_queue};
+pub use options::*;
+pub use spin::Spin;
+pub(crate) use spin::{Corners, Grade};
+use tables::Tables;
+pub use values::*;
+
+use crate::error::{ErrorKind, Result, unknown};
+use crate::time::Time;
+
+/// The most kinds that one set of rules may have, built-in ones included.
+pub const MAX_KINDS: usize = 32;
+
+/// The characters that a kind may have in board text. The other letters and digits are the usual
+/// ways to write garbage and empty cells.
+const SYMBOLS: &str = "ABCDEFHIJKLMNOPQRSTUVWYZ23456789@$%&";
+
+/// Checked rules, with the tables that the engine runs on. They compare by their options.
+#[derive(Debug)]
+pub struct Rules {
+    options: Options,
+    definitions: Vec<Definition>,
+    tables: Vec<Option<Tables>>,
+    dealt: Vec<KindId>,
+    frame: Time,
+}
+
+impl Rules {
+    /// Compiles `options`. The error names the option at fault.
+    pub fn new(options: Options) -> Result<Self> {
+        let definitions = define_kinds(&options).map_err(|error| error.under("kinds"))?;
+        let size = (options.width.get() as i8, options.height.get() as i8);
+        let mut rules = Self {
+            tables: definitions
+                .iter()
+                .map(|definition| Tables::compile(definition, size))
+                .collect(),
+            definitions,
+            dealt: Vec::new(),
+            frame: Time::SECOND.divided(options.timing.frame_rate.get()),
+            options,
+        };
+        rules.dealt = rules.ids(&rules.options.pieces, "pieces")?;
+        rules.ids(rules.options.floor_retry.as_deref().unwrap_or_default(), "floor_retry")?;
+        rules.check_room()?;
+        Ok(rules)
+    }
+
+    /// The options that these rules were compiled from.
+    #[inline]
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// Every kind that exists under these rules, dealt or not.
+    pub fn kinds(&self) -> impl Iterator<Item = (KindId, &Definition)> {
+        self.definitions.iter().enumerate().map(|(id, definition)| (KindId(id as u8), definition))
+    }
+
+    /// The kind numbered `id`, which must come from these rules.
+    #[inline]
+    pub fn definition(&self, id: KindId) -> &Definition {
+        &self.definitions[usize::from(id.0)]
+    }
+
+    /// The number of `kind`, if it exists under these rules.
+    #[inline]
+    pub fn find(&self, kind: Kind) -> Option<KindId> {
+        self.kinds().find(|(_, definition)| definition.kind == kind).map(|(id, _)| id)
+    }
+
+    /// The number of the kind called `name`. The error lists the kinds that exist.
+    pub fn kind_named(&self, name: &str) -> Result<KindId> {
+        Kind::from_name(name).ok().and_then(|kind| self.find(kind)).ok_or_else(|| {
+            let valid = self.definitions.iter().map(|definition| definition.kind);
+            ErrorKind::Value.because(unknown("kind", name, valid))
+        })
+    }
+
+    /// The kinds dealt, in the order of [`Options::pieces`].
+    pub fn dealt(&self) -> &[KindId] {
+        &self.dealt
+    }
+
+    /// The length of a frame.
+    pub fn frame(&self) -> Time {
+        self.frame
+    }
+
+    /// The length of `span` at these rules' frame rate.
+    pub fn time(&self, span: Span) -> Time {
+        span.time(self.frame)
+    }
+
+    /// Whether a number read from outside is one of these rules' kinds.
+    pub(crate) fn has(&self, id: KindId) -> bool {
+        usize::from(id.0) < self.definitions.len()
+    }
+
+    #[inline]
+    pub(crate) fn tables(&self, id: KindId) -> Option<&Tables> {
+        self.tables[usize::from(id.0)].as_ref()
+    }
+
+    fn ids(&self, kinds: &[Kind], key: &str) -> Result<Vec<KindId>> {
+        let ids = kinds.iter().map(|kind| self.kind_named(kind.as_str()));
+        ids.collect::<Result<_>>().map_err(|error| error.recast(ErrorKind::Rules).under(key))
+    }
+
+    /// Checks that there is something to deal, and that it can spawn on an empty board.
+    fn check_room(&self) -> Result<()> {
+        let refuse = |key: &str, message: String| Err(ErrorKind::Rules.because(message).under(key));
+        let Options { width, height, spawn_row, visible_rows, .. } = self.options;
+        let (width, height) = (width.get() as i32, height.get() as i32);
+        if self.dealt.is_empty() {
+            return refuse("pieces", "needs at least one kind".into());
+        }
+        for definition in self.dealt.iter().map(|&id| self.definition(id)) {
+            let (kind, shape) = (definition.kind, definition.shapes[0]);
+            let left = i32::from(definition.spawn.0 + shape.left);
+            if left < 0 || left + i32::from(shape.width) > width {
+                return refuse(
+                    "width",
+                    format!("{width} columns leave no room for {kind} to spawn"),
+                );
+            }
+            let (row, bottom) =
+                (spawn_row.get() as i32, i32::from(definition.spawn.1 + shape.bottom));
+            let (low, high) = (row - bottom, row - bottom + height - i32::from(shape.height));
+            if !(low..=high).contains(&row) {
+                let message = format!(
+                    "{kind} cannot spawn at {row} on a board of {height} rows; it needs {} to {high}",
+                    low.max(0)
+                );
+                return refuse("spawn_row", message);
+            }
+        }
+        if visible_rows.get() as i32 > height {
+            let message =
+                format!("must be at most the height, {height}, not {}", visible_rows.get());
+            return refuse("visible_rows", message);
+        }
+        Ok(())
+    }
+}
+
+fn define_kinds(options: &Options) -> Result<Vec<Definition>> {
+    let refuse = |message: String| ErrorKind::Rules.because(message);
+    let mut sources = Vec::new();
+    for base in systems::bases(options.rotation) {
+        sources.push((Kind::from_name(base.name)?, Some(base)));
+    }
+    for &kind in options.kinds.keys() {
+        if kind == Kind::GARBAGE {
+            return Err(refuse("plain X is garbage; add digits, as in X5".into()).under(kind));
+        }
+        if sources.iter().all(|source| source.0 != kind) {
+            sources.push((kind, None));
+        }
+        if sources.len() > MAX_KINDS {
+            return Err(refuse(format!("the limit is {MAX_KINDS} kinds, built-in ones included")));
+        }
+    }
+    let compile =
+        |(kind, base)| Definition::compile(options, kind, base).map_err(|e| e.under(kind));
+    let mut definitions = sources.into_iter().map(compile).collect::<Result<Vec<_>>>()?;
+    assign_symbols(options, &mut definitions)?;
+    Ok(definitions)
+}
+
+/// Checks the symbols that the user chose. A kind with none gets its letter, or the first free one.
+fn assign_symbols(options: &Options, definitions: &mut [Definition]) -> Result<()> {
+    for (&kind, custom) in &options.kinds {
+        let Some(symbol) = custom.symbol else { continue };
+        let rival = definitions.iter().find(|other| other.symbol == symbol && other.kind != kind);
+        let message = match rival {
+            _ if !SYMBOLS.contains(symbol) => format!("{symbol:?} is not one of {SYMBOLS}"),
+            Some(rival) => format!("{symbol:?} is already the symbol of {}", rival.kind),
+            None => continue,
+        };
+        return Err(ErrorKind::Rules.because(message).under("symbol").under(kind));
+    }
+    for own_letter in [true, false] {
+        for index in 0..definitions.len() {
+            let Definition { kind, symbol, .. } = definitions[index];
+            let free = SYMBOLS.chars().find(|&candidate| {
+                (!own_letter || candidate == kind.letter())
+                    && definitions.iter().all(|other| other.symbol != candidate)
+            });
+            if let (' ', Some(free)) = (symbol, free) {
+                definitions[index].symbol = free;
+            }
+        }
+    }
+    Ok(())
+}
+
+impl PartialEq for Rules {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || self.options == other.options
+    }
+}
+
+/// No option can hold a NaN.
+impl Eq for Rules {}
+
+impl Hash for Rules {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Options { rotation, half_turn, spin, width, height, spawn_row, .. } = self.options;
+        (rotation, half_turn, spin, width, height, spawn_row).hash(state);
+    }
+}

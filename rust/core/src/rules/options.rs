@@ -1,0 +1,238 @@
+//! Rules as plain data: one field for each key of a rules file.
+
+use std::collections::BTreeMap;
+
+use super::choices::*;
+use super::kind::Kind;
+use super::values::*;
+use crate::geometry::Offset;
+
+/// Everything that defines a game. [`Rules::new`](super::Rules::new) checks and compiles it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Options {
+    /// Shapes and quarter-turn tests.
+    pub rotation: RotationSystem,
+    /// Tests of a 180° turn.
+    pub half_turn: HalfTurn,
+    /// The kinds that may retry one row higher under `simple`; `None` for all.
+    pub floor_retry: Option<Vec<Kind>>,
+    /// What counts as a spin.
+    pub spin: SpinRule,
+    /// Whether the cells under a spin's clear fall.
+    pub avalanche: bool,
+    /// Columns.
+    pub width: Int<4, 32>,
+    /// Rows, hidden ones included.
+    pub height: Int<4, 64>,
+    /// Where pieces appear.
+    pub spawn_row: Int<0, 63>,
+    /// Rows shown; lock out happens above them.
+    pub visible_rows: Int<1, 64>,
+    /// The kinds dealt.
+    pub pieces: Vec<Kind>,
+    /// How they are dealt.
+    pub randomizer: Randomizer,
+    /// Pieces shown ahead.
+    pub previews: Int<0, 64>,
+    /// Whether a piece may be held.
+    pub hold: bool,
+    /// Whether locking wholly above the visible rows, with no clear, ends the game.
+    pub lock_out: bool,
+    /// Whether a blocked piece spawns higher after a clear.
+    pub clutch: bool,
+    /// Gravity and delays.
+    pub timing: Timing,
+    /// What keys do.
+    pub controls: Controls,
+    /// How the level rises.
+    pub levels: Levels,
+    /// Points.
+    pub score: Score,
+    /// Lines sent.
+    pub attack: Attack,
+    /// Lines received.
+    pub garbage: Garbage,
+    /// The user's own kinds, and changes to the built-in ones.
+    pub kinds: BTreeMap<Kind, CustomKind>,
+    /// The user's own kick tables, by name.
+    pub kicks: BTreeMap<String, KickTable>,
+}
+
+/// Gravity and delays.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Timing {
+    /// Frames a second, for durations given in frames.
+    pub frame_rate: Real<1, 1000>,
+    /// Time to fall one row, by level; `None` for never.
+    pub gravity: Steps<Option<Span>>,
+    /// Rows a frame that gravity gains each second.
+    pub ramp: Real<0, 1000>,
+    /// When that begins.
+    pub ramp_after: Span,
+    /// The least time before the first piece falls.
+    pub first_fall: Span,
+    /// Whether a new piece drops a row at once in real-time play.
+    pub spawn_drop: bool,
+    /// When a piece on the ground locks.
+    pub lock: LockMode,
+    /// Time on the ground before it does; `None` for never.
+    pub lock_delay: Option<Span>,
+    /// Restarts of that time under [`LockMode::Extended`].
+    pub lock_resets: Int<1, 1_000_000>,
+    /// Time between pieces, by the row in which the last one locked.
+    pub entry_delay: Steps<Span>,
+    /// Time added by a clear.
+    pub clear_delay: Span,
+    /// If not zero, a clear ends on a multiple of this time.
+    pub clear_align: Span,
+}
+
+/// The speed of a held soft drop.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SoftDrop<T> {
+    /// A multiple of gravity.
+    Factor(Factor),
+    /// Time for each row; zero is instant.
+    Interval(T),
+}
+
+impl<T> Default for SoftDrop<T> {
+    fn default() -> Self {
+        Self::Factor(Factor::default())
+    }
+}
+
+/// What keys do in real-time play.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Controls {
+    /// The default delay before a held direction repeats.
+    pub das: Span,
+    /// The default time between repeats.
+    pub arr: Span,
+    /// The default soft-drop speed.
+    pub soft_drop: SoftDrop<Span>,
+    /// How held keys work together.
+    pub style: KeyStyle,
+    /// Whether the hard-drop and sonic-drop keys work.
+    pub hard_drop: bool,
+    /// Whether a held soft drop locks a piece on the ground at once.
+    pub soft_drop_locks: bool,
+    /// Whether a held turn key turns a piece as it spawns.
+    pub initial_turn: bool,
+    /// Whether a held hold key holds a piece as it spawns.
+    pub initial_hold: bool,
+}
+
+/// How the level rises.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Levels {
+    /// The method.
+    pub system: LevelSystem,
+    /// The first level.
+    pub start: Int<0, 1_000_000>,
+    /// Lines for each level.
+    pub lines: Int<1, 1_000_000>,
+    /// The level that ends the game; 0 for none.
+    pub goal: Count,
+}
+
+/// Points. The tables go by lines cleared, from 0.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Score {
+    /// The method.
+    pub system: ScoreSystem,
+    /// With no spin.
+    pub clears: Amounts,
+    /// With a mini.
+    pub minis: Amounts,
+    /// With a full spin.
+    pub spins: Amounts,
+    /// Added for a perfect clear.
+    pub perfect_clears: Amounts,
+    /// The factor for a back-to-back clear.
+    pub back_to_back: Real<0, 1000>,
+    /// Added for each step of a combo.
+    pub combo: Count,
+    /// For each row of soft drop.
+    pub soft_drop: Count,
+    /// For each row of hard drop.
+    pub hard_drop: Count,
+    /// The highest score; 0 for no limit.
+    pub limit: Count,
+}
+
+/// What a combo does to an attack.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum ComboAttack {
+    /// TETR.IO's multiplier.
+    #[default]
+    Multiplier,
+    /// Lines added, by the number of clears before this one.
+    Table(Amounts),
+}
+
+/// Lines sent. The tables go by lines cleared, from 0.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Attack {
+    /// With no spin.
+    pub clears: Amounts,
+    /// With a mini.
+    pub minis: Amounts,
+    /// With a full spin.
+    pub spins: Amounts,
+    /// What a combo does.
+    pub combo: ComboAttack,
+    /// Added for a back-to-back clear.
+    pub back_to_back: Count,
+    /// Whether that bonus grows with the chain.
+    pub chaining: bool,
+    /// The back-to-back bonuses in a row that charge a surge; 0 for no surge.
+    pub surge_at: Count,
+    /// Lines added to a surge.
+    pub surge_base: Count,
+    /// Added for a perfect clear.
+    pub perfect_clear: Count,
+    /// If not zero, what any perfect clear adds to the back-to-back count.
+    pub perfect_clear_chain: Count,
+    /// Added when a difficult clear removes garbage.
+    pub garbage_bonus: Count,
+    /// What the attack multiplier gains each second.
+    pub ramp: Real<0, 1000>,
+    /// When that begins.
+    pub ramp_after: Span,
+}
+
+/// Lines received.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Garbage {
+    /// Time before an attack may enter.
+    pub delay: Span,
+    /// The most rows that enter after one piece; 0 for no limit.
+    pub cap: Count,
+    /// For this many pieces, attacks may cancel double.
+    pub opener: Count,
+}
+
+/// A kind of the user's own. For a built-in kind, what is left out stays as it is.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CustomKind {
+    /// The side of its box.
+    pub size: Option<Int<1, 5>>,
+    /// Its cells in state 0, from the box's bottom-left corner.
+    pub cells: Option<Vec<Offset>>,
+    /// Its character in board text.
+    pub symbol: Option<char>,
+    /// A table of [`Options::kicks`], or a built-in kind whose tests it borrows.
+    pub kicks: Option<String>,
+}
+
+/// The most tests that one turn may have.
+pub const MAX_TESTS: usize = 16;
+
+/// The farthest that a test may move a piece along either axis.
+pub const MAX_KICK: i8 = 10;
+
+/// Tests by starting state and [`Turn`](crate::geometry::Turn). Each list starts with (0, 0);
+/// an empty list of 180° tests leaves that turn to [`Options::half_turn`].
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct KickTable(pub [[Vec<Offset>; 3]; 4]);

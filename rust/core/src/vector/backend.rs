@@ -1,0 +1,129 @@
+//! Which instructions the move generator uses, chosen at run time.
+
+use std::sync::atomic::{AtomicU8, Ordering};
+
+#[cfg(target_arch = "x86_64")]
+use fearless_simd::{Level, Simd, u16x16, u32x16};
+
+use super::Plane;
+use super::portable::Words;
+use crate::error::{ErrorKind, Result};
+use crate::named::{Named, named};
+
+named! {
+    /// A way to generate placements, slowest first. All give the same answers.
+    Backend, "back end" {
+        /// The plain search, one position at a time.
+        Plain = "plain",
+        /// The kernel, on ordinary integers.
+        #[default]
+        Portable = "portable",
+        /// The kernel, with AVX2.
+        Avx2 = "avx2",
+        /// The kernel, with AVX-512 as in Ice Lake, Zen 4 and later.
+        Avx512 = "avx512",
+    }
+}
+
+/// The index in `Backend::ALL` of the back end in use; out of range until one is chosen.
+static CURRENT: AtomicU8 = AtomicU8::new(u8::MAX);
+
+/// Work that can be done on any type of plane.
+pub(crate) trait Job {
+    /// Does the work, or returns `false`, having done nothing, if the window is too small.
+    /// It must be `#[inline(always)]` to be compiled with the plane's instructions.
+    fn run<P: Plane>(&mut self, token: P::Token) -> bool;
+}
+
+impl Backend {
+    /// The environment variable that forces a back end.
+    pub const VARIABLE: &str = "MINOKIT_BACKEND";
+
+    /// The back ends that this CPU can run, slowest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|backend| match backend {
+            Self::Plain | Self::Portable => true,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => Level::new().as_avx2().is_some(),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => Level::new().as_avx512().is_some(),
+            #[cfg(not(target_arch = "x86_64"))]
+            Self::Avx2 | Self::Avx512 => false,
+        })
+    }
+
+    /// The back end in use: the last one selected, or else the fastest.
+    #[inline]
+    pub fn current() -> Self {
+        Self::ALL.get(usize::from(CURRENT.load(Ordering::Relaxed))).copied().unwrap_or_else(|| {
+            let fastest = Self::available().last().unwrap_or_default();
+            CURRENT.store(fastest as u8, Ordering::Relaxed);
+            fastest
+        })
+    }
+
+    /// Uses the back end called `name` from now on. Refused if this CPU cannot run it.
+    pub fn select(name: &str) -> Result<()> {
+        let backend = Self::from_name(name)?;
+        if Self::available().all(|own| own != backend) {
+            let valid = Self::available().map(Self::name).collect::<Vec<_>>().join(", ");
+            let message = format!("this CPU cannot run {}; choose from {valid}", backend.name());
+            return Err(ErrorKind::Value.because(message));
+        }
+        CURRENT.store(backend as u8, Ordering::Relaxed);
+        Ok(())
+    }
+
+    /// Selects the back end that [`Backend::VARIABLE`] names, if it is set and not empty.
+    pub fn select_from_environment() -> Result<()> {
+        match std::env::var_os(Self::VARIABLE).filter(|name| !name.is_empty()) {
+            Some(name) => {
+                Self::select(name.to_string_lossy().trim()).map_err(|e| e.at(Self::VARIABLE))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Runs `job` on the smallest plane that it accepts. The last one holds any board.
+    #[inline]
+    pub(crate) fn run(self, job: &mut impl Job) {
+        if !self.run_in_registers(job).unwrap_or_else(|| run_portably(job)) {
+            run_large(job);
+        }
+    }
+
+    /// `None` if this back end has no vector planes here.
+    #[inline]
+    fn run_in_registers(self, _job: &mut impl Job) -> Option<bool> {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => Level::new().as_avx512().map(|simd| run_with(simd, _job)),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => Level::new().as_avx2().map(|simd| run_with(simd, _job)),
+            _ => None,
+        }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline]
+fn run_with<S: Simd>(simd: S, job: &mut impl Job) -> bool {
+    simd.vectorize(
+        #[inline(always)]
+        || job.run::<u16x16<S>>(simd),
+    ) || simd.vectorize(
+        #[inline(always)]
+        || job.run::<u32x16<S>>(simd),
+    )
+}
+
+#[inline(never)]
+fn run_portably(job: &mut impl Job) -> bool {
+    job.run::<Words<u16, 16>>(()) || job.run::<Words<u32, 16>>(())
+}
+
+#[inline(never)]
+fn run_large(job: &mut impl Job) {
+    let done = job.run::<Words<u64, 32>>(());
+    debug_assert!(done, "the largest plane holds every board");
+}
