@@ -62,7 +62,8 @@ impl Grid {
     /// The full rows, as bits.
     #[inline]
     pub fn full_rows(&self) -> u64 {
-        self.columns().iter().fold(u64::MAX, |rows, column| rows & column)
+        let narrow = |rows: u64, column: &u64| Some(rows & column).filter(|&rows| rows != 0);
+        self.columns().iter().try_fold(u64::MAX, narrow).unwrap_or(0)
     }
 
     /// Whether `shape`, centred on (x, y), is on the board and covers no filled cell.

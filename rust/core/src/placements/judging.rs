@@ -18,6 +18,19 @@ pub(super) struct Judge<P> {
 }
 
 impl<P: Plane> Judge<P> {
+    /// A judge that sees no spin anywhere.
+    #[inline(always)]
+    pub fn blind(nothing: P) -> Self {
+        let none = [nothing; 4];
+        Self {
+            three_corners: none,
+            full: none,
+            immobile: none,
+            immobile_spin: Spin::None,
+            finds_spins: false,
+        }
+    }
+
     #[inline(always)]
     pub fn new(
         token: P::Token,
@@ -27,14 +40,8 @@ impl<P: Plane> Judge<P> {
         filled: P,
     ) -> Self {
         let definition = field.rules.definition(kind);
-        let none = [flood.nothing; 4];
-        let mut judge = Self {
-            three_corners: none,
-            full: none,
-            immobile: none,
-            immobile_spin: definition.spins.immobile,
-            finds_spins: false,
-        };
+        let mut judge =
+            Self { immobile_spin: definition.spins.immobile, ..Self::blind(flood.nothing) };
         if let Some(corners) = &definition.spins.corners {
             for state in 0..4 {
                 let resting = flood.resting[state];
@@ -67,18 +74,19 @@ impl<P: Plane> Judge<P> {
         self.finds_spins
     }
 
-    /// Adds the end of every move of a finished `flood` to `found`, by spin and state.
+    /// Adds the end of every move to `found`, by spin and state, given all that a search `reached`
+    /// and where it `turned`, by grade.
     #[inline(always)]
-    pub fn sort(&self, flood: &Flood<'_, P>, found: &mut [[P; 4]; 3]) {
+    pub fn sort(&self, reached: [P; 4], turned: &[[P; 4]; 3], found: &mut [[P; 4]; 3]) {
         for state in 0..4 {
             // A piece that slid or fell into place could go back, so it is never immobile.
-            let reached = flood.reached[state];
+            let reached = reached[state];
             let slid = reached.right(1) | reached.right(-1) | reached.down(1);
 
-            let upgraded = flood.turned[Grade::Upgrade as usize][state];
-            let plain = flood.turned[Grade::Plain as usize][state];
+            let upgraded = turned[Grade::Upgrade as usize][state];
+            let plain = turned[Grade::Plain as usize][state];
             let (three, full) = (self.three_corners[state], self.full[state]);
-            let others = flood.turned[Grade::Barred as usize][state] | (plain | upgraded) & !three;
+            let others = turned[Grade::Barred as usize][state] | (plain | upgraded) & !three;
             for (spin, places) in [
                 (Spin::Full, upgraded & three | plain & full),
                 (Spin::Mini, plain & three & !full),

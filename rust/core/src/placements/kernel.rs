@@ -7,7 +7,7 @@
 use super::Collector;
 use super::judging::Judge;
 use crate::board::MAX_WIDTH;
-use crate::geometry::Rotation;
+use crate::geometry::{Rotation, low_bits};
 use crate::movement::Field;
 use crate::named::Named;
 use crate::piece::Piece;
@@ -50,32 +50,48 @@ impl<C: Collector> Job for Search<'_, C> {
 
         let filled = P::load(token, field.grid.padded_columns());
         let mut flood = Flood::new(token, field, definition, tables, filled, from_sky);
-        let judge = Judge::new(token, field, start.kind, &flood, filled);
-        let mut found = [[flood.nothing; 4]; 3];
+        let judge = match definition.spins.can_spin() {
+            true => Judge::new(token, field, start.kind, &flood, filled),
+            false if from_sky => return self.finish_without_spins(&mut flood),
+            false => Judge::blind(flood.nothing),
+        };
         if from_sky && !judge.finds_spins() {
-            flood.spread::<false>();
-            found[Spin::None as usize] = flood.reached;
-        } else {
-            if !from_sky {
-                let mut cell = [0; MAX_WIDTH];
-                cell[left] = 1 << bottom;
-                let state = start.rotation as usize % tables.states.len();
-                flood.reached[state] = P::load(token, &cell);
-                found[start.spin as usize][state] = flood.reached[state];
-            }
-            flood.spread::<true>();
-            let outside = !P::rectangle(token, P::COLUMNS, exact_rows);
-            if !from_sky && !(any_state(flood.reached) & outside).is_empty() {
-                return false;
-            }
-            judge.sort(&flood, &mut found);
+            return self.finish_without_spins(&mut flood);
         }
 
-        let spins = if from_sky && !judge.finds_spins() { &Spin::ALL[..1] } else { Spin::ALL };
-        for &spin in spins {
-            let resting = flood.resting_by_outline(found[spin as usize]);
-            self.collector.add(definition, start.kind, spin, resting);
+        let mut found = [[flood.nothing; 4]; 3];
+        if !from_sky {
+            let mut cell = [0; MAX_WIDTH];
+            cell[left] = 1 << bottom;
+            let state = start.rotation as usize % tables.states.len();
+            flood.reached[state] = P::load(token, &cell);
+            found[start.spin as usize][state] = flood.reached[state];
         }
+        let turned = flood.spread::<true>();
+        let outside = !P::rectangle(token, P::COLUMNS, exact_rows);
+        if !from_sky && !(any_state(flood.reached) & outside).is_empty() {
+            return false;
+        }
+        judge.sort(flood.reached, &turned, &mut found);
+        for &spin in Spin::ALL {
+            self.collector.add(
+                definition,
+                start.kind,
+                spin,
+                flood.by_outline(found[spin as usize]),
+            );
+        }
+        true
+    }
+}
+
+impl<C: Collector> Search<'_, C> {
+    #[inline(always)]
+    fn finish_without_spins<P: Plane>(&mut self, flood: &mut Flood<'_, P>) -> bool {
+        let kind = self.start.kind;
+        flood.spread::<false>();
+        let found = flood.by_outline(flood.reached);
+        self.collector.add(self.field.rules.definition(kind), kind, Spin::None, found);
         true
     }
 }
@@ -87,8 +103,7 @@ pub(super) fn any_state<P: Plane>(planes: [P; 4]) -> P {
 
 /// The state of one search. Arrays go by the piece's state, and are empty for unused ones.
 pub(super) struct Flood<'a, P> {
-    pub tables: &'a Tables,
-    canonical: [Rotation; 4],
+    tables: &'a Tables,
     pub nothing: P,
     /// Where the piece fits.
     pub free: [P; 4],
@@ -96,9 +111,7 @@ pub(super) struct Flood<'a, P> {
     sky: [P; 4],
     /// Where it fits and cannot fall.
     pub resting: [P; 4],
-    pub reached: [P; 4],
-    /// Where a turn has ended, by the turn's grade.
-    pub turned: [[P; 4]; 3],
+    reached: [P; 4],
 }
 
 impl<'a, P: Plane> Flood<'a, P> {
@@ -113,65 +126,62 @@ impl<'a, P: Plane> Flood<'a, P> {
     ) -> Self {
         let nothing = P::rectangle(token, 0, 0);
         let none = [nothing; 4];
-        let mut flood = Self {
-            tables,
-            canonical: definition.canonical,
-            nothing,
-            free: none,
-            sky: none,
-            resting: none,
-            reached: none,
-            turned: [none; 3],
-        };
-        for (index, state) in tables.states.iter().enumerate().take(4) {
+        let (mut free, mut sky) = (none, none);
+        let beside =
+            [filled, filled.right(-1), filled.right(-2), filled.right(-3), filled.right(-4)];
+        for (index, state) in tables.states.iter().enumerate().take(tables.outlines.min(4)) {
             let shape = definition.shapes[index];
             let columns = (field.grid.width() + 1).saturating_sub(shape.width as usize);
             let rows = (field.grid.height() as u32 + 1).saturating_sub(shape.height as u32);
             let inside = P::rectangle(token, columns, if from_sky { P::ROWS } else { rows });
-            let mut free = inside;
+            let mut blocked = nothing;
             for &(x, y) in &state.cells {
-                free = free & !filled.right((-x).into()).down(y as u32);
+                blocked = blocked | beside[usize::from(x)].down(y.into());
             }
-            flood.free[index] = free;
-            flood.resting[index] = free & !free.up(1);
-            if from_sky {
-                flood.sky[index] = inside;
-                flood.reached[index] = (inside & !inside.down(1)).fall(free);
-            }
+            free[index] = inside & !blocked;
+            sky[index] = if from_sky { inside } else { nothing };
         }
-        flood
+        for state in tables.outlines..tables.states.len().min(4) {
+            (free[state], sky[state]) =
+                (free[state - tables.outlines], sky[state - tables.outlines]);
+        }
+        let (mut resting, mut reached) = (none, none);
+        for state in 0..4 {
+            resting[state] = free[state] & !free[state].up(1);
+            reached[state] = (sky[state] & !sky[state].down(1)).fall(free[state]);
+        }
+        Self { tables, nothing, free, sky, resting, reached }
     }
 
-    /// Grows `reached` by every move. With `SPINS` it runs to the end and records each turn;
-    /// without, it stops as soon as every resting place is reached.
+    /// Grows `reached` by every move. With `SPINS` it runs to the end and returns where turns have
+    /// ended, by their grade; without, it stops as soon as every resting place is reached.
     #[inline(always)]
-    fn spread<const SPINS: bool>(&mut self) {
-        if !SPINS && self.is_complete() {
-            return;
-        }
+    fn spread<const SPINS: bool>(&mut self) -> [[P; 4]; 3] {
+        let mut turned = [[self.nothing; 4]; 3];
         for state in 0..4 {
             self.slide(state);
         }
+        if !SPINS && self.is_complete() {
+            return turned;
+        }
         let mut turned_from = [self.nothing; 4];
-        loop {
-            let mut grew = false;
-            for (from, state) in self.tables.states.iter().enumerate().take(4) {
-                if !SPINS && self.is_complete() {
-                    return;
+        // One bit for each state that has positions from which no turn has been tried.
+        let mut pending = low_bits(self.tables.states.len() as u32);
+        while pending != 0 {
+            let from = pending.trailing_zeros() as usize % 4;
+            pending &= pending - 1;
+            let fresh = self.reached[from] & !turned_from[from];
+            turned_from[from] = self.reached[from];
+            for route in &self.tables.states[from].routes {
+                if self.turn::<SPINS>(fresh, route, &mut turned) {
+                    if !SPINS && self.is_complete() {
+                        return turned;
+                    }
+                    pending |= 1 << route.to;
                 }
-                let fresh = self.reached[from] & !turned_from[from];
-                if fresh.is_empty() {
-                    continue;
-                }
-                turned_from[from] = self.reached[from];
-                for route in &state.routes {
-                    grew |= self.turn::<SPINS>(fresh, route);
-                }
-            }
-            if !grew {
-                return;
             }
         }
+        turned
     }
 
     /// Adds all that shifts and falls reach in one state.
@@ -191,19 +201,34 @@ impl<'a, P: Plane> Flood<'a, P> {
 
     /// Makes one turn from all of `sources`, and returns whether that reached anything new.
     #[inline(always)]
-    fn turn<const SPINS: bool>(&mut self, mut sources: P, route: &Route) -> bool {
+    fn turn<const SPINS: bool>(
+        &mut self,
+        mut sources: P,
+        route: &Route,
+        turned: &mut [[P; 4]; 3],
+    ) -> bool {
         let to = route.to % 4;
         let (free, sky) = (self.free[to], self.sky[to]);
         let unreached = free & !self.reached[to];
-        if !SPINS && unreached.is_empty() {
-            return false;
+        if !SPINS {
+            // Most turns can reach nothing new whichever test they take, and that is cheaper to see.
+            if unreached.is_empty() {
+                return false;
+            }
+            let mut in_range = self.nothing;
+            for test in &route.tests {
+                in_range = in_range | sources.right(test.right).up(test.up).down(test.down);
+            }
+            if (in_range & unreached).is_empty() {
+                return false;
+            }
         }
         let mut arrived = self.nothing;
         for test in &route.tests {
             let landed = sources.right(test.right).up(test.up).down(test.down) & free;
             arrived = arrived | landed;
             if SPINS {
-                let turned = &mut self.turned[test.grade as usize][to];
+                let turned = &mut turned[test.grade as usize][to];
                 *turned = *turned | landed;
             }
             let fits = free.down(test.up).up(test.down) | sky & !sky.down(test.up);
@@ -219,22 +244,22 @@ impl<'a, P: Plane> Flood<'a, P> {
 
     #[inline(always)]
     fn is_complete(&self) -> bool {
+        let (resting, reached) = (self.by_outline(self.resting), self.by_outline(self.reached));
         let mut missing = self.nothing;
-        let reached = self.resting_by_outline(self.reached);
         for state in 0..4 {
-            missing = missing | self.resting[state] & !reached[self.canonical[state] as usize];
+            missing = missing | resting[state] & !reached[state];
         }
         missing.is_empty()
     }
 
     /// The resting places among `planes`, each under the first state with its outline.
     #[inline(always)]
-    fn resting_by_outline(&self, planes: [P; 4]) -> [P; 4] {
-        let mut merged = [self.nothing; 4];
-        for state in 0..4 {
-            let first = self.canonical[state] as usize;
-            merged[first] = merged[first] | planes[state] & self.resting[state];
+    fn by_outline(&self, planes: [P; 4]) -> [P; 4] {
+        let ([a, b, c, d], resting, nothing) = (planes, self.resting, self.nothing);
+        match self.tables.outlines {
+            1 => [(a | b | c | d) & resting[0], nothing, nothing, nothing],
+            2 => [(a | c) & resting[0], (b | d) & resting[1], nothing, nothing],
+            _ => [a & resting[0], b & resting[1], c & resting[2], d & resting[3]],
         }
-        merged
     }
 }

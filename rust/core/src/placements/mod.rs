@@ -49,9 +49,7 @@ impl Collector for Vec<Piece> {
 impl Collector for u64 {
     #[inline(always)]
     fn add<P: Plane>(&mut self, _: &Definition, _: KindId, _: Spin, planes: [P; 4]) {
-        for plane in planes {
-            *self += u64::from(plane.count());
-        }
+        *self += u64::from(P::count(planes));
     }
 
     fn add_all(&mut self, placements: Vec<Piece>) {

@@ -101,28 +101,54 @@ struct Counter<'a, 'c> {
     backend: Backend,
     /// The placements of every level of the recursion, end to end.
     placements: Vec<Piece>,
+    /// The boards on which only the last piece is left to count.
+    leaves: Vec<Grid>,
     cancel: &'a mut Cancel<'c>,
 }
 
 impl<'a, 'c> Counter<'a, 'c> {
     fn new(rules: &'a Rules, cancel: &'a mut Cancel<'c>) -> Self {
-        Self { rules, backend: Backend::current(), placements: Vec::new(), cancel }
+        Self {
+            rules,
+            backend: Backend::current(),
+            placements: Vec::new(),
+            leaves: Vec::new(),
+            cancel,
+        }
     }
 
     fn count(&mut self, grid: &Grid, queue: &[KindId]) -> Result<u64> {
-        let field = Field { rules: self.rules, grid };
+        let rules = self.rules;
         let Some((&kind, rest)) = queue.split_first() else { return Ok(1) };
-        self.cancel.tick()?;
-        let Some(start) = field.spawn(kind) else { return Ok(0) };
-        let mut total = 0;
-        if rest.is_empty() {
-            field.generate(self.backend, start, &mut total);
-            return Ok(total);
-        }
+        let field = Field { rules, grid };
         let first = self.placements.len();
-        field.generate(self.backend, start, &mut self.placements);
-        for index in first..self.placements.len() {
-            total += self.count(&child(self.rules, grid, self.placements[index]), rest)?;
+        if let Some(start) = field.spawn(kind) {
+            field.generate(self.backend, start, &mut self.placements);
+        }
+        let mut total = 0;
+        match *rest {
+            [] => total = (self.placements.len() - first) as u64,
+            [last] => {
+                // All are made before any is read: a vector load stalls on words just written.
+                self.leaves.clear();
+                for &piece in &self.placements[first..] {
+                    self.leaves.push(*grid);
+                    lock_on(rules, self.leaves.last_mut().expect("one was pushed"), piece);
+                }
+                for grid in &self.leaves {
+                    self.cancel.tick()?;
+                    let field = Field { rules, grid };
+                    if let Some(start) = field.spawn(last) {
+                        field.generate(self.backend, start, &mut total);
+                    }
+                }
+            }
+            _ => {
+                for index in first..self.placements.len() {
+                    self.cancel.tick()?;
+                    total += self.count(&child(rules, grid, self.placements[index]), rest)?;
+                }
+            }
         }
         self.placements.truncate(first);
         Ok(total)

@@ -107,6 +107,12 @@ impl SpinTests {
         Self { corners, immobile, needs_turn: rule.needs_turn() }
     }
 
+    /// Whether the kind can spin at all.
+    #[inline]
+    pub fn can_spin(&self) -> bool {
+        self.corners.is_some() || self.immobile != Spin::None
+    }
+
     /// The grade of a `turn` that succeeded at the test numbered `index` from 0, moving by `kick`.
     pub fn grade(&self, turn: Turn, index: usize, kick: Offset) -> Grade {
         let quarter = turn != Turn::Half;

@@ -29,7 +29,7 @@ pub(crate) struct Route {
 #[derive(Clone, Debug)]
 pub(crate) struct State {
     /// From the corner.
-    pub cells: Vec<Offset>,
+    pub cells: Vec<(u8, u8)>,
     pub routes: Vec<Route>,
 }
 
@@ -38,6 +38,8 @@ pub(crate) struct State {
 pub(crate) struct Tables {
     /// Four, or one for a piece that turning never moves.
     pub states: Vec<State>,
+    /// The number of different outlines: 1, 2 or 4. The states repeat them in order.
+    pub outlines: usize,
     /// No turn or spin test reaches more than this many rows above the corner.
     pub rise: u32,
     /// No turn moves the corner down by more rows than this. It is at least 3, so that a spin
@@ -72,7 +74,8 @@ impl Tables {
         };
         let stack = shapes.iter().map(highest_row).min()? + 1 - plunge as i32;
         let open_sky = u32::try_from(stack).ok().filter(|_| turns_at_spawn);
-        Some(Self { states, rise, plunge, open_sky })
+        let outlines = definition.canonical[3] as usize + 1;
+        Some(Self { states, outlines, rise, plunge, open_sky })
     }
 }
 
@@ -92,7 +95,10 @@ fn state(definition: &Definition, from: Rotation, count: usize) -> State {
         Route { to: from.turned(turn) as usize % count, tests: tests.collect() }
     };
     State {
-        cells: before.cells().map(|(x, y)| (x - before.left, y - before.bottom)).collect(),
+        cells: before
+            .cells()
+            .map(|(x, y)| ((x - before.left) as u8, (y - before.bottom) as u8))
+            .collect(),
         routes: Turn::ALL.into_iter().map(route).filter(|route| !route.tests.is_empty()).collect(),
     }
 }

@@ -43,7 +43,8 @@ pub(crate) trait Plane:
     /// The wrapping sum, lane by lane.
     fn add(self, other: Self) -> Self;
     fn is_empty(self) -> bool;
-    fn count(self) -> u32;
+    /// The number of cells in all of `planes`.
+    fn count(planes: [Self; 4]) -> u32;
 
     /// These cells, which must be among `free`, and all that they can fall through within it.
     #[inline(always)]

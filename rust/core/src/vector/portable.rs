@@ -88,8 +88,8 @@ macro_rules! plane {
             }
 
             #[inline(always)]
-            fn count(self) -> u32 {
-                self.0.into_iter().map(<$word>::count_ones).sum()
+            fn count(planes: [Self; 4]) -> u32 {
+                planes.into_iter().flat_map(|plane| plane.0).map(<$word>::count_ones).sum()
             }
         }
     };

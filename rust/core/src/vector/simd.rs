@@ -7,6 +7,18 @@ use super::Plane;
 use crate::board::MAX_WIDTH;
 use crate::geometry::low_bits;
 
+/// The numbers 0 to 63, between runs of indices that are out of range and so select zero.
+/// A slice of it shuffles a vector sideways.
+static BYTE_INDICES: [u8; 192] = {
+    let mut indices = [64; 192];
+    let mut index = 0;
+    while index < 64 {
+        indices[64 + index] = index as u8;
+        index += 1;
+    }
+    indices
+};
+
 macro_rules! plane {
     ($vector:ident, $word:ty, $bytes:ident) => {
         impl<S: Simd> Plane for $vector<S> {
@@ -35,9 +47,9 @@ macro_rules! plane {
 
             #[inline(always)]
             fn right(self, columns: i32) -> Self {
-                // An index that wraps below zero is out of range too, and so gives zero.
-                let distance = (columns * size_of::<$word>() as i32) as u8;
-                self.swizzle_dyn_precise($bytes::from_fn(self.simd, |byte| byte as u8) - distance)
+                let start = (64 - columns * size_of::<$word>() as i32) as usize % 128;
+                let indices = &BYTE_INDICES[start..][..size_of::<[$word; 16]>()];
+                self.swizzle_dyn_precise($bytes::from_slice(self.simd, indices))
             }
 
             #[inline(always)]
@@ -61,8 +73,10 @@ macro_rules! plane {
             }
 
             #[inline(always)]
-            fn count(self) -> u32 {
-                self.count_ones().reduce_sum().into()
+            fn count([a, b, c, d]: [Self; 4]) -> u32 {
+                (a.count_ones() + b.count_ones() + c.count_ones() + d.count_ones())
+                    .reduce_sum()
+                    .into()
             }
         }
     };
