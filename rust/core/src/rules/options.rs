@@ -88,7 +88,8 @@ pub struct Timing {
 }
 
 /// The speed of a held soft drop.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum SoftDrop<T> {
     /// A multiple of gravity.
     Factor(Factor),

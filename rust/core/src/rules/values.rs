@@ -1,6 +1,8 @@
 //! The small types that options are made of. Each can hold only a valid value.
 
-use crate::error::{ErrorKind, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, ErrorKind, Result};
 use crate::time::Time;
 
 /// A whole number from `MIN` to `MAX`.
@@ -36,7 +38,8 @@ impl<const MIN: u32, const MAX: u32> Default for Int<MIN, MAX> {
 }
 
 /// A real number from `MIN` to `MAX`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "f64")]
 pub struct Real<const MIN: u32, const MAX: u32>(f64);
 
 impl<const MIN: u32, const MAX: u32> Real<MIN, MAX> {
@@ -47,6 +50,11 @@ impl<const MIN: u32, const MAX: u32> Real<MIN, MAX> {
             return Err(ErrorKind::Rules.because(message));
         }
         Ok(Self(value.abs()))
+    }
+
+    /// The nearest value in range to one that is not NaN.
+    pub(crate) fn clamped(value: f64) -> Self {
+        Self(value.clamp(MIN.into(), MAX.into()))
     }
 
     /// The number.
@@ -61,8 +69,23 @@ impl<const MIN: u32, const MAX: u32> Default for Real<MIN, MAX> {
     }
 }
 
+impl<const MIN: u32, const MAX: u32> TryFrom<f64> for Real<MIN, MAX> {
+    type Error = Error;
+
+    fn try_from(value: f64) -> Result<Self> {
+        Self::new(value)
+    }
+}
+
 /// A duration in milliseconds.
 pub type Millis = Real<0, 1_000_000_000>;
+
+impl Millis {
+    /// The same duration, as an integer.
+    pub fn time(self) -> Time {
+        Time::saturating(self.0)
+    }
+}
 
 /// How many times faster than gravity a soft drop is.
 pub type Factor = Real<1, 1_000_000_000>;
@@ -80,7 +103,7 @@ impl Span {
     /// How long it lasts when a frame lasts `frame`.
     pub fn time(self, frame: Time) -> Time {
         match self {
-            Self::Millis(millis) => Time::saturating(millis.get()),
+            Self::Millis(millis) => millis.time(),
             Self::Frames(frames, divisor) => {
                 frame.scaled(frames.get().into(), divisor.get().into())
             }

@@ -1,0 +1,109 @@
+//! The calls of real-time play.
+
+use super::Game;
+use super::event::Event;
+use super::play::Play;
+use super::replay::Input;
+use crate::cancel::Cancel;
+use crate::error::{ErrorKind, Result};
+use crate::piece::Action;
+use crate::time::Time;
+
+/// The most events that one call may cause. Under some rules a game left alone never ends.
+const MAX_EVENTS: usize = 1_000_000;
+
+/// Each returns the events that it caused, and does nothing once the game is over. Each is refused
+/// if it would cause more than a million events.
+impl Game {
+    /// A key goes down. Every press acts, even of a key that was not released.
+    pub fn press(&mut self, action: Action) -> Result<Vec<Event>> {
+        self.report(Input::Press(action))
+    }
+
+    /// A key comes up.
+    pub fn release(&mut self, action: Action) -> Result<Vec<Event>> {
+        self.report(Input::Release(action))
+    }
+
+    /// `time` passes. Refused if the clock would pass [`Time::MAX`].
+    pub fn advance(&mut self, time: Time) -> Result<Vec<Event>> {
+        self.report(Input::Until(self.state.clock + time))
+    }
+
+    /// Plays any `input` of a replay, however many events it causes.
+    pub(super) fn perform(&mut self, input: Input, cancel: &mut Cancel<'_>) -> Result<()> {
+        match input {
+            Input::Apply(action) => drop(self.apply(action)),
+            Input::Place(piece) if self.board.rules().has(piece.kind) && self.board.fits(piece) => {
+                self.place(piece)?;
+            }
+            Input::Place(_) => return Err(ErrorKind::IllegalMove.because("the piece does not fit")),
+            Input::AddGarbage(rows, hole) => self.add_garbage(rows.into(), hole.into())?,
+            Input::Receive(rows) => self.receive(rows.into())?,
+            Input::Until(_) | Input::Press(_) | Input::Release(_) => {
+                self.run(input, &mut Vec::new(), |events| {
+                    events.clear();
+                    cancel.tick()
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn report(&mut self, input: Input) -> Result<Vec<Event>> {
+        let before = (self.board.clone(), self.state.clone());
+        let mut events = Vec::new();
+        let outcome = self.run(input, &mut events, |events| match events.len() {
+            0..=MAX_EVENTS => Ok(()),
+            _ => Err(ErrorKind::Value.because(format!(
+                "this call would cause more than {MAX_EVENTS} events; \
+                 pass time in smaller steps, or give the rules a delay"
+            ))),
+        });
+        outcome.inspect_err(|_| (self.board, self.state) = before)?;
+        Ok(events)
+    }
+
+    /// Plays a real-time `input`. After each timer, `check` is given the events and may stop it.
+    fn run(
+        &mut self,
+        input: Input,
+        events: &mut Vec<Event>,
+        mut check: impl FnMut(&mut Vec<Event>) -> Result<()>,
+    ) -> Result<()> {
+        if self.is_over() {
+            return Ok(());
+        }
+        let clock = self.state.clock;
+        let mut play = Play { events: Some(events), ..self.turn_based() };
+        let mut check = |play: &mut Play<'_>| play.events.as_deref_mut().map_or(Ok(()), &mut check);
+        match input {
+            Input::Until(until) if !(clock..=Time::MAX).contains(&until) => {
+                let message =
+                    format!("the clock can go on from {clock} to 1e18 ms, not to {until}");
+                return Err(ErrorKind::Value.because(message));
+            }
+            Input::Until(until) => play.run(until, &mut check)?,
+            Input::Press(action) => {
+                play.run(clock, &mut check)?;
+                play.press(action);
+                play.run(clock, &mut check)?;
+            }
+            Input::Release(action) => {
+                play.release(action);
+                // A piece that has met no press and no time yet stays where it spawned.
+                if play.state.falling().is_none_or(|falling| !falling.owes_drop) {
+                    play.run(clock, &mut check)?;
+                }
+            }
+            _ => unreachable!("turn-based inputs are not timed"),
+        }
+        // A game that ends stops its clock, and its replay stops there too.
+        self.record(if let Input::Until(_) = input {
+            Input::Until(self.state.clock)
+        } else {
+            input
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,67 @@
+//! All of a game that changes, apart from its board.
+
+use serde::{Deserialize, Serialize};
+
+use super::dealer::Dealer;
+use super::event::Lock;
+use super::falling::Falling;
+use super::incoming::Incoming;
+use super::keys::Keys;
+use super::tally::Tally;
+use crate::board::Board;
+use crate::piece::Piece;
+use crate::rules::KindId;
+use crate::time::Time;
+
+/// Where a game stands.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Phase {
+    Falling(Falling),
+    /// Between pieces, with this long to go.
+    Waiting(Time),
+    Over,
+}
+
+/// Pickles store this under its field names, and those of the types in it: a new field needs a
+/// `#[serde(default)]`, and any other change a new version of the format.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct State {
+    pub(super) phase: Phase,
+    pub(super) dealer: Dealer,
+    pub(super) held: Option<KindId>,
+    /// Whether the piece in play came by holding.
+    pub(super) has_held: bool,
+    pub(super) tally: Tally,
+    pub(super) incoming: Incoming,
+    pub(super) last_lock: Option<Lock>,
+    pub(super) keys: Keys,
+    /// The sum of the time passed in.
+    pub(super) clock: Time,
+    /// The time that the timers have reached: within [`Time::SLACK`] of `clock` between calls.
+    pub(super) now: Time,
+}
+
+impl State {
+    #[inline]
+    pub(super) fn falling(&self) -> Option<&Falling> {
+        match &self.phase {
+            Phase::Falling(falling) => Some(falling),
+            _ => None,
+        }
+    }
+
+    /// Whether a state read from outside can be played on `board` with no panic.
+    pub(super) fn is_valid(&self, board: &Board) -> bool {
+        let rules = board.rules();
+        let empty = Board::new(rules.clone());
+        let fits = |board: &Board, piece: Piece| rules.has(piece.kind) && board.fits(piece);
+        self.dealer.is_valid(rules)
+            && self.incoming.is_valid(rules)
+            && self.held.is_none_or(|kind| rules.has(kind))
+            && self.falling().is_none_or(|falling| fits(board, falling.piece))
+            && self.last_lock.is_none_or(|lock| fits(&empty, lock.piece))
+            && (Time::ZERO..=Time::MAX).contains(&self.clock)
+            && (self.clock..=self.clock + Time::SLACK).contains(&self.now)
+    }
+}

@@ -1,0 +1,138 @@
+//! Score, lines, level, combo and back-to-back.
+
+use serde::{Deserialize, Serialize};
+
+use crate::rules::{Amounts, LevelSystem, Options, ScoreSystem, Spin};
+
+/// What one lock did to the board.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Clear {
+    pub lines: u32,
+    pub spin: Spin,
+    pub perfect: bool,
+    /// Whether a cleared row held garbage.
+    pub garbage: bool,
+}
+
+impl Clear {
+    pub fn is_difficult(&self) -> bool {
+        self.lines >= 4 || (self.lines > 0 && self.spin != Spin::None)
+    }
+
+    /// Its entry in the table for its spin. The tables are for no spin, a mini and a full spin.
+    pub fn look_up(&self, tables: [&Amounts; 3]) -> u64 {
+        tables[self.spin as usize].continued(self.lines)
+    }
+}
+
+/// A game's running counts.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Tally {
+    pub score: u64,
+    pub lines: u64,
+    pub level: u32,
+    /// Pieces locked.
+    pub pieces: u64,
+    /// Clears in a row.
+    pub combo: u32,
+    /// Difficult clears in a row.
+    pub back_to_back: u32,
+    /// What the clears of this combo have added to TGM's factor.
+    combo_weight: u32,
+}
+
+impl Tally {
+    pub fn new(options: &Options) -> Self {
+        Self { level: options.levels.start.get(), ..Self::default() }
+    }
+
+    /// Adds `points`, and returns those that fitted under the limit.
+    pub fn earn(&mut self, options: &Options, points: u64) -> u64 {
+        let limit = Some(options.score.limit.get().into()).filter(|&limit| limit > 0);
+        let earned = points.min(limit.unwrap_or(u64::MAX).saturating_sub(self.score));
+        self.score += earned;
+        earned
+    }
+
+    /// Counts a piece that enters after the first.
+    pub fn count_entry(&mut self, options: &Options) {
+        let is_stop =
+            self.level % 100 == 99 || Some(self.level) == options.levels.goal.get().checked_sub(1);
+        if options.levels.system == LevelSystem::Tgm && !is_stop {
+            self.level = self.level.saturating_add(1);
+        }
+    }
+
+    pub fn has_reached_goal(&self, options: &Options) -> bool {
+        (1..=self.level).contains(&options.levels.goal.get())
+    }
+
+    /// Counts a lock, after `soft_rows` of soft drop that have not scored yet. Returns its points.
+    pub fn count_lock(&mut self, options: &Options, clear: Clear, soft_rows: u32) -> u64 {
+        let level_before = self.level;
+        self.pieces = self.pieces.saturating_add(1);
+        if clear.lines == 0 {
+            (self.combo, self.combo_weight) = (0, 0);
+        } else {
+            self.lines = self.lines.saturating_add(clear.lines.into());
+            self.level = self.level_after(options, clear.lines);
+            self.combo = self.combo.saturating_add(1);
+            self.combo_weight = self.combo_weight.saturating_add(2 * clear.lines - 2);
+            self.back_to_back = match options.attack.perfect_clear_chain.get() {
+                steps @ 1.. if clear.perfect => self.back_to_back.saturating_add(steps),
+                _ if clear.is_difficult() => self.back_to_back.saturating_add(1),
+                _ => 0,
+            };
+        }
+        let (lines, soft_rows) = (u128::from(clear.lines), u128::from(soft_rows));
+        let points = match options.score.system {
+            ScoreSystem::Guideline => self.table_points(options, clear) * u128::from(level_before),
+            ScoreSystem::Nes => {
+                self.table_points(options, clear) * (u128::from(self.level) + 1)
+                    + soft_rows * u128::from(options.score.soft_drop.get())
+            }
+            ScoreSystem::Tgm => {
+                let base = (u128::from(level_before) + lines).div_ceil(4) + soft_rows;
+                base * lines
+                    * (u128::from(self.combo_weight) + 1)
+                    * if clear.perfect { 4 } else { 1 }
+            }
+        };
+        self.earn(options, points.try_into().unwrap_or(u64::MAX))
+    }
+
+    /// The points of a counted `clear` before the level multiplies them.
+    fn table_points(&self, options: &Options, clear: Clear) -> u128 {
+        let score = &options.score;
+        if clear.lines == 0 && !options.spin.needs_turn() {
+            return score.clears.continued(0).into();
+        }
+        let mut points = u128::from(clear.look_up([&score.clears, &score.minis, &score.spins]));
+        if clear.lines > 0 && self.back_to_back > 1 {
+            points = (points as f64 * score.back_to_back.get()) as u128;
+        }
+        if clear.perfect {
+            points += u128::from(score.perfect_clears.continued(clear.lines));
+        }
+        points + u128::from(score.combo.get()) * u128::from(self.combo.saturating_sub(1))
+    }
+
+    /// The level once `cleared` more lines have been counted.
+    fn level_after(&self, options: &Options, cleared: u32) -> u32 {
+        let (start, step) =
+            (u64::from(options.levels.start.get()), u64::from(options.levels.lines.get()));
+        let level = match options.levels.system {
+            LevelSystem::None => start,
+            LevelSystem::Lines => start.saturating_add(self.lines / step),
+            LevelSystem::Nes => {
+                let first = step * (start + 1).min(start.saturating_sub(5).max(10));
+                self.lines
+                    .checked_sub(first)
+                    .map_or(start, |more| (start + 1).saturating_add(more / step))
+            }
+            LevelSystem::Tgm => u64::from(self.level) + u64::from(cleared),
+        };
+        let goal = Some(options.levels.goal.get()).filter(|&goal| goal > 0).unwrap_or(u32::MAX);
+        level.min(goal.into()) as u32
+    }
+}
