@@ -81,7 +81,7 @@ impl Board {
     }
 
     /// The name of what is in `cell`; `None` if it is empty.
-    pub fn name_of(&self, cell: Cell) -> Option<Kind> {
+    fn name_of(&self, cell: Cell) -> Option<Kind> {
         match cell {
             Cell::Empty => None,
             Cell::Garbage => Some(Kind::GARBAGE),
@@ -90,25 +90,36 @@ impl Board {
     }
 
     /// The filled cell called `name`: `X` or a kind.
-    pub fn cell_named(&self, name: &str) -> Result<Cell> {
+    fn cell_named(&self, name: &str) -> Result<Cell> {
         if name.eq_ignore_ascii_case(Kind::GARBAGE.as_str()) {
             return Ok(Cell::Garbage);
         }
         self.rules.kind_named(name).map(Cell::Mino)
     }
 
-    /// The same cells under other rules. Refuses to lose a cell or its colour.
-    pub fn with_rules(&self, rules: Arc<Rules>) -> Result<Self> {
-        let mut board = Self::new(rules);
-        for (y, row) in (0..).zip(self.rows()) {
-            for (x, &cell) in (0..).zip(row) {
-                let Some(kind) = self.name_of(cell) else { continue };
-                board.cell_named(kind.as_str()).and_then(|cell| board.set(x, y, cell)).map_err(
-                    |error| {
-                        let place = format!("the new rules cannot hold the {kind} at ({x}, {y})");
-                        error.recast(ErrorKind::Rules).at(place)
-                    },
-                )?;
+    /// The same cells under `rules`, but for `changes`: places, each with the name of what goes
+    /// there or `None`. Nothing clears. Refuses to lose any other cell or its colour.
+    pub fn replace(
+        &self,
+        rules: Arc<Rules>,
+        changes: &[((i64, i64), Option<String>)],
+    ) -> Result<Self> {
+        let mut board = if rules == self.rules {
+            self.clone()
+        } else {
+            let mut kept = self.clone();
+            for &((x, y), _) in changes {
+                // A place that is only on the new board has nothing to give up.
+                kept.set(x, y, Cell::Empty).ok();
+            }
+            kept.with_rules(rules)?
+        };
+        for ((x, y), name) in changes {
+            match name {
+                Some(name) => board.set(*x, *y, board.cell_named(name)?)?,
+                None => board
+                    .set(*x, *y, Cell::Empty)
+                    .or_else(|e| self.get(*x, *y).map(drop).or(Err(e)))?,
             }
         }
         Ok(board)
@@ -205,6 +216,23 @@ impl Board {
         }
         self.trim();
         overflows
+    }
+
+    /// The same cells under other rules. Refuses to lose a cell or its colour.
+    fn with_rules(&self, rules: Arc<Rules>) -> Result<Self> {
+        let mut board = Self::new(rules);
+        for (y, row) in (0..).zip(self.rows()) {
+            for (x, &cell) in (0..).zip(row) {
+                let Some(kind) = self.name_of(cell) else { continue };
+                board.cell_named(kind.as_str()).and_then(|cell| board.set(x, y, cell)).map_err(
+                    |error| {
+                        let place = format!("the new rules cannot hold the {kind} at ({x}, {y})");
+                        error.recast(ErrorKind::Rules).at(place)
+                    },
+                )?;
+            }
+        }
+        Ok(board)
     }
 
     fn locate(&self, x: i64, y: i64) -> Result<(usize, usize)> {

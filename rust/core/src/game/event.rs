@@ -64,6 +64,17 @@ pub enum Change<P = Piece> {
 }
 
 impl<P> Change<P> {
+    /// The piece that it is about, if there is one.
+    pub fn piece(self) -> Option<P> {
+        match self {
+            Self::Spawn(piece) | Self::Move(piece) | Self::Rotate(piece) | Self::Hold(piece) => {
+                Some(piece)
+            }
+            Self::Lock(lock) => Some(lock.piece),
+            Self::Garbage(_) | Self::Over => None,
+        }
+    }
+
     /// The same change, with its piece in another form.
     pub fn map<Q>(self, convert: impl FnOnce(P) -> Q) -> Change<Q> {
         match self {

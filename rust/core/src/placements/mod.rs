@@ -72,6 +72,13 @@ impl Field<'_> {
         placements
     }
 
+    /// The number of [`Field::placements`], without making them.
+    pub fn count_placements(self, start: Piece) -> u64 {
+        let mut count = 0;
+        self.generate(Backend::current(), start, &mut count);
+        count
+    }
+
     #[inline]
     fn generate(self, backend: Backend, start: Piece, collector: &mut impl Collector) {
         match self.rules.tables(start.kind) {

@@ -1,18 +1,37 @@
 //! The fewest inputs that lock a piece in a given place.
 
 use super::set::PieceSet;
+use crate::error::{ErrorKind, Result};
 use crate::movement::Field;
+use crate::named::Named;
 use crate::piece::{Action, Piece};
 
 impl Field<'_> {
-    /// The shortest list of `actions`, and then a hard drop, that takes `start` to lock on the
-    /// cells of `goal` with its spin. Of equally short lists it is the first in the order of
-    /// `actions`. `None` if there is none. Both pieces must fit.
-    pub fn path(self, start: Piece, goal: Piece, actions: &[Action]) -> Option<Vec<Action>> {
-        let goal = goal.canonical(self.rules);
-        if start.kind != goal.kind || !self.is_grounded(goal) {
-            return None;
-        }
+    /// The shortest list of `actions`, and then a hard drop, that takes `start` (or a new piece)
+    /// to lock on the cells of `goal` with its spin. Of equally short lists it is the first in the
+    /// order of `actions`. The error says why there is none. Both pieces must fit.
+    pub fn path(
+        self,
+        start: Option<Piece>,
+        goal: Piece,
+        actions: &[Action],
+    ) -> Result<Vec<Action>> {
+        let reason = match start.or_else(|| self.spawn(goal.kind)) {
+            None => "its spawn is blocked".into(),
+            Some(start) if start.kind != goal.kind => {
+                format!("the start is of another kind, {}", self.rules.definition(start.kind).kind)
+            }
+            Some(_) if !self.is_grounded(goal) => "it rests on nothing".into(),
+            Some(start) => match self.shortest_path(start, goal.canonical(self.rules), actions) {
+                Some(path) => return Ok(path),
+                None => format!("no inputs lock it there with the spin {}", goal.spin.name()),
+            },
+        };
+        Err(ErrorKind::IllegalMove
+            .because(format!("no path to {}: {reason}", goal.detach(self.rules))))
+    }
+
+    fn shortest_path(self, start: Piece, goal: Piece, actions: &[Action]) -> Option<Vec<Action>> {
         let locks_there = |piece: Piece| {
             let above = piece.canonical(self.rules);
             (above.rotation, above.x) == (goal.rotation, goal.x) && self.dropped(above) == goal

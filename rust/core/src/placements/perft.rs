@@ -22,7 +22,12 @@ const MAX_THREADS: usize = 256;
 impl Field<'_> {
     /// The number of sequences of placements for `queue`, with clears and no hold, counted on up
     /// to `threads` threads. Fails if the queue is longer than [`MAX_DEPTH`] or `cancel` fires.
-    pub fn perft(self, queue: &[KindId], threads: usize, cancel: &mut Cancel<'_>) -> Result<u64> {
+    pub fn perft(self, queue: &[KindId], threads: i64, cancel: &mut Cancel<'_>) -> Result<u64> {
+        let Ok(threads @ 1..) = usize::try_from(threads) else {
+            return Err(
+                ErrorKind::Value.because(format!("threads must be 1 or more, not {threads}"))
+            );
+        };
         if queue.len() > MAX_DEPTH {
             let message = format!("perft takes at most {MAX_DEPTH} pieces, not {}", queue.len());
             return Err(ErrorKind::Value.because(message));

@@ -92,3 +92,11 @@ impl TryFrom<String> for Kind {
 /// Stored games hold these numbers, so that order is part of their format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct KindId(pub(crate) u8);
+
+impl KindId {
+    /// Its place among [`Rules::kinds`](super::Rules::kinds).
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}

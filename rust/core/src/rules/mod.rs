@@ -76,7 +76,7 @@ impl Rules {
     /// The kind numbered `id`, which must come from these rules.
     #[inline]
     pub fn definition(&self, id: KindId) -> &Definition {
-        &self.definitions[usize::from(id.0)]
+        &self.definitions[id.index()]
     }
 
     /// The number of `kind`, if it exists under these rules.
@@ -110,12 +110,12 @@ impl Rules {
 
     /// Whether a number read from outside is one of these rules' kinds.
     pub(crate) fn has(&self, id: KindId) -> bool {
-        usize::from(id.0) < self.definitions.len()
+        id.index() < self.definitions.len()
     }
 
     #[inline]
     pub(crate) fn tables(&self, id: KindId) -> Option<&Tables> {
-        self.tables[usize::from(id.0)].as_ref()
+        self.tables[id.index()].as_ref()
     }
 
     fn ids(&self, kinds: &[Kind], key: &str) -> Result<Vec<KindId>> {

@@ -1,0 +1,36 @@
+"""Reading and writing users' files, for the native module."""
+
+import os
+import shutil
+from pathlib import Path
+
+
+def read(path: str | os.PathLike[str], limit: int) -> tuple[str, bytes]:
+    """Return the file's name, for messages, and its first `limit` bytes."""
+    name = os.fsdecode(path)
+    with open(name, "rb") as file:
+        return name, file.read(limit)
+
+
+def write(path: str | os.PathLike[str], text: str) -> None:
+    """Write `text` whole, or leave the file as it was."""
+    name = os.fsdecode(path)
+    if os.path.exists(name) and not os.path.isfile(name):
+        # A pipe or a device cannot be replaced, and has nothing to lose.
+        Path(name).write_bytes(text.encode())
+        return
+    target = Path(os.path.realpath(name))
+    draft = target.parent / f".minokit-{os.urandom(8).hex()}.tmp"
+    try:
+        with draft.open("xb") as file:
+            file.write(text.encode())
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, name) from None
+    finally:
+        if draft.exists():
+            draft.unlink()

@@ -1,0 +1,677 @@
+"""The native module. This file is also the one source of its docstrings."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal, Self, TypeAlias, TypedDict, Unpack, final, type_check_only
+
+from minokit._enums import Action, Rotation, Spin
+
+__all__ = [
+    "_VERSION",
+    "Board",
+    "Event",
+    "Game",
+    "Handling",
+    "Lock",
+    "Piece",
+    "Replay",
+    "Rules",
+    "_backend",
+    "_backends",
+    "_set_backend",
+    "_unpickle",
+]
+
+_Path: TypeAlias = str | os.PathLike[str]
+_Table: TypeAlias = Mapping[str, Any]
+_EventType: TypeAlias = Literal["spawn", "move", "rotate", "hold", "lock", "garbage", "over"]
+
+_VERSION: str
+
+def _backend() -> str: ...
+def _backends() -> list[str]: ...
+def _set_backend(name: str) -> None: ...
+def _unpickle(tag: str, payload: bytes, rules: Rules | None) -> object: ...
+
+@type_check_only
+class _Options(TypedDict, total=False):
+    rotation: str
+    half_turn: str
+    floor_retry: Sequence[str]
+    spin: str
+    avalanche: bool
+    width: int
+    height: int
+    spawn_row: int
+    visible_rows: int
+    pieces: Sequence[str]
+    randomizer: str
+    previews: int
+    hold: bool
+    lock_out: bool
+    clutch: bool
+    timing: _Table
+    controls: _Table
+    levels: _Table
+    score: _Table
+    attack: _Table
+    garbage: _Table
+    kinds: Mapping[str, _Table]
+    kicks: Mapping[str, _Table]
+
+@final
+class Rules:
+    """Everything that defines a game: a preset, with any options changed.
+
+    The options are the keys of a rules file, and each reads back as an attribute. A mapping changes
+    only the entries that it names. An unknown name or a value out of range raises `RulesError`.
+
+    >>> rules = Rules("tetrio", spin="all", timing={"lock_delay": 250})
+    >>> rules.rotation, rules.spin, rules.timing["lock_delay"]
+    ('srs+', 'all', 250)
+    """
+
+    def __new__(cls, preset: str | Rules = "guideline", **options: Unpack[_Options]) -> Self: ...
+    def replace(self, **options: Unpack[_Options]) -> Rules:
+        """Return these rules with `options` changed."""
+
+    @staticmethod
+    def presets() -> tuple[str, ...]:
+        """Return the names of the presets, the default first."""
+
+    @staticmethod
+    def load(path: _Path) -> Rules:
+        """Read a rules file, in UTF-8 or UTF-16. A `RulesError` names the file, line and key."""
+
+    @staticmethod
+    def from_toml(text: str) -> Rules:
+        """Read the text of a rules file. A `RulesError` names the line and the key.
+
+        >>> Rules.from_toml("width = 12") == Rules(width=12)
+        True
+        """
+
+    def to_toml(self) -> str:
+        """Return a rules file that gives every option, so that it depends on no preset."""
+
+    @property
+    def rotation(self) -> str:
+        """The rotation system: srs, srs+, nes, gameboy, ars, dtet or simple."""
+
+    @property
+    def half_turn(self) -> str:
+        """The tests of a 180° turn: none, no-kick, jstris, tetrio or dtet."""
+
+    @property
+    def floor_retry(self) -> Literal["all"] | tuple[str, ...]:
+        """The kinds that retry a turn one row higher on the floor, under `simple`."""
+
+    @property
+    def spin(self) -> str:
+        """What counts as a spin.
+
+        One of none, immobile, immobile-t, 3-corner, 3-corner-no-wall, 3-corner-no-kick, zone,
+        guideline, t-spins, t-spins+, all, all+, all-mini, all-mini+ and ultrastack.
+        """
+
+    @property
+    def avalanche(self) -> bool:
+        """Whether the cells under a spin's clear fall down their columns."""
+
+    @property
+    def width(self) -> int:
+        """Columns, from 4 to 32."""
+
+    @property
+    def height(self) -> int:
+        """Rows, hidden ones included, from 4 to 64."""
+
+    @property
+    def spawn_row(self) -> int:
+        """The row of a new piece's lowest cells; in classic systems, the row under its highest."""
+
+    @property
+    def visible_rows(self) -> int:
+        """Rows shown. Lock out happens above them."""
+
+    @property
+    def pieces(self) -> tuple[str, ...]:
+        """The kinds dealt."""
+
+    @property
+    def randomizer(self) -> str:
+        """How they are dealt: bag, tetrio, nes, tgm or uniform."""
+
+    @property
+    def previews(self) -> int:
+        """The length of `Game.queue`."""
+
+    @property
+    def hold(self) -> bool:
+        """Whether a piece may be held."""
+
+    @property
+    def lock_out(self) -> bool:
+        """Whether locking wholly above the visible rows, with no clear, ends the game."""
+
+    @property
+    def clutch(self) -> bool:
+        """Whether, after a clear, a blocked piece spawns at the first free height."""
+
+    @property
+    def timing(self) -> _Table:
+        """Gravity and delays."""
+
+    @property
+    def controls(self) -> _Table:
+        """What keys do in real-time play, and the default handling."""
+
+    @property
+    def levels(self) -> _Table:
+        """How the level rises."""
+
+    @property
+    def score(self) -> _Table:
+        """Points."""
+
+    @property
+    def attack(self) -> _Table:
+        """Lines sent."""
+
+    @property
+    def garbage(self) -> _Table:
+        """How lines received enter the board."""
+
+    @property
+    def kinds(self) -> Mapping[str, _Table]:
+        """The user's own pieces, by kind."""
+
+    @property
+    def kicks(self) -> Mapping[str, _Table]:
+        """The user's own kick tables, by name."""
+
+    def _tests(self, kind: str) -> list[list[list[tuple[int, int]]]]: ...
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
+    def __copy__(self) -> Self: ...
+    def __deepcopy__(self, memo: object, /) -> Self: ...
+
+@final
+class Handling:
+    """A player's settings, in milliseconds.
+
+    What is left out is as under `guideline`: DAS 167, ARR 33, soft drop at 20 times gravity and no
+    DAS cut. To start from other rules' settings, use `Game(rules).handling.replace(...)`.
+    Give `soft_drop_factor` or `soft_drop_interval`, not both. An interval of 0 is instant.
+
+    >>> Handling(das=100, arr=0, soft_drop_interval=0)
+    Handling(das=100, arr=0, soft_drop_interval=0, das_cut=0)
+    """
+
+    def __new__(
+        cls,
+        *,
+        das: float | None = None,
+        arr: float | None = None,
+        soft_drop_factor: float | None = None,
+        soft_drop_interval: float | None = None,
+        das_cut: float | None = None,
+    ) -> Self: ...
+    def replace(
+        self,
+        *,
+        das: float | None = None,
+        arr: float | None = None,
+        soft_drop_factor: float | None = None,
+        soft_drop_interval: float | None = None,
+        das_cut: float | None = None,
+    ) -> Handling:
+        """Return these settings with the given ones changed."""
+
+    @property
+    def das(self) -> float:
+        """The time from a press of left or right to its first repeat."""
+
+    @property
+    def arr(self) -> float:
+        """The time between repeats. With 0 the piece goes as far as it can."""
+
+    @property
+    def soft_drop_factor(self) -> float | None:
+        """How many times faster than gravity a held soft drop is, unless it has an interval."""
+
+    @property
+    def soft_drop_interval(self) -> float | None:
+        """The time for each row of a held soft drop, unless it has a factor."""
+
+    @property
+    def das_cut(self) -> float:
+        """After a turn or a spawn, how long a repeat that was blocked waits before it resumes."""
+
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
+
+@final
+class Piece:
+    """A piece standing somewhere. Boards and games make them.
+
+    Pieces compare by kind, cells, rotation and spin, and work on any board where they fit.
+    """
+
+    @property
+    def kind(self) -> str:
+        """Its name, such as "T" or "I3"."""
+
+    @property
+    def x(self) -> int:
+        """The column of its box's centre, rounded down."""
+
+    @property
+    def y(self) -> int:
+        """The row of its box's centre, rounded down."""
+
+    @property
+    def rotation(self) -> Rotation:
+        """Its state."""
+
+    @property
+    def cells(self) -> tuple[tuple[int, int], ...]:
+        """The (x, y) that it covers, sorted."""
+
+    @property
+    def spin(self) -> Spin:
+        """How it would be judged if it locked here. That is fixed when the piece is made."""
+
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
+
+@final
+class Board:
+    """An immutable board, empty at first. It compares by its rules and the colour of each cell.
+
+    `board[x, y]` is `None`, "X" for garbage, or a kind. Off the board it raises `IndexError`.
+    A method that takes a piece raises `IllegalMoveError` if the piece does not fit.
+
+    >>> board = Board()
+    >>> print(board.place(board.piece("T", 1, 0)))
+    .T........
+    TTT.......
+    """
+
+    def __new__(cls, rules: Rules | str = "guideline") -> Self: ...
+    @staticmethod
+    def from_text(text: str, rules: Rules | str = "guideline") -> Board:
+        """Read rows, top first, each on its own line or after a "/".
+
+        "." is empty and "X" garbage. A kind is its letter; I3 is "3" and L3 is "C". Full rows stay
+        until the next lock. `str(board)` reads back equal. A `ParseError` names the row.
+
+        >>> Board.from_text("T........./XXXX.XXXXX")[0, 1]
+        'T'
+        """
+
+    @property
+    def rules(self) -> Rules:
+        """Its rules."""
+
+    @property
+    def key(self) -> bytes:
+        """Its size and occupancy without the colours, for transposition tables."""
+
+    def replace(
+        self,
+        cells: Mapping[tuple[int, int], str | None] | None = None,
+        *,
+        rules: Rules | str | None = None,
+    ) -> Board:
+        """Return a board with other `cells` or `rules`. Nothing clears.
+
+        Rules that cannot hold one of the other cells raise `RulesError`.
+
+        >>> print(Board().replace({(0, 0): "X", (2, 0): "L"}))
+        X.L.......
+        """
+
+    def spawn(self, kind: str) -> Piece | None:
+        """Return a new piece where the rules spawn it, or `None` if that place is blocked."""
+
+    def piece(
+        self,
+        kind: str,
+        x: int,
+        y: int,
+        rotation: Rotation | int = 0,
+        *,
+        spin: Spin | int | None = None,
+    ) -> Piece:
+        """Return a piece centred on (x, y), judged as not turned unless `spin` claims one."""
+
+    def move(self, piece: Piece, action: Action | int) -> Piece | None:
+        """Return `piece` after one input, or `None` if it cannot move.
+
+        `HOLD` and `HARD_DROP` need a `Game`, and raise `ValueError`.
+
+        >>> board = Board()
+        >>> board.move(board.piece("T", 4, 0), Action.ROTATE_CW)
+        <Piece T x=3 y=1 rotation=RIGHT spin=NONE>
+        """
+
+    def placements(self, kind_or_piece: str | Piece) -> list[Piece]:
+        """Return every way in which a new piece, or the one given, can come to rest.
+
+        It moves by shifts, soft drops and turns, with no gravity or time limit. Placements differ
+        in their cells or their spin. Each is in the first rotation that can cover its cells, and
+        they are sorted by spin, rotation, x and y. A piece whose spawn is blocked has none.
+
+        >>> Board().placements("O")[0]
+        <Piece O x=0 y=0 rotation=SPAWN spin=NONE>
+        """
+
+    def count_placements(self, kind: str | Piece) -> int:
+        """Return the number of `placements`, without making them."""
+
+    def path(
+        self,
+        placement: Piece,
+        *,
+        start: Piece | None = None,
+        actions: Iterable[Action | int] | None = None,
+    ) -> list[Action]:
+        """Return the fewest inputs that lock `placement`'s cells with its spin, in any rotation.
+
+        They run from `start` (default: the spawn), are among `actions` (default: all), and always
+        end in `HARD_DROP`. Ties go by the order of `actions`. Raises `IllegalMoveError` if there is
+        no such list.
+
+        >>> board = Board()
+        >>> [action.name for action in board.path(board.piece("O", 0, 0))]
+        ['DAS_LEFT', 'HARD_DROP']
+        """
+
+    def lines_cleared(self, piece: Piece) -> int:
+        """Return the number of rows that `place` would clear."""
+
+    def place(self, piece: Piece) -> Board:
+        """Return the board after `piece` locks where it is. It is not dropped or searched for."""
+
+    def perft(self, queue: str | Iterable[str], threads: int = 1) -> int:
+        """Count the sequences of placements for up to 64 pieces, with clears and no hold.
+
+        It releases the interpreter lock, and Ctrl-C stops it.
+
+        >>> Board().perft("IOL")
+        5266
+        """
+
+    def __getitem__(self, cell: tuple[int, int], /) -> str | None: ...
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
+    def __copy__(self) -> Self: ...
+    def __deepcopy__(self, memo: object, /) -> Self: ...
+
+@final
+class Lock:
+    """What one piece did when it locked."""
+
+    @property
+    def piece(self) -> Piece:
+        """The piece, where it locked."""
+
+    @property
+    def lines(self) -> int:
+        """Rows cleared."""
+
+    @property
+    def spin(self) -> Spin:
+        """How it was judged."""
+
+    @property
+    def score(self) -> int:
+        """Points earned by locking, without those that a drop earns row by row."""
+
+    @property
+    def attack(self) -> int:
+        """Rows of attack before cancelling, with any perfect-clear bonus and surge."""
+
+    @property
+    def sent(self) -> int:
+        """Rows of attack left after cancelling."""
+
+    @property
+    def combo(self) -> int:
+        """Clears in a row, this one included; 0 if it cleared nothing."""
+
+    @property
+    def back_to_back(self) -> int:
+        """Difficult clears in a row after this lock; 0 for none."""
+
+    @property
+    def perfect_clear(self) -> bool:
+        """Whether its clear left the board empty."""
+
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
+
+@final
+class Event:
+    """Something that happened in real-time play."""
+
+    @property
+    def type(self) -> _EventType:
+        """One of spawn, move, rotate, hold, lock, garbage and over. More may come."""
+
+    @property
+    def time(self) -> float:
+        """The game's time, in milliseconds."""
+
+    @property
+    def piece(self) -> Piece | None:
+        """The piece after it spawned, moved, turned or locked, or the one that went into hold."""
+
+    @property
+    def lock(self) -> Lock | None:
+        """What a lock did."""
+
+    @property
+    def rows(self) -> int | None:
+        """The rows of garbage that entered."""
+
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
+
+@final
+class Game:
+    """A game, played turn by turn (`apply`, `place`) or in real time (`press`, `advance`).
+
+    The rules default to the board's, or else to `guideline`; a conflict raises `RulesError`.
+    `queue` is dealt before the randomizer's pieces. A seed is any integer of 64 bits, signed or
+    not, and gives the same game on every platform and in every release; by default it is random.
+    With `record`, the game keeps a `replay`. Once it is over, inputs and time do nothing.
+
+    >>> game = Game(seed=1, queue="I")
+    >>> game.place(game.placements()[0]).lines
+    0
+    >>> print(game.board)
+    IIII......
+    """
+
+    def __new__(
+        cls,
+        rules: Rules | str | None = None,
+        *,
+        seed: int | None = None,
+        handling: Handling | None = None,
+        board: Board | None = None,
+        queue: str | Iterable[str] | None = None,
+        held: str | None = None,
+        record: bool = False,
+    ) -> Self: ...
+    def apply(self, action: Action | int) -> bool:
+        """Make one input with no time passing, and return whether it did anything.
+
+        After a hard drop the next piece is there at once, where `Board.spawn` puts it.
+        """
+
+    def placements(self, hold: bool = True) -> list[Piece]:
+        """Return the placements of the piece in play, from where it is now.
+
+        With `hold`, those of the piece that holding would bring follow, if it is of another kind.
+        The list is empty between pieces and once the game is over.
+        """
+
+    def place(self, placement: Piece) -> Lock:
+        """Lock `placement`, holding first if its kind is not the one in play.
+
+        It skips all delays, and earns no points for dropping. Raises `IllegalMoveError` if the
+        piece cannot get there with that spin.
+        """
+
+    def press(self, action: Action | int) -> list[Event]:
+        """Put a key down, and return the events that this caused."""
+
+    def release(self, action: Action | int) -> list[Event]:
+        """Let a key up, and return the events that this caused."""
+
+    def advance(self, ms: float) -> list[Event]:
+        """Let `ms` milliseconds pass, and return the events in them.
+
+        The game does not depend on how time is cut into calls. A call that would cause more than a
+        million events raises `ValueError`.
+
+        >>> [(event.type, event.time) for event in Game().advance(1500)]
+        [('move', 0.0), ('move', 1000.0)]
+        """
+
+    def add_garbage(self, rows: int, hole: int) -> None:
+        """Push `rows` in at once, with a gap in column `hole`, lifting the piece if need be."""
+
+    def receive(self, rows: int) -> None:
+        """Queue an attack, which clears can cancel. It never changes the pieces dealt."""
+
+    def copy(self) -> Game:
+        """Return an independent game with the same future."""
+
+    @property
+    def rules(self) -> Rules:
+        """The rules."""
+
+    @property
+    def seed(self) -> int:
+        """The seed of the pieces and of the holes in garbage."""
+
+    @property
+    def handling(self) -> Handling:
+        """The player's settings; by default, those of the rules."""
+
+    @property
+    def board(self) -> Board:
+        """The board, without the piece in play."""
+
+    @property
+    def piece(self) -> Piece | None:
+        """The piece in play; `None` between pieces and once over."""
+
+    @property
+    def ghost(self) -> Piece | None:
+        """The piece in play as a hard drop would lock it."""
+
+    @property
+    def held(self) -> str | None:
+        """The kind in hold."""
+
+    @property
+    def queue(self) -> tuple[str, ...]:
+        """The previews, next first."""
+
+    @property
+    def score(self) -> int:
+        """Points so far."""
+
+    @property
+    def lines(self) -> int:
+        """Rows cleared so far."""
+
+    @property
+    def level(self) -> int:
+        """The level."""
+
+    @property
+    def over(self) -> bool:
+        """Whether the game has ended."""
+
+    @property
+    def can_hold(self) -> bool:
+        """Whether holding would work now."""
+
+    @property
+    def combo(self) -> int:
+        """Clears in a row; 0 for none."""
+
+    @property
+    def back_to_back(self) -> int:
+        """Difficult clears in a row; 0 for none."""
+
+    @property
+    def incoming(self) -> int:
+        """Rows of garbage that wait to enter."""
+
+    @property
+    def time(self) -> float:
+        """Milliseconds played. The clock stops when the game ends."""
+
+    @property
+    def last_lock(self) -> Lock | None:
+        """What the last piece to lock did."""
+
+    @property
+    def replay(self) -> Replay | None:
+        """The game so far, if it was made with `record=True`."""
+
+    def __copy__(self) -> Game: ...
+    def __deepcopy__(self, memo: object, /) -> Game: ...
+
+@final
+class Replay:
+    """A recorded game: its rules in full, seed, handling, starting position and timed inputs.
+
+    >>> game = Game(record=True)
+    >>> _ = game.press(Action.HARD_DROP)
+    >>> game.replay.play().board == game.board
+    True
+    """
+
+    @staticmethod
+    def load(path: _Path) -> Replay:
+        """Read a replay file. One that is cut or damaged raises `ParseError`."""
+
+    def save(self, path: _Path) -> None:
+        """Write a replay file. If that fails, a file already at `path` stays as it was."""
+
+    @staticmethod
+    def from_json(text: str) -> Replay:
+        """Read the text of a replay file."""
+
+    def to_json(self) -> str:
+        """Return the text of a replay file. Raises `ValueError` if it would exceed 16 MiB."""
+
+    def play(self, *, until: float | None = None) -> Game:
+        """Return the game at its end, or after `until` milliseconds. It goes on recording."""
+
+    @property
+    def rules(self) -> Rules:
+        """The rules, as they were when it was recorded."""
+
+    @property
+    def seed(self) -> int:
+        """The seed."""
+
+    @property
+    def handling(self) -> Handling:
+        """The player's settings."""
+
+    @property
+    def duration(self) -> float:
+        """The milliseconds that it covers."""
+
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...

@@ -1,0 +1,88 @@
+//! Plain arguments. Each error names the argument, and no number is too large to get a clear one.
+
+use minokit::formats::text::MAX_QUEUE;
+use minokit::{ErrorKind, KindId};
+use pyo3::exceptions::{PyOverflowError, PyTypeError};
+use pyo3::prelude::*;
+use pyo3::types::{PyFrozenSet, PyInt, PyIterator, PySet, PyString};
+use pyo3::{PyTypeInfo, intern};
+
+use crate::errors::{OrRaise, raise, wrong_type};
+
+/// Any argument, before it is checked.
+pub type Any<'py> = Bound<'py, PyAny>;
+
+/// An instance of one of this module's classes.
+#[inline]
+pub fn instance<'a, 'py, T: PyTypeInfo>(
+    name: &str,
+    value: &'a Any<'py>,
+) -> PyResult<&'a Bound<'py, T>> {
+    value.cast_exact().map_err(|_| match T::type_object(value.py()).name() {
+        Ok(class) => wrong_type(name, &format!("a {class}"), value),
+        Err(error) => error,
+    })
+}
+
+#[inline]
+pub fn text<'a>(name: &str, value: &'a Any<'_>) -> PyResult<&'a str> {
+    value.cast::<PyString>().map_err(|_| wrong_type(name, "a str", value))?.to_str()
+}
+
+/// An integer. One too large for `T` is refused as a mistake of the sort `out_of_range`.
+#[inline]
+pub fn integer<'py, T>(name: &str, value: &Any<'py>, out_of_range: ErrorKind) -> PyResult<T>
+where
+    T: FromPyObjectOwned<'py>,
+{
+    let refuse = |error: T::Error| explain(error.into(), name, "an int", value, out_of_range);
+    value.extract().map_err(refuse)
+}
+
+#[inline]
+pub fn number(name: &str, value: &Any<'_>) -> PyResult<f64> {
+    value.extract().map_err(|error| explain(error, name, "a number", value, ErrorKind::Value))
+}
+
+#[cold]
+fn explain(error: PyErr, name: &str, wanted: &str, value: &Any<'_>, sort: ErrorKind) -> PyErr {
+    let py = value.py();
+    if error.is_instance_of::<PyTypeError>(py) {
+        return wrong_type(name, wanted, value);
+    }
+    if !error.is_instance_of::<PyOverflowError>(py) {
+        return error;
+    }
+    let bits = value.call_method0(intern!(py, "bit_length")).and_then(|bits| bits.extract::<u64>());
+    let shown = match bits {
+        Ok(..=256) if value.is_instance_of::<PyInt>() => value.to_string(),
+        Ok(bits) => format!("a number of {bits} bits"),
+        Err(_) => "too large a number".into(),
+    };
+    raise(sort.because(format!("{name} is out of range: {shown}")))
+}
+
+#[inline]
+pub fn kind(name: &str, value: &Any<'_>, rules: &minokit::Rules) -> PyResult<KindId> {
+    rules.kind_named(text(name, value)?).or_raise()
+}
+
+/// The items of an iterable, which may have no end.
+pub fn items<'py>(name: &str, wanted: &str, value: &Any<'py>) -> PyResult<Bound<'py, PyIterator>> {
+    value.try_iter().map_err(|error| explain(error, name, wanted, value, ErrorKind::Value))
+}
+
+/// A string such as `"TIL3O"`, or kinds in order.
+pub fn queue(value: &Any<'_>, rules: &minokit::Rules) -> PyResult<Vec<KindId>> {
+    const WANTED: &str = "a str or a sequence of kinds";
+    if let Ok(text) = value.cast::<PyString>() {
+        return rules.parse_queue(text.to_str()?).or_raise();
+    }
+    // The order of a set of strings changes from one run to the next.
+    if value.is_instance_of::<PySet>() || value.is_instance_of::<PyFrozenSet>() {
+        return Err(wrong_type("queue", WANTED, value));
+    }
+    let items = items("queue", WANTED, value)?.take(MAX_QUEUE + 1).collect::<PyResult<Vec<_>>>()?;
+    let names = items.iter().map(|item| text("each piece of a queue", item));
+    rules.queue_of(names.collect::<PyResult<Vec<_>>>()?).or_raise()
+}

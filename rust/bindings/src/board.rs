@@ -1,0 +1,260 @@
+//! `Board`.
+
+use std::hash::{Hash, Hasher};
+
+use minokit::formats::pickle::dump_board;
+use minokit::formats::text::MAX_QUEUE;
+use minokit::{Action, Cell, ErrorKind, Named, Rotation, Spin};
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyList, PyMapping, PyString, PyTuple};
+
+use crate::arguments::{self, Any, integer, items};
+use crate::enums::Enum;
+use crate::errors::{OrRaise, interruptibly, raise, wrong_type};
+use crate::pickle::{Reduced, reduce};
+use crate::piece::Piece;
+use crate::rules::Rules;
+
+#[doc = docstring!("Board")]
+#[pyclass(module = "minokit", frozen, eq, hash, mapping)]
+pub struct Board {
+    pub core: minokit::Board,
+    #[doc = docstring!("Board.rules")]
+    #[pyo3(get)]
+    pub rules: Py<Rules>,
+}
+
+impl Board {
+    pub fn empty(rules: Py<Rules>) -> Self {
+        Self { core: minokit::Board::new(rules.get().core.clone()), rules }
+    }
+
+    /// The piece that a search starts from: the one given, or a new one of the kind given.
+    #[inline]
+    fn start(&self, value: &Any<'_>) -> PyResult<Option<minokit::Piece>> {
+        match value.cast::<PyString>() {
+            Ok(name) => Ok(self
+                .core
+                .field()
+                .spawn(self.core.rules().kind_named(name.to_str()?).or_raise()?)),
+            Err(_) if value.is_instance_of::<Piece>() => {
+                Piece::on(&self.core, "piece", value).map(Some)
+            }
+            Err(_) => Err(wrong_type("kind_or_piece", "a kind, such as \"T\", or a Piece", value)),
+        }
+    }
+
+    fn object(
+        &self,
+        py: Python<'_>,
+        piece: Option<minokit::Piece>,
+    ) -> PyResult<Option<&Py<Piece>>> {
+        piece.map(|piece| self.rules.get().piece(py, piece)).transpose()
+    }
+}
+
+impl PartialEq for Board {
+    fn eq(&self, other: &Self) -> bool {
+        self.core == other.core
+    }
+}
+
+impl Hash for Board {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.core.hash(state);
+    }
+}
+
+fn position(value: &Any<'_>) -> PyResult<(i64, i64)> {
+    let pair = value.cast::<PyTuple>().ok().filter(|pair| pair.len() == 2);
+    let pair = pair.ok_or_else(|| wrong_type("a cell's position", "a pair (x, y)", value))?;
+    let coordinate = |name, index| integer(name, &pair.get_item(index)?, ErrorKind::Index);
+    Ok((coordinate("x", 0)?, coordinate("y", 1)?))
+}
+
+/// The different actions of an iterable, in the order in which they first come.
+fn distinct_actions(value: &Any<'_>) -> PyResult<Vec<Action>> {
+    let mut actions = Vec::new();
+    for (count, item) in items("actions", "an iterable of Action", value)?.enumerate() {
+        let action = Action::from_python("each of actions", &item?)?;
+        if count == MAX_QUEUE {
+            let message = format!("actions must end within {MAX_QUEUE} items");
+            return Err(raise(ErrorKind::Value.because(message)));
+        }
+        if !actions.contains(&action) {
+            actions.push(action);
+        }
+    }
+    Ok(actions)
+}
+
+#[pymethods]
+impl Board {
+    #[new]
+    #[pyo3(signature = (rules = None), text_signature = "(rules='guideline')")]
+    fn new(py: Python<'_>, rules: Option<&Any<'_>>) -> PyResult<Self> {
+        Rules::from_python(py, rules).map(Self::empty)
+    }
+
+    #[doc = docstring!("Board.from_text")]
+    #[staticmethod]
+    #[pyo3(signature = (text, rules = None), text_signature = "(text, rules='guideline')")]
+    fn from_text(text: &Any<'_>, rules: Option<&Any<'_>>) -> PyResult<Self> {
+        let rules = Rules::from_python(text.py(), rules)?;
+        let core =
+            minokit::Board::from_text(arguments::text("text", text)?, rules.get().core.clone());
+        Ok(Self { core: core.or_raise()?, rules })
+    }
+
+    #[doc = docstring!("Board.key")]
+    #[getter]
+    fn key<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
+        PyBytes::new(py, &self.core.grid().key())
+    }
+
+    fn __getitem__<'py>(&self, cell: &Any<'py>) -> PyResult<Option<Bound<'py, PyString>>> {
+        let (py, (x, y)) = (cell.py(), position(cell)?);
+        Ok(match self.core.get(x, y).or_raise()? {
+            Cell::Empty => None,
+            Cell::Garbage => Some(pyo3::intern!(py, "X").clone()),
+            Cell::Mino(kind) => Some(self.rules.get().name(kind).bind(py).clone()),
+        })
+    }
+
+    #[doc = docstring!("Board.replace")]
+    #[pyo3(signature = (cells = None, *, rules = None))]
+    fn replace(
+        &self,
+        py: Python<'_>,
+        cells: Option<&Any<'_>>,
+        rules: Option<&Any<'_>>,
+    ) -> PyResult<Self> {
+        let rules = Rules::from_python(py, rules.or(Some(self.rules.bind(py).as_any())))?;
+        let mut changes = Vec::new();
+        if let Some(cells) = cells {
+            let cells =
+                cells.cast::<PyMapping>().map_err(|_| wrong_type("cells", "a mapping", cells))?;
+            for entry in cells.items()? {
+                let (place, value): (Any<'_>, Any<'_>) = entry.extract()?;
+                let name = (!value.is_none()).then(|| arguments::text("a filled cell", &value));
+                changes.push((position(&place)?, name.transpose()?.map(String::from)));
+            }
+        }
+        Ok(Self { core: self.core.replace(rules.get().core.clone(), &changes).or_raise()?, rules })
+    }
+
+    #[doc = docstring!("Board.spawn")]
+    fn spawn(&self, kind: &Any<'_>) -> PyResult<Option<&Py<Piece>>> {
+        let id = arguments::kind("kind", kind, self.core.rules())?;
+        self.object(kind.py(), self.core.field().spawn(id))
+    }
+
+    #[doc = docstring!("Board.piece")]
+    #[pyo3(
+        signature = (kind, x, y, rotation = None, *, spin = None),
+        text_signature = "($self, kind, x, y, rotation=0, *, spin=None)"
+    )]
+    fn piece(
+        &self,
+        kind: &Any<'_>,
+        x: &Any<'_>,
+        y: &Any<'_>,
+        rotation: Option<&Any<'_>>,
+        spin: Option<&Any<'_>>,
+    ) -> PyResult<&Py<Piece>> {
+        let id = arguments::kind("kind", kind, self.core.rules())?;
+        let place =
+            (integer("x", x, ErrorKind::IllegalMove)?, integer("y", y, ErrorKind::IllegalMove)?);
+        let rotation =
+            rotation.map(|value| Rotation::from_python("rotation", value)).transpose()?;
+        let spin = spin.map(|value| Spin::from_python("spin", value)).transpose()?;
+        let piece = self.core.piece(id, place, rotation.unwrap_or_default(), spin).or_raise()?;
+        self.rules.get().piece(kind.py(), piece)
+    }
+
+    #[doc = docstring!("Board.move")]
+    #[pyo3(name = "move")]
+    fn moved(&self, piece: &Any<'_>, action: &Any<'_>) -> PyResult<Option<&Py<Piece>>> {
+        let start = Piece::on(&self.core, "piece", piece)?;
+        let action = Action::from_python("action", action)?;
+        if matches!(action, Action::Hold | Action::HardDrop) {
+            return Err(raise(ErrorKind::Value.because(format!(
+                "{} is not a move on a board; use Game.apply, or SONIC_DROP and then place",
+                action.name()
+            ))));
+        }
+        self.object(piece.py(), self.core.field().moved(start, action))
+    }
+
+    #[doc = docstring!("Board.placements")]
+    fn placements<'py>(&self, kind_or_piece: &Any<'py>) -> PyResult<Bound<'py, PyList>> {
+        let found = self.start(kind_or_piece)?.map(|start| self.core.field().placements(start));
+        self.rules.get().list(kind_or_piece.py(), &found.unwrap_or_default())
+    }
+
+    #[doc = docstring!("Board.count_placements")]
+    fn count_placements(&self, kind: &Any<'_>) -> PyResult<u64> {
+        Ok(self.start(kind)?.map_or(0, |start| self.core.field().count_placements(start)))
+    }
+
+    #[doc = docstring!("Board.path")]
+    #[pyo3(signature = (placement, *, start = None, actions = None))]
+    fn path(
+        &self,
+        placement: &Any<'_>,
+        start: Option<&Any<'_>>,
+        actions: Option<&Any<'_>>,
+    ) -> PyResult<Vec<Py<PyAny>>> {
+        let goal = Piece::on(&self.core, "placement", placement)?;
+        let start = start.map(|start| Piece::on(&self.core, "start", start)).transpose()?;
+        let actions = actions.map(distinct_actions).transpose()?;
+        let path = self.core.field().path(start, goal, actions.as_deref().unwrap_or(Action::ALL));
+        path.or_raise()?.into_iter().map(|action| action.member(placement.py())).collect()
+    }
+
+    #[doc = docstring!("Board.lines_cleared")]
+    fn lines_cleared(&self, piece: &Any<'_>) -> PyResult<u32> {
+        Ok(self.core.lines_cleared(Piece::on(&self.core, "piece", piece)?))
+    }
+
+    #[doc = docstring!("Board.place")]
+    fn place(&self, piece: &Any<'_>) -> PyResult<Self> {
+        let core = self.core.place(Piece::on(&self.core, "piece", piece)?);
+        Ok(Self { core, rules: self.rules.clone_ref(piece.py()) })
+    }
+
+    #[doc = docstring!("Board.perft")]
+    #[pyo3(signature = (queue, threads = None), text_signature = "($self, queue, threads=1)")]
+    fn perft(&self, queue: &Any<'_>, threads: Option<&Any<'_>>) -> PyResult<u64> {
+        let kinds = arguments::queue(queue, self.core.rules())?;
+        let threads = threads.map_or(Ok(1), |value| integer("threads", value, ErrorKind::Value))?;
+        interruptibly(queue.py(), |cancel| self.core.field().perft(&kinds, threads, cancel))
+    }
+
+    fn __str__(&self) -> String {
+        self.core.to_string()
+    }
+
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        let rules = self.rules.get().expression(py)?;
+        Ok(match self.core.grid().stack_height() {
+            0 => format!("Board({rules})"),
+            _ => {
+                format!("Board.from_text('{}', {rules})", self.core.to_string().replace('\n', "/"))
+            }
+        })
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        reduce(py, "Board", &dump_board(&self.core), Some(&self.rules))
+    }
+
+    fn __copy__(slf: Py<Self>) -> Py<Self> {
+        slf
+    }
+
+    #[pyo3(signature = (_memo, /))]
+    fn __deepcopy__(slf: Py<Self>, _memo: &Any<'_>) -> Py<Self> {
+        slf
+    }
+}

@@ -1,0 +1,75 @@
+//! The core's enums as the `IntEnum`s of `minokit._enums`.
+
+use minokit::{Action, ErrorKind, Named, Rotation, Spin};
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyBool, PyType};
+
+use crate::arguments::{Any, integer};
+use crate::errors::{raise, wrong_type};
+
+type Members = PyOnceLock<Vec<Py<PyAny>>>;
+
+/// An enum that Python has too, with the same members in the same order.
+pub trait Enum: Named + PartialEq {
+    const CLASS: &str;
+
+    fn cache() -> &'static Members;
+
+    /// Python's member for this variant.
+    fn member(self, py: Python<'_>) -> PyResult<Py<PyAny>> {
+        let index = Self::ALL.iter().take_while(|&&variant| variant != self).count();
+        Ok(members::<Self>(py)?[index].clone_ref(py))
+    }
+
+    /// The variant for a member or a plain integer.
+    #[inline]
+    fn from_python(name: &str, value: &Any<'_>) -> PyResult<Self> {
+        match members::<Self>(value.py())?.iter().position(|member| member.is(value)) {
+            Some(index) => Ok(Self::ALL[index]),
+            None => from_integer(name, value),
+        }
+    }
+}
+
+#[inline]
+fn members<T: Enum>(py: Python<'_>) -> PyResult<&'static Vec<Py<PyAny>>> {
+    T::cache().get_or_try_init(py, || {
+        let class = py.import("minokit._enums")?.getattr(T::CLASS)?;
+        T::ALL.iter().map(|variant| Ok(class.getattr(variant.name())?.unbind())).collect()
+    })
+}
+
+fn from_integer<T: Enum>(name: &str, value: &Any<'_>) -> PyResult<T> {
+    static ENUM: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+    let py = value.py();
+    let is_integer = value.is_exact_instance_of::<pyo3::types::PyInt>()
+        || !(value.is_instance_of::<PyBool>()
+            || value.is_instance(ENUM.import(py, "enum", "Enum")?)?
+            || !value.hasattr("__index__")?);
+    if !is_integer {
+        return Err(wrong_type(name, &format!("a member of {} or an int", T::CLASS), value));
+    }
+    let number: i64 = integer(name, value, ErrorKind::Value)?;
+    usize::try_from(number).ok().and_then(|index| T::ALL.get(index).copied()).ok_or_else(|| {
+        let valid: Vec<_> =
+            (0..).zip(T::ALL).map(|(n, own)| format!("{n} ({})", own.name())).collect();
+        let message = format!("unknown {} {number}; choose from {}", T::WHAT, valid.join(", "));
+        raise(ErrorKind::Value.because(message))
+    })
+}
+
+macro_rules! enums {
+    ($($type:ident)+) => {$(
+        impl Enum for $type {
+            const CLASS: &str = stringify!($type);
+
+            #[inline]
+            fn cache() -> &'static Members {
+                static MEMBERS: Members = PyOnceLock::new();
+                &MEMBERS
+            }
+        }
+    )+};
+}
+enums!(Action Rotation Spin);

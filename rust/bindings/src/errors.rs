@@ -1,0 +1,62 @@
+//! The core's errors as Python's exceptions, and Ctrl-C as the core's cancellation.
+
+use minokit::{Cancel, Error, ErrorKind};
+use pyo3::exceptions::{PyIndexError, PyKeyboardInterrupt, PyTypeError, PyValueError};
+use pyo3::import_exception;
+use pyo3::prelude::*;
+
+import_exception!(minokit._errors, IllegalMoveError);
+import_exception!(minokit._errors, ParseError);
+import_exception!(minokit._errors, RulesError);
+
+/// The exception for `error`.
+#[cold]
+pub fn raise(error: Error) -> PyErr {
+    let message = error.to_string();
+    match error.kind() {
+        ErrorKind::Value => PyValueError::new_err(message),
+        ErrorKind::Type => PyTypeError::new_err(message),
+        ErrorKind::Rules => RulesError::new_err(message),
+        ErrorKind::Parse => ParseError::new_err(message),
+        ErrorKind::IllegalMove => IllegalMoveError::new_err(message),
+        ErrorKind::Index => PyIndexError::new_err(message),
+        ErrorKind::Cancelled => PyKeyboardInterrupt::new_err(message),
+    }
+}
+
+/// A result of the core's, which can become one of Python's.
+pub trait OrRaise<T> {
+    fn or_raise(self) -> PyResult<T>;
+}
+
+impl<T> OrRaise<T> for minokit::Result<T> {
+    #[inline]
+    fn or_raise(self) -> PyResult<T> {
+        self.map_err(raise)
+    }
+}
+
+/// Says that the argument `name` must be `wanted`, which `value` is not.
+#[cold]
+pub fn wrong_type(name: &str, wanted: &str, value: &Bound<'_, PyAny>) -> PyErr {
+    match value.get_type().name() {
+        Ok(given) => PyTypeError::new_err(format!("{name} must be {wanted}, not {given}")),
+        Err(error) => error,
+    }
+}
+
+/// Runs long `work` without the interpreter lock. An exception from a signal handler stops it.
+pub fn interruptibly<T: Send>(
+    py: Python<'_>,
+    work: impl Send + FnOnce(&mut Cancel<'_>) -> minokit::Result<T>,
+) -> PyResult<T> {
+    let mut raised = None;
+    let outcome = py.detach(|| {
+        work(&mut Cancel::new(&mut || {
+            let signals = Python::try_attach(|py| py.check_signals());
+            raised = signals.and_then(Result::err);
+            raised.is_some()
+        }))
+    });
+    raised.map_or_else(|| outcome.or_raise(), Err)
+}

@@ -1,0 +1,21 @@
+//! Users' files. Python opens them, so that paths and errors behave as Python's do.
+
+use minokit::formats::text::{MAX_TEXT, decode};
+use minokit::{ErrorKind, Result};
+use pyo3::prelude::*;
+
+use crate::arguments::Any;
+use crate::errors::OrRaise;
+
+/// Parses the text of the file at `path`. A mistake in it is of the `sort` given, and names the file.
+pub fn read<T>(path: &Any<'_>, sort: ErrorKind, parse: fn(&str) -> Result<T>) -> PyResult<T> {
+    let files = path.py().import("minokit._files")?;
+    let (name, bytes): (Any<'_>, Any<'_>) =
+        files.call_method1("read", (path, MAX_TEXT + 1))?.extract()?;
+    let parsed = decode(bytes.extract()?).and_then(|text| parse(&text));
+    parsed.map_err(|error| error.recast(sort).at(name)).or_raise()
+}
+
+pub fn write(path: &Any<'_>, text: &str) -> PyResult<()> {
+    path.py().import("minokit._files")?.call_method1("write", (path, text)).map(drop)
+}

@@ -1,0 +1,66 @@
+//! The Python module `minokit._native`. It converts and calls, and decides nothing.
+
+#![expect(clippy::doc_lazy_continuation, reason = "the docstrings hold doctests, not Markdown")]
+
+/// The docstring that the stub file gives `name`.
+macro_rules! docstring {
+    ($name:literal) => {
+        include_str!(concat!(env!("OUT_DIR"), "/docstrings/", $name))
+    };
+}
+
+mod arguments;
+mod board;
+mod enums;
+mod errors;
+mod event;
+mod files;
+mod game;
+mod handling;
+mod options;
+mod pickle;
+mod piece;
+mod replay;
+mod rules;
+
+use pyo3::prelude::*;
+
+#[pymodule(gil_used = true)]
+mod _native {
+    use minokit::{Backend, Named};
+    use pyo3::prelude::*;
+
+    use crate::errors::OrRaise;
+    #[pymodule_export]
+    use crate::{
+        board::Board,
+        event::{Event, Lock},
+        game::Game,
+        handling::Handling,
+        pickle::_unpickle,
+        piece::Piece,
+        replay::Replay,
+        rules::Rules,
+    };
+
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        Backend::select_from_environment().or_raise()?;
+        module.add("_VERSION", env!("CARGO_PKG_VERSION"))
+    }
+
+    #[pyfunction]
+    fn _backend() -> &'static str {
+        Backend::current().name()
+    }
+
+    #[pyfunction]
+    fn _backends() -> Vec<&'static str> {
+        Backend::available().map(Backend::name).collect()
+    }
+
+    #[pyfunction]
+    fn _set_backend(name: &str) -> PyResult<()> {
+        Backend::select(name).or_raise()
+    }
+}

@@ -1,0 +1,134 @@
+//! `Piece`, and the store that lets one object stand for every equal piece.
+
+use std::hash::{Hash, Hasher};
+use std::sync::OnceLock;
+
+use minokit::formats::pickle::dump;
+use minokit::{DetachedPiece, Named};
+use pyo3::prelude::*;
+use pyo3::types::{PyInt, PyString, PyTuple};
+
+use crate::arguments::{Any, instance};
+use crate::enums::Enum;
+use crate::errors::OrRaise;
+use crate::pickle::{Reduced, reduce};
+
+// Attributes that are kept as Python objects are read with no call into this module.
+#[doc = docstring!("Piece")]
+#[pyclass(module = "minokit", frozen, eq, hash)]
+pub struct Piece {
+    core: DetachedPiece,
+    #[doc = docstring!("Piece.kind")]
+    #[pyo3(get)]
+    kind: Py<PyString>,
+    #[doc = docstring!("Piece.x")]
+    #[pyo3(get)]
+    x: Py<PyInt>,
+    #[doc = docstring!("Piece.y")]
+    #[pyo3(get)]
+    y: Py<PyInt>,
+    #[doc = docstring!("Piece.rotation")]
+    #[pyo3(get)]
+    rotation: Py<PyAny>,
+    #[doc = docstring!("Piece.spin")]
+    #[pyo3(get)]
+    spin: Py<PyAny>,
+    cells: OnceLock<Py<PyTuple>>,
+}
+
+impl Piece {
+    pub fn new(py: Python<'_>, core: DetachedPiece) -> PyResult<Self> {
+        Ok(Self {
+            core,
+            kind: PyString::intern(py, core.kind.as_str()).unbind(),
+            x: PyInt::new(py, core.x).unbind(),
+            y: PyInt::new(py, core.y).unbind(),
+            rotation: core.rotation.member(py)?,
+            spin: core.spin.member(py)?,
+            cells: OnceLock::new(),
+        })
+    }
+
+    /// The argument `name` as a piece that fits `board`.
+    #[inline]
+    pub fn on(board: &minokit::Board, name: &str, value: &Any<'_>) -> PyResult<minokit::Piece> {
+        board.attach(&instance::<Self>(name, value)?.get().core).or_raise()
+    }
+}
+
+impl PartialEq for Piece {
+    fn eq(&self, other: &Self) -> bool {
+        self.core == other.core
+    }
+}
+
+impl Hash for Piece {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.core.hash(state);
+    }
+}
+
+#[pymethods]
+impl Piece {
+    #[doc = docstring!("Piece.cells")]
+    #[getter]
+    fn cells(&self, py: Python<'_>) -> PyResult<&Py<PyTuple>> {
+        get_or_make(&self.cells, || {
+            Ok(PyTuple::new(py, self.core.cells().collect::<Vec<_>>())?.unbind())
+        })
+    }
+
+    fn __repr__(&self) -> String {
+        describe(&self.core)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        reduce(py, "Piece", &dump(&self.core), None)
+    }
+}
+
+pub fn describe(piece: &DetachedPiece) -> String {
+    let DetachedPiece { kind, x, y, rotation, spin, .. } = piece;
+    format!("<Piece {kind} x={x} y={y} rotation={} spin={}>", rotation.name(), spin.name())
+}
+
+/// The value of `cell`. No lock is held while `make` runs, since it may let other threads run.
+#[inline]
+pub fn get_or_make<T>(cell: &OnceLock<T>, make: impl FnOnce() -> PyResult<T>) -> PyResult<&T> {
+    match cell.get() {
+        Some(value) => Ok(value),
+        None => make().map(|value| cell.get_or_init(|| value)),
+    }
+}
+
+/// One slot for each position of a piece's lower-left corner.
+type Page = Box<[OnceLock<Py<Piece>>]>;
+
+/// The pieces made so far under one set of rules. Making objects would be most of a call's cost.
+pub struct Store {
+    /// By kind, spin and rotation.
+    pages: Box<[[[OnceLock<Page>; 4]; 3]]>,
+}
+
+impl Store {
+    pub fn new(rules: &minokit::Rules) -> Self {
+        Self { pages: rules.kinds().map(|_| Default::default()).collect() }
+    }
+
+    /// The object for `piece`, which is on a board of `rules`.
+    #[inline]
+    pub fn get(
+        &self,
+        py: Python<'_>,
+        rules: &minokit::Rules,
+        piece: minokit::Piece,
+    ) -> PyResult<&Py<Piece>> {
+        let (width, height) = (rules.options().width.get(), rules.options().height.get());
+        let page = self.pages[piece.kind.index()][piece.spin as usize][piece.rotation as usize]
+            .get_or_init(|| (0..width * height).map(|_| OnceLock::new()).collect());
+        let shape = piece.shape(rules);
+        let index =
+            (piece.y + shape.bottom) as usize * width as usize + (piece.x + shape.left) as usize;
+        get_or_make(&page[index], || Py::new(py, Piece::new(py, piece.detach(rules))?))
+    }
+}

@@ -1,0 +1,93 @@
+//! `Replay`.
+
+use std::hash::{Hash, Hasher};
+
+use minokit::formats::pickle::dump;
+use minokit::{ErrorKind, Time};
+use pyo3::prelude::*;
+
+use crate::arguments::{self, Any, number};
+use crate::errors::{OrRaise, interruptibly};
+use crate::files;
+use crate::game::Game;
+use crate::handling::Handling;
+use crate::pickle::{Reduced, reduce};
+use crate::rules::Rules;
+
+#[doc = docstring!("Replay")]
+#[pyclass(module = "minokit", frozen, eq, hash)]
+#[derive(PartialEq)]
+pub struct Replay(pub minokit::Replay);
+
+impl Hash for Replay {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.0.setup.seed, self.0.inputs.len()).hash(state);
+    }
+}
+
+#[pymethods]
+impl Replay {
+    #[doc = docstring!("Replay.load")]
+    #[staticmethod]
+    fn load(path: &Any<'_>) -> PyResult<Self> {
+        files::read(path, ErrorKind::Parse, minokit::Replay::from_json).map(Self)
+    }
+
+    #[doc = docstring!("Replay.save")]
+    fn save(&self, path: &Any<'_>) -> PyResult<()> {
+        files::write(path, &self.to_json()?)
+    }
+
+    #[doc = docstring!("Replay.from_json")]
+    #[staticmethod]
+    fn from_json(text: &Any<'_>) -> PyResult<Self> {
+        minokit::Replay::from_json(arguments::text("text", text)?).map(Self).or_raise()
+    }
+
+    #[doc = docstring!("Replay.to_json")]
+    fn to_json(&self) -> PyResult<String> {
+        self.0.to_json().or_raise()
+    }
+
+    #[doc = docstring!("Replay.play")]
+    #[pyo3(signature = (*, until = None))]
+    fn play(&self, py: Python<'_>, until: Option<&Any<'_>>) -> PyResult<Game> {
+        let until =
+            until.map(|ms| Time::from_millis(number("until", ms)?).or_raise()).transpose()?;
+        let core = interruptibly(py, |cancel| self.0.play(until, cancel))?;
+        Ok(Game { core, rules: self.rules(py)? })
+    }
+
+    #[doc = docstring!("Replay.rules")]
+    #[getter]
+    fn rules(&self, py: Python<'_>) -> PyResult<Py<Rules>> {
+        Rules::wrap(py, self.0.setup.board.rules().clone())
+    }
+
+    #[doc = docstring!("Replay.seed")]
+    #[getter]
+    fn seed(&self) -> i128 {
+        self.0.setup.seed.into()
+    }
+
+    #[doc = docstring!("Replay.handling")]
+    #[getter]
+    fn handling(&self) -> Handling {
+        Handling(self.0.setup.handling)
+    }
+
+    #[doc = docstring!("Replay.duration")]
+    #[getter]
+    fn duration(&self) -> f64 {
+        self.0.duration().millis()
+    }
+
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        let rules = self.rules(py)?.get().expression(py)?;
+        Ok(format!("<Replay {rules} seed={} duration={}>", self.seed(), self.duration()))
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        reduce(py, "Replay", &dump(&self.to_json()?), None)
+    }
+}

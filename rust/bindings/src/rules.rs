@@ -1,0 +1,325 @@
+//! `Rules`.
+
+use std::fmt::Write;
+use std::hash::{Hash, Hasher};
+use std::sync::{Arc, OnceLock};
+
+use minokit::formats::pickle::dump_rules;
+use minokit::{ErrorKind, KindId, Named, Offset, Rotation, Turn};
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyList, PyString, PyTuple};
+
+use crate::arguments::{self, Any};
+use crate::errors::{OrRaise, wrong_type};
+use crate::pickle::{Reduced, reduce};
+use crate::piece::{Piece, Store, get_or_make};
+use crate::{files, options};
+
+#[doc = docstring!("Rules")]
+#[pyclass(module = "minokit", frozen, eq, hash)]
+pub struct Rules {
+    pub core: Arc<minokit::Rules>,
+    /// The name of each kind.
+    names: Vec<Py<PyString>>,
+    store: Store,
+    options: OnceLock<Py<PyAny>>,
+}
+
+impl Rules {
+    /// The object for `core`. Rules equal to a preset share its object, and so its pieces.
+    pub fn wrap(py: Python<'_>, core: Arc<minokit::Rules>) -> PyResult<Py<Self>> {
+        static PRESETS: OnceLock<Vec<Py<Rules>>> = OnceLock::new();
+        let make = |core: &Arc<minokit::Rules>| {
+            let names =
+                core.kinds().map(|(_, own)| PyString::intern(py, own.kind.as_str()).unbind());
+            let (names, store) = (names.collect(), Store::new(core));
+            Py::new(py, Self { core: core.clone(), names, store, options: OnceLock::new() })
+        };
+        let presets = get_or_make(&PRESETS, || {
+            minokit::Rules::presets().iter().map(|(_, core)| make(core)).collect()
+        })?;
+        match presets.iter().find(|preset| preset.get().core == core) {
+            Some(preset) => Ok(preset.clone_ref(py)),
+            None => make(&core),
+        }
+    }
+
+    /// An argument that is a `Rules` or a preset's name; the default rules if it is left out.
+    pub fn from_python(py: Python<'_>, value: Option<&Any<'_>>) -> PyResult<Py<Self>> {
+        let Some(value) = value else {
+            return Self::wrap(py, minokit::Rules::presets()[0].1.clone());
+        };
+        if let Ok(name) = value.cast::<PyString>() {
+            return Self::wrap(py, minokit::Rules::preset(name.to_str()?).or_raise()?.clone());
+        }
+        let rules = value.cast::<Self>();
+        Ok(rules
+            .map_err(|_| wrong_type("rules", "a Rules or a preset's name", value))?
+            .clone()
+            .unbind())
+    }
+
+    /// The name of `kind`.
+    pub fn name(&self, kind: KindId) -> &Py<PyString> {
+        &self.names[kind.index()]
+    }
+
+    /// The object for `piece`, which is on a board of these rules.
+    #[inline]
+    pub fn piece(&self, py: Python<'_>, piece: minokit::Piece) -> PyResult<&Py<Piece>> {
+        self.store.get(py, &self.core, piece)
+    }
+
+    /// A list of the objects for `pieces`.
+    pub fn list<'py>(
+        &self,
+        py: Python<'py>,
+        pieces: &[minokit::Piece],
+    ) -> PyResult<Bound<'py, PyList>> {
+        let objects = pieces.iter().map(|&piece| self.piece(py, piece));
+        PyList::new(py, objects.collect::<PyResult<Vec<_>>>()?)
+    }
+
+    /// An expression for these rules as an argument: a preset's name, or a call.
+    pub fn expression(&self, py: Python<'_>) -> PyResult<String> {
+        let call = self.__repr__(py)?;
+        let name = call.strip_prefix("Rules(").and_then(|rest| rest.strip_suffix(')'));
+        Ok(name.filter(|name| !name.contains(',')).unwrap_or(&call).into())
+    }
+
+    fn option<'py>(&self, py: Python<'py>, key: &str) -> PyResult<Any<'py>> {
+        let make = || Ok(options::to_python(py, &self.core.to_table().into(), true)?.unbind());
+        get_or_make(&self.options, make)?.bind(py).get_item(key)
+    }
+}
+
+impl PartialEq for Rules {
+    fn eq(&self, other: &Self) -> bool {
+        self.core == other.core
+    }
+}
+
+impl Hash for Rules {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.core.hash(state);
+    }
+}
+
+#[pymethods]
+impl Rules {
+    #[new]
+    #[pyo3(signature = (preset = None, **options), text_signature = "(preset='guideline', **options)")]
+    fn new(
+        py: Python<'_>,
+        preset: Option<&Any<'_>>,
+        options: Option<&Bound<'_, PyDict>>,
+    ) -> PyResult<Py<Self>> {
+        Self::replace(Self::from_python(py, preset)?, py, options)
+    }
+
+    #[doc = docstring!("Rules.replace")]
+    #[pyo3(signature = (**options))]
+    fn replace(
+        slf: Py<Self>,
+        py: Python<'_>,
+        options: Option<&Bound<'_, PyDict>>,
+    ) -> PyResult<Py<Self>> {
+        let Some(options) = options else { return Ok(slf) };
+        Self::wrap(py, slf.get().core.replace(options::from_python(options)?).or_raise()?.into())
+    }
+
+    #[doc = docstring!("Rules.presets")]
+    #[staticmethod]
+    fn presets(py: Python<'_>) -> PyResult<Bound<'_, PyTuple>> {
+        PyTuple::new(py, minokit::Rules::presets().iter().map(|(name, _)| name))
+    }
+
+    #[doc = docstring!("Rules.load")]
+    #[staticmethod]
+    fn load(path: &Any<'_>) -> PyResult<Py<Self>> {
+        Self::wrap(
+            path.py(),
+            files::read(path, ErrorKind::Rules, minokit::Rules::from_toml)?.into(),
+        )
+    }
+
+    #[doc = docstring!("Rules.from_toml")]
+    #[staticmethod]
+    fn from_toml(text: &Any<'_>) -> PyResult<Py<Self>> {
+        let core = minokit::Rules::from_toml(arguments::text("text", text)?).or_raise()?;
+        Self::wrap(text.py(), core.into())
+    }
+
+    #[doc = docstring!("Rules.to_toml")]
+    fn to_toml(&self) -> String {
+        self.core.to_toml()
+    }
+
+    /// The tests of `kind`, by state, for a clockwise, a 180° and a counter-clockwise turn.
+    fn _tests(&self, kind: &Any<'_>) -> PyResult<Vec<[Vec<Offset>; 3]>> {
+        let definition = self.core.definition(arguments::kind("kind", kind, &self.core)?);
+        let turns = |&from| Turn::ALL.map(|turn| definition.tests(from, turn).to_vec());
+        Ok(Rotation::ALL.iter().map(turns).collect())
+    }
+
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        let (preset, changes) = self.core.nearest_preset();
+        let mut call = format!("Rules('{preset}'");
+        for (key, value) in &changes {
+            let value = options::to_python(py, value, false)?.repr()?;
+            write!(call, ", {key}={value}").expect("a string takes any text");
+        }
+        Ok(call + ")")
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        reduce(py, "Rules", &dump_rules(&self.core), None)
+    }
+
+    fn __copy__(slf: Py<Self>) -> Py<Self> {
+        slf
+    }
+
+    #[pyo3(signature = (_memo, /))]
+    fn __deepcopy__(slf: Py<Self>, _memo: &Any<'_>) -> Py<Self> {
+        slf
+    }
+
+    #[doc = docstring!("Rules.rotation")]
+    #[getter]
+    fn rotation<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        self.option(py, "rotation")
+    }
+
+    #[doc = docstring!("Rules.half_turn")]
+    #[getter]
+    fn half_turn<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        self.option(py, "half_turn")
+    }
+
+    #[doc = docstring!("Rules.floor_retry")]
+    #[getter]
+    fn floor_retry<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        self.option(py, "floor_retry")
+    }
+
+    #[doc = docstring!("Rules.spin")]
+    #[getter]
+    fn spin<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        self.option(py, "spin")
+    }
+
+    #[doc = docstring!("Rules.avalanche")]
+    #[getter]
+    fn avalanche<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        self.option(py, "avalanche")
+    }
+
+    #[doc = docstring!("Rules.width")]
+    #[getter]
+    fn width<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        self.option(py, "width")
+    }
+
+    #[doc = docstring!("Rules.height")]
+    #[getter]
+    fn height<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        self.option(py, "height")
+    }
+
+    #[doc = docstring!("Rules.spawn_row")]
+    #[getter]
+    fn spawn_row<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        self.option(py, "spawn_row")
+    }
+
+    #[doc = docstring!("Rules.visible_rows")]
+    #[getter]
+    fn visible_rows<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        self.option(py, "visible_rows")
+    }
+
+    #[doc = docstring!("Rules.pieces")]
+    #[getter]
+    fn pieces<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        self.option(py, "pieces")
+    }
+
+    #[doc = docstring!("Rules.randomizer")]
+    #[getter]
+    fn randomizer<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        self.option(py, "randomizer")
+    }
+
+    #[doc = docstring!("Rules.previews")]
+    #[getter]
+    fn previews<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        self.option(py, "previews")
+    }
+
+    #[doc = docstring!("Rules.hold")]
+    #[getter]
+    fn hold<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        self.option(py, "hold")
+    }
+
+    #[doc = docstring!("Rules.lock_out")]
+    #[getter]
+    fn lock_out<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        self.option(py, "lock_out")
+    }
+
+    #[doc = docstring!("Rules.clutch")]
+    #[getter]
+    fn clutch<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        self.option(py, "clutch")
+    }
+
+    #[doc = docstring!("Rules.timing")]
+    #[getter]
+    fn timing<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        self.option(py, "timing")
+    }
+
+    #[doc = docstring!("Rules.controls")]
+    #[getter]
+    fn controls<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        self.option(py, "controls")
+    }
+
+    #[doc = docstring!("Rules.levels")]
+    #[getter]
+    fn levels<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        self.option(py, "levels")
+    }
+
+    #[doc = docstring!("Rules.score")]
+    #[getter]
+    fn score<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        self.option(py, "score")
+    }
+
+    #[doc = docstring!("Rules.attack")]
+    #[getter]
+    fn attack<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        self.option(py, "attack")
+    }
+
+    #[doc = docstring!("Rules.garbage")]
+    #[getter]
+    fn garbage<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        self.option(py, "garbage")
+    }
+
+    #[doc = docstring!("Rules.kinds")]
+    #[getter]
+    fn kinds<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        self.option(py, "kinds")
+    }
+
+    #[doc = docstring!("Rules.kicks")]
+    #[getter]
+    fn kicks<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        self.option(py, "kicks")
+    }
+}
