@@ -1,0 +1,6 @@
+"""`python -m minokit`."""
+
+from minokit._cli import main
+
+if __name__ == "__main__":
+    main(prog_name="minokit")
