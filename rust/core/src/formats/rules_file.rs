@@ -119,6 +119,8 @@ fn change(base: &Options, changes: Table) -> Result<Rules> {
 
 fn read(text: &str, presets: &[Preset]) -> Result<Rules> {
     let text = clean(text).map_err(|error| error.recast(ErrorKind::Rules))?;
+    // TOML has no line that ends in a bare CR, but old editors write them.
+    let text = &text.replace("\r\n", "\n").replace('\r', "\n");
     let refuse = |error: Error, offset: Option<usize>| match offset {
         Some(offset) => {
             let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();

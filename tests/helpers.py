@@ -1,0 +1,126 @@
+"""Small tools that many tests share."""
+
+import json
+import os
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+import minokit as mk
+from minokit import _native
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "tests" / "data"
+TSD = "XX......../X...XXXXXX/XX.XXXXXXX"
+
+
+@contextmanager
+def using(backend):
+    before = _native._backend()
+    _native._set_backend(backend)
+    try:
+        yield
+    finally:
+        _native._set_backend(before)
+
+
+def cases(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def real_data(name):
+    """Return the path of a file from real games. Those are not ours to publish, so may be absent."""
+    path = Path(os.environ.get("MINOKIT_REAL_DATA", ROOT.parent / "shared" / "vectors")) / name
+    if not path.exists():
+        pytest.skip(f"{name} is absent; MINOKIT_REAL_DATA names its folder")
+    return path
+
+
+def python(*arguments, **options):
+    command = [sys.executable, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+
+
+def as_cells(pairs):
+    return tuple(map(tuple, pairs))
+
+
+def outcome(piece):
+    return piece.cells, piece.spin.name
+
+
+def filled(board):
+    rows = range(len(str(board).splitlines()))
+    return {(x, y): board[x, y] for y in rows for x in range(board.rules.width) if board[x, y]}
+
+
+def follow(board, piece, actions):
+    """Return `piece` after `actions`, each of which must move it, but for a final hard drop."""
+    for action in actions:
+        if action == mk.Action.HARD_DROP:
+            return board.move(piece, mk.Action.SONIC_DROP) or piece
+        piece = board.move(piece, action)
+    return piece
+
+
+def steer(game, piece):
+    """Bring the piece in play to rest exactly on `piece`, by turn-based inputs."""
+    for action in game.board.path(piece, start=game.piece)[:-1]:
+        assert game.apply(action)
+    game.apply(mk.Action.SONIC_DROP)
+    assert game.piece == piece
+
+
+def tap(game, action):
+    return game.press(action) + game.release(action)
+
+
+def times(events, wanted):
+    return [event.time for event in events if event.type == wanted]
+
+
+def snapshot(game):
+    """Return all that can be seen of a game."""
+    names = "rules seed handling board piece ghost held queue score lines level over can_hold"
+    names += " combo back_to_back incoming time last_lock"
+    return {name: getattr(game, name) for name in names.split()}
+
+
+def game_on(text, rules="guideline", **options):
+    return mk.Game(board=mk.Board.from_text(text, rules), **{"seed": 0} | options)
+
+
+def well_game(rules, counts, *, cell="L", perfect=False):
+    """Return a game whose pieces are upright bars, of the lengths `counts`, over a well at x = 0.
+
+    A count of 0 stands for a piece that clears nothing.
+    """
+    bars = {f"A{n}": {"size": 5, "cells": [(2, y) for y in range(n or 1)]} for n in range(6)}
+    rules = mk.Rules(rules, kinds=bars, height=64, spawn_row=58, visible_rows=58)
+    rows = ["." + cell * 9] * sum(counts) or ["." * 10]
+    text = "/".join(rows if perfect else ["........L.", *rows])
+    return game_on(text, rules, queue=[f"A{n}" for n in counts])
+
+
+def drop_bar(game):
+    """Play the piece of a `well_game`: into the well, or beside the far wall if it is an A0."""
+    side = -1 if game.piece.kind == "A0" else 1
+    return game.place(min(game.placements(hold=False), key=lambda p: (side * p.cells[-1][0], p.y)))
+
+
+def clears(rules, *counts, **options):
+    """Return the locks of a game that clears `counts` rows with its pieces, in turn."""
+    game = well_game(rules, counts, **options)
+    locks = [drop_bar(game) for _ in counts]
+    assert tuple(lock.lines for lock in locks) == counts
+    return locks
+
+
+def t_spin(rules, text=TSD, spin=mk.Spin.FULL, lines=2):
+    """Return the lock of a T that spins on the board `text`."""
+    game = game_on(text, rules, queue="T")
+    wanted = (p for p in game.placements(hold=False) if p.spin == spin)
+    return game.place(next(p for p in wanted if game.board.lines_cleared(p) == lines))

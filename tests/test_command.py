@@ -1,0 +1,97 @@
+"""The command, the import, and what the process does around a long call."""
+
+import os
+import textwrap
+
+import pytest
+
+import minokit as mk
+from helpers import clears, python, t_spin
+from minokit import _native
+from minokit.demo._words import call_out
+
+
+def minokit(*arguments, **variables):
+    environment = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
+    return python("-m", "minokit", *arguments, env=environment | variables)
+
+
+def test_importing_loads_neither_pyglet_nor_click():
+    code = "import minokit, sys; print({'pyglet', 'click'} & sys.modules.keys())"
+    assert python("-c", code).stdout == "set()\n"
+
+
+@pytest.mark.parametrize("name", _native._backends())
+def test_a_variable_forces_each_back_end(name):
+    assert (
+        minokit("--version", MINOKIT_BACKEND=name).stdout == f"minokit {mk.__version__} ({name})\n"
+    )
+
+
+def test_the_default_back_end_is_the_fastest_kernel():
+    assert f"({_native._backends()[-1]})" in minokit("--version", MINOKIT_BACKEND="").stdout
+
+
+def test_an_unknown_back_end_is_refused_at_import():
+    result = minokit("--version", MINOKIT_BACKEND="mmx")
+    assert result.returncode != 0
+    assert 'MINOKIT_BACKEND: unknown back end "mmx"' in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--rules", "tetro"], 'did you mean "tetrio"'),
+        (["--rules", "missing.toml"], "cannot read missing.toml: No such file"),
+        (["--rules", __file__], "test_command.py: line 1: not valid TOML"),
+        (["--seed", 2**64], "a seed must be from"),
+        pytest.param(
+            [], "cannot open a window", marks=pytest.mark.skipif("sys.platform != 'linux'")
+        ),
+    ],
+)
+def test_play_explains_what_is_wrong(arguments, message):
+    result = minokit("play", *arguments)
+    assert result.returncode != 0
+    assert message in result.stderr
+    assert "Traceback" not in result.stderr
+
+
+def test_call_outs():
+    assert call_out(t_spin("guideline")) == ["T-SPIN", "DOUBLE"]
+    assert call_out(t_spin("guideline", ".XXXXXXXX.", mk.Spin.MINI, 0)) == ["MINI T-SPIN"]
+    assert list(map(call_out, clears("guideline", 4, 5, perfect=True))) == [
+        ["QUAD"],
+        ["5 LINES", "B2B ×1", "COMBO 1", "ALL CLEAR"],
+    ]
+    assert list(map(call_out, clears("guideline", 0))) == [[]]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it sends a signal")
+@pytest.mark.parametrize("threads", [1, 4])
+def test_ctrl_c_stops_an_endless_perft(threads):
+    # The timer's thread can run only if perft releases the interpreter lock.
+    code = f"""
+        import os, signal, threading
+        import minokit as mk
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+        try:
+            mk.Board().perft("IOLJSZT" * 9, threads={threads})
+        except KeyboardInterrupt:
+            print(mk.Board().perft("IOLJ", threads={threads}))
+    """
+    assert python("-c", textwrap.dedent(code)).stdout == "188374\n"
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="it forks")
+def test_threaded_perft_works_after_a_fork():
+    code = """
+        import os
+        import minokit as mk
+        print(mk.Board().perft("IOLJ", threads=3), flush=True)
+        if os.fork():
+            os.wait()
+        print(mk.Board().perft("IOLJ", threads=3), flush=True)
+    """
+    assert python("-c", textwrap.dedent(code)).stdout == "188374\n" * 3

@@ -1,0 +1,305 @@
+"""Every key of the rules format changes behaviour, and in the way that it should."""
+
+import tomllib
+
+import pytest
+
+import minokit as mk
+from helpers import TSD, clears, drop_bar, game_on, t_spin, tap, times, well_game
+from minokit import Action, Spin
+from strategies import QUARTER_TURNS
+
+DOMINO = {"kinds": {"D": {"size": 2, "cells": [(0, 0), (1, 0)]}}}
+HIGH_KICKS = {turn: [(0, 3)] for turn in QUARTER_TURNS}
+ONE_T = {"kinds": {"T": {"kicks": "own"}}, "kicks": {"own": HIGH_KICKS}}
+
+
+def floor_turn(action):
+    def probe(rules):
+        board = mk.Board(rules)
+        turned = board.move(board.move(board.spawn("T"), Action.SONIC_DROP), action)
+        return turned and (turned.x, turned.y)
+
+    return probe
+
+
+def event_times(wanted, *keys, text="", queue="IO", ms=2500):
+    def probe(rules):
+        game = game_on(text, rules, queue=queue)
+        events = [event for key in keys for event in game.press(Action[key])] + game.advance(ms)
+        return [round(time) for time in times(events, wanted)]
+
+    return probe
+
+
+def of_locks(field, *counts, **options):
+    return lambda rules: [getattr(lock, field) for lock in clears(rules, *counts, **options)]
+
+
+def of_spin(field, *arguments):
+    return lambda rules: getattr(t_spin(rules, *arguments), field)
+
+
+def after(field, *actions, text="", queue="IO"):
+    def probe(rules):
+        game = game_on(text, rules, queue=queue)
+        for action in actions:
+            game.apply(Action[action])
+        return getattr(game, field)
+
+    return probe
+
+
+def after_clears(field, *counts):
+    def probe(rules):
+        game = well_game(rules, counts)
+        for _ in counts:
+            drop_bar(game)
+        return getattr(game, field)
+
+    return probe
+
+
+def bottom_row_spins(rules):
+    return any(p.spin and p.rotation == 0 for p in mk.Board.from_text(TSD, rules).placements("T"))
+
+
+def holed_tsd(rules):
+    board = mk.Board.from_text(TSD + "/XXXXXXXX.X/.XXXXXXXXX", rules)
+    return max(map(board.lines_cleared, board.placements("T")))
+
+
+def shifts_until_lock(rules):
+    game = mk.Game(rules, queue="O")
+    game.press(Action.SONIC_DROP)
+    return next(n for n in range(1, 99) if times(tap(game, Action(n % 2)), "lock"))
+
+
+def with_key_held(key):
+    def probe(rules):
+        game = mk.Game(rules, queue="TJL")
+        game.press(Action.HARD_DROP)
+        game.press(key)
+        game.advance(100)
+        return game.piece.kind, game.piece.rotation
+
+    return probe
+
+
+def late_quad(rules):
+    game = well_game(rules, [4])
+    game.advance(1000)
+    return drop_bar(game).attack
+
+
+def incoming_after(lines):
+    def probe(rules):
+        game = well_game(rules, [lines])
+        game.receive(9)
+        game.apply(Action.DAS_LEFT)
+        game.press(Action.HARD_DROP)
+        return game.incoming
+
+    return probe
+
+
+def tops_out_by_garbage(rules):
+    game = mk.Game(rules)
+    game.add_garbage(23, 0)
+    return game.over
+
+
+def domino(rules):
+    return mk.Board(rules).piece("D", 1, 1, 1).cells
+
+
+HIGH = "/".join([".XXXXXXXXX"] * 20)
+MINI = (".XXXXXXXXX", Spin.MINI, 1)
+DELAYED = {"timing": {"entry_delay": 100}}
+FIVE_QUADS = (*[4, 0] * 5, 1)
+
+# The key, the options that it needs beside it, a new value, a probe, and what the probe gives
+# before and after the change.
+CASES = [
+    ("rotation", {}, "nes", floor_turn(Action.ROTATE_CW), (3, 1), (5, 1)),
+    ("half_turn", {}, "jstris", floor_turn(Action.ROTATE_180), None, (4, 1)),
+    ("floor_retry", {"rotation": "simple", "spin": "immobile"}, [], bottom_row_spins, True, False),
+    ("spin", {}, "none", lambda rules: len(mk.Board.from_text(TSD, rules).placements("T")), 38, 37),
+    ("avalanche", {}, True, holed_tsd, 2, 3),
+    ("width", {}, 6, lambda rules: mk.Board(rules).perft("O"), 9, 5),
+    ("height", {}, 22, tops_out_by_garbage, False, True),
+    ("spawn_row", {}, 5, lambda rules: mk.Board(rules).spawn("T").y, 20, 5),
+    ("visible_rows", {}, 1, after("over", "HARD_DROP", "HARD_DROP"), False, True),
+    ("pieces", {}, "L3", lambda rules: len(set(mk.Game(rules, seed=0).queue)), 5, 1),
+    (
+        "randomizer",
+        {"previews": 7},
+        "uniform",
+        lambda r: len(set(mk.Game(r, seed=0, queue="T").queue)) == 7,
+        True,
+        False,
+    ),
+    ("previews", {}, 2, lambda rules: len(mk.Game(rules).queue), 5, 2),
+    ("hold", {}, False, after("held", "HOLD"), "I", None),
+    (
+        "lock_out",
+        {},
+        False,
+        after("over", "DAS_RIGHT", "HARD_DROP", text=HIGH, queue="OT"),
+        True,
+        False,
+    ),
+    (
+        "clutch",
+        {},
+        True,
+        after("over", "HARD_DROP", text="....X...../XXX....XXX/" + HIGH),
+        True,
+        False,
+    ),
+    (
+        "timing.frame_rate",
+        {"timing": {"gravity": "60f"}},
+        30,
+        event_times("move"),
+        [0, 1000, 2000],
+        [0, 2000],
+    ),
+    (
+        "timing.gravity",
+        {},
+        [(0, 900), (2, 5)],
+        event_times("move"),
+        [0, 1000, 2000],
+        [0, 900, 1800],
+    ),
+    ("timing.ramp", {}, 1 / 60, event_times("move", ms=1600), [0, 1000], [0, 1000, 1500]),
+    (
+        "timing.ramp_after",
+        {"timing": {"ramp": 1 / 60}},
+        1000,
+        event_times("move", ms=1600),
+        [0, 1000, 1500],
+        [0, 1000],
+    ),
+    ("timing.first_fall", {}, 1400, event_times("move"), [0, 1000, 2000], [0, 1400, 2400]),
+    ("timing.spawn_drop", {}, False, event_times("move"), [0, 1000, 2000], [1000, 2000]),
+    ("timing.lock", {}, "gravity", event_times("lock", "SONIC_DROP"), [500], [1000]),
+    ("timing.lock_delay", {}, "never", event_times("lock", "SONIC_DROP"), [500], []),
+    ("timing.lock_resets", {}, 4, shifts_until_lock, 15, 4),
+    ("timing.entry_delay", {}, 70, event_times("spawn", "HARD_DROP"), [0], [70]),
+    ("timing.clear_delay", {}, 70, event_times("spawn", "HARD_DROP", text="XXX....XXX"), [0], [70]),
+    (
+        "timing.clear_align",
+        {"timing": {"clear_delay": 70}},
+        50,
+        event_times("spawn", "HARD_DROP", text="XXX....XXX"),
+        [70],
+        [100],
+    ),
+    ("controls.das", {}, 50, event_times("move", "LEFT", ms=300), [0, 0, 167, 200], [0, 0, 50, 83]),
+    (
+        "controls.arr",
+        {},
+        10,
+        event_times("move", "LEFT", ms=300),
+        [0, 0, 167, 200],
+        [0, 0, 167, 177],
+    ),
+    (
+        "controls.soft_drop",
+        {},
+        "10x",
+        event_times("move", "SOFT_DROP", ms=100),
+        [0, 0, 50, 100],
+        [0, 0, 100],
+    ),
+    (
+        "controls.style",
+        {},
+        "nes",
+        event_times("move", "SOFT_DROP", "LEFT", ms=50),
+        [0, 0, 0, 50],
+        [0, 0],
+    ),
+    ("controls.hard_drop", {}, False, event_times("lock", "HARD_DROP"), [0], []),
+    (
+        "controls.soft_drop_locks",
+        {},
+        True,
+        event_times("lock", "SONIC_DROP", "SOFT_DROP", ms=600),
+        [500],
+        [0],
+    ),
+    ("controls.initial_turn", DELAYED, True, with_key_held(Action.ROTATE_CCW), ("J", 0), ("J", 3)),
+    ("controls.initial_hold", DELAYED, True, with_key_held(Action.HOLD), ("J", 0), ("L", 0)),
+    ("levels.system", {}, "none", after_clears("level", 4, 4, 4), 2, 1),
+    ("levels.start", {}, 5, of_locks("score", 1), [100], [500]),
+    ("levels.lines", {}, 3, after_clears("level", 4, 4, 4), 2, 5),
+    ("levels.goal", {}, 2, after_clears("over", 4, 4, 4), False, True),
+    ("score.system", {}, "nes", of_locks("score", 1), [100], [200]),
+    ("score.clears", {}, [0, 7, 9], of_locks("score", 3), [500], [11]),
+    ("score.minis", {}, [0, 7], of_spin("score", *MINI), 200, 7),
+    ("score.spins", {}, [0, 7], of_spin("score"), 1200, 14),
+    ("score.perfect_clears", {}, [0, 7], of_locks("score", 1, perfect=True), [900], [107]),
+    ("score.back_to_back", {}, 2, of_locks("score", 4, 0, 4), [800, 0, 1200], [800, 0, 1600]),
+    ("score.combo", {}, 7, of_locks("score", 1, 1, 1), [100, 150, 200], [100, 107, 114]),
+    ("score.soft_drop", {}, 3, after("score", "SONIC_DROP"), 20, 60),
+    ("score.hard_drop", {}, 3, after("score", "HARD_DROP"), 40, 60),
+    ("score.limit", {}, 120, after_clears("score", 1, 1), 250, 120),
+    ("attack.clears", {}, [0, 7], of_locks("attack", 1), [0], [7]),
+    ("attack.minis", {}, [0, 7], of_spin("attack", *MINI), 0, 7),
+    ("attack.spins", {}, [0, 7], of_spin("attack"), 4, 14),
+    ("attack.combo", {}, "multiplier", of_locks("attack", 2, 2, 2), [1, 1, 2], [1, 1, 1]),
+    ("attack.back_to_back", {}, 3, of_locks("attack", 4, 0, 4), [4, 0, 5], [4, 0, 7]),
+    ("attack.chaining", {}, True, lambda r: of_locks("attack", *FIVE_QUADS)(r)[8], 5, 6),
+    ("attack.surge_at", {}, 2, lambda r: of_locks("attack", *FIVE_QUADS)(r)[-1], 0, 3),
+    (
+        "attack.surge_base",
+        {"attack": {"surge_at": 2}},
+        5,
+        lambda r: of_locks("attack", *FIVE_QUADS)(r)[-1],
+        3,
+        8,
+    ),
+    ("attack.perfect_clear", {}, 3, of_locks("attack", 1, perfect=True), [10], [3]),
+    ("attack.perfect_clear_chain", {}, 2, of_locks("back_to_back", 1, perfect=True), [0], [2]),
+    ("attack.garbage_bonus", {}, 2, of_locks("attack", 4, 0, 1, cell="X"), [4, 0, 0], [6, 0, 0]),
+    ("attack.ramp", {}, 0.5, late_quad, 4, 6),
+    ("attack.ramp_after", {"attack": {"ramp": 0.5}}, 500, late_quad, 6, 5),
+    ("garbage.delay", {}, 1, incoming_after(0), 0, 9),
+    ("garbage.cap", {}, 2, incoming_after(0), 0, 7),
+    ("garbage.opener", {}, 1, incoming_after(4), 5, 1),
+    ("kinds.D.size", DOMINO, 3, domino, ((1, 1), (1, 2)), ((0, 1), (0, 2))),
+    ("kinds.D.cells", DOMINO, [(0, 0)], domino, ((1, 1), (1, 2)), ((1, 2),)),
+    (
+        "kinds.D.symbol",
+        DOMINO,
+        "2",
+        lambda rules: str(mk.Board(rules).replace({(0, 0): "D"}))[0],
+        "D",
+        "2",
+    ),
+    ("kinds.T.kicks", ONE_T, "L3", floor_turn(Action.ROTATE_CW), (4, 3), (4, 1)),
+    ("kicks.own.0-R", ONE_T, [(2, 2)], floor_turn(Action.ROTATE_CW), (4, 3), (6, 2)),
+]
+
+
+def with_value(options, path, value):
+    name, *rest = path
+    return options | {name: with_value(options.get(name, {}), rest, value) if rest else value}
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case[0])
+def test_an_option_changes_behaviour(case):
+    key, options, value, probe, before, changed = case
+    assert before != changed
+    assert probe(mk.Rules(**options)) == before
+    assert probe(mk.Rules(**with_value(options, key.split("."), value))) == changed
+
+
+def test_every_option_has_a_case():
+    keys = set()
+    for name, value in tomllib.loads(mk.Rules().to_toml()).items():
+        keys |= {f"{name}.{key}" for key in value} if isinstance(value, dict) else {name}
+    assert keys - {case[0] for case in CASES} == {"version"}

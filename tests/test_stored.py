@@ -1,0 +1,167 @@
+"""What users stored opens whole, and what is damaged never opens as something else."""
+
+import json
+import os
+import pickle
+import zlib
+
+import pytest
+from hypothesis import given
+
+import minokit as mk
+import strategies
+from helpers import DATA, game_on, snapshot
+from minokit import Action
+
+SAMPLES = DATA / "version-1"
+
+
+def recorded_game():
+    """Play the game that the samples hold: a bit of everything, stopped with keys down."""
+    rules = mk.Rules("tetrio", width=6, kinds={"D2": {"size": 2, "cells": [(0, 0), (1, 0)]}})
+    handling = mk.Handling(das=90.5, arr=10, soft_drop_interval=25, das_cut=5)
+    game = game_on(
+        "XXXX../SS.ZZ3", rules, seed=-5, handling=handling, queue="D2T", held="O", record=True
+    )
+    game.apply(Action.DAS_RIGHT)
+    game.apply(Action.HARD_DROP)
+    game.receive(3)
+    game.advance(1000 / 3)
+    game.place(game.placements()[-1])
+    game.add_garbage(1, 2)
+    game.receive(2)
+    for action in [Action.HOLD, Action.ROTATE_CW, Action.LEFT, Action.SOFT_DROP]:
+        game.press(action)
+        game.advance(20.25)
+    game.release(Action.HOLD)
+    return game
+
+
+def sample_values():
+    game = recorded_game()
+    events = game.copy().advance(2000)
+    values = [game.rules, game.handling, game.board, game.piece, game.last_lock, game.replay]
+    return [*values, *events, Action.HOLD, mk.Rotation.LEFT, mk.Spin.MINI]
+
+
+def assert_same_future(game, twin):
+    assert snapshot(twin) == snapshot(game)
+    assert twin.advance(60_000) == game.advance(60_000)
+    assert snapshot(twin) == snapshot(game)
+
+
+def test_version_1_rules():
+    assert mk.Rules.load(SAMPLES / "rules.toml") == recorded_game().rules
+
+
+def test_version_1_replay():
+    game = mk.Replay.load(SAMPLES / "replay.json").play()
+    assert (game.lines, game.score, game.incoming, game.held) == (1, 141, 2, "S")
+    assert_same_future(recorded_game(), game)
+
+
+def test_version_1_pickles():
+    game, values = pickle.loads((SAMPLES / "values.pickle").read_bytes())
+    assert values == sample_values()
+    assert_same_future(recorded_game(), game)
+
+
+@pytest.mark.parametrize("protocol", range(pickle.HIGHEST_PROTOCOL + 1))
+def test_every_pickle_protocol(protocol):
+    values = sample_values()
+    assert pickle.loads(pickle.dumps(values, protocol)) == values
+
+
+def test_a_replay_holds_its_rules_whole():
+    stored = json.loads(mk.Game("tetrio", record=True).replay.to_json())
+    assert stored["rules"] == mk.Rules("tetrio").to_toml()
+    assert "preset" not in stored["rules"]
+
+
+def test_a_replay_plays_up_to_a_moment():
+    game, moments = mk.Game(seed=2, record=True), {}
+    for action in [Action.LEFT, Action.HARD_DROP, Action.ROTATE_CW]:
+        game.press(action)
+        game.advance(700)
+        moments[game.time] = snapshot(game)
+        game.advance(700)
+    assert game.replay.duration == 4200
+    assert {time: snapshot(game.replay.play(until=time)) for time in moments} == moments
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_replay_survives_an_editor(encoding, tmp_path):
+    replay, path = recorded_game().replay, tmp_path / "game.json"
+    replay.save(path)
+    assert mk.Replay.load(path) == replay
+    path.write_text(json.dumps(json.loads(path.read_text()), indent=2), encoding, newline="\r\n")
+    assert mk.Replay.load(path) == replay
+
+
+def test_a_failed_save_loses_nothing(tmp_path, monkeypatch):
+    def fail(_):
+        raise OSError(28, "No space left on device")
+
+    path = tmp_path / "game.json"
+    path.write_text("old")
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(OSError, match=r"No space left on device.*game\.json"):
+        recorded_game().replay.save(path)
+    assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"game.json": "old"}
+
+
+def test_a_cut_or_damaged_replay_is_refused():
+    text = (SAMPLES / "replay.json").read_text().rstrip()
+    for place in range(len(text)):
+        for damaged in [text[:place], text[:place] + chr(ord(text[place]) ^ 1) + text[place + 1 :]]:
+            with pytest.raises(mk.ParseError):
+                mk.Replay.from_json(damaged)
+
+
+def test_a_cut_or_damaged_pickle_is_refused():
+    for value in [recorded_game(), *sample_values()[:7]]:
+        load, (tag, payload, rules) = value.__reduce__()
+        for place in range(len(payload)):
+            flipped = payload[:place] + bytes([payload[place] ^ 4]) + payload[place + 1 :]
+            for damaged in [payload[:place], flipped]:
+                with pytest.raises(mk.ParseError, match="damaged"):
+                    load(tag, damaged, rules)
+
+
+def with_checksum(body):
+    return body + zlib.crc32(body).to_bytes(4, "little")
+
+
+def test_a_later_version_is_refused_with_advice():
+    load, (tag, payload, rules) = mk.Board().__reduce__()
+    with pytest.raises(mk.ParseError, match=r"version 2.*upgrade"):
+        load(tag, with_checksum(b"\2" + payload[1:-4]), rules)
+    text = (SAMPLES / "replay.json").read_text()
+    with pytest.raises(mk.ParseError, match=r"version 2.*upgrade"):
+        mk.Replay.from_json(text.replace('"version":1', '"version":2'))
+
+
+@given(strategies.randoms, strategies.calls)
+def test_a_forged_game_is_refused_or_plays_without_a_panic(rng, calls):
+    def forge(node):
+        if isinstance(node, dict):
+            return {key: forge(value) for key, value in node.items()}
+        if isinstance(node, list):
+            return [forge(value) for value in node]
+        if rng.random() > 0.02:
+            return node
+        if isinstance(node, str):
+            return rng.choice(["0", "-1000000000000000000", "1000000000000000000"])
+        return rng.choice([None, 0, 1, 9, 127, -128, 255, 2**32 - 1, 2**64 - 1])
+
+    load, (tag, payload, rules) = recorded_game().__reduce__()
+    for _ in range(20):
+        forged = json.dumps(forge(json.loads(payload[1:-4]))).encode()
+        try:
+            game = load(tag, with_checksum(b"\1" + forged), rules)
+            strategies.play(game, calls)
+            if game.replay:
+                game.replay.play()
+        except ValueError:
+            continue
+        assert not game.piece or all(game.board[cell] is None for cell in game.piece.cells)
