@@ -5,9 +5,9 @@ import minokit as mk
 board = mk.Board.from_text(
     """
     XX........
-    X.........
-    X.XXXX..XX
-    X..XX..XXX
+    X......XXX
+    X.XXXXXXXX
+    X..XXXXXXX
     X.XXXXXXXX
     """,
     rules="tetrio",

@@ -1,9 +1,8 @@
 import os
 
 import pytest
-from hypothesis import HealthCheck, settings
-
 from helpers import using
+from hypothesis import HealthCheck, settings
 from minokit import _native
 
 # The default profile is seeded and quick. HYPOTHESIS_PROFILE=deep looks for new faults.

@@ -7,9 +7,8 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
-import pytest
-
 import minokit as mk
+import pytest
 from minokit import _native
 
 ROOT = Path(__file__).parent.parent
@@ -32,7 +31,7 @@ def cases(path):
 
 
 def real_data(name):
-    """Return the path of a file from real games. Those are not ours to publish, so may be absent."""
+    """Return the path of a file from real games, which is not ours to publish and may be absent."""
     path = Path(os.environ.get("MINOKIT_REAL_DATA", ROOT.parent / "shared" / "vectors")) / name
     if not path.exists():
         pytest.skip(f"{name} is absent; MINOKIT_REAL_DATA names its folder")

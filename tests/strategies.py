@@ -2,9 +2,8 @@
 
 import random
 
-from hypothesis import strategies as st
-
 import minokit as mk
+from hypothesis import strategies as st
 
 SYSTEMS = ["srs", "srs+", "nes", "gameboy", "ars", "dtet", "simple"]
 HALF_TURNS = ["none", "no-kick", "jstris", "tetrio", "dtet"]

@@ -4,9 +4,8 @@ import inspect
 import itertools
 import re
 
-import pytest
-
 import minokit as mk
+import pytest
 from helpers import TSD, game_on, snapshot
 from minokit import Action, IllegalMoveError, ParseError, Rotation, RulesError, Spin
 

@@ -3,9 +3,8 @@
 from collections import Counter
 from itertools import pairwise
 
-import pytest
-
 import minokit as mk
+import pytest
 from helpers import clears, drop_bar, game_on, tap, times, well_game
 from minokit import Action, Rotation, Spin
 

@@ -3,9 +3,8 @@
 import os
 import textwrap
 
-import pytest
-
 import minokit as mk
+import pytest
 from helpers import clears, python, t_spin
 from minokit import _native
 from minokit.demo._words import call_out

@@ -2,9 +2,8 @@
 
 import tomllib
 
-import pytest
-
 import minokit as mk
+import pytest
 from helpers import TSD, clears, drop_bar, game_on, t_spin, tap, times, well_game
 from minokit import Action, Spin
 from strategies import QUARTER_TURNS

@@ -2,9 +2,8 @@
 
 import pickle
 
-import pytest
-
 import minokit as mk
+import pytest
 from helpers import TSD, filled, game_on, steer, tap, times
 from minokit import Action, Rotation, Spin
 

@@ -3,9 +3,8 @@
 import codecs
 import re
 
-import pytest
-
 import minokit as mk
+import pytest
 from helpers import ROOT
 from strategies import QUARTER_TURNS
 

@@ -1,8 +1,7 @@
 """Score, attack, garbage and seeds, against published figures."""
 
-import pytest
-
 import minokit as mk
+import pytest
 from helpers import TSD, clears, drop_bar, filled, game_on, t_spin, well_game
 from minokit import Action, Spin
 

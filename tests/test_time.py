@@ -2,9 +2,8 @@
 
 from fractions import Fraction
 
-import pytest
-
 import minokit as mk
+import pytest
 from helpers import game_on, snapshot, tap, times
 from minokit import Action
 

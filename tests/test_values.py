@@ -4,9 +4,8 @@ import copy
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
-
 import minokit as mk
+import pytest
 from helpers import TSD, game_on, snapshot
 from minokit import Action, Rotation, Spin
 
@@ -28,7 +27,8 @@ def test_every_public_name_has_a_docstring():
 
 def test_enums():
     assert " ".join(map(str, Action)) == (
-        "LEFT RIGHT SOFT_DROP HARD_DROP ROTATE_CW ROTATE_CCW ROTATE_180 HOLD DAS_LEFT DAS_RIGHT SONIC_DROP"
+        "LEFT RIGHT SOFT_DROP HARD_DROP ROTATE_CW ROTATE_CCW ROTATE_180 "
+        "HOLD DAS_LEFT DAS_RIGHT SONIC_DROP"
     )
     assert " ".join(map(str, [*Rotation, *Spin])) == "SPAWN RIGHT REVERSE LEFT NONE MINI FULL"
     for enum in (Action, Rotation, Spin):

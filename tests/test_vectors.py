@@ -2,9 +2,8 @@
 
 import json
 
-import pytest
-
 import minokit as mk
+import pytest
 from helpers import DATA, as_cells, cases, follow, outcome, real_data
 
 PERFT = json.loads((DATA / "perft.json").read_text())

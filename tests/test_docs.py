@@ -1,0 +1,78 @@
+"""The README, the docs, the docstrings and the examples all run, and are current."""
+
+import doctest
+import re
+import runpy
+
+import minokit as mk
+import pytest
+from helpers import ROOT, python
+from strategies import SPIN_RULES
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "python")], ids=lambda p: p.name
+)
+def test_a_pages_code_runs_and_prints_what_it_shows(page, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    exec("\n".join(blocks(page, "python")), {})
+    assert capsys.readouterr().out == "".join(blocks(page, "output"))
+
+
+def test_the_sample_rules_file_loads():
+    (text,) = blocks(ROOT / "docs" / "files.md", "toml")
+    assert "D2" in mk.Rules.from_toml(text).pieces
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for target, anchor in re.findall(
+            r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")
+        ):
+            path = page.parent / (target or page.name)
+            assert path.exists(), (page, target)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
+                assert anchor in ["-".join(re.findall(r"\w+", h.lower())) for h in headings], (
+                    page,
+                    anchor,
+                )
+
+
+def test_docstring_examples():
+    failed, tried = doctest.testmod(mk, extraglobs=vars(mk))
+    assert (failed, tried > 20) == (0, True)
+
+
+def test_the_rules_page_is_current_and_tells_every_two_spin_rules_apart():
+    generator = runpy.run_path(ROOT / "docs" / "generate.py")
+    assert generator["render"]() == generator["PAGE"].read_text(encoding="utf-8")
+    verdicts = {
+        tuple(move.pieces(rule)[2].spin for move in generator["MOVES"]) for rule in SPIN_RULES
+    }
+    assert len(verdicts) == len(SPIN_RULES)
+
+
+def test_every_option_is_documented():
+    page = (ROOT / "docs" / "files.md").read_text(encoding="utf-8")
+    keys = re.findall(r"^(\w+) =", mk.Rules().to_toml(), re.MULTILINE)
+    assert [key for key in keys if f"`{key}`" not in page] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("find_spins", r"FULL T-spin, 3 cleared: .* HARD_DROP\n"),
+        ("bot", r"\n39\d lines"),
+        ("judge_spin", r"3-corner +FULL\n3-corner-no-wall +NONE\n(.*\n)*guideline +MINI\n"),
+    ],
+)
+def test_an_example_runs(name, expected):
+    result = python(ROOT / "examples" / f"{name}.py")
+    assert re.search(expected, result.stdout), result
