@@ -23,7 +23,7 @@ impl<'a> Cancel<'a> {
     /// Counts a small step of work; every so often, checks.
     #[inline]
     pub(crate) fn tick(&mut self) -> Result<()> {
-        self.ticks = self.ticks.wrapping_add(1);
+        self.ticks = (self.ticks + 1) % 32;
         if self.ticks == 0 { self.check() } else { Ok(()) }
     }
 

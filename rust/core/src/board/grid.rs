@@ -37,8 +37,16 @@ impl Grid {
         &self.columns
     }
 
+    /// The same grid with the words of `columns`, which must be empty above its height.
     #[inline]
-    fn columns(&self) -> &[u64] {
+    pub(crate) fn with_columns(mut self, columns: impl Iterator<Item = u64>) -> Self {
+        let width = self.width();
+        self.columns[..width].iter_mut().zip(columns).for_each(|(own, word)| *own = word);
+        self
+    }
+
+    #[inline]
+    pub(crate) fn columns(&self) -> &[u64] {
         &self.columns[..self.width()]
     }
 

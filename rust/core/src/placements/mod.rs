@@ -1,12 +1,14 @@
 //! Every way in which a piece can come to rest.
 
+mod batch;
 mod judging;
-mod kernel;
 mod path;
 mod perft;
 mod plain;
 mod set;
+mod single;
 
+pub use batch::Batch;
 pub use perft::MAX_DEPTH;
 
 use crate::geometry::{Rotation, bits};
@@ -84,7 +86,7 @@ impl Field<'_> {
         match self.rules.tables(start.kind) {
             Some(tables) if backend != Backend::Plain => {
                 let stack_height = self.grid.stack_height();
-                backend.run(&mut kernel::Search {
+                backend.run(&mut single::Search {
                     field: self,
                     tables,
                     start,

@@ -1,161 +1,320 @@
 //! Counting the sequences of placements for a queue.
+//!
+//! A board goes down a chain of counters: to one with short lanes, from there to one with tall
+//! lanes, and from there to one that takes a board at a time. Each keeps what it can hold.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::thread;
-use std::time::Duration;
+use std::sync::Mutex;
 
+use super::batch::{Boards, Counts, Found, Kernel};
 use crate::board::{Grid, lock_on};
 use crate::cancel::Cancel;
 use crate::error::{ErrorKind, Result};
+use crate::geometry::bits;
 use crate::movement::Field;
 use crate::piece::Piece;
-use crate::rules::{KindId, Rules};
-use crate::vector::Backend;
+use crate::pool::on_threads;
+use crate::rules::{KindId, Rules, Spin};
+use crate::vector::{Backend, BatchJob, Lanes};
 
 /// The longest queue that [`Field::perft`] takes. It bounds the recursion.
 pub const MAX_DEPTH: usize = 64;
-
-/// More threads than this are never started.
-const MAX_THREADS: usize = 256;
 
 impl Field<'_> {
     /// The number of sequences of placements for `queue`, with clears and no hold, counted on up
     /// to `threads` threads. Fails if the queue is longer than [`MAX_DEPTH`] or `cancel` fires.
     pub fn perft(self, queue: &[KindId], threads: i64, cancel: &mut Cancel<'_>) -> Result<u64> {
+        self.perft_on(Backend::current(), queue, threads, cancel)
+    }
+
+    /// [`Field::perft`] on a chosen back end.
+    pub fn perft_on(
+        self,
+        backend: Backend,
+        queue: &[KindId],
+        threads: i64,
+        cancel: &mut Cancel<'_>,
+    ) -> Result<u64> {
+        let refuse = |message: String| Err(ErrorKind::Value.because(message));
         let Ok(threads @ 1..) = usize::try_from(threads) else {
-            return Err(
-                ErrorKind::Value.because(format!("threads must be 1 or more, not {threads}"))
-            );
+            return refuse(format!("threads must be 1 or more, not {threads}"));
         };
         if queue.len() > MAX_DEPTH {
-            let message = format!("perft takes at most {MAX_DEPTH} pieces, not {}", queue.len());
-            return Err(ErrorKind::Value.because(message));
+            return refuse(format!("perft takes at most {MAX_DEPTH} pieces, not {}", queue.len()));
         }
-        if threads <= 1 || queue.len() < 3 {
-            return Counter::new(self.rules, cancel).count(self.grid, queue);
+        if queue.is_empty() {
+            return Ok(1);
         }
-        let mut roots = vec![*self.grid];
-        let mut queue = queue;
-        while roots.len() < 200 && queue.len() > 2 {
-            roots = roots.iter().flat_map(|grid| children(self.rules, grid, queue[0])).collect();
-            queue = &queue[1..];
-            cancel.check()?;
-        }
-        count_in_parallel(self.rules, &roots, queue, threads.min(MAX_THREADS), cancel)
+        let threads = if queue.len() < 3 { 1 } else { threads };
+        let tree = Tree { rules: self.rules, backend, queue };
+        let shares = Shares {
+            tree,
+            depth: if threads == 1 { 0 } else { (queue.len() / 2).min(3) },
+            pending: Mutex::new(vec![(*self.grid, 0)]),
+        };
+        let blank = Grid::new(self.grid.width() as u32, self.grid.height() as u32);
+        let work =
+            |cancel: &mut Cancel<'_>| backend.run_batch(Worker { shares: &shares, blank, cancel });
+        Ok(on_threads(threads, cancel, work)?.into_iter().sum())
     }
 }
 
-fn children(rules: &Rules, grid: &Grid, kind: KindId) -> Vec<Grid> {
-    let field = Field { rules, grid };
-    let placements = field.spawn(kind).map(|start| field.placements(start)).unwrap_or_default();
-    placements.into_iter().map(|piece| child(rules, grid, piece)).collect()
-}
-
-#[inline]
-fn child(rules: &Rules, grid: &Grid, piece: Piece) -> Grid {
-    let mut after = *grid;
-    lock_on(rules, &mut after, piece);
-    after
-}
-
-/// The threads last for one call, so there is no pool for a `fork` to break.
-fn count_in_parallel(
-    rules: &Rules,
-    roots: &[Grid],
-    queue: &[KindId],
-    threads: usize,
-    cancel: &mut Cancel<'_>,
-) -> Result<u64> {
-    let (next, total, stop) = (AtomicUsize::new(0), AtomicU64::new(0), AtomicBool::new(false));
-    let work = |cancel: &mut Cancel<'_>| -> Result<()> {
-        let mut counter = Counter::new(rules, cancel);
-        while let Some(grid) = roots.get(next.fetch_add(1, Relaxed)) {
-            total.fetch_add(counter.count(grid, queue)?, Relaxed);
-        }
-        Ok(())
-    };
-    thread::scope(|scope| {
-        let (running, finished) = channel::<()>();
-        for _ in 1..threads.min(roots.len()) {
-            let (running, work, stop) = (running.clone(), &work, &stop);
-            let helper = move || {
-                let _running = running;
-                work(&mut Cancel::new(&mut || stop.load(Relaxed)))
-            };
-            // If the system has no more threads, those already started do the work.
-            if thread::Builder::new().spawn_scoped(scope, helper).is_err() {
-                break;
-            }
-        }
-        drop(running);
-        let mut outcome = work(cancel);
-        while outcome.is_ok()
-            && finished.recv_timeout(Duration::from_millis(10)) == Err(RecvTimeoutError::Timeout)
-        {
-            outcome = cancel.check();
-        }
-        stop.store(outcome.is_err(), Relaxed);
-        outcome
-    })?;
-    Ok(total.into_inner())
-}
-
-struct Counter<'a, 'c> {
+/// What is being counted.
+#[derive(Clone, Copy)]
+struct Tree<'a> {
     rules: &'a Rules,
     backend: Backend,
-    /// The placements of every level of the recursion, end to end.
-    placements: Vec<Piece>,
-    /// The boards on which only the last piece is left to count.
-    leaves: Vec<Grid>,
+    queue: &'a [KindId],
+}
+
+impl Tree<'_> {
+    /// The boards after each placement of the piece at `depth` in the queue.
+    fn children(self, grid: Grid, depth: usize) -> impl Iterator<Item = Grid> {
+        let field = Field { rules: self.rules, grid: &grid };
+        let placements =
+            field.spawn(self.queue[depth]).map(|start| field.placements_on(self.backend, start));
+        placements.into_iter().flatten().map(move |piece: Piece| {
+            let mut child = grid;
+            lock_on(self.rules, &mut child, piece);
+            child
+        })
+    }
+}
+
+/// The boards at one depth, made as threads ask for them.
+struct Shares<'a> {
+    tree: Tree<'a>,
+    depth: usize,
+    pending: Mutex<Vec<(Grid, usize)>>,
+}
+
+impl Shares<'_> {
+    fn next(&self, cancel: &mut Cancel<'_>) -> Result<Option<Grid>> {
+        loop {
+            cancel.tick()?;
+            let mut pending = self.pending.lock().expect("no thread panics");
+            match pending.pop() {
+                Some((grid, depth)) if depth < self.depth => {
+                    pending.extend(self.tree.children(grid, depth).map(|child| (child, depth + 1)));
+                }
+                share => return Ok(share.map(|(grid, _)| grid)),
+            }
+        }
+    }
+}
+
+/// One thread's part of the work.
+struct Worker<'a, 'c> {
+    shares: &'a Shares<'a>,
+    blank: Grid,
     cancel: &'a mut Cancel<'c>,
 }
 
-impl<'a, 'c> Counter<'a, 'c> {
-    fn new(rules: &'a Rules, cancel: &'a mut Cancel<'c>) -> Self {
-        Self {
-            rules,
-            backend: Backend::current(),
-            placements: Vec::new(),
-            leaves: Vec::new(),
-            cancel,
+impl BatchJob for Worker<'_, '_> {
+    type Output = Result<u64>;
+
+    fn run<Short: Lanes, Tall: Lanes<Token = Short::Token>>(
+        self,
+        token: Short::Token,
+    ) -> Result<u64> {
+        let Self { shares, blank, cancel } = self;
+        let tree = shares.tree;
+        let single = OneByOne { tree, total: 0 };
+        let mut counter: Box<dyn Counter> =
+            if tree.backend == Backend::Plain || tree.queue.len() < 3 {
+                Box::new(single)
+            } else {
+                let tall = InLanes::<Tall>::new(token, tree, blank, Box::new(single));
+                Box::new(InLanes::<Short>::new(token, tree, blank, Box::new(tall)))
+            };
+        while let Some(grid) = shares.next(cancel)? {
+            counter.take(&grid, shares.depth, cancel)?;
         }
+        counter.finish(cancel)
+    }
+}
+
+trait Counter {
+    /// Counts, now or later, the sequences that follow from `grid` at `depth` in the queue.
+    fn take(&mut self, grid: &Grid, depth: usize, cancel: &mut Cancel<'_>) -> Result<()>;
+    /// Counts what is left, and returns the total.
+    fn finish(&mut self, cancel: &mut Cancel<'_>) -> Result<u64>;
+}
+
+struct OneByOne<'a> {
+    tree: Tree<'a>,
+    total: u64,
+}
+
+impl Counter for OneByOne<'_> {
+    fn take(&mut self, grid: &Grid, depth: usize, cancel: &mut Cancel<'_>) -> Result<()> {
+        cancel.tick()?;
+        let (tree, field) = (self.tree, Field { rules: self.tree.rules, grid });
+        if depth + 1 < tree.queue.len() {
+            return tree
+                .children(*grid, depth)
+                .try_for_each(|child| self.take(&child, depth + 1, cancel));
+        }
+        if let Some(start) = field.spawn(tree.queue[depth]) {
+            field.generate(tree.backend, start, &mut self.total);
+        }
+        Ok(())
     }
 
-    fn count(&mut self, grid: &Grid, queue: &[KindId]) -> Result<u64> {
-        let rules = self.rules;
-        let Some((&kind, rest)) = queue.split_first() else { return Ok(1) };
-        let field = Field { rules, grid };
-        let first = self.placements.len();
-        if let Some(start) = field.spawn(kind) {
-            field.generate(self.backend, start, &mut self.placements);
+    fn finish(&mut self, _: &mut Cancel<'_>) -> Result<u64> {
+        Ok(self.total)
+    }
+}
+
+/// The boards at one depth, and the placements that make them.
+struct Level<L> {
+    /// Placements of the piece before.
+    found: Vec<Found<L>>,
+    /// The boards after one of those, in their parents' lanes.
+    children: Boards<L>,
+    /// Boards gathered from several searches, until they fill the lanes.
+    waiting: Boards<L>,
+}
+
+struct InLanes<'a, L: Lanes> {
+    levels: Vec<Level<L>>,
+    walk: Walk<'a, L>,
+}
+
+/// What all the levels share. Its methods take the levels from some depth to the last.
+struct Walk<'a, L: Lanes> {
+    tree: Tree<'a>,
+    kernel: Kernel<L>,
+    /// Takes the boards that these lanes cannot.
+    next: Box<dyn Counter + 'a>,
+    total: u64,
+}
+
+impl<'a, L: Lanes> InLanes<'a, L> {
+    fn new(token: L::Token, tree: Tree<'a>, blank: Grid, next: Box<dyn Counter + 'a>) -> Self {
+        let boards = || Boards::new(token, blank);
+        let level = |_| Level { found: Vec::new(), children: boards(), waiting: boards() };
+        let walk = Walk { tree, kernel: Kernel::new(token), next, total: 0 };
+        Self { levels: tree.queue.iter().map(level).collect(), walk }
+    }
+}
+
+impl<L: Lanes> Counter for InLanes<'_, L> {
+    fn take(&mut self, grid: &Grid, depth: usize, cancel: &mut Cancel<'_>) -> Result<()> {
+        if grid.stack_height() > L::ROWS {
+            return self.walk.next.take(grid, depth, cancel);
         }
-        let mut total = 0;
-        match *rest {
-            [] => total = (self.placements.len() - first) as u64,
-            [last] => {
-                // All are made before any is read: a vector load stalls on words just written.
-                self.leaves.clear();
-                for &piece in &self.placements[first..] {
-                    self.leaves.push(*grid);
-                    lock_on(rules, self.leaves.last_mut().expect("one was pushed"), piece);
+        let (level, deeper) =
+            self.levels[depth..].split_first_mut().expect("there is a piece left");
+        level.waiting.push(grid);
+        self.walk.count_if_full(&mut level.waiting, deeper, cancel)
+    }
+
+    fn finish(&mut self, cancel: &mut Cancel<'_>) -> Result<u64> {
+        let mut levels = &mut self.levels[..];
+        while let Some((level, deeper)) = levels.split_first_mut() {
+            self.walk.count(&level.waiting, deeper, cancel)?;
+            levels = deeper;
+        }
+        Ok(self.walk.total + self.walk.next.finish(cancel)?)
+    }
+}
+
+impl<L: Lanes> Walk<'_, L> {
+    #[inline(always)]
+    fn count_if_full(
+        &mut self,
+        boards: &mut Boards<L>,
+        deeper: &mut [Level<L>],
+        cancel: &mut Cancel<'_>,
+    ) -> Result<()> {
+        if boards.is_full() {
+            self.count(boards, deeper, cancel)?;
+            boards.lanes = 0;
+        }
+        Ok(())
+    }
+
+    /// Counts the sequences from `boards`, whose next piece leads to the first of the `deeper` levels.
+    #[inline(never)]
+    fn count(
+        &mut self,
+        boards: &Boards<L>,
+        deeper: &mut [Level<L>],
+        cancel: &mut Cancel<'_>,
+    ) -> Result<()> {
+        cancel.tick()?;
+        let Tree { rules, queue, .. } = self.tree;
+        let (token, depth) = (self.kernel.token, queue.len() - 1 - deeper.len());
+        let kind = queue[depth];
+        let declined = L::enter(
+            token,
+            #[inline(always)]
+            || {
+                let Some((level, deeper)) = deeper.split_first_mut() else {
+                    let mut counts = Counts(L::repeat(token, 0));
+                    let declined = self.kernel.search(rules, kind, boards, 0, &mut counts);
+                    self.total += u64::from(counts.0.sum());
+                    return Ok(declined);
+                };
+                level.found.clear();
+                let size = rules.definition(kind).size as u32;
+                let declined = self.kernel.search(rules, kind, boards, size, &mut level.found);
+                self.descend(boards, kind, level, deeper, cancel).map(|()| declined)
+            },
+        )?;
+        bits(declined.into())
+            .try_for_each(|lane| self.next.take(&boards.grid(lane as usize), depth, cancel))
+    }
+
+    /// Makes the boards of `level` from their `parents`, and counts the sequences from them.
+    #[inline(always)]
+    fn descend(
+        &mut self,
+        parents: &Boards<L>,
+        kind: KindId,
+        Level { found, children, waiting }: &mut Level<L>,
+        deeper: &mut [Level<L>],
+        cancel: &mut Cancel<'_>,
+    ) -> Result<()> {
+        let (rules, token) = (self.tree.rules, self.kernel.token);
+        let Some(tables) = rules.tables(kind) else { return Ok(()) };
+        for &Found { spin, state, x, mut rows } in found.iter() {
+            // Each lane's highest placement first. Nearly all have one, and few have another.
+            while !rows.is_empty() {
+                let lower = rows & rows.add(L::repeat(token, u32::MAX));
+                let corner = rows & !lower;
+                rows = lower;
+                for x in 0..parents.width() {
+                    children.columns[x] = parents.columns[x];
                 }
-                for grid in &self.leaves {
-                    self.cancel.tick()?;
-                    let field = Field { rules, grid };
-                    if let Some(start) = field.spawn(last) {
-                        field.generate(self.backend, start, &mut total);
-                    }
+                for &(dx, dy) in &tables.states[state].cells {
+                    let column = &mut children.columns[(x + usize::from(dx)) % 32];
+                    *column = *column | corner.up(dy.into());
+                }
+                let mut full = L::repeat(token, u32::MAX);
+                for x in 0..parents.width() {
+                    full = full & children.columns[x];
+                }
+
+                let clearing = corner.occupied() & full.occupied();
+                children.lanes = corner.occupied() & !clearing;
+                for lane in bits(clearing.into()) {
+                    let mut grid = children.grid(lane as usize);
+                    grid.clear(rules.options().avalanche && spin != Spin::None);
+                    waiting.push(&grid);
+                    self.count_if_full(waiting, deeper, cancel)?;
+                }
+                // Moving a board costs far less than the search of an empty lane.
+                if children.lanes.count_ones() as usize * 16 >= L::COUNT * 13 {
+                    self.count(children, deeper, cancel)?;
+                    continue;
+                }
+                for lane in bits(children.lanes.into()) {
+                    waiting.push_from(children, lane as usize);
+                    self.count_if_full(waiting, deeper, cancel)?;
                 }
             }
-            _ => {
-                for index in first..self.placements.len() {
-                    self.cancel.tick()?;
-                    total += self.count(&child(rules, grid, self.placements[index]), rest)?;
-                }
-            }
         }
-        self.placements.truncate(first);
-        Ok(total)
+        Ok(())
     }
 }

@@ -23,6 +23,8 @@ pub(crate) struct Test {
 pub(crate) struct Route {
     pub to: usize,
     pub tests: Vec<Test>,
+    /// The least and the greatest `right` among them.
+    pub span: (i32, i32),
 }
 
 /// One state of a kind.
@@ -45,6 +47,9 @@ pub(crate) struct Tables {
     /// No turn moves the corner down by more rows than this. It is at least 3, so that a spin
     /// test on top of the stack also stays within that many rows.
     pub plunge: u32,
+    /// A window with this many rows over the stack holds every place from which a turn can enter
+    /// the stack, and every test that such a turn tries first.
+    pub headroom: u32,
     /// Up to this stack height the sky is open: from its spawn the piece can reach every state
     /// and column in the `plunge` rows over the stack, and no turn from there meets the ceiling.
     /// Those are all the places from which it can enter the stack.
@@ -64,6 +69,14 @@ impl Tables {
         let tests = || states.iter().flat_map(|state| &state.routes).flat_map(|route| &route.tests);
         let rise = tests().map(|test| test.up).fold(3, u32::max);
         let plunge = tests().map(|test| test.down).fold(3, u32::max);
+        let mut headroom = plunge;
+        for route in states.iter().flat_map(|state| &state.routes) {
+            let mut highest = 0;
+            for test in &route.tests {
+                highest = test.up.max(highest);
+                headroom = headroom.max(highest + test.down - test.up);
+            }
+        }
 
         let (x, y) = definition.spawn;
         let turns_at_spawn = shapes.iter().all(|shape| {
@@ -75,7 +88,7 @@ impl Tables {
         let stack = shapes.iter().map(highest_row).min()? + 1 - plunge as i32;
         let open_sky = u32::try_from(stack).ok().filter(|_| turns_at_spawn);
         let outlines = definition.canonical[3] as usize + 1;
-        Some(Self { states, outlines, rise, plunge, open_sky })
+        Some(Self { states, outlines, rise, plunge, headroom, open_sky })
     }
 }
 
@@ -92,7 +105,10 @@ fn state(definition: &Definition, from: Rotation, count: usize) -> State {
                 grade: definition.spins.grade(turn, index, kick),
             }
         });
-        Route { to: from.turned(turn) as usize % count, tests: tests.collect() }
+        let tests: Vec<_> = tests.collect();
+        let rights = || tests.iter().map(|test| test.right);
+        let span = (rights().min().unwrap_or(0), rights().max().unwrap_or(0));
+        Route { to: from.turned(turn) as usize % count, tests, span }
     };
     State {
         cells: before

@@ -3,10 +3,12 @@
 use std::sync::atomic::{AtomicU8, Ordering};
 
 #[cfg(target_arch = "x86_64")]
-use fearless_simd::{Level, Simd, u16x16, u32x16};
+use fearless_simd::u16x32;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+use fearless_simd::{Level, Simd, u16x16, u32x8, u32x16};
 
-use super::Plane;
 use super::portable::Words;
+use super::{Lanes, Plane};
 use crate::error::{ErrorKind, Result};
 use crate::named::{Named, named};
 
@@ -15,12 +17,14 @@ named! {
     Backend, "back end" {
         /// The plain search, one position at a time.
         Plain = "plain",
-        /// The kernel, on ordinary integers.
+        /// The kernels, on ordinary integers.
         #[default]
         Portable = "portable",
-        /// The kernel, with AVX2.
+        /// The kernels, with NEON.
+        Neon = "neon",
+        /// The kernels, with AVX2.
         Avx2 = "avx2",
-        /// The kernel, with AVX-512 as in Ice Lake, Zen 4 and later.
+        /// The kernels, with AVX-512 as in Ice Lake, Zen 4 and later.
         Avx512 = "avx512",
     }
 }
@@ -35,6 +39,17 @@ pub(crate) trait Job {
     fn run<P: Plane>(&mut self, token: P::Token) -> bool;
 }
 
+/// Work on many boards at once.
+pub(crate) trait BatchJob {
+    type Output;
+
+    /// Does the work with `Short` lanes of 16 rows and `Tall` ones of 32.
+    fn run<Short: Lanes, Tall: Lanes<Token = Short::Token>>(
+        self,
+        token: Short::Token,
+    ) -> Self::Output;
+}
+
 impl Backend {
     /// The environment variable that forces a back end.
     pub const VARIABLE: &str = "MINOKIT_BACKEND";
@@ -47,8 +62,9 @@ impl Backend {
             Self::Avx2 => Level::new().as_avx2().is_some(),
             #[cfg(target_arch = "x86_64")]
             Self::Avx512 => Level::new().as_avx512().is_some(),
-            #[cfg(not(target_arch = "x86_64"))]
-            Self::Avx2 | Self::Avx512 => false,
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => Level::new().as_neon().is_some(),
+            _ => false,
         })
     }
 
@@ -92,6 +108,21 @@ impl Backend {
         }
     }
 
+    /// Runs `job` with this back end's widest vectors.
+    pub(crate) fn run_batch<J: BatchJob>(self, job: J) -> J::Output {
+        #[cfg(target_arch = "x86_64")]
+        match (self, Level::new().as_avx512(), Level::new().as_avx2()) {
+            (Self::Avx512, Some(simd), _) => return job.run::<u16x32<_>, u32x16<_>>(simd),
+            (Self::Avx2, _, Some(simd)) => return job.run::<u16x16<_>, u32x8<_>>(simd),
+            _ => {}
+        }
+        #[cfg(target_arch = "aarch64")]
+        if let (Self::Neon, Some(simd)) = (self, Level::new().as_neon()) {
+            return job.run::<u16x16<_>, u32x8<_>>(simd);
+        }
+        job.run::<Words<u16, 16>, Words<u32, 16>>(())
+    }
+
     /// `None` if this back end has no vector planes here.
     #[inline]
     fn run_in_registers(self, _job: &mut impl Job) -> Option<bool> {
@@ -100,12 +131,14 @@ impl Backend {
             Self::Avx512 => Level::new().as_avx512().map(|simd| run_with(simd, _job)),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2 => Level::new().as_avx2().map(|simd| run_with(simd, _job)),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => Level::new().as_neon().map(|simd| run_with(simd, _job)),
             _ => None,
         }
     }
 }
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 #[inline]
 fn run_with<S: Simd>(simd: S, job: &mut impl Job) -> bool {
     simd.vectorize(

@@ -1,32 +1,56 @@
-//! Bit planes, and the choice of the instructions that compute on them.
+//! Vectors of columns, and the choice of the instructions that compute on them.
+//!
+//! Implementations are `#[inline(always)]` throughout, so that they are compiled with the caller's
+//! instruction set. For the same reason the kernels' hot functions have no closures.
 
 mod backend;
 mod portable;
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod simd;
 
 use std::ops::{BitAnd, BitOr, Not};
 
 pub use backend::Backend;
-pub(crate) use backend::Job;
+pub(crate) use backend::{BatchJob, Job};
 
 use crate::board::MAX_WIDTH;
 
-/// One bit for each cell of a window on the lower-left corner of a board.
-///
-/// Each column is one lane, with the floor in its highest bit. So a vertical move is a shift, a
-/// sideways move is a shuffle, and a fall of any length is one addition. Every move fills with
-/// zeros. Implementations are `#[inline(always)]` throughout, so that they are compiled with the
-/// caller's instruction set.
-pub(crate) trait Plane:
+/// Columns of cells, one to a lane, each with the floor in its highest bit. So a vertical move is a
+/// shift, and a fall of any length is one addition. Every move fills with zeros.
+pub(crate) trait Columns:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self>
 {
     /// Proof that the CPU has the instructions.
     type Token: Copy;
+    /// The height of a column.
+    const ROWS: u32;
+
+    /// Moved up by `rows`, which is under 16.
+    fn up(self, rows: u32) -> Self;
+    /// Moved down by `rows`, which is under 16.
+    fn down(self, rows: u32) -> Self;
+    /// The wrapping sum, lane by lane.
+    fn add(self, other: Self) -> Self;
+    fn is_empty(self) -> bool;
+
+    /// These cells, which must be among `free`, and all that they can fall through within it.
+    #[inline(always)]
+    fn fall(self, free: Self) -> Self {
+        // The carry from each cell runs down through the free cells under it, and clears them.
+        self | free & !free.add(self)
+    }
+
+    /// Moved up by `rows`, or down if that is negative.
+    #[inline(always)]
+    fn lift(self, rows: i8) -> Self {
+        self.up(rows.max(0) as u32).down((-rows).max(0) as u32)
+    }
+}
+
+/// The columns of one board: a window on its lower-left corner. A sideways move is a shuffle.
+pub(crate) trait Plane: Columns {
     /// The window's width.
     const COLUMNS: usize;
-    /// The window's height.
-    const ROWS: u32;
 
     /// The window's part of `columns`, whose words have row 0 in their lowest bit.
     fn load(token: Self::Token, columns: &[u64; MAX_WIDTH]) -> Self;
@@ -36,26 +60,42 @@ pub(crate) trait Plane:
     fn for_each_column(self, visit: impl FnMut(usize, u64));
     /// Moved right by `columns`, which is from −15 to 15.
     fn right(self, columns: i32) -> Self;
-    /// Moved up by `rows`, which is under 16.
-    fn up(self, rows: u32) -> Self;
-    /// Moved down by `rows`, which is under 16.
-    fn down(self, rows: u32) -> Self;
-    /// The wrapping sum, lane by lane.
-    fn add(self, other: Self) -> Self;
-    fn is_empty(self) -> bool;
     /// The number of cells in all of `planes`.
     fn count(planes: [Self; 4]) -> u32;
-
-    /// These cells, which must be among `free`, and all that they can fall through within it.
-    #[inline(always)]
-    fn fall(self, free: Self) -> Self {
-        // The carry from each cell runs down through the free cells under it, and clears them.
-        self | free & !free.add(self)
-    }
 
     /// At each cell, the bit that lies `dx` to its right and `dy` above it.
     #[inline(always)]
     fn peek(self, dx: i8, dy: i8) -> Self {
-        self.right((-dx).into()).down(dy.max(0) as u32).up((-dy).max(0) as u32)
+        self.right((-dx).into()).lift(-dy)
+    }
+}
+
+/// One column of many boards. A set of lanes is a number with one bit for each.
+pub(crate) trait Lanes: Columns {
+    /// The number of lanes, at most 32.
+    const COUNT: usize;
+
+    /// Runs `work`, which must be `#[inline(always)]`, in a function that has the instructions.
+    fn enter<R>(token: Self::Token, work: impl FnOnce() -> R) -> R;
+    /// The low bits of `word` in every lane.
+    fn repeat(token: Self::Token, word: u32) -> Self;
+    /// Every cell of `lanes`.
+    fn whole(token: Self::Token, lanes: u32) -> Self;
+    /// The lanes that are not empty.
+    fn occupied(self) -> u32;
+    fn lane(&self, index: usize) -> u32;
+    /// Puts the low bits of `word` in one lane.
+    fn set_lane(&mut self, index: usize, word: u32);
+    /// Each lane's bits in the opposite order.
+    fn flip(self) -> Self;
+    /// The number of cells in each lane.
+    fn counts(self) -> Self;
+    /// The sum of the lanes, if a lane could hold it.
+    fn sum(self) -> u32;
+
+    /// The rows under row `height`, which may be beyond the top.
+    #[inline(always)]
+    fn under(token: Self::Token, height: u32) -> Self {
+        !Self::repeat(token, crate::geometry::low_bits(Self::ROWS.saturating_sub(height)) as u32)
     }
 }

@@ -1,9 +1,9 @@
-//! Planes in vector registers.
+//! Vectors in registers.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x32, u8x64, u16x16, u32x16};
+use fearless_simd::{u8x32, u8x64, u16x16, u16x32, u32x8, u32x16};
 
-use super::Plane;
+use super::{Columns, Lanes, Plane};
 use crate::board::MAX_WIDTH;
 use crate::geometry::low_bits;
 
@@ -22,9 +22,7 @@ static BYTE_INDICES: [u8; 192] = {
 macro_rules! plane {
     ($vector:ident, $word:ty, $bytes:ident) => {
         impl<S: Simd> Plane for $vector<S> {
-            type Token = S;
             const COLUMNS: usize = 16;
-            const ROWS: u32 = <$word>::BITS;
 
             #[inline(always)]
             fn load(simd: S, columns: &[u64; MAX_WIDTH]) -> Self {
@@ -53,6 +51,25 @@ macro_rules! plane {
             }
 
             #[inline(always)]
+            fn count([a, b, c, d]: [Self; 4]) -> u32 {
+                (a.count_ones() + b.count_ones() + c.count_ones() + d.count_ones())
+                    .reduce_sum()
+                    .into()
+            }
+        }
+    };
+}
+
+plane!(u16x16, u16, u8x32);
+plane!(u32x16, u32, u8x64);
+
+macro_rules! lanes {
+    ($vector:ident, $word:ty) => {
+        impl<S: Simd> Columns for $vector<S> {
+            type Token = S;
+            const ROWS: u32 = <$word>::BITS;
+
+            #[inline(always)]
             fn up(self, rows: u32) -> Self {
                 self >> rows
             }
@@ -71,16 +88,60 @@ macro_rules! plane {
             fn is_empty(self) -> bool {
                 self.simd_eq(0).all_true()
             }
+        }
+
+        impl<S: Simd> Lanes for $vector<S> {
+            const COUNT: usize = <Self as SimdBase<S>>::LEN;
 
             #[inline(always)]
-            fn count([a, b, c, d]: [Self; 4]) -> u32 {
-                (a.count_ones() + b.count_ones() + c.count_ones() + d.count_ones())
-                    .reduce_sum()
-                    .into()
+            fn enter<R>(simd: S, work: impl FnOnce() -> R) -> R {
+                simd.vectorize(work)
+            }
+
+            #[inline(always)]
+            fn repeat(simd: S, word: u32) -> Self {
+                Self::splat(simd, word as $word)
+            }
+
+            #[inline(always)]
+            fn whole(simd: S, lanes: u32) -> Self {
+                <Self as SimdBase<S>>::Mask::from_bitmask(simd, lanes.into()).to_vector().bitcast()
+            }
+
+            #[inline(always)]
+            fn occupied(self) -> u32 {
+                self.simd_ne(0).to_bitmask() as u32
+            }
+
+            #[inline(always)]
+            fn lane(&self, index: usize) -> u32 {
+                self.as_array()[index % Self::COUNT].into()
+            }
+
+            #[inline(always)]
+            fn set_lane(&mut self, index: usize, word: u32) {
+                self.as_mut_array()[index % Self::COUNT] = word as $word;
+            }
+
+            #[inline(always)]
+            fn flip(self) -> Self {
+                self.reverse_bits()
+            }
+
+            #[inline(always)]
+            fn counts(self) -> Self {
+                self.count_ones()
+            }
+
+            #[inline(always)]
+            fn sum(self) -> u32 {
+                self.reduce_sum().into()
             }
         }
     };
 }
 
-plane!(u16x16, u16, u8x32);
-plane!(u32x16, u32, u8x64);
+lanes!(u16x16, u16);
+lanes!(u16x32, u16);
+lanes!(u32x8, u32);
+lanes!(u32x16, u32);

@@ -1,11 +1,10 @@
-//! The bit-parallel generator: it floods one plane of positions for each state of the piece.
+//! The one-board kernel: it floods one plane of positions for each state of the piece.
 //!
-//! A position is the lower-left corner of the rectangle around the piece's cells. There are no
-//! closures in the hot functions, because a closure that is not inlined loses the vector
-//! instructions.
+//! A position is the lower-left corner of the rectangle around the piece's cells.
+
+mod judging;
 
 use super::Collector;
-use super::judging::Judge;
 use crate::board::MAX_WIDTH;
 use crate::geometry::{Rotation, low_bits};
 use crate::movement::Field;
@@ -50,12 +49,15 @@ impl<C: Collector> Job for Search<'_, C> {
 
         let filled = P::load(token, field.grid.padded_columns());
         let mut flood = Flood::new(token, field, definition, tables, filled, from_sky);
-        let judge = match definition.spins.can_spin() {
-            true => Judge::new(token, field, start.kind, &flood, filled),
-            false if from_sky => return self.finish_without_spins(&mut flood),
-            false => Judge::blind(flood.nothing),
-        };
-        if from_sky && !judge.finds_spins() {
+        if from_sky && !definition.spins.can_spin() {
+            return self.finish_without_spins(&mut flood);
+        }
+        let places = judging::spin_places(token, field, definition, &flood, filled);
+        let mut any = flood.nothing;
+        for places in places {
+            any = any | places.three_corners | places.immobile;
+        }
+        if from_sky && any.is_empty() {
             return self.finish_without_spins(&mut flood);
         }
 
@@ -72,7 +74,16 @@ impl<C: Collector> Job for Search<'_, C> {
         if !from_sky && !(any_state(flood.reached) & outside).is_empty() {
             return false;
         }
-        judge.sort(flood.reached, &turned, &mut found);
+        for (state, places) in places.into_iter().enumerate() {
+            let reached = flood.reached[state];
+            let slid = reached.right(1) | reached.right(-1) | reached.down(1);
+            let turned = [turned[0][state], turned[1][state], turned[2][state]];
+            for (all, verdict) in
+                found.iter_mut().zip(places.sort(definition.spins.immobile, turned, slid))
+            {
+                all[state] = all[state] | verdict;
+            }
+        }
         for &spin in Spin::ALL {
             self.collector.add(
                 definition,

@@ -1,0 +1,82 @@
+//! Many boards side by side.
+
+use crate::board::{Grid, MAX_WIDTH};
+use crate::vector::Lanes;
+
+/// The lowest rows of up to `L::COUNT` boards of one size, each in a lane of its own.
+pub(in crate::placements) struct Boards<L> {
+    /// Empty beyond the right wall.
+    pub columns: [L; MAX_WIDTH],
+    /// The lanes that hold a board. The others may hold anything.
+    pub lanes: u32,
+    /// An empty board of their size.
+    blank: Grid,
+}
+
+impl<L: Lanes> Boards<L> {
+    pub fn new(token: L::Token, blank: Grid) -> Self {
+        Self { columns: [L::repeat(token, 0); MAX_WIDTH], lanes: 0, blank }
+    }
+
+    #[inline(always)]
+    pub fn width(&self) -> usize {
+        self.blank.width().min(MAX_WIDTH)
+    }
+
+    #[inline(always)]
+    pub fn height(&self) -> u32 {
+        self.blank.height() as u32
+    }
+
+    #[inline(always)]
+    pub fn is_full(&self) -> bool {
+        self.lanes.count_ones() as usize == L::COUNT
+    }
+
+    /// Replaces the boards with `grids`, which must all have lanes and be no higher than one.
+    #[inline(always)]
+    pub fn load<'a>(&mut self, grids: impl Iterator<Item = &'a Grid>) {
+        self.lanes = 0;
+        for grid in grids {
+            let lane = self.claim();
+            for (column, &word) in self.columns.iter_mut().zip(grid.columns()) {
+                column.set_lane(lane, word as u32);
+            }
+        }
+        for x in 0..self.width() {
+            self.columns[x] = self.columns[x].flip();
+        }
+    }
+
+    /// Adds `grid`, which must have a lane and be no higher than one.
+    #[inline(always)]
+    pub fn push(&mut self, grid: &Grid) {
+        let lane = self.claim();
+        for (column, &word) in self.columns.iter_mut().zip(grid.columns()) {
+            column.set_lane(lane, (word as u32).reverse_bits() >> (32 - L::ROWS));
+        }
+    }
+
+    /// Adds the board in one lane of `others`. It must have a lane.
+    #[inline(always)]
+    pub fn push_from(&mut self, others: &Self, from: usize) {
+        let lane = self.claim();
+        for x in 0..self.width() {
+            self.columns[x].set_lane(lane, others.columns[x].lane(from));
+        }
+    }
+
+    /// The board in one lane.
+    #[inline(always)]
+    pub fn grid(&self, lane: usize) -> Grid {
+        let word = |column: &L| (column.lane(lane).reverse_bits() >> (32 - L::ROWS)).into();
+        self.blank.with_columns(self.columns.iter().map(word))
+    }
+
+    #[inline(always)]
+    fn claim(&mut self) -> usize {
+        let lane = self.lanes.trailing_ones();
+        self.lanes |= 1 << lane;
+        lane as usize
+    }
+}
