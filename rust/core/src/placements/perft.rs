@@ -3,6 +3,7 @@
 //! A board goes down a chain of counters: to one with short lanes, from there to one with tall
 //! lanes, and from there to one that takes a board at a time. Each keeps what it can hold.
 
+use std::mem::take;
 use std::sync::Mutex;
 
 use super::batch::{Boards, Counts, Found, Kernel};
@@ -13,6 +14,7 @@ use crate::geometry::bits;
 use crate::movement::Field;
 use crate::piece::Piece;
 use crate::pool::on_threads;
+use crate::rules::arrivals::LANE_WIDTH;
 use crate::rules::{KindId, Rules, Spin};
 use crate::vector::{Backend, BatchJob, Lanes};
 
@@ -51,9 +53,9 @@ impl Field<'_> {
             depth: if threads == 1 { 0 } else { (queue.len() / 2).min(3) },
             pending: Mutex::new(vec![(*self.grid, 0)]),
         };
-        let blank = Grid::new(self.grid.width() as u32, self.grid.height() as u32);
+        let root = *self.grid;
         let work =
-            |cancel: &mut Cancel<'_>| backend.run_batch(Worker { shares: &shares, blank, cancel });
+            |cancel: &mut Cancel<'_>| backend.run_batch(Worker { shares: &shares, root, cancel });
         Ok(on_threads(threads, cancel, work)?.into_iter().sum())
     }
 }
@@ -105,7 +107,7 @@ impl Shares<'_> {
 /// One thread's part of the work.
 struct Worker<'a, 'c> {
     shares: &'a Shares<'a>,
-    blank: Grid,
+    root: Grid,
     cancel: &'a mut Cancel<'c>,
 }
 
@@ -116,16 +118,18 @@ impl BatchJob for Worker<'_, '_> {
         self,
         token: Short::Token,
     ) -> Result<u64> {
-        let Self { shares, blank, cancel } = self;
+        let Self { shares, root, cancel } = self;
         let tree = shares.tree;
         let single = OneByOne { tree, total: 0 };
-        let mut counter: Box<dyn Counter> =
-            if tree.backend == Backend::Plain || tree.queue.len() < 3 {
-                Box::new(single)
-            } else {
-                let tall = InLanes::<Tall>::new(token, tree, blank, Box::new(single));
-                Box::new(InLanes::<Short>::new(token, tree, blank, Box::new(tall)))
-            };
+        let mut counter: Box<dyn Counter> = if tree.backend == Backend::Plain
+            || tree.queue.len() < 3
+            || root.width() > LANE_WIDTH
+        {
+            Box::new(single)
+        } else {
+            let tall = InLanes::<Tall>::new(token, tree, root, Box::new(single));
+            Box::new(InLanes::<Short>::new(token, tree, root, Box::new(tall)))
+        };
         while let Some(grid) = shares.next(cancel)? {
             counter.take(&grid, shares.depth, cancel)?;
         }
@@ -190,8 +194,8 @@ struct Walk<'a, L: Lanes> {
 }
 
 impl<'a, L: Lanes> InLanes<'a, L> {
-    fn new(token: L::Token, tree: Tree<'a>, blank: Grid, next: Box<dyn Counter + 'a>) -> Self {
-        let boards = || Boards::new(token, blank);
+    fn new(token: L::Token, tree: Tree<'a>, root: Grid, next: Box<dyn Counter + 'a>) -> Self {
+        let boards = || Boards::new(token, root);
         let level = |_| Level { found: Vec::new(), children: boards(), waiting: boards() };
         let walk = Walk { tree, kernel: Kernel::new(token), next, total: 0 };
         Self { levels: tree.queue.iter().map(level).collect(), walk }
@@ -251,14 +255,16 @@ impl<L: Lanes> Walk<'_, L> {
             #[inline(always)]
             || {
                 let Some((level, deeper)) = deeper.split_first_mut() else {
-                    let mut counts = Counts(L::repeat(token, 0));
-                    let declined = self.kernel.search(rules, kind, boards, 0, &mut counts);
+                    let (counts, declined) =
+                        self.kernel.search(rules, kind, boards, 0, Counts(L::repeat(token, 0)));
                     self.total += u64::from(counts.0.sum());
                     return Ok(declined);
                 };
                 level.found.clear();
                 let size = rules.definition(kind).size as u32;
-                let declined = self.kernel.search(rules, kind, boards, size, &mut level.found);
+                let declined;
+                (level.found, declined) =
+                    self.kernel.search(rules, kind, boards, size, take(&mut level.found));
                 self.descend(boards, kind, level, deeper, cancel).map(|()| declined)
             },
         )?;
@@ -288,7 +294,7 @@ impl<L: Lanes> Walk<'_, L> {
                     children.columns[x] = parents.columns[x];
                 }
                 for &(dx, dy) in &tables.states[state].cells {
-                    let column = &mut children.columns[(x + usize::from(dx)) % 32];
+                    let column = &mut children.columns[(x + usize::from(dx)) % LANE_WIDTH];
                     *column = *column | corner.up(dy.into());
                 }
                 let mut full = L::repeat(token, u32::MAX);

@@ -1,5 +1,6 @@
 //! Rules are data: [`Options`] are checked once and compiled into [`Rules`].
 
+pub(crate) mod arrivals;
 mod choices;
 mod definition;
 mod kind;

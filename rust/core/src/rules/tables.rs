@@ -1,8 +1,9 @@
-//! A kind's turns, restated for the bit-parallel kernel.
+//! A kind's turns, restated for the kernels.
 //!
-//! The kernel locates a piece by the lower-left corner of the rectangle around its cells, so every
+//! A kernel locates a piece by the lower-left corner of the rectangle around its cells, so every
 //! position is on the board, and states with one outline share their positions.
 
+use super::arrivals::Arrivals;
 use super::definition::{Definition, Turning};
 use super::spin::Grade;
 use crate::geometry::{Offset, Rotation, Shape, Turn};
@@ -18,13 +19,18 @@ pub(crate) struct Test {
     pub grade: Grade,
 }
 
+impl Test {
+    /// The move, as an offset.
+    pub fn step(&self) -> Offset {
+        (self.right as i8, self.up as i8 - self.down as i8)
+    }
+}
+
 /// One turn: the state that it leads to, and its tests in order.
 #[derive(Clone, Debug)]
 pub(crate) struct Route {
     pub to: usize,
     pub tests: Vec<Test>,
-    /// The least and the greatest `right` among them.
-    pub span: (i32, i32),
 }
 
 /// One state of a kind.
@@ -47,13 +53,14 @@ pub(crate) struct Tables {
     /// No turn moves the corner down by more rows than this. It is at least 3, so that a spin
     /// test on top of the stack also stays within that many rows.
     pub plunge: u32,
-    /// A window with this many rows over the stack holds every place from which a turn can enter
-    /// the stack, and every test that such a turn tries first.
-    pub headroom: u32,
     /// Up to this stack height the sky is open: from its spawn the piece can reach every state
     /// and column in the `plunge` rows over the stack, and no turn from there meets the ceiling.
     /// Those are all the places from which it can enter the stack.
     pub open_sky: Option<u32>,
+    /// For each state in use, the number of columns in which the piece is between the walls.
+    pub widths: [usize; 4],
+    /// `None` if the batch kernel cannot take the kind.
+    pub arrivals: Option<Arrivals>,
 }
 
 impl Tables {
@@ -69,14 +76,6 @@ impl Tables {
         let tests = || states.iter().flat_map(|state| &state.routes).flat_map(|route| &route.tests);
         let rise = tests().map(|test| test.up).fold(3, u32::max);
         let plunge = tests().map(|test| test.down).fold(3, u32::max);
-        let mut headroom = plunge;
-        for route in states.iter().flat_map(|state| &state.routes) {
-            let mut highest = 0;
-            for test in &route.tests {
-                highest = test.up.max(highest);
-                headroom = headroom.max(highest + test.down - test.up);
-            }
-        }
 
         let (x, y) = definition.spawn;
         let turns_at_spawn = shapes.iter().all(|shape| {
@@ -88,7 +87,11 @@ impl Tables {
         let stack = shapes.iter().map(highest_row).min()? + 1 - plunge as i32;
         let open_sky = u32::try_from(stack).ok().filter(|_| turns_at_spawn);
         let outlines = definition.canonical[3] as usize + 1;
-        Some(Self { states, outlines, rise, plunge, headroom, open_sky })
+        let between_walls = |state: usize| (width + 1 - shapes[state].width).max(0) as usize;
+        let widths =
+            std::array::from_fn(|state| if state < count { between_walls(state) } else { 0 });
+        let arrivals = Arrivals::compile(&states, width as usize);
+        Some(Self { states, outlines, rise, plunge, open_sky, widths, arrivals })
     }
 }
 
@@ -105,10 +108,7 @@ fn state(definition: &Definition, from: Rotation, count: usize) -> State {
                 grade: definition.spins.grade(turn, index, kick),
             }
         });
-        let tests: Vec<_> = tests.collect();
-        let rights = || tests.iter().map(|test| test.right);
-        let span = (rights().min().unwrap_or(0), rights().max().unwrap_or(0));
-        Route { to: from.turned(turn) as usize % count, tests, span }
+        Route { to: from.turned(turn) as usize % count, tests: tests.collect() }
     };
     State {
         cells: before

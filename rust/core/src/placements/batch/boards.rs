@@ -1,31 +1,32 @@
 //! Many boards side by side.
 
-use crate::board::{Grid, MAX_WIDTH};
+use crate::board::Grid;
+use crate::rules::arrivals::LANE_WIDTH;
 use crate::vector::Lanes;
 
-/// The lowest rows of up to `L::COUNT` boards of one size, each in a lane of its own.
+/// The lowest rows of up to `L::COUNT` boards of one size, at most [`LANE_WIDTH`] wide, each in a lane of its own.
 pub(in crate::placements) struct Boards<L> {
     /// Empty beyond the right wall.
-    pub columns: [L; MAX_WIDTH],
+    pub columns: [L; LANE_WIDTH],
     /// The lanes that hold a board. The others may hold anything.
     pub lanes: u32,
-    /// An empty board of their size.
-    blank: Grid,
+    /// Any board of their size.
+    model: Grid,
 }
 
 impl<L: Lanes> Boards<L> {
-    pub fn new(token: L::Token, blank: Grid) -> Self {
-        Self { columns: [L::repeat(token, 0); MAX_WIDTH], lanes: 0, blank }
+    pub fn new(token: L::Token, model: Grid) -> Self {
+        Self { columns: [L::repeat(token, 0); LANE_WIDTH], lanes: 0, model }
     }
 
     #[inline(always)]
     pub fn width(&self) -> usize {
-        self.blank.width().min(MAX_WIDTH)
+        self.model.width().min(LANE_WIDTH)
     }
 
     #[inline(always)]
     pub fn height(&self) -> u32 {
-        self.blank.height() as u32
+        self.model.height() as u32
     }
 
     #[inline(always)]
@@ -70,7 +71,7 @@ impl<L: Lanes> Boards<L> {
     #[inline(always)]
     pub fn grid(&self, lane: usize) -> Grid {
         let word = |column: &L| (column.lane(lane).reverse_bits() >> (32 - L::ROWS)).into();
-        self.blank.with_columns(self.columns.iter().map(word))
+        self.model.with_columns(self.columns.iter().map(word))
     }
 
     #[inline(always)]

@@ -1,136 +1,109 @@
 //! The spin rules, for the batch kernel.
 
 use super::Sink;
-use super::boards::Boards;
-use super::kernel::{Kernel, RING};
+use super::kernel::Flood;
 use crate::geometry::bits;
-use crate::named::Named;
 use crate::placements::judging::{SpinPlaces, by_corners};
-use crate::rules::tables::Tables;
-use crate::rules::{Definition, Spin};
+use crate::rules::Spin;
+use crate::rules::arrivals::LANE_WIDTH;
 use crate::vector::Lanes;
 
-impl<L: Lanes> Kernel<L> {
-    /// For each state, the columns with a resting place that could be a spin, reachable or not.
-    #[inline(always)]
-    pub(super) fn find_spin_places(
-        &mut self,
-        definition: &Definition,
-        tables: &Tables,
-        boards: &Boards<L>,
-    ) -> [u64; 4] {
-        let (nothing, rows) = (L::repeat(self.token, 0), L::under(self.token, boards.height()));
-        let mut spins = [0; 4];
-        for (state, columns) in spins.iter_mut().enumerate().take(tables.states.len()) {
-            let shape = definition.shapes[state];
-            for x in 0..self.widths[state] {
-                let (mut three, mut full) = (nothing, nothing);
-                if let Some(corners) = &definition.spins.corners {
-                    let mut solid = [nothing; 4];
-                    for (corner, (dx, dy)) in solid.iter_mut().zip(corners.cells[state]) {
-                        let beside = x.wrapping_add_signed((dx - shape.left).into());
-                        let is_inside = beside < boards.width();
-                        let filled = if is_inside { boards.columns[beside % 32] } else { nothing };
-                        let empty = if is_inside { rows & !filled } else { nothing };
-                        let rise = shape.bottom - dy;
-                        *corner = if corners.walls { !empty.lift(rise) } else { filled.lift(rise) };
-                    }
-                    let free = self.columns[x % RING].free[state];
-                    (three, full) = by_corners(corners, solid, free & !free.up(1));
-                }
-                let column = &mut self.columns[x % RING];
-                (column.corners[0][state], column.corners[1][state]) = (three, full);
-                let any = three | self.immobile(definition, state, x);
-                *columns |= u64::from(!any.is_empty()) << x;
-            }
-        }
-        spins
-    }
-
-    /// The lanes that only the one-board kernel can judge: where a piece is immobile at its `start`
-    /// in column `left`, and where a spin could depend on the rows that it clears.
-    #[inline(always)]
-    pub(super) fn lanes_beyond_judging(
-        &self,
-        definition: &Definition,
-        start: L,
-        left: usize,
-    ) -> u32 {
-        let mut places = start & self.immobile(definition, 0, left);
-        if let Some(corners) = &definition.spins.corners {
-            places = places | start & self.columns[left % RING].corners[0][0];
-            for state in (0..4).filter(|_| corners.no_triples) {
-                for column in &self.columns[..self.widths[state]] {
-                    places = places | column.corners[0][state] & column.reached[state];
-                }
-            }
-        }
-        places.occupied()
-    }
-
-    /// Gives `sink` the placements on the boards that are `kept`, by spin. All the turns that end in
-    /// the columns of `spins` have been noted.
+impl<L: Lanes> Flood<'_, L> {
+    /// Gives `sink` the placements of a finished search on some `lanes`, by spin. Returns those lanes
+    /// but for the rare ones that are left to the one-board kernel: where the `start` in column `left`
+    /// could be a spin, or a spin could depend on the rows that it clears.
     #[inline(always)]
     pub(super) fn judge(
-        &mut self,
-        definition: &Definition,
-        tables: &Tables,
-        spins: [u64; 4],
-        kept: L,
+        &self,
+        mut lanes: u32,
+        (start, left): (L, usize),
         sink: &mut impl Sink<L>,
-    ) {
-        // The verdicts take the place of the turns, by spin instead of grade.
-        let mut judged = [0; 4];
-        for state in 0..tables.states.len().min(4) {
-            let first = state % tables.outlines;
-            for x in bits(spins[state]).map(|x| x as usize) {
-                let [left, right] = [x.wrapping_sub(1), x + 1].map(|x| x % RING);
-                let slid = self.columns[left].reached[state] | self.columns[right].reached[state];
-                let immobile = self.immobile(definition, state, x);
-                let column = &mut self.columns[x % RING];
-                let (reached, free) = (column.reached[state], column.free[state]);
-                let places = SpinPlaces {
-                    three_corners: column.corners[0][state],
-                    full: column.corners[1][state],
-                    immobile,
-                };
-                let turned =
-                    [column.turned[0][state], column.turned[1][state], column.turned[2][state]];
-                let unturned = slid | reached.down(1) | !(places.three_corners | immobile);
-                let verdicts = places.sort(definition.spins.immobile, turned, unturned);
-                for (spin, verdict) in verdicts.into_iter().enumerate() {
-                    let verdict = verdict & reached & !free.up(1);
-                    let all = &mut column.turned[spin][first % 4];
-                    *all = if state == first { verdict } else { *all | verdict };
-                }
-            }
-            judged[first % 4] = spins[state];
-        }
-        for &spin in Spin::ALL {
-            for (state, judged) in judged.into_iter().enumerate().take(tables.outlines) {
-                let all = crate::geometry::low_bits(self.widths[state] as u32);
-                for x in bits(if spin == Spin::None { all } else { judged }).map(|x| x as usize) {
-                    let places = match judged >> x & 1 {
-                        0 => self.resting(tables, state, x),
-                        _ => self.columns[x % RING].turned[spin as usize][state],
-                    };
-                    sink.add(spin, state, x, places & kept);
+    ) -> u32 {
+        let outlines = self.tables.outlines.min(4);
+        let no_triples = self.definition.spins.corners.is_some_and(|corners| corners.no_triples);
+        let mut spins = 0_u64;
+        for state in 0..outlines {
+            for x in 0..self.widths[state] {
+                let places = self.spin_places(state, x);
+                let any = places.three_corners | places.immobile;
+                spins |= u64::from(!any.is_empty()) << (state * LANE_WIDTH + x);
+                if no_triples {
+                    lanes &= !any.occupied();
+                } else if (state, x) == (0, left) {
+                    lanes &= !(any & start).occupied();
                 }
             }
         }
+
+        let kept = L::whole(self.token, lanes);
+        let mut later = Vec::with_capacity(spins.count_ones() as usize);
+        for state in 0..outlines {
+            for x in 0..self.widths[state] {
+                let mut rows = self.resting(state, x) & kept;
+                if spins >> (state * LANE_WIDTH + x) & 1 == 1 {
+                    let [none, mini, full] = self.verdicts(state, x);
+                    later.push([mini & rows, full & rows]);
+                    rows = rows & none;
+                }
+                sink.add(Spin::None, state, x, rows);
+            }
+        }
+        for (index, spin) in [Spin::Mini, Spin::Full].into_iter().enumerate() {
+            for (column, rows) in bits(spins).zip(&later) {
+                sink.add(
+                    spin,
+                    column as usize / LANE_WIDTH,
+                    column as usize % LANE_WIDTH,
+                    rows[index],
+                );
+            }
+        }
+        lanes
     }
 
-    /// The resting places in one column from which the piece cannot move, if that can be a spin.
+    /// The ends of moves in one column, by spin, in any state with the outline of `first`.
     #[inline(always)]
-    fn immobile(&self, definition: &Definition, state: usize, x: usize) -> L {
-        if definition.spins.immobile == Spin::None {
-            return L::repeat(self.token, 0);
+    fn verdicts(&self, first: usize, x: usize) -> [L; 3] {
+        let places = self.spin_places(first, x);
+        let mut all = [L::repeat(self.token, 0); 3];
+        all[Spin::None as usize] = !(places.three_corners | places.immobile);
+        for state in (first..self.tables.states.len()).step_by(self.tables.outlines) {
+            let beside = self.reached_beside(state, x, -1) | self.reached_beside(state, x, 1);
+            let unturned = beside | self.reached(state, x).down(1);
+            let [none, mini, full] = places.sort(
+                self.definition.spins.immobile,
+                self.turned_by_grade(state, x),
+                unturned,
+            );
+            all = [all[0] | none, all[1] | mini, all[2] | full];
         }
-        let [left, free, right] = [
-            self.columns[x.wrapping_sub(1) % RING].free[state],
-            self.columns[x % RING].free[state],
-            self.columns[(x + 1) % RING].free[state],
-        ];
-        free & !(left | right | free.down(1) | free.up(1))
+        all
+    }
+
+    /// The resting places reached in one column that pass each spin test.
+    #[inline(always)]
+    fn spin_places(&self, state: usize, x: usize) -> SpinPlaces<L> {
+        let (nothing, resting) = (L::repeat(self.token, 0), self.resting(state, x));
+        let mut places = SpinPlaces { three_corners: nothing, full: nothing, immobile: nothing };
+        if let Some(corners) = &self.definition.spins.corners {
+            let (shape, rows) =
+                (self.definition.shapes[state], L::under(self.token, self.boards.height()));
+            let mut solid = [nothing; 4];
+            for (corner, (dx, dy)) in solid.iter_mut().zip(corners.cells[state]) {
+                let beside = x.wrapping_add_signed((dx - shape.left).into());
+                let (filled, empty) = match self.boards.columns[..self.boards.width()].get(beside) {
+                    Some(&filled) => (filled, rows & !filled),
+                    None => (nothing, nothing),
+                };
+                let rise = shape.bottom - dy;
+                *corner = if corners.walls { !empty.lift(rise) } else { filled.lift(rise) };
+            }
+            (places.three_corners, places.full) = by_corners(corners, solid, resting);
+        }
+        if self.definition.spins.immobile != Spin::None {
+            let beside = self.free_beside(state, x, -1) | self.free_beside(state, x, 1);
+            places.immobile = resting & !(beside | self.free(state, x).down(1));
+        }
+        places
     }
 }

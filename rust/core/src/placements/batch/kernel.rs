@@ -4,332 +4,280 @@
 //! column of positions in one state, for every board. So a sideways move is an index and a vertical
 //! one a shift that all lanes share, and rules that are data cost little.
 //!
-//! Shifts and falls come first, and reach nearly everything. Turns are then tried only towards the
-//! columns in which some board still has a position left to reach.
+//! Shifts and falls come first, and reach nearly everything. Then, only for the columns in which
+//! some board has a position left, the kernel asks which turns could arrive there.
 
 use super::Sink;
 use super::boards::Boards;
-use crate::geometry::{bits, low_bits};
-use crate::rules::tables::{Route, Tables};
+use crate::geometry::bits;
+use crate::rules::arrivals::{Arrivals, LANE_WIDTH};
+use crate::rules::tables::Tables;
 use crate::rules::{Definition, KindId, Rules, Spin};
 use crate::vector::Lanes;
 
-/// Column numbers wrap at this, so that no test, however long, needs a check against the walls.
-pub(super) const RING: usize = 64;
+/// The kernel's memory is a row of slots, each one column of positions. It has eight planes: where
+/// each outline fits, and where each state has been reached. Empty slots lie on both sides of each,
+/// so that no read needs a check against the walls.
+const SLOTS: usize = (2 * 8 + 1) * LANE_WIDTH;
 
-/// One column of positions. Arrays go by the piece's state.
-#[derive(Clone, Copy)]
-pub(super) struct Column<L> {
-    /// Where the piece fits; nowhere, off the board.
-    pub free: [L; 4],
-    pub reached: [L; 4],
-    /// Where turns have ended, by their grade. Grades are told apart only in a search for spins.
-    pub turned: [[L; 4]; 3],
-    /// The resting places with three corners, and those that are full with no help from a kick.
-    pub corners: [[L; 4]; 2],
+/// The first plane of positions reached.
+const REACHED: usize = 4;
+
+/// The slot `right` columns from column `x`, for up to 16 columns either way.
+#[inline(always)]
+fn slot(plane: usize, x: usize, right: i8) -> usize {
+    (2 * (plane % 8) * LANE_WIDTH + x % LANE_WIDTH) + LANE_WIDTH.wrapping_add_signed(right.into())
 }
 
-/// The kernel's working memory. A set of columns is a number with one bit for each.
+/// The kernel's working memory.
 pub(in crate::placements) struct Kernel<L: Lanes> {
     pub token: L::Token,
-    pub(super) columns: Box<[Column<L>; RING]>,
+    slots: Box<[L; SLOTS]>,
+    /// For each state, the columns that the last search wrote to.
+    widths: [usize; 4],
+}
+
+/// One search. Sets of columns are as in [`Arrivals`].
+pub(super) struct Flood<'a, L: Lanes> {
+    pub token: L::Token,
+    pub definition: &'a Definition,
+    pub tables: &'a Tables,
+    pub arrivals: &'a Arrivals,
+    pub boards: &'a Boards<L>,
     /// For each state, the number of columns in which the piece is between the walls.
-    pub(super) widths: [usize; 4],
-    /// The columns with positions that are free and not reached.
-    open: [u64; 4],
-    /// The columns with positions from which no turn has been tried.
-    fresh: [u64; 4],
+    pub widths: [usize; 4],
+    /// `state & outline_mask` is the first state with the same outline.
+    pub outline_mask: usize,
+    /// Whether the kind has turns that are not constants.
+    pub has_other_turns: bool,
+    slots: &'a mut [L; SLOTS],
 }
 
 impl<L: Lanes> Kernel<L> {
     pub fn new(token: L::Token) -> Self {
-        let none = [L::repeat(token, 0); 4];
-        let column = Column { free: none, reached: none, turned: [none; 3], corners: [none; 2] };
-        let columns = vec![column; RING].try_into().unwrap_or_else(|_| unreachable!("it has RING"));
-        Self { token, columns, widths: [0; 4], open: [0; 4], fresh: [0; 4] }
+        Self { token, slots: Box::new([L::repeat(token, 0); SLOTS]), widths: [0; 4] }
     }
 
-    /// Gives `sink` the placements of a new piece of `kind` on `boards`, in order, with room left in
-    /// the window for `above` rows from each. Returns the lanes that it declined, and gave none for:
-    /// those that need more rows, or a rule that the kernel lacks.
+    /// Gives `sink` the placements of a new piece of `kind` on `boards`, in order, each with `room`
+    /// rows of the lane above its corner. Returns it, and the lanes that it declined and gave none
+    /// for: those that need more rows, or a rule that this kernel lacks.
     #[inline(never)]
-    pub fn search(
+    pub fn search<S: Sink<L>>(
         &mut self,
         rules: &Rules,
         kind: KindId,
         boards: &Boards<L>,
-        above: u32,
-        sink: &mut impl Sink<L>,
-    ) -> u32 {
-        let Some(tables) = rules.tables(kind) else { return boards.lanes };
+        room: u32,
+        mut sink: S,
+    ) -> (S, u32) {
+        let Some(tables @ Tables { arrivals: Some(arrivals), .. }) = rules.tables(kind) else {
+            return (sink, boards.lanes);
+        };
+        let (token, definition) = (self.token, rules.definition(kind));
         L::enter(
-            self.token,
+            token,
             #[inline(always)]
-            || self.run(rules.definition(kind), tables, boards, above, sink),
+            move || {
+                for (state, written) in self.widths.iter_mut().enumerate() {
+                    for x in tables.widths[state]..*written {
+                        self.slots[slot(state, x, 0)] = L::repeat(token, 0);
+                        self.slots[slot(REACHED + state, x, 0)] = L::repeat(token, 0);
+                    }
+                    *written = tables.widths[state];
+                }
+                let (widths, outline_mask, slots) =
+                    (tables.widths, tables.outlines - 1, &mut *self.slots);
+                let mut flood = Flood {
+                    token,
+                    definition,
+                    tables,
+                    arrivals,
+                    boards,
+                    widths,
+                    outline_mask,
+                    has_other_turns: arrivals.entries[0].iter().any(|entry| !entry.is_common),
+                    slots,
+                };
+                let answered = flood.run(room, &mut sink);
+                (sink, boards.lanes & !answered)
+            },
         )
+    }
+}
+
+impl<L: Lanes> Flood<'_, L> {
+    /// Where the piece fits in column `x`.
+    #[inline(always)]
+    pub fn free(&self, state: usize, x: usize) -> L {
+        self.free_beside(state, x, 0)
     }
 
     #[inline(always)]
-    fn run(
-        &mut self,
-        definition: &Definition,
-        tables: &Tables,
-        boards: &Boards<L>,
-        above: u32,
-        sink: &mut impl Sink<L>,
-    ) -> u32 {
-        let token = self.token;
+    pub fn free_beside(&self, state: usize, x: usize, right: i8) -> L {
+        self.slots[slot(state & self.outline_mask, x, right)]
+    }
+
+    #[inline(always)]
+    pub fn reached(&self, state: usize, x: usize) -> L {
+        self.reached_beside(state, x, 0)
+    }
+
+    #[inline(always)]
+    pub fn reached_beside(&self, state: usize, x: usize, right: i8) -> L {
+        self.slots[slot(REACHED + state, x, right)]
+    }
+
+    #[inline(always)]
+    fn set_reached(&mut self, state: usize, x: usize, rows: L) {
+        self.slots[slot(REACHED + state, x, 0)] = rows;
+    }
+
+    /// Returns the lanes that it answered for.
+    #[inline(always)]
+    fn run(&mut self, room: u32, sink: &mut impl Sink<L>) -> u32 {
+        let Self { token, definition, tables, arrivals, boards, .. } = *self;
         let mut stack = L::repeat(token, 0);
         for x in 0..boards.width() {
             stack = stack | boards.columns[x];
         }
 
-        // Under an open sky a search starts from the whole top row. Otherwise it starts from the
-        // spawn, and is exact while no test from what it has reached looks past the window's top.
-        let is_whole = boards.height() <= L::ROWS;
-        let lowest = |spare: u32| if is_whole { Some(L::ROWS) } else { L::ROWS.checked_sub(spare) };
-        let from_sky = match tables.open_sky.zip(lowest(tables.headroom.max(above))) {
-            Some((open, held)) => !(stack & !L::under(token, open.min(held))).occupied(),
-            None => 0,
-        } & boards.lanes;
+        // Under an open sky a search starts from the whole top row, and needs no more rows over the
+        // stack than a read or a corner looks up. Otherwise it starts from the spawn, and is exact
+        // while no turn from what it has reached ends in those top rows.
+        let held = L::ROWS.saturating_sub(arrivals.lift.max(room).max(2));
+        let from_sky = match tables.open_sky {
+            Some(open) if held > 0 => {
+                boards.lanes & !(stack & !L::under(token, open.min(held))).occupied()
+            }
+            _ => 0,
+        };
+        let exact = if boards.height() <= held { held } else { held.saturating_sub(tables.rise) };
         let (shape, (x, y)) = (definition.shapes[0], definition.spawn);
         let (left, bottom) = ((x + shape.left) as usize, (y + shape.bottom) as u32);
-        let exact = lowest(tables.rise.max(above)).unwrap_or(0);
         let from_spawn =
-            if bottom < exact && left < boards.width() { boards.lanes & !from_sky } else { 0 };
+            if bottom < exact && left < self.widths[0] { boards.lanes & !from_sky } else { 0 };
         let mut lanes = from_sky | from_spawn;
         if lanes == 0 {
-            return boards.lanes;
+            return 0;
         }
 
-        self.find_free(definition, tables, boards, L::whole(token, lanes));
-        let states = tables.states.len().min(4);
-        let sky = L::whole(token, from_sky);
-        let mut start = L::repeat(token, 0);
-        for state in 0..states {
-            if state >= tables.outlines && from_spawn == 0 {
-                self.repeat_state(state, state - tables.outlines);
+        let (live, sky) = (L::whole(token, lanes), L::whole(token, from_sky));
+        let (mut start, mut open) = (L::repeat(token, 0), 0);
+        for state in 0..tables.states.len().min(4) {
+            let first = state & self.outline_mask;
+            let rows = (boards.height() + 1).saturating_sub(definition.shapes[state].height as u32);
+            let inside = L::under(token, rows) & live;
+            if state == first {
+                self.find_free(state, inside);
+            } else if from_spawn == 0 {
+                for x in 0..self.widths[state] {
+                    self.set_reached(state, x, self.reached(first, x));
+                }
+                open |= (open >> (first * LANE_WIDTH) & 0xffff) << (state * LANE_WIDTH);
                 continue;
             }
-            let rows = (boards.height() + 1).saturating_sub(definition.shapes[state].height as u32);
-            let inside = L::under(token, rows);
-            self.seed(state, inside & !inside.down(1) & sky);
+            let mut seeds = (inside & !inside.down(1) & sky, L::repeat(token, 0), LANE_WIDTH);
             if state == 0 && from_spawn != 0 {
-                let column = &mut self.columns[left % RING];
-                start = L::repeat(token, 1 << (L::ROWS - 1 - bottom)) & !sky & column.free[0];
-                column.reached[0] = column.reached[0] | start;
+                start = L::repeat(token, 1 << (L::ROWS - 1 - bottom)) & !sky & self.free(0, left);
+                (seeds.1, seeds.2) = (start, left);
             }
-            self.slide::<true>(state);
+            open |= self.sweep(state, seeds) << (state * LANE_WIDTH);
         }
+        self.spread(open);
 
-        let spins = match definition.spins.can_spin() {
-            true => self.find_spin_places(definition, tables, boards),
-            false => [0; 4],
-        };
-        if spins == [0; 4] {
-            self.spread::<false>(tables, spins);
-        } else {
-            self.spread::<true>(tables, spins);
-            lanes &= !self.lanes_beyond_judging(definition, start, left);
-        }
-        if from_spawn != 0 && !is_whole {
+        if from_spawn != 0 {
             let mut any = L::repeat(token, 0);
-            for state in 0..states {
+            for state in 0..4 {
                 for x in 0..self.widths[state] {
-                    any = any | self.columns[x % RING].reached[state];
+                    any = any | self.reached(state, x);
                 }
             }
             lanes &= !(any & !L::under(token, exact) & !sky).occupied();
         }
-
+        if definition.spins.can_spin() {
+            return self.judge(lanes, (start, left), sink);
+        }
         let kept = L::whole(token, lanes);
-        if spins == [0; 4] {
-            for state in 0..tables.outlines.min(4) {
-                for x in 0..self.widths[state] {
-                    sink.add(Spin::None, state, x, self.resting(tables, state, x) & kept);
-                }
+        for state in 0..tables.outlines.min(4) {
+            for x in 0..self.widths[state] {
+                sink.add(Spin::None, state, x, self.resting(state, x) & kept);
             }
-        } else {
-            self.judge(definition, tables, spins, kept, sink);
         }
-        boards.lanes & !lanes
+        lanes
     }
 
-    /// Works out where the piece fits in each state, on the boards that are `live`.
+    /// Works out where among the rows `inside` the piece fits in `state`.
     #[inline(always)]
-    fn find_free(&mut self, definition: &Definition, tables: &Tables, boards: &Boards<L>, live: L) {
-        let nothing = L::repeat(self.token, 0);
-        for (state, own) in tables.states.iter().enumerate().take(4) {
-            let shape = definition.shapes[state];
-            let width = (boards.width() + 1).saturating_sub(shape.width as usize);
-            for x in width..self.widths[state] {
-                let column = &mut self.columns[x % RING];
-                (column.free[state], column.reached[state]) = (nothing, nothing);
-            }
-            self.widths[state] = width;
-            if state >= tables.outlines {
-                for x in 0..width {
-                    let free = &mut self.columns[x % RING].free;
-                    free[state] = free[(state - tables.outlines) % 4];
+    fn find_free(&mut self, state: usize, inside: L) {
+        // Four cells at a time, which is all of most pieces.
+        for (index, cells) in self.tables.states[state].cells.chunks(4).enumerate() {
+            let last = cells.len() - 1;
+            let cells = [cells[0], cells[1.min(last)], cells[2.min(last)], cells[last]];
+            for x in 0..self.widths[state] {
+                let mut free = if index == 0 { inside } else { self.free(state, x) };
+                for (dx, dy) in cells {
+                    free = free
+                        & !self.boards.columns[(x + usize::from(dx)) % LANE_WIDTH].down(dy.into());
                 }
-                continue;
-            }
-            let rows = (boards.height() + 1).saturating_sub(shape.height as u32);
-            let inside = L::under(self.token, rows) & live;
-            // Four cells at a time, which is all of most pieces.
-            for (index, cells) in own.cells.chunks(4).enumerate() {
-                let cell = |number: usize| cells[number.min(cells.len() - 1)];
-                let cells = [cell(0), cell(1), cell(2), cell(3)];
-                for x in 0..width {
-                    let free = &mut self.columns[x % RING].free[state];
-                    let mut blocked = nothing;
-                    for (dx, dy) in cells {
-                        blocked =
-                            blocked | boards.columns[(x + usize::from(dx)) % 32].down(dy.into());
-                    }
-                    *free = if index == 0 { inside } else { *free } & !blocked;
-                }
+                self.slots[slot(state, x, 0)] = free;
             }
         }
     }
 
+    /// Starts `state` from a `row` in every column and a `start` in column `left`, and shifts and
+    /// falls to the right and back. Returns the columns that have positions left.
     #[inline(always)]
-    fn seed(&mut self, state: usize, row: L) {
+    fn sweep(&mut self, state: usize, (row, start, left): (L, L, usize)) -> u64 {
+        let mut beside = L::repeat(self.token, 0);
         for x in 0..self.widths[state] {
-            self.columns[x % RING].reached[state] = row;
+            let free = self.free(state, x);
+            beside = (if x == left { row | start } else { row } | beside & free).fall(free);
+            self.set_reached(state, x, beside);
+        }
+        let mut open = 0;
+        for x in (0..self.widths[state]).rev() {
+            let free = self.free(state, x);
+            beside = (self.reached(state, x) | beside & free).fall(free);
+            self.set_reached(state, x, beside);
+            open = open << 1 | u64::from(!(free & !beside).is_empty());
+        }
+        open
+    }
+
+    /// Makes every move into the `open` columns, until none reaches anything new.
+    #[inline(always)]
+    fn spread(&mut self, mut open: u64) {
+        let mut pending = open;
+        while pending != 0 {
+            // A round does not wait for its own results, so its columns overlap in the CPU.
+            let mut next = 0;
+            for column in bits(pending) {
+                let (state, x) = (column as usize / LANE_WIDTH % 4, column as usize % LANE_WIDTH);
+                let turned = self.turned(state, x);
+                let (free, before) = (self.free(state, x), self.reached(state, x));
+                let beside = self.reached_beside(state, x, -1) | self.reached_beside(state, x, 1);
+                let reached = (before | (turned | beside) & free).fall(free);
+                self.set_reached(state, x, reached);
+
+                let has_grown = (-i64::from((reached & !before).occupied()) >> 63) as u64;
+                next = next & !(1 << column)
+                    | has_grown & self.arrivals.leads_to[column as usize % 64];
+                open &= !(u64::from((free & !reached).is_empty()) << column);
+            }
+            pending = next & open;
         }
     }
 
-    /// Gives `state` all that has been reached in `twin`, which has the same outline.
+    /// The resting places reached in one column, by any state with the outline of `first`.
     #[inline(always)]
-    fn repeat_state(&mut self, state: usize, twin: usize) {
-        for x in 0..self.widths[state] {
-            let reached = &mut self.columns[x % RING].reached;
-            reached[state] = reached[twin % 4];
-        }
-        (self.open[state], self.fresh[state]) = (self.open[twin % 4], self.fresh[twin % 4]);
-    }
-
-    /// Adds all that shifts and falls reach in one state, by sweeps to the right and back.
-    #[inline(always)]
-    fn slide<const FIRST: bool>(&mut self, state: usize) {
-        let (state, nothing) = (state % 4, L::repeat(self.token, 0));
-        let width = self.widths[state];
-        let mut fresh = if FIRST { low_bits(width as u32) } else { self.fresh[state] };
-        loop {
-            let mut beside = nothing;
-            for x in 0..width {
-                let column = &mut self.columns[x % RING];
-                let (free, before) = (column.free[state], column.reached[state]);
-                beside = (before | beside & free).fall(free);
-                column.reached[state] = beside;
-                if !FIRST {
-                    fresh |= u64::from(!(beside & !before).is_empty()) << x;
-                }
+    pub fn resting(&self, first: usize, x: usize) -> L {
+        let reached = match (self.tables.outlines, self.tables.states.len()) {
+            (2, _) => self.reached(first, x) | self.reached(first + 2, x),
+            (1, 4) => {
+                self.reached(0, x) | self.reached(1, x) | self.reached(2, x) | self.reached(3, x)
             }
-            let (mut open, mut missed, mut left_over) = (0, nothing, nothing);
-            for x in (0..width).rev() {
-                let column = &mut self.columns[x % RING];
-                let (free, before) = (column.free[state], column.reached[state]);
-                beside = (before | beside & free).fall(free);
-                column.reached[state] = beside;
-                if !FIRST {
-                    fresh |= u64::from(!(beside & !before).is_empty()) << x;
-                }
-                missed = missed | beside & left_over;
-                left_over = free & !beside;
-                open = open << 1 | u64::from(!left_over.is_empty());
-            }
-            if missed.is_empty() {
-                (self.open[state], self.fresh[state]) = (open, fresh);
-                return;
-            }
-        }
-    }
-
-    /// Grows `reached` by turns, until none reaches anything new. With `SPINS`, it also notes every
-    /// turn that ends in the columns of `spins`.
-    #[inline(always)]
-    fn spread<const SPINS: bool>(&mut self, tables: &Tables, spins: [u64; 4]) {
-        let states = tables.states.len().min(4);
-        let nothing = L::repeat(self.token, 0);
-        let grades = if SPINS { 3 } else { 1 };
-        let mut wanted = [0; 4];
-        for state in 0..states {
-            wanted[state] = self.open[state] | spins[state];
-            for x in bits(wanted[state]) {
-                for grade in 0..grades {
-                    self.columns[x as usize % RING].turned[grade][state] = nothing;
-                }
-            }
-        }
-        while wanted != [0; 4] {
-            let mut entered = [0; 4];
-            for (from, own) in tables.states.iter().enumerate().take(4) {
-                let fresh = std::mem::take(&mut self.fresh[from]);
-                for route in &own.routes {
-                    let to = route.to % 4;
-                    let mut near = 0;
-                    for right in route.span.0..=route.span.1 {
-                        near |= wanted[to].rotate_right(right as u32 % 64);
-                    }
-                    if fresh & near != 0 {
-                        self.turn::<SPINS>(from, route, fresh & near);
-                        entered[to] = self.open[to];
-                    }
-                }
-            }
-            let mut has_grown = false;
-            for state in 0..states {
-                let mut fresh = 0;
-                for x in bits(entered[state]) {
-                    let column = &mut self.columns[x as usize % RING];
-                    let mut new = nothing;
-                    for grade in 0..grades {
-                        new = new | column.turned[grade][state] & !column.reached[state];
-                    }
-                    column.reached[state] = column.reached[state] | new;
-                    fresh |= u64::from(!new.is_empty()) << x;
-                }
-                if fresh != 0 {
-                    self.fresh[state] = fresh;
-                    self.slide::<false>(state);
-                    wanted[state] = self.open[state] | spins[state];
-                    has_grown = true;
-                }
-            }
-            if !has_grown {
-                return;
-            }
-        }
-    }
-
-    /// Makes one turn from all that has been reached in some `columns` of the state `from`.
-    #[inline(always)]
-    fn turn<const SPINS: bool>(&mut self, from: usize, route: &Route, columns: u64) {
-        let to = route.to % 4;
-        for x in bits(columns) {
-            let mut sources = self.columns[x as usize % RING].reached[from];
-            for test in &route.tests {
-                let column = &mut self.columns[x.wrapping_add_signed(test.right) as usize % RING];
-                let free = column.free[to];
-                let turned = &mut column.turned[if SPINS { test.grade as usize } else { 0 }][to];
-                *turned = *turned | sources.up(test.up).down(test.down) & free;
-                sources = sources & !free.down(test.up).up(test.down);
-            }
-        }
-    }
-
-    /// The resting places reached in one column, by any state with the outline of `state`.
-    #[inline(always)]
-    pub(super) fn resting(&self, tables: &Tables, state: usize, x: usize) -> L {
-        let Column { free, reached, .. } = &self.columns[x % RING];
-        let state = state % 4;
-        let any = match (tables.outlines, tables.states.len()) {
-            (2, _) => reached[state] | reached[state ^ 2],
-            (1, 4) => reached[0] | reached[1] | reached[2] | reached[3],
-            _ => reached[state],
+            _ => self.reached(first, x),
         };
-        any & !free[state].up(1)
+        reached & !self.free(first, x).up(1)
     }
 }

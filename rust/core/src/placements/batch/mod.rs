@@ -3,6 +3,7 @@
 mod boards;
 mod judging;
 mod kernel;
+mod turns;
 
 pub(super) use boards::Boards;
 pub(super) use kernel::Kernel;
@@ -141,19 +142,13 @@ impl<A: Answer> BatchJob for Request<'_, A> {
     ) -> Vec<A> {
         let Batch { rules, grids } = self.batch;
         self.answers = vec![A::default(); grids.len() * self.kinds.len()];
-        let tables = self.kinds.iter().filter_map(|&kind| rules.tables(kind));
-        let sky = |rows: u32| {
-            tables.clone().map(|own| own.open_sky.min(rows.checked_sub(own.headroom))).min()?
-        };
-        let (low, is_low_board) = (sky(Short::ROWS), rules.options().height.get() <= Short::ROWS);
+        let tables = || self.kinds.iter().filter_map(|&kind| rules.tables(kind));
+        let lift = tables().filter_map(|own| Some(own.arrivals.as_ref()?.lift)).max();
         let (mut short, mut tall) = (Vec::new(), Vec::new());
         for (index, grid) in grids.iter().enumerate() {
-            match grid.stack_height() {
-                _ if self.backend == Backend::Plain => {
-                    self.answer_alone(index, 0..self.kinds.len())
-                }
-                rows if is_low_board || Some(rows) <= low => short.push(index),
-                rows if rows <= Tall::ROWS => tall.push(index),
+            match (lift.filter(|_| self.backend != Backend::Plain), grid.stack_height()) {
+                (Some(lift), rows) if rows + lift.max(2) <= Short::ROWS => short.push(index),
+                (Some(_), rows) if rows <= Tall::ROWS => tall.push(index),
                 _ => self.answer_alone(index, 0..self.kinds.len()),
             }
         }
@@ -178,8 +173,7 @@ impl<A: Answer> Request<'_, A> {
         for indices in indices.chunks(L::COUNT) {
             boards.load(indices.iter().map(|&index| &grids[index]));
             for (number, &kind) in self.kinds.iter().enumerate() {
-                let mut sink = A::sink(token);
-                let declined = kernel.search(rules, kind, &boards, 0, &mut sink);
+                let (sink, declined) = kernel.search(rules, kind, &boards, 0, A::sink(token));
                 for (lane, &index) in indices.iter().enumerate() {
                     self.answers[index * self.kinds.len() + number] =
                         A::read(&sink, lane, rules.definition(kind), kind);
