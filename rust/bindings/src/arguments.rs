@@ -62,11 +62,6 @@ fn explain(error: PyErr, name: &str, wanted: &str, value: &Any<'_>, sort: ErrorK
     raise(sort.because(format!("{name} is out of range: {shown}")))
 }
 
-#[inline]
-pub fn kind(name: &str, value: &Any<'_>, rules: &minokit::Rules) -> PyResult<KindId> {
-    rules.kind_named(text(name, value)?).or_raise()
-}
-
 /// The items of an iterable, which may have no end.
 pub fn items<'py>(name: &str, wanted: &str, value: &Any<'py>) -> PyResult<Bound<'py, PyIterator>> {
     value.try_iter().map_err(|error| explain(error, name, wanted, value, ErrorKind::Value))

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use minokit::formats::pickle::dump_board;
 use minokit::formats::text::MAX_QUEUE;
-use minokit::{Action, Cell, ErrorKind, Named, Rotation, Spin};
+use minokit::{Action, Cell, ErrorKind, Named, Rotation, Spin, Start};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyMapping, PyString, PyTuple};
 
@@ -29,18 +29,15 @@ impl Board {
         Self { core: minokit::Board::new(rules.get().core.clone()), rules }
     }
 
-    /// The piece that a search starts from: the one given, or a new one of the kind given.
+    /// Where a search starts: from a piece, or from a new one of a kind.
     #[inline]
-    fn start(&self, value: &Any<'_>) -> PyResult<Option<minokit::Piece>> {
-        match value.cast::<PyString>() {
-            Ok(name) => Ok(self
-                .core
-                .field()
-                .spawn(self.core.rules().kind_named(name.to_str()?).or_raise()?)),
-            Err(_) if value.is_instance_of::<Piece>() => {
-                Piece::on(&self.core, "piece", value).map(Some)
-            }
-            Err(_) => Err(wrong_type("kind_or_piece", "a kind, such as \"T\", or a Piece", value)),
+    fn start(&self, name: &str, value: &Any<'_>) -> PyResult<Start> {
+        if value.is_exact_instance_of::<Piece>() {
+            return Piece::on(&self.core, name, value).map(Start::At);
+        }
+        match value.is_exact_instance_of::<PyString>() || value.is_instance_of::<PyString>() {
+            true => self.rules.get().kind(name, value).map(Start::New),
+            false => Err(wrong_type(name, "a kind, such as \"T\", or a Piece", value)),
         }
     }
 
@@ -145,7 +142,7 @@ impl Board {
 
     #[doc = docstring!("Board.spawn")]
     fn spawn(&self, kind: &Any<'_>) -> PyResult<Option<&Py<Piece>>> {
-        let id = arguments::kind("kind", kind, self.core.rules())?;
+        let id = self.rules.get().kind("kind", kind)?;
         self.object(kind.py(), self.core.field().spawn(id))
     }
 
@@ -162,7 +159,7 @@ impl Board {
         rotation: Option<&Any<'_>>,
         spin: Option<&Any<'_>>,
     ) -> PyResult<&Py<Piece>> {
-        let id = arguments::kind("kind", kind, self.core.rules())?;
+        let id = self.rules.get().kind("kind", kind)?;
         let place =
             (integer("x", x, ErrorKind::IllegalMove)?, integer("y", y, ErrorKind::IllegalMove)?);
         let rotation =
@@ -188,13 +185,13 @@ impl Board {
 
     #[doc = docstring!("Board.placements")]
     fn placements<'py>(&self, kind_or_piece: &Any<'py>) -> PyResult<Bound<'py, PyList>> {
-        let found = self.start(kind_or_piece)?.map(|start| self.core.field().placements(start));
-        self.rules.get().list(kind_or_piece.py(), &found.unwrap_or_default())
+        let found = self.core.field().placements(self.start("kind_or_piece", kind_or_piece)?);
+        self.rules.get().list(kind_or_piece.py(), &found)
     }
 
     #[doc = docstring!("Board.count_placements")]
     fn count_placements(&self, kind: &Any<'_>) -> PyResult<u64> {
-        Ok(self.start(kind)?.map_or(0, |start| self.core.field().count_placements(start)))
+        Ok(self.core.field().count_placements(self.start("kind", kind)?))
     }
 
     #[doc = docstring!("Board.path")]

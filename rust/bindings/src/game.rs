@@ -103,7 +103,7 @@ impl Game {
                 None => minokit::Handling::of(own),
             },
             queue: queue.map_or(Ok(Vec::new()), |queue| arguments::queue(queue, own))?.into(),
-            held: held.map(|held| arguments::kind("held", held, own)).transpose()?,
+            held: held.map(|held| rules.get().kind("held", held)).transpose()?,
             board,
         };
         let core = if record { minokit::Game::recorded(setup) } else { minokit::Game::new(setup) };

@@ -10,6 +10,7 @@ macro_rules! docstring {
 }
 
 mod arguments;
+mod backend;
 mod board;
 mod enums;
 mod errors;
@@ -27,12 +28,13 @@ use pyo3::prelude::*;
 
 #[pymodule(gil_used = true)]
 mod _native {
-    use minokit::{Backend, Named};
+    use minokit::Backend;
     use pyo3::prelude::*;
 
     use crate::errors::OrRaise;
     #[pymodule_export]
     use crate::{
+        backend::{_backend, _backends, _count_in_rust, _set_backend},
         board::Board,
         event::{Event, Lock},
         game::Game,
@@ -47,20 +49,5 @@ mod _native {
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
         Backend::select_from_environment().or_raise()?;
         module.add("_VERSION", env!("CARGO_PKG_VERSION"))
-    }
-
-    #[pyfunction]
-    fn _backend() -> &'static str {
-        Backend::current().name()
-    }
-
-    #[pyfunction]
-    fn _backends() -> Vec<&'static str> {
-        Backend::available().map(Backend::name).collect()
-    }
-
-    #[pyfunction]
-    fn _set_backend(name: &str) -> PyResult<()> {
-        Backend::select(name).or_raise()
     }
 }

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use minokit::formats::pickle::dump;
 use minokit::{DetachedPiece, Named};
 use pyo3::prelude::*;
-use pyo3::types::{PyInt, PyString, PyTuple};
+use pyo3::types::{PyInt, PyList, PyString, PyTuple};
 
 use crate::arguments::{Any, instance};
 use crate::enums::Enum;
@@ -97,22 +97,39 @@ pub fn describe(piece: &DetachedPiece) -> String {
 pub fn get_or_make<T>(cell: &OnceLock<T>, make: impl FnOnce() -> PyResult<T>) -> PyResult<&T> {
     match cell.get() {
         Some(value) => Ok(value),
-        None => make().map(|value| cell.get_or_init(|| value)),
+        None => fill(cell, make),
     }
 }
 
-/// One slot for each position of a piece's lower-left corner.
+#[cold]
+fn fill<T>(cell: &OnceLock<T>, make: impl FnOnce() -> PyResult<T>) -> PyResult<&T> {
+    make().map(|value| cell.get_or_init(|| value))
+}
+
+/// One slot for each position.
 type Page = Box<[OnceLock<Py<Piece>>]>;
+
+/// A piece's centre is at most this far off the board.
+const MARGIN: usize = 2;
 
 /// The pieces made so far under one set of rules. Making objects would be most of a call's cost.
 pub struct Store {
     /// By kind, spin and rotation.
     pages: Box<[[[OnceLock<Page>; 4]; 3]]>,
+    /// The positions in a row of a page, and in all.
+    columns: usize,
+    slots: usize,
 }
 
 impl Store {
     pub fn new(rules: &minokit::Rules) -> Self {
-        Self { pages: rules.kinds().map(|_| Default::default()).collect() }
+        let [columns, rows] = [rules.options().width.get(), rules.options().height.get()]
+            .map(|side| side as usize + 2 * MARGIN);
+        Self {
+            pages: rules.kinds().map(|_| Default::default()).collect(),
+            columns,
+            slots: columns * rows,
+        }
     }
 
     /// The object for `piece`, which is on a board of `rules`.
@@ -123,12 +140,42 @@ impl Store {
         rules: &minokit::Rules,
         piece: minokit::Piece,
     ) -> PyResult<&Py<Piece>> {
-        let (width, height) = (rules.options().width.get(), rules.options().height.get());
+        get_or_make(self.slot(piece), || Py::new(py, Piece::new(py, piece.detach(rules))?))
+    }
+
+    /// A list of the objects for `pieces`.
+    pub fn list<'py>(
+        &self,
+        py: Python<'py>,
+        rules: &minokit::Rules,
+        pieces: &[minokit::Piece],
+    ) -> PyResult<Bound<'py, PyList>> {
+        PyList::new(py, pieces.iter().map(|&piece| Stored { store: self, rules, piece }))
+    }
+
+    #[inline]
+    fn slot(&self, piece: minokit::Piece) -> &OnceLock<Py<Piece>> {
         let page = self.pages[piece.kind.index()][piece.spin as usize][piece.rotation as usize]
-            .get_or_init(|| (0..width * height).map(|_| OnceLock::new()).collect());
-        let shape = piece.shape(rules);
-        let index =
-            (piece.y + shape.bottom) as usize * width as usize + (piece.x + shape.left) as usize;
-        get_or_make(&page[index], || Py::new(py, Piece::new(py, piece.detach(rules))?))
+            .get_or_init(|| (0..self.slots).map(|_| OnceLock::new()).collect());
+        let [x, y] = [piece.x, piece.y].map(|place| MARGIN.wrapping_add_signed(place.into()));
+        &page[y * self.columns + x]
+    }
+}
+
+/// A piece on its way into a list.
+struct Stored<'a> {
+    store: &'a Store,
+    rules: &'a minokit::Rules,
+    piece: minokit::Piece,
+}
+
+impl<'py> IntoPyObject<'py> for Stored<'_> {
+    type Target = Piece;
+    type Output = Bound<'py, Piece>;
+    type Error = PyErr;
+
+    #[inline]
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        Ok(self.store.get(py, self.rules, self.piece)?.bind(py).clone())
     }
 }

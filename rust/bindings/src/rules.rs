@@ -59,6 +59,15 @@ impl Rules {
             .unbind())
     }
 
+    /// The kind that the argument `name` names. Literals and our own names are known by identity.
+    #[inline]
+    pub fn kind(&self, name: &str, value: &Any<'_>) -> PyResult<KindId> {
+        match self.core.kinds().zip(&self.names).find(|(_, own)| own.is(value)) {
+            Some(((kind, _), _)) => Ok(kind),
+            None => self.core.kind_named(arguments::text(name, value)?).or_raise(),
+        }
+    }
+
     /// The name of `kind`.
     pub fn name(&self, kind: KindId) -> &Py<PyString> {
         &self.names[kind.index()]
@@ -76,8 +85,7 @@ impl Rules {
         py: Python<'py>,
         pieces: &[minokit::Piece],
     ) -> PyResult<Bound<'py, PyList>> {
-        let objects = pieces.iter().map(|&piece| self.piece(py, piece));
-        PyList::new(py, objects.collect::<PyResult<Vec<_>>>()?)
+        self.store.list(py, &self.core, pieces)
     }
 
     /// An expression for these rules as an argument: a preset's name, or a call.
@@ -157,7 +165,7 @@ impl Rules {
 
     /// The tests of `kind`, by state, for a clockwise, a 180° and a counter-clockwise turn.
     fn _tests(&self, kind: &Any<'_>) -> PyResult<Vec<[Vec<Offset>; 3]>> {
-        let definition = self.core.definition(arguments::kind("kind", kind, &self.core)?);
+        let definition = self.core.definition(self.kind("kind", kind)?);
         let turns = |&from| Turn::ALL.map(|turn| definition.tests(from, turn).to_vec());
         Ok(Rotation::ALL.iter().map(turns).collect())
     }

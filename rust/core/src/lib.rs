@@ -41,7 +41,7 @@ pub use geometry::{Offset, Rotation, Shape, Turn};
 pub use movement::Field;
 pub use named::Named;
 pub use piece::{Action, DetachedPiece, Piece};
-pub use placements::{Batch, MAX_DEPTH};
+pub use placements::{Batch, MAX_DEPTH, Start};
 pub use rules::{Kind, KindId, Rules, Spin};
 pub use time::Time;
 pub use vector::Backend;

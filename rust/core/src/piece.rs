@@ -71,6 +71,12 @@ impl Piece {
         rules.definition(self.kind).shape(self.rotation)
     }
 
+    /// Whether it stands as a new piece does.
+    #[inline]
+    pub(crate) fn is_at_spawn(self, rules: &Rules) -> bool {
+        (self.x, self.y) == rules.definition(self.kind).spawn && self.rotation == Rotation::Spawn
+    }
+
     /// The same cells and spin, in the first state that can cover them.
     #[inline]
     pub fn canonical(self, rules: &Rules) -> Self {

@@ -12,11 +12,13 @@ pub struct Grid {
     columns: [u64; MAX_WIDTH],
     width: u8,
     height: u8,
+    /// The number of rows up to the highest filled cell.
+    stack: u8,
 }
 
 impl Grid {
     pub(crate) fn new(width: u32, height: u32) -> Self {
-        Self { columns: [0; MAX_WIDTH], width: width as u8, height: height as u8 }
+        Self { columns: [0; MAX_WIDTH], width: width as u8, height: height as u8, stack: 0 }
     }
 
     /// The number of columns.
@@ -42,6 +44,7 @@ impl Grid {
     pub(crate) fn with_columns(mut self, columns: impl Iterator<Item = u64>) -> Self {
         let width = self.width();
         self.columns[..width].iter_mut().zip(columns).for_each(|(own, word)| *own = word);
+        self.measure_stack();
         self
     }
 
@@ -59,12 +62,23 @@ impl Grid {
 
     pub(crate) fn set(&mut self, x: usize, y: usize, filled: bool) {
         self.columns[x] = self.columns[x] & !(1 << y) | u64::from(filled) << y;
+        if filled {
+            self.stack = self.stack.max(y as u8 + 1);
+        } else if y + 1 == usize::from(self.stack) {
+            self.measure_stack();
+        }
     }
 
     /// The number of rows up to the highest filled cell.
     #[inline]
     pub fn stack_height(&self) -> u32 {
-        u64::BITS - self.columns().iter().fold(0, |rows, column| rows | column).leading_zeros()
+        self.stack.into()
+    }
+
+    #[inline]
+    fn measure_stack(&mut self) {
+        let rows = self.columns().iter().fold(0, |rows, column| rows | column);
+        self.stack = (u64::BITS - rows.leading_zeros()) as u8;
     }
 
     /// The full rows, as bits.
@@ -83,9 +97,10 @@ impl Grid {
             && bottom >= 0
             && left + i32::from(shape.width) <= self.width.into()
             && bottom + i32::from(shape.height) <= self.height.into()
-            && (0..shape.width as usize).all(|index| {
-                self.columns[left as usize + index] >> bottom & shape.column(index) == 0
-            })
+            && (bottom >= self.stack.into()
+                || (0..shape.width as usize).all(|index| {
+                    self.columns[left as usize + index] >> bottom & shape.column(index) == 0
+                }))
     }
 
     /// Fills the cells of `shape`, centred on (x, y), where it must fit.
@@ -95,6 +110,7 @@ impl Grid {
         for index in 0..shape.width as usize {
             self.columns[left + index] |= shape.column(index) << bottom;
         }
+        self.stack = self.stack.max((bottom + shape.height) as u8);
     }
 
     /// The rows that would be full with `shape` filled in at (x, y), where it must fit.
@@ -126,6 +142,7 @@ impl Grid {
                 *column = *column & below | *column >> 1 & !below;
             }
         }
+        self.measure_stack();
         full.count_ones()
     }
 

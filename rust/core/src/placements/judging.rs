@@ -1,40 +1,84 @@
-//! The spin rules, applied to whole vectors of positions. Both kernels use them.
+//! The spin rules, applied to a vector of positions. Both kernels use this.
 
-use crate::rules::{Corners, Grade, Spin};
+use super::turns::Around;
+use crate::geometry::Offset;
+use crate::rules::{Definition, Grade, Spin};
 use crate::vector::Columns;
 
 /// The resting places that pass each spin test.
 #[derive(Clone, Copy)]
 pub(super) struct SpinPlaces<V> {
-    pub three_corners: V,
+    three_corners: V,
     /// Those of them that are full with no help from a kick.
-    pub full: V,
-    pub immobile: V,
+    full: V,
+    immobile: V,
 }
 
-impl<V: Columns> SpinPlaces<V> {
-    /// The ends of moves by their spin, given those of turns by their grade, those of other moves,
-    /// and what being immobile earns. A piece that slid or fell could go back, so is never immobile.
+/// What a search knows of the board around some positions.
+pub(super) trait Judge<V: Columns>: Around<V> {
+    fn definition(&self) -> &Definition;
+    /// At each position, whether the cell at `offset` is filled. Those off the board are if `walls`.
+    fn solid(&self, offset: Offset, walls: bool) -> V;
+
     #[inline(always)]
-    pub fn sort(self, if_immobile: Spin, turned: [V; 3], unturned: V) -> [V; 3] {
-        let Self { three_corners, full, immobile } = self;
-        let (plain, upgraded) = (turned[Grade::Plain as usize], turned[Grade::Upgrade as usize]);
-        let others = turned[Grade::Barred as usize] | (plain | upgraded) & !three_corners;
-        let none = others & !immobile | unturned;
+    fn all_solid(&self, [a, b, c, d]: [Offset; 4], walls: bool) -> [V; 4] {
+        [self.solid(a, walls), self.solid(b, walls), self.solid(c, walls), self.solid(d, walls)]
+    }
+
+    /// Those of some `resting` places in `state` that could be spins.
+    #[inline(always)]
+    fn spin_places(&self, state: usize, resting: V) -> SpinPlaces<V> {
+        let (definition, nothing) = (self.definition(), self.nothing());
+        let mut places = SpinPlaces { three_corners: nothing, full: nothing, immobile: nothing };
+        if let Some(corners) = &definition.spins.corners {
+            // From the corner of the T's rectangle, by the way that its stem points. Front ones first.
+            let [front_a, front_b, back_a, back_b] = match corners.stems[state] {
+                (0, 1) => self.all_solid([(0, 1), (2, 1), (0, -1), (2, -1)], corners.walls),
+                (1, 0) => self.all_solid([(1, 2), (1, 0), (-1, 2), (-1, 0)], corners.walls),
+                (0, _) => self.all_solid([(0, 0), (2, 0), (0, 2), (2, 2)], corners.walls),
+                _ => self.all_solid([(0, 2), (0, 0), (2, 2), (2, 0)], corners.walls),
+            };
+            let front = front_a & front_b;
+            let three =
+                resting & (front & (back_a | back_b) | back_a & back_b & (front_a | front_b));
+            (places.three_corners, places.full) =
+                (three, if corners.minis { three & front } else { three });
+        }
+        if definition.spins.immobile != Spin::None {
+            let mobile = self.free(state, -1) | self.free(state, 1) | self.free(state, 0).down(1);
+            places.immobile = resting & !mobile;
+        }
+        places
+    }
+
+    /// The ends of all moves in `state`, by spin, given where turns end by plain and special tests.
+    #[inline(always)]
+    fn verdicts(&self, state: usize, places: SpinPlaces<V>, [plain, special]: [V; 2]) -> [V; 3] {
+        let SpinPlaces { three_corners, full, immobile } = places;
+        let (upgraded, barred) = match self.tables().special {
+            Grade::Upgrade => (special, self.nothing()),
+            _ => (self.nothing(), special),
+        };
+        let others = barred | (plain | upgraded) & !three_corners;
+        // A piece that slid or fell into place could go back, so it is never immobile.
+        let none = others & !immobile | self.slid(state);
         let (mini, full) = (plain & three_corners & !full, upgraded & three_corners | plain & full);
-        match if_immobile {
+        match self.definition().spins.immobile {
             Spin::Full => [none, mini, full | others & immobile],
             _ => [none, mini | others & immobile, full],
         }
     }
 }
 
-/// Those of the `resting` places of a T that have three corners, and those that are full spins,
-/// given the places at which each corner is `solid`.
-#[inline(always)]
-pub(super) fn by_corners<V: Columns>(corners: &Corners, solid: [V; 4], resting: V) -> (V, V) {
-    let [front_a, front_b, back_a, back_b] = solid;
-    let front = front_a & front_b;
-    let three = resting & (front & (back_a | back_b) | back_a & back_b & (front_a | front_b));
-    (three, if corners.minis { three & front } else { three })
+impl<V: Columns> SpinPlaces<V> {
+    #[inline(always)]
+    pub fn any(self) -> V {
+        self.three_corners | self.immobile
+    }
+
+    /// The same, with no corners counted at `places`.
+    #[inline(always)]
+    pub fn without(self, places: V) -> Self {
+        Self { three_corners: self.three_corners & !places, full: self.full & !places, ..self }
+    }
 }

@@ -7,6 +7,7 @@ mod perft;
 mod plain;
 mod set;
 mod single;
+mod turns;
 
 pub use batch::Batch;
 pub use perft::MAX_DEPTH;
@@ -18,83 +19,109 @@ use crate::piece::Piece;
 use crate::rules::{Definition, KindId, Spin};
 use crate::vector::{Backend, Plane};
 
-/// Receives placements in order.
-trait Collector {
-    /// Takes the placements with one `spin`, as a plane of corners for each state.
-    fn add<P: Plane>(&mut self, definition: &Definition, kind: KindId, spin: Spin, planes: [P; 4]);
-    /// Takes all the placements, from the plain search.
-    fn add_all(&mut self, placements: Vec<Piece>);
+/// Where a search for placements starts.
+#[derive(Clone, Copy, Debug)]
+pub enum Start {
+    /// From a new piece of this kind. If its spawn is blocked, there are none.
+    New(KindId),
+    /// From this piece, which must fit.
+    At(Piece),
 }
 
-impl Collector for Vec<Piece> {
+impl From<KindId> for Start {
+    fn from(kind: KindId) -> Self {
+        Self::New(kind)
+    }
+}
+
+impl From<Piece> for Start {
+    fn from(piece: Piece) -> Self {
+        Self::At(piece)
+    }
+}
+
+/// Counts placements, and may list them. It is not generic, since each copy of a kernel is large.
+struct Collector<'a> {
+    count: u64,
+    list: Option<&'a mut Vec<Piece>>,
+}
+
+impl Collector<'_> {
+    /// Takes them all, as planes of corners by state, for each of the first `N` spins.
     #[inline(always)]
-    fn add<P: Plane>(&mut self, definition: &Definition, kind: KindId, spin: Spin, planes: [P; 4]) {
-        for (&rotation, plane) in Rotation::ALL.iter().zip(planes) {
-            if plane.is_empty() {
-                continue;
+    fn add<P: Plane, const N: usize>(
+        &mut self,
+        definition: &Definition,
+        kind: KindId,
+        planes: [[P; 4]; N],
+    ) {
+        self.count = P::count(planes).into();
+        let Some(list) = &mut self.list else { return };
+        list.reserve(self.count as usize);
+        for (&spin, planes) in Spin::ALL.iter().zip(planes) {
+            for (&rotation, plane) in Rotation::ALL.iter().zip(planes) {
+                let shape = definition.shape(rotation);
+                plane.for_each_column(|left, rows| {
+                    for bottom in bits(rows) {
+                        let (x, y) = (left as i8 - shape.left, bottom as i8 - shape.bottom);
+                        list.push(Piece { kind, spin, rotation, x, y });
+                    }
+                });
             }
-            let shape = definition.shape(rotation);
-            plane.for_each_column(|left, rows| {
-                for bottom in bits(rows) {
-                    let (x, y) = (left as i8 - shape.left, bottom as i8 - shape.bottom);
-                    self.push(Piece { kind, spin, rotation, x, y });
-                }
-            });
         }
-    }
-
-    fn add_all(&mut self, placements: Vec<Piece>) {
-        self.extend(placements);
-    }
-}
-
-impl Collector for u64 {
-    #[inline(always)]
-    fn add<P: Plane>(&mut self, _: &Definition, _: KindId, _: Spin, planes: [P; 4]) {
-        *self += u64::from(P::count(planes));
-    }
-
-    fn add_all(&mut self, placements: Vec<Piece>) {
-        *self += placements.len() as u64;
     }
 }
 
 impl Field<'_> {
-    /// The placements that `start`, which must fit, can reach by single shifts, single-row drops
-    /// and turns. They are sorted by spin, rotation, x and y, and each is in the first state that
-    /// can cover its cells.
-    pub fn placements(self, start: Piece) -> Vec<Piece> {
+    /// The placements that can be reached from `start` by single shifts, single-row drops and
+    /// turns. They are sorted by spin, rotation, x and y, and each is in the first state that can
+    /// cover its cells.
+    #[inline]
+    pub fn placements(self, start: impl Into<Start>) -> Vec<Piece> {
         self.placements_on(Backend::current(), start)
     }
 
     /// [`Field::placements`] on a chosen back end. One that the CPU lacks runs as portable code.
-    pub fn placements_on(self, backend: Backend, start: Piece) -> Vec<Piece> {
-        let mut placements = Vec::with_capacity(64);
-        self.generate(backend, start, &mut placements);
+    #[inline]
+    pub fn placements_on(self, backend: Backend, start: impl Into<Start>) -> Vec<Piece> {
+        let mut placements = Vec::new();
+        self.generate(backend, start.into(), Some(&mut placements));
         placements
     }
 
     /// The number of [`Field::placements`], without making them.
-    pub fn count_placements(self, start: Piece) -> u64 {
-        let mut count = 0;
-        self.generate(Backend::current(), start, &mut count);
-        count
+    #[inline]
+    pub fn count_placements(self, start: impl Into<Start>) -> u64 {
+        self.generate(Backend::current(), start.into(), None)
     }
 
-    #[inline]
-    fn generate(self, backend: Backend, start: Piece, collector: &mut impl Collector) {
-        match self.rules.tables(start.kind) {
-            Some(tables) if backend != Backend::Plain => {
-                let stack_height = self.grid.stack_height();
-                backend.run(&mut single::Search {
-                    field: self,
-                    tables,
-                    start,
-                    stack_height,
-                    collector,
-                });
+    /// Counts the placements, and adds them to the `list`, if there is one.
+    #[inline(never)]
+    pub(crate) fn generate(
+        self,
+        backend: Backend,
+        start: Start,
+        list: Option<&mut Vec<Piece>>,
+    ) -> u64 {
+        let (kind, is_new) = match start {
+            Start::New(kind) => (kind, true),
+            Start::At(piece) => (piece.kind, piece.is_at_spawn(self.rules)),
+        };
+        let piece = || if let Start::At(piece) = start { Some(piece) } else { self.spawn(kind) };
+        let mut collector = Collector { count: 0, list };
+        if let Some(tables) = self.rules.tables(kind).filter(|_| backend != Backend::Plain) {
+            let is_open = is_new && Some(self.grid.stack_height()) <= tables.open_sky;
+            let start = if is_open { None } else { piece() };
+            let mut search = single::Search { field: self, tables, kind, start, collector };
+            if (!is_open && start.is_none()) || backend.run(&mut search) {
+                return search.collector.count;
             }
-            _ => collector.add_all(plain::placements(self, start)),
+            collector = search.collector;
         }
+        let found = piece().map(|start| plain::placements(self, start)).unwrap_or_default();
+        if let Some(list) = collector.list {
+            list.extend(&found);
+        }
+        found.len() as u64
     }
 }

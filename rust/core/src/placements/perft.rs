@@ -3,18 +3,16 @@
 //! A board goes down a chain of counters: to one with short lanes, from there to one with tall
 //! lanes, and from there to one that takes a board at a time. Each keeps what it can hold.
 
-use std::mem::take;
 use std::sync::Mutex;
 
-use super::batch::{Boards, Counts, Found, Kernel};
+use super::batch::{Boards, Found, Kernel};
 use crate::board::{Grid, lock_on};
 use crate::cancel::Cancel;
 use crate::error::{ErrorKind, Result};
 use crate::geometry::bits;
 use crate::movement::Field;
-use crate::piece::Piece;
 use crate::pool::on_threads;
-use crate::rules::arrivals::LANE_WIDTH;
+use crate::rules::tables::LANE_WIDTH;
 use crate::rules::{KindId, Rules, Spin};
 use crate::vector::{Backend, BatchJob, Lanes};
 
@@ -72,9 +70,8 @@ impl Tree<'_> {
     /// The boards after each placement of the piece at `depth` in the queue.
     fn children(self, grid: Grid, depth: usize) -> impl Iterator<Item = Grid> {
         let field = Field { rules: self.rules, grid: &grid };
-        let placements =
-            field.spawn(self.queue[depth]).map(|start| field.placements_on(self.backend, start));
-        placements.into_iter().flatten().map(move |piece: Piece| {
+        let placements = field.placements_on(self.backend, self.queue[depth]);
+        placements.into_iter().map(move |piece| {
             let mut child = grid;
             lock_on(self.rules, &mut child, piece);
             child
@@ -158,9 +155,7 @@ impl Counter for OneByOne<'_> {
                 .children(*grid, depth)
                 .try_for_each(|child| self.take(&child, depth + 1, cancel));
         }
-        if let Some(start) = field.spawn(tree.queue[depth]) {
-            field.generate(tree.backend, start, &mut self.total);
-        }
+        self.total += field.generate(tree.backend, tree.queue[depth].into(), None);
         Ok(())
     }
 
@@ -255,16 +250,13 @@ impl<L: Lanes> Walk<'_, L> {
             #[inline(always)]
             || {
                 let Some((level, deeper)) = deeper.split_first_mut() else {
-                    let (counts, declined) =
-                        self.kernel.search(rules, kind, boards, 0, Counts(L::repeat(token, 0)));
-                    self.total += u64::from(counts.0.sum());
+                    let (counts, declined) = self.kernel.search(rules, kind, boards, 0, None);
+                    self.total += u64::from(counts.sum());
                     return Ok(declined);
                 };
-                level.found.clear();
                 let size = rules.definition(kind).size as u32;
-                let declined;
-                (level.found, declined) =
-                    self.kernel.search(rules, kind, boards, size, take(&mut level.found));
+                let (_, declined) =
+                    self.kernel.search(rules, kind, boards, size, Some(&mut level.found));
                 self.descend(boards, kind, level, deeper, cancel).map(|()| declined)
             },
         )?;
@@ -287,17 +279,18 @@ impl<L: Lanes> Walk<'_, L> {
         for &Found { spin, state, x, mut rows } in found.iter() {
             // Each lane's highest placement first. Nearly all have one, and few have another.
             while !rows.is_empty() {
-                let lower = rows & rows.add(L::repeat(token, u32::MAX));
+                let lower = rows & rows.add(L::repeat(token, u64::MAX));
                 let corner = rows & !lower;
                 rows = lower;
                 for x in 0..parents.width() {
                     children.columns[x] = parents.columns[x];
                 }
-                for &(dx, dy) in &tables.states[state].cells {
-                    let column = &mut children.columns[(x + usize::from(dx)) % LANE_WIDTH];
-                    *column = *column | corner.up(dy.into());
+                let (first, others) = &tables.cells[state];
+                for &(dx, dy) in first.iter().chain(others) {
+                    let column = &mut children.columns[(x + dx as usize) % LANE_WIDTH];
+                    *column = *column | corner.up(dy);
                 }
-                let mut full = L::repeat(token, u32::MAX);
+                let mut full = L::repeat(token, u64::MAX);
                 for x in 0..parents.width() {
                     full = full & children.columns[x];
                 }

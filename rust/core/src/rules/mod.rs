@@ -1,7 +1,7 @@
 //! Rules are data: [`Options`] are checked once and compiled into [`Rules`].
 
-pub(crate) mod arrivals;
 mod choices;
+pub(crate) mod common;
 mod definition;
 mod kind;
 mod options;

@@ -43,6 +43,8 @@ enum KickRule {
 pub(crate) struct Corners {
     /// For each state, the corners from the piece's centre. The two front ones come first.
     pub cells: [[Offset; 4]; 4],
+    /// For each state, the way that the stem points.
+    pub stems: [Offset; 4],
     /// Whether cells off the board count as filled.
     pub walls: bool,
     /// Whether a missing front corner makes it a mini.
@@ -74,12 +76,16 @@ impl SpinTests {
     pub(super) fn compile(rule: SpinRule, name: &str, shapes: &[Shape; 4]) -> Self {
         use SpinRule::*;
         let t_corners = shapes.iter().map(|&shape| corners_of(shape)).collect::<Option<Vec<_>>>();
-        let t_corners = t_corners.and_then(|cells| cells.try_into().ok()).filter(|_| name == "T");
+        let t_corners =
+            t_corners.and_then(|cells| <[_; 4]>::try_from(cells).ok()).filter(|_| name == "T");
         let is_t = t_corners.is_some();
         let corners =
             t_corners.filter(|_| !matches!(rule, None | Immobile | ImmobileT)).map(|cells| {
                 Corners {
                     cells,
+                    stems: cells.map(|[front, _, back, _]| {
+                        ((front.0 - back.0) / 2, (front.1 - back.1) / 2)
+                    }),
                     walls: rule != ThreeCornerNoWall,
                     minis: !matches!(
                         rule,
@@ -111,6 +117,14 @@ impl SpinTests {
     #[inline]
     pub fn can_spin(&self) -> bool {
         self.corners.is_some() || self.immobile != Spin::None
+    }
+
+    /// The one grade besides plain that its turns can have.
+    pub fn special_grade(&self) -> Grade {
+        match self.corners.map(|corners| corners.kicks) {
+            Some(KickRule::BarsCorners) => Grade::Barred,
+            _ => Grade::Upgrade,
+        }
     }
 
     /// The grade of a `turn` that succeeded at the test numbered `index` from 0, moving by `kick`.

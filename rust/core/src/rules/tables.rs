@@ -1,66 +1,65 @@
-//! A kind's turns, restated for the kernels.
+//! A kind, restated for the kernels.
 //!
 //! A kernel locates a piece by the lower-left corner of the rectangle around its cells, so every
 //! position is on the board, and states with one outline share their positions.
 
-use super::arrivals::Arrivals;
+use std::array::from_fn;
+
+use super::common::{HALVES, QUARTERS};
 use super::definition::{Definition, Turning};
 use super::spin::Grade;
 use crate::geometry::{Offset, Rotation, Shape, Turn};
 use crate::named::Named;
 
-/// One test of a turn, as a move of the corner.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Test {
-    pub right: i32,
-    /// At most one of `up` and `down` is not zero.
-    pub up: u32,
-    pub down: u32,
-    pub grade: Grade,
+/// The most columns that the batch kernel takes.
+pub(crate) const LANE_WIDTH: usize = 16;
+
+/// A cell of a piece: its column and its row, from the corner.
+pub(crate) type Cell = (u32, u32);
+
+/// One turn into a state.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Entry {
+    /// The move of the corner that each test makes.
+    pub steps: Vec<Offset>,
+    /// One bit for each test whose grade is not plain.
+    pub special: u16,
 }
 
-impl Test {
-    /// The move, as an offset.
-    pub fn step(&self) -> Offset {
-        (self.right as i8, self.up as i8 - self.down as i8)
-    }
-}
-
-/// One turn: the state that it leads to, and its tests in order.
-#[derive(Clone, Debug)]
-pub(crate) struct Route {
-    pub to: usize,
-    pub tests: Vec<Test>,
-}
-
-/// One state of a kind.
-#[derive(Clone, Debug)]
-pub(crate) struct State {
-    /// From the corner.
-    pub cells: Vec<(u8, u8)>,
-    pub routes: Vec<Route>,
-}
-
-/// The kernel's tables for one kind.
+/// The kernels' tables for one kind. Arrays of four go by state.
 #[derive(Clone, Debug)]
 pub(crate) struct Tables {
-    /// Four, or one for a piece that turning never moves.
-    pub states: Vec<State>,
+    /// The states in use: four, or one for a piece that turning never moves.
+    pub states: usize,
     /// The number of different outlines: 1, 2 or 4. The states repeat them in order.
     pub outlines: usize,
-    /// No turn or spin test reaches more than this many rows above the corner.
-    pub rise: u32,
-    /// No turn moves the corner down by more rows than this. It is at least 3, so that a spin
-    /// test on top of the stack also stays within that many rows.
-    pub plunge: u32,
-    /// Up to this stack height the sky is open: from its spawn the piece can reach every state
-    /// and column in the `plunge` rows over the stack, and no turn from there meets the ceiling.
-    /// Those are all the places from which it can enter the stack.
-    pub open_sky: Option<u32>,
-    /// For each state in use, the number of columns in which the piece is between the walls.
+    /// The cells from the corner: four, which may repeat one, and then any others.
+    pub cells: [([Cell; 4], Vec<Cell>); 4],
+    /// The number of columns in which the piece is between the walls; 0 for a state not in use.
     pub widths: [usize; 4],
-    /// `None` if the batch kernel cannot take the kind.
-    pub arrivals: Option<Arrivals>,
+    /// The turns that arrive in a state, by [`Turn`].
+    pub entries: [[Entry; 3]; 4],
+    /// The grade of the special tests.
+    pub special: Grade,
+    /// The table of [`QUARTERS`] that equals the quarter turns.
+    pub common_quarters: Option<usize>,
+    /// Whether [`HALVES`] equals the 180° turns.
+    pub common_halves: bool,
+    /// No turn moves the corner up by more rows than this.
+    pub rise: u32,
+    /// Whether a turn arrives at a position, or it is a spin, depends on nothing that is more than
+    /// this many rows above it.
+    pub look_up: u32,
+    /// Or on anything more than this many rows either way.
+    pub span: u32,
+    /// Up to this stack height a new piece can turn where it spawns, and shift to every column.
+    pub clear_sky: Option<u32>,
+    /// Up to this one, it can also reach every place from which a turn could enter the stack, and
+    /// no turn from there meets the ceiling. So a search may take all above the stack as reached.
+    pub open_sky: Option<u32>,
+    /// For each column, those to which a shift or a turn from it could lead. In both, number
+    /// `LANE_WIDTH × state + x` is column `x`.
+    pub leads_to: [u64; 4 * LANE_WIDTH],
 }
 
 impl Tables {
@@ -70,51 +69,113 @@ impl Tables {
             return None;
         }
         let shapes = &definition.shapes;
-        let count = if shapes.iter().all(|shape| shape == &shapes[0]) { 1 } else { 4 };
-        let states: Vec<_> =
-            Rotation::ALL[..count].iter().map(|&from| state(definition, from, count)).collect();
-        let tests = || states.iter().flat_map(|state| &state.routes).flat_map(|route| &route.tests);
-        let rise = tests().map(|test| test.up).fold(3, u32::max);
-        let plunge = tests().map(|test| test.down).fold(3, u32::max);
+        let states = if shapes.iter().all(|shape| shape == &shapes[0]) { 1 } else { 4 };
+        let entries: [[Entry; 3]; 4] = from_fn(|to| {
+            Turn::ALL.map(
+                |turn| if states == 1 { Entry::default() } else { entry(definition, to, turn) },
+            )
+        });
+        let rise = entries
+            .as_flattened()
+            .iter()
+            .flat_map(|entry| &entry.steps)
+            .fold(0, |most, step| step.1.max(most));
+        // The rows that a turn from a state can go down; at least two, so that a new piece can fall.
+        let plunge = |from: usize| {
+            let to = |turn| Rotation::ALL[from].turned(turn) as usize;
+            let steps = Turn::ALL.iter().flat_map(|&turn| &entries[to(turn)][turn as usize].steps);
+            steps.fold(2, |most, step| (-step.1).max(most))
+        };
+        let look = |way: i8| {
+            entries.as_flattened().iter().map(|entry| reach(entry, way)).fold(3, u32::max)
+        };
 
         let (x, y) = definition.spawn;
         let turns_at_spawn = shapes.iter().all(|shape| {
             shape.cells().all(|(dx, dy)| (0..width).contains(&(x + dx)) && y + dy < height)
         });
-        let highest_row = |shape: &Shape| {
-            i32::from(y + shape.bottom).min(i32::from(height - shape.height) - rise as i32)
+        let sky = |row: &dyn Fn(usize) -> i8| {
+            u32::try_from((0..4).map(row).min()?).ok().filter(|_| turns_at_spawn)
         };
-        let stack = shapes.iter().map(highest_row).min()? + 1 - plunge as i32;
-        let open_sky = u32::try_from(stack).ok().filter(|_| turns_at_spawn);
-        let outlines = definition.canonical[3] as usize + 1;
-        let between_walls = |state: usize| (width + 1 - shapes[state].width).max(0) as usize;
-        let widths =
-            std::array::from_fn(|state| if state < count { between_walls(state) } else { 0 });
-        let arrivals = Arrivals::compile(&states, width as usize);
-        Some(Self { states, outlines, rise, plunge, open_sky, widths, arrivals })
+        let highest =
+            |Shape { bottom, height: rows, .. }| (y + bottom).min(height - rows - rise.max(3));
+        let has =
+            |to: usize, turn: Turn, steps: &[Offset]| entries[to][turn as usize].steps == steps;
+        Some(Self {
+            states,
+            outlines: definition.canonical[3] as usize + 1,
+            cells: shapes.map(cells),
+            widths: from_fn(|state| match state < states {
+                true => (width + 1 - shapes[state].width).max(0) as usize,
+                false => 0,
+            }),
+            special: definition.spins.special_grade(),
+            common_quarters: QUARTERS.iter().position(|table| {
+                (0..4).all(|to| {
+                    has(to, Turn::Clockwise, &table[to][0])
+                        && has(to, Turn::CounterClockwise, &table[to][1])
+                })
+            }),
+            common_halves: (0..4).all(|to| has(to, Turn::Half, &HALVES[to])),
+            rise: rise as u32,
+            look_up: look(1),
+            span: look(1).max(look(-1)),
+            clear_sky: sky(&|state| y + shapes[state].bottom),
+            open_sky: sky(&|state| highest(shapes[state]) + 1 - plunge(state)),
+            leads_to: leads_to(&entries),
+            entries,
+        })
     }
 }
 
-fn state(definition: &Definition, from: Rotation, count: usize) -> State {
-    let before = definition.shape(from);
-    let route = |turn| {
-        let after = definition.shape(from.turned(turn));
-        let tests = definition.tests(from, turn).iter().enumerate().map(|(index, &kick)| {
-            let dy = i32::from(kick.1 + after.bottom - before.bottom);
-            Test {
-                right: (kick.0 + after.left - before.left).into(),
-                up: dy.max(0) as u32,
-                down: (-dy).max(0) as u32,
-                grade: definition.spins.grade(turn, index, kick),
-            }
-        });
-        Route { to: from.turned(turn) as usize % count, tests: tests.collect() }
-    };
-    State {
-        cells: before
-            .cells()
-            .map(|(x, y)| ((x - before.left) as u8, (y - before.bottom) as u8))
-            .collect(),
-        routes: Turn::ALL.into_iter().map(route).filter(|route| !route.tests.is_empty()).collect(),
+/// The state from which `turn` arrives in the state `to`.
+#[inline(always)]
+pub(crate) fn source(to: usize, turn: Turn) -> usize {
+    (to + 3 - turn as usize) % 4
+}
+
+fn entry(definition: &Definition, to: usize, turn: Turn) -> Entry {
+    let from = Rotation::ALL[source(to, turn)];
+    let (before, after) = (definition.shape(from), definition.shapes[to]);
+    let mut entry = Entry::default();
+    for (index, &(dx, dy)) in definition.tests(from, turn).iter().enumerate() {
+        entry.steps.push((dx + after.left - before.left, dy + after.bottom - before.bottom));
+        entry.special |=
+            u16::from(definition.spins.grade(turn, index, (dx, dy)) != Grade::Plain) << index;
     }
+    entry
+}
+
+/// The most rows from the end of a turn at which it began or tried an earlier test: upward if `way`
+/// is 1, and downward if it is −1.
+fn reach(entry: &Entry, way: i8) -> u32 {
+    let (mut farthest, mut most) = (0, 0);
+    for &(_, rise) in &entry.steps {
+        farthest = (way * rise).max(farthest);
+        most = most.max(farthest - way * rise);
+    }
+    most as u32
+}
+
+fn cells(shape: Shape) -> ([Cell; 4], Vec<Cell>) {
+    let cells: Vec<_> =
+        shape.cells().map(|(x, y)| ((x - shape.left) as u32, (y - shape.bottom) as u32)).collect();
+    (from_fn(|index| cells[index % cells.len()]), cells.into_iter().skip(4).collect())
+}
+
+fn leads_to(entries: &[[Entry; 3]; 4]) -> [u64; 4 * LANE_WIDTH] {
+    let mut leads_to = [0; 4 * LANE_WIDTH];
+    for (to, entries) in entries.iter().enumerate() {
+        let turns = Turn::ALL.iter().zip(entries).flat_map(|(&turn, entry)| {
+            entry.steps.iter().map(move |step| (source(to, turn), step.0))
+        });
+        for (from, right) in turns.chain([(to, -1), (to, 1)]) {
+            for x in 0..LANE_WIDTH {
+                if let Some(end @ ..LANE_WIDTH) = x.checked_add_signed(right.into()) {
+                    leads_to[from * LANE_WIDTH + x] |= 1 << (to * LANE_WIDTH + end);
+                }
+            }
+        }
+    }
+    leads_to
 }

@@ -100,12 +100,10 @@ impl Backend {
         }
     }
 
-    /// Runs `job` on the smallest plane that it accepts. The last one holds any board.
+    /// Runs `job` on the smallest plane that it accepts, and returns whether there was one.
     #[inline]
-    pub(crate) fn run(self, job: &mut impl Job) {
-        if !self.run_in_registers(job).unwrap_or_else(|| run_portably(job)) {
-            run_large(job);
-        }
+    pub(crate) fn run(self, job: &mut impl Job) -> bool {
+        self.run_in_registers(job).unwrap_or_else(|| run_portably(job)) || run_large(job)
     }
 
     /// Runs `job` with this back end's widest vectors.
@@ -141,22 +139,25 @@ impl Backend {
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 #[inline]
 fn run_with<S: Simd>(simd: S, job: &mut impl Job) -> bool {
-    simd.vectorize(
-        #[inline(always)]
-        || job.run::<u16x16<S>>(simd),
-    ) || simd.vectorize(
-        #[inline(always)]
-        || job.run::<u32x16<S>>(simd),
-    )
+    // Where 32 rows fit one register, 16 are no faster, and choosing costs a guess at a branch.
+    let has_wide_registers = const { size_of::<S::u32s>() >= size_of::<u32x16<S>>() };
+    (!has_wide_registers
+        && simd.vectorize(
+            #[inline(always)]
+            || job.run::<u16x16<S>>(simd),
+        ))
+        || simd.vectorize(
+            #[inline(always)]
+            || job.run::<u32x16<S>>(simd),
+        )
 }
 
 #[inline(never)]
 fn run_portably(job: &mut impl Job) -> bool {
-    job.run::<Words<u16, 16>>(()) || job.run::<Words<u32, 16>>(())
+    job.run::<Words<u32, 16>>(())
 }
 
 #[inline(never)]
-fn run_large(job: &mut impl Job) {
-    let done = job.run::<Words<u64, 32>>(());
-    debug_assert!(done, "the largest plane holds every board");
+fn run_large(job: &mut impl Job) -> bool {
+    job.run::<Words<u64, 32>>(())
 }

@@ -1,6 +1,6 @@
 //! Vectors of columns, and the choice of the instructions that compute on them.
 //!
-//! Implementations are `#[inline(always)]` throughout, so that they are compiled with the caller's
+//! All that touches a register is `#[inline(always)]`, so that it is compiled with the caller's
 //! instruction set. For the same reason the kernels' hot functions have no closures.
 
 mod backend;
@@ -14,6 +14,7 @@ pub use backend::Backend;
 pub(crate) use backend::{BatchJob, Job};
 
 use crate::board::MAX_WIDTH;
+use crate::geometry::low_bits;
 
 /// Columns of cells, one to a lane, each with the floor in its highest bit. So a vertical move is a
 /// shift, and a fall of any length is one addition. Every move fills with zeros.
@@ -24,14 +25,30 @@ pub(crate) trait Columns:
     type Token: Copy;
     /// The height of a column.
     const ROWS: u32;
+    /// Whether it fits in a register or two, so that unrolled code is worth its size.
+    const IS_REGISTER: bool;
 
-    /// Moved up by `rows`, which is under 16.
+    /// The low bits of `word` in every lane.
+    fn repeat(token: Self::Token, word: u64) -> Self;
+    /// Moved up by `rows`, which is less than the height.
     fn up(self, rows: u32) -> Self;
-    /// Moved down by `rows`, which is under 16.
+    /// Moved down by `rows`, which is less than the height.
     fn down(self, rows: u32) -> Self;
     /// The wrapping sum, lane by lane.
     fn add(self, other: Self) -> Self;
     fn is_empty(self) -> bool;
+
+    /// The rows under row `height`, which may be beyond the top.
+    #[inline(always)]
+    fn under(token: Self::Token, height: u32) -> Self {
+        Self::repeat(token, !low_bits(Self::ROWS.saturating_sub(height)))
+    }
+
+    /// One row, which may be beyond the top.
+    #[inline(always)]
+    fn row(token: Self::Token, row: u32) -> Self {
+        Self::repeat(token, (1_u64 << (Self::ROWS - 1)).unbounded_shr(row))
+    }
 
     /// These cells, which must be among `free`, and all that they can fall through within it.
     #[inline(always)]
@@ -54,20 +71,14 @@ pub(crate) trait Plane: Columns {
 
     /// The window's part of `columns`, whose words have row 0 in their lowest bit.
     fn load(token: Self::Token, columns: &[u64; MAX_WIDTH]) -> Self;
-    /// The cells left of column `width` and below row `height`; either may exceed the window.
-    fn rectangle(token: Self::Token, width: usize, height: u32) -> Self;
-    /// Calls `visit` with each column's number and its word, row 0 lowest.
+    /// The cells left of column `width`, which is at most one more than the window's.
+    fn left_of(token: Self::Token, width: usize) -> Self;
+    /// Calls `visit` with the number and the word of each column that is not empty, row 0 lowest.
     fn for_each_column(self, visit: impl FnMut(usize, u64));
-    /// Moved right by `columns`, which is from −15 to 15.
-    fn right(self, columns: i32) -> Self;
+    /// At each cell, the one that many columns to its `right`.
+    fn peek(self, right: i8) -> Self;
     /// The number of cells in all of `planes`.
-    fn count(planes: [Self; 4]) -> u32;
-
-    /// At each cell, the bit that lies `dx` to its right and `dy` above it.
-    #[inline(always)]
-    fn peek(self, dx: i8, dy: i8) -> Self {
-        self.right((-dx).into()).lift(-dy)
-    }
+    fn count<const N: usize>(planes: [[Self; 4]; N]) -> u32;
 }
 
 /// One column of many boards. A set of lanes is a number with one bit for each.
@@ -77,8 +88,6 @@ pub(crate) trait Lanes: Columns {
 
     /// Runs `work`, which must be `#[inline(always)]`, in a function that has the instructions.
     fn enter<R>(token: Self::Token, work: impl FnOnce() -> R) -> R;
-    /// The low bits of `word` in every lane.
-    fn repeat(token: Self::Token, word: u32) -> Self;
     /// Every cell of `lanes`.
     fn whole(token: Self::Token, lanes: u32) -> Self;
     /// The lanes that are not empty.
@@ -90,12 +99,10 @@ pub(crate) trait Lanes: Columns {
     fn flip(self) -> Self;
     /// The number of cells in each lane.
     fn counts(self) -> Self;
+    /// 1 in each lane that is not empty.
+    fn marks(self) -> Self;
+    /// The bits that any lane has.
+    fn union(self) -> u32;
     /// The sum of the lanes, if a lane could hold it.
     fn sum(self) -> u32;
-
-    /// The rows under row `height`, which may be beyond the top.
-    #[inline(always)]
-    fn under(token: Self::Token, height: u32) -> Self {
-        !Self::repeat(token, crate::geometry::low_bits(Self::ROWS.saturating_sub(height)) as u32)
-    }
 }

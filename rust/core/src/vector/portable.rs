@@ -1,23 +1,32 @@
 //! Vectors as plain arrays, for any CPU and for boards too large for a register.
 
-use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, Not};
 
 use super::{Columns, Lanes, Plane};
 use crate::board::MAX_WIDTH;
-use crate::geometry::low_bits;
 
 /// `N` columns, each one word `T`.
 #[derive(Clone, Copy)]
 pub(super) struct Words<T, const N: usize>([T; N]);
 
-macro_rules! plane {
+/// `Self`, with the word at each index. A plain loop compiles faster than a closure, and always inlines.
+macro_rules! each {
+    ($index:ident => $word:expr) => {{
+        let mut words = Self([0; _]);
+        for $index in 0..words.0.len() {
+            words.0[$index] = $word;
+        }
+        words
+    }};
+}
+
+macro_rules! columns {
     ($word:ty, $columns:literal) => {
         impl BitAnd for Words<$word, $columns> {
             type Output = Self;
             #[inline(always)]
             fn bitand(self, other: Self) -> Self {
-                Self(from_fn(|x| self.0[x] & other.0[x]))
+                each!(x => self.0[x] & other.0[x])
             }
         }
 
@@ -25,7 +34,7 @@ macro_rules! plane {
             type Output = Self;
             #[inline(always)]
             fn bitor(self, other: Self) -> Self {
-                Self(from_fn(|x| self.0[x] | other.0[x]))
+                each!(x => self.0[x] | other.0[x])
             }
         }
 
@@ -33,27 +42,33 @@ macro_rules! plane {
             type Output = Self;
             #[inline(always)]
             fn not(self) -> Self {
-                Self(from_fn(|x| !self.0[x]))
+                each!(x => !self.0[x])
             }
         }
 
         impl Columns for Words<$word, $columns> {
             type Token = ();
             const ROWS: u32 = <$word>::BITS;
+            const IS_REGISTER: bool = false;
+
+            #[inline(always)]
+            fn repeat((): (), word: u64) -> Self {
+                Self([word as $word; $columns])
+            }
 
             #[inline(always)]
             fn up(self, rows: u32) -> Self {
-                Self(from_fn(|x| self.0[x] >> rows))
+                each!(x => self.0[x] >> rows)
             }
 
             #[inline(always)]
             fn down(self, rows: u32) -> Self {
-                Self(from_fn(|x| self.0[x] << rows))
+                each!(x => self.0[x] << rows)
             }
 
             #[inline(always)]
             fn add(self, other: Self) -> Self {
-                Self(from_fn(|x| self.0[x].wrapping_add(other.0[x])))
+                each!(x => self.0[x].wrapping_add(other.0[x]))
             }
 
             #[inline(always)]
@@ -61,44 +76,56 @@ macro_rules! plane {
                 self.0.into_iter().fold(0, |any, word| any | word) == 0
             }
         }
+    };
+}
 
+columns!(u16, 16);
+columns!(u32, 16);
+columns!(u64, 32);
+
+macro_rules! plane {
+    ($word:ty, $columns:literal) => {
         impl Plane for Words<$word, $columns> {
             const COLUMNS: usize = $columns;
 
             #[inline(always)]
             fn load((): (), columns: &[u64; MAX_WIDTH]) -> Self {
-                Self(from_fn(|x| (columns[x] as $word).reverse_bits()))
+                each!(x => (columns[x] as $word).reverse_bits())
             }
 
             #[inline(always)]
-            fn rectangle((): (), width: usize, height: u32) -> Self {
-                let column = !(low_bits(Self::ROWS.saturating_sub(height)) as $word);
-                Self(from_fn(|x| if (x as $word) < width as $word { column } else { 0 }))
+            fn left_of((): (), width: usize) -> Self {
+                each!(x => if (x as $word) < width as $word { !0 } else { 0 })
             }
 
             #[inline(always)]
             fn for_each_column(self, mut visit: impl FnMut(usize, u64)) {
-                for (x, word) in self.0.into_iter().enumerate() {
+                for (x, word) in self.0.into_iter().enumerate().filter(|column| column.1 != 0) {
                     visit(x, word.reverse_bits().into());
                 }
             }
 
             #[inline(always)]
-            fn right(self, columns: i32) -> Self {
+            fn peek(self, right: i8) -> Self {
                 let padded = [[0; $columns], self.0, [0; $columns]];
-                let window = &padded.as_flattened()[($columns - columns) as usize..][..$columns];
-                Self(from_fn(|x| window[x]))
+                let window = &padded.as_flattened()
+                    [($columns + right.clamp(-$columns, $columns)) as usize..][..$columns];
+                each!(x => window[x])
             }
 
             #[inline(always)]
-            fn count(planes: [Self; 4]) -> u32 {
-                planes.into_iter().flat_map(|plane| plane.0).map(<$word>::count_ones).sum()
+            fn count<const N: usize>(planes: [[Self; 4]; N]) -> u32 {
+                planes
+                    .as_flattened()
+                    .iter()
+                    .flat_map(|plane| plane.0)
+                    .map(<$word>::count_ones)
+                    .sum()
             }
         }
     };
 }
 
-plane!(u16, 16);
 plane!(u32, 16);
 plane!(u64, 32);
 
@@ -113,13 +140,8 @@ macro_rules! lanes {
             }
 
             #[inline(always)]
-            fn repeat((): (), word: u32) -> Self {
-                Self([word as $word; 16])
-            }
-
-            #[inline(always)]
             fn whole((): (), lanes: u32) -> Self {
-                Self(from_fn(|lane| if lanes as $word & 1 << lane == 0 { 0 } else { !0 }))
+                each!(lane => if lanes as $word & 1 << lane == 0 { 0 } else { !0 })
             }
 
             #[inline(always)]
@@ -139,12 +161,22 @@ macro_rules! lanes {
 
             #[inline(always)]
             fn flip(self) -> Self {
-                Self(from_fn(|lane| self.0[lane].reverse_bits()))
+                each!(lane => self.0[lane].reverse_bits())
             }
 
             #[inline(always)]
             fn counts(self) -> Self {
-                Self(from_fn(|lane| self.0[lane].count_ones() as $word))
+                each!(lane => self.0[lane].count_ones() as $word)
+            }
+
+            #[inline(always)]
+            fn marks(self) -> Self {
+                each!(lane => self.0[lane].min(1))
+            }
+
+            #[inline(always)]
+            fn union(self) -> u32 {
+                self.0.into_iter().fold(0, BitOr::bitor).into()
             }
 
             #[inline(always)]

@@ -5,19 +5,7 @@ use fearless_simd::{u8x32, u8x64, u16x16, u16x32, u32x8, u32x16};
 
 use super::{Columns, Lanes, Plane};
 use crate::board::MAX_WIDTH;
-use crate::geometry::low_bits;
-
-/// The numbers 0 to 63, between runs of indices that are out of range and so select zero.
-/// A slice of it shuffles a vector sideways.
-static BYTE_INDICES: [u8; 192] = {
-    let mut indices = [64; 192];
-    let mut index = 0;
-    while index < 64 {
-        indices[64 + index] = index as u8;
-        index += 1;
-    }
-    indices
-};
+use crate::geometry::bits;
 
 macro_rules! plane {
     ($vector:ident, $word:ty, $bytes:ident) => {
@@ -30,31 +18,37 @@ macro_rules! plane {
             }
 
             #[inline(always)]
-            fn rectangle(simd: S, width: usize, height: u32) -> Self {
-                let column = !(low_bits(Self::ROWS.saturating_sub(height)) as $word);
-                let inside = Self::from_fn(simd, |x| x as $word).simd_lt(width as $word);
-                inside.select(Self::splat(simd, column), Self::splat(simd, 0))
+            fn left_of(simd: S, width: usize) -> Self {
+                Self::from_fn(simd, |x| x as $word).simd_lt(width as $word).to_vector().bitcast()
             }
 
             #[inline(always)]
             fn for_each_column(self, mut visit: impl FnMut(usize, u64)) {
-                for (x, word) in self.reverse_bits().to_array().into_iter().enumerate() {
-                    visit(x, word.into());
+                let words = self.reverse_bits().to_array();
+                for x in bits(self.occupied().into()) {
+                    visit(x as usize, words[x as usize % 16].into());
                 }
             }
 
             #[inline(always)]
-            fn right(self, columns: i32) -> Self {
-                let start = (64 - columns * size_of::<$word>() as i32) as usize % 128;
-                let indices = &BYTE_INDICES[start..][..size_of::<[$word; 16]>()];
-                self.swizzle_dyn_precise($bytes::from_slice(self.simd, indices))
+            fn peek(self, right: i8) -> Self {
+                if right == 0 {
+                    return self;
+                }
+                // A byte index that is out of range, either way, selects zero.
+                let bytes = right.clamp(-16, 16) * size_of::<$word>() as i8;
+                self.swizzle_dyn_precise(
+                    $bytes::from_fn(self.simd, |index| index as u8) + bytes as u8,
+                )
             }
 
             #[inline(always)]
-            fn count([a, b, c, d]: [Self; 4]) -> u32 {
-                (a.count_ones() + b.count_ones() + c.count_ones() + d.count_ones())
-                    .reduce_sum()
-                    .into()
+            fn count<const N: usize>(planes: [[Self; 4]; N]) -> u32 {
+                let mut counts = Self::splat(planes[0][0].simd, 0);
+                for [a, b, c, d] in planes {
+                    counts += (a.count_ones() + b.count_ones()) + (c.count_ones() + d.count_ones());
+                }
+                counts.reduce_sum().into()
             }
         }
     };
@@ -68,6 +62,12 @@ macro_rules! lanes {
         impl<S: Simd> Columns for $vector<S> {
             type Token = S;
             const ROWS: u32 = <$word>::BITS;
+            const IS_REGISTER: bool = true;
+
+            #[inline(always)]
+            fn repeat(simd: S, word: u64) -> Self {
+                Self::splat(simd, word as $word)
+            }
 
             #[inline(always)]
             fn up(self, rows: u32) -> Self {
@@ -99,11 +99,6 @@ macro_rules! lanes {
             }
 
             #[inline(always)]
-            fn repeat(simd: S, word: u32) -> Self {
-                Self::splat(simd, word as $word)
-            }
-
-            #[inline(always)]
             fn whole(simd: S, lanes: u32) -> Self {
                 <Self as SimdBase<S>>::Mask::from_bitmask(simd, lanes.into()).to_vector().bitcast()
             }
@@ -131,6 +126,16 @@ macro_rules! lanes {
             #[inline(always)]
             fn counts(self) -> Self {
                 self.count_ones()
+            }
+
+            #[inline(always)]
+            fn marks(self) -> Self {
+                self.min(1)
+            }
+
+            #[inline(always)]
+            fn union(self) -> u32 {
+                self.to_array().into_iter().fold(0, std::ops::BitOr::bitor).into()
             }
 
             #[inline(always)]

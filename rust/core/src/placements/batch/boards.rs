@@ -1,13 +1,14 @@
 //! Many boards side by side.
 
 use crate::board::Grid;
-use crate::rules::arrivals::LANE_WIDTH;
+use crate::geometry::low_bits;
+use crate::rules::tables::LANE_WIDTH;
 use crate::vector::Lanes;
 
 /// The lowest rows of up to `L::COUNT` boards of one size, at most [`LANE_WIDTH`] wide, each in a lane of its own.
 pub(in crate::placements) struct Boards<L> {
-    /// Empty beyond the right wall.
-    pub columns: [L; LANE_WIDTH],
+    /// Empty beyond the right wall, and long enough that a read beside any column needs no check.
+    pub columns: [L; LANE_WIDTH + 8],
     /// The lanes that hold a board. The others may hold anything.
     pub lanes: u32,
     /// Any board of their size.
@@ -16,7 +17,7 @@ pub(in crate::placements) struct Boards<L> {
 
 impl<L: Lanes> Boards<L> {
     pub fn new(token: L::Token, model: Grid) -> Self {
-        Self { columns: [L::repeat(token, 0); LANE_WIDTH], lanes: 0, model }
+        Self { columns: [L::repeat(token, 0); LANE_WIDTH + 8], lanes: 0, model }
     }
 
     #[inline(always)]
@@ -34,14 +35,14 @@ impl<L: Lanes> Boards<L> {
         self.lanes.count_ones() as usize == L::COUNT
     }
 
-    /// Replaces the boards with `grids`, which must all have lanes and be no higher than one.
+    /// Replaces the boards with some of `grids`, which must all have lanes and be no higher than one.
     #[inline(always)]
-    pub fn load<'a>(&mut self, grids: impl Iterator<Item = &'a Grid>) {
-        self.lanes = 0;
-        for grid in grids {
-            let lane = self.claim();
-            for (column, &word) in self.columns.iter_mut().zip(grid.columns()) {
-                column.set_lane(lane, word as u32);
+    pub fn load(&mut self, grids: &[Grid], indices: &[usize]) {
+        self.lanes = low_bits(indices.len() as u32) as u32;
+        for (lane, &index) in indices.iter().enumerate() {
+            let words = grids[index].padded_columns();
+            for x in 0..self.width() {
+                self.columns[x].set_lane(lane, words[x] as u32);
             }
         }
         for x in 0..self.width() {

@@ -7,11 +7,10 @@
 //! Shifts and falls come first, and reach nearly everything. Then, only for the columns in which
 //! some board has a position left, the kernel asks which turns could arrive there.
 
-use super::Sink;
 use super::boards::Boards;
 use crate::geometry::bits;
-use crate::rules::arrivals::{Arrivals, LANE_WIDTH};
-use crate::rules::tables::Tables;
+use crate::placements::turns::Around;
+use crate::rules::tables::{LANE_WIDTH, Tables};
 use crate::rules::{Definition, KindId, Rules, Spin};
 use crate::vector::Lanes;
 
@@ -23,10 +22,38 @@ const SLOTS: usize = (2 * 8 + 1) * LANE_WIDTH;
 /// The first plane of positions reached.
 const REACHED: usize = 4;
 
-/// The slot `right` columns from column `x`, for up to 16 columns either way.
+/// The slot `right` columns from column `x`.
 #[inline(always)]
 fn slot(plane: usize, x: usize, right: i8) -> usize {
-    (2 * (plane % 8) * LANE_WIDTH + x % LANE_WIDTH) + LANE_WIDTH.wrapping_add_signed(right.into())
+    const GAP: i8 = LANE_WIDTH as i8;
+    2 * (plane % 8) * LANE_WIDTH + x % LANE_WIDTH + (GAP + right.clamp(-GAP, GAP)) as usize
+}
+
+/// The placements with one spin and state in one column.
+pub(in crate::placements) struct Found<L> {
+    pub spin: Spin,
+    pub state: usize,
+    /// The column of their corners.
+    pub x: usize,
+    pub rows: L,
+}
+
+/// Counts the placements in each lane, and may list them.
+pub(super) struct Sink<'a, L> {
+    counts: L,
+    list: Option<&'a mut Vec<Found<L>>>,
+}
+
+impl<L: Lanes> Sink<'_, L> {
+    #[inline(always)]
+    pub fn add(&mut self, spin: Spin, state: usize, x: usize, rows: L) {
+        self.counts = self.counts.add(rows.counts());
+        if let Some(list) = &mut self.list
+            && !rows.is_empty()
+        {
+            list.push(Found { spin, state, x, rows });
+        }
+    }
 }
 
 /// The kernel's working memory.
@@ -35,43 +62,88 @@ pub(in crate::placements) struct Kernel<L: Lanes> {
     slots: Box<[L; SLOTS]>,
     /// For each state, the columns that the last search wrote to.
     widths: [usize; 4],
+    /// The minis and full spins of some columns, while the other placements go first.
+    spins: Vec<[L; 2]>,
 }
 
-/// One search. Sets of columns are as in [`Arrivals`].
+/// One search. In a set of columns, bit `LANE_WIDTH × state + x` is column `x`.
 pub(super) struct Flood<'a, L: Lanes> {
     pub token: L::Token,
     pub definition: &'a Definition,
     pub tables: &'a Tables,
-    pub arrivals: &'a Arrivals,
     pub boards: &'a Boards<L>,
-    /// For each state, the number of columns in which the piece is between the walls.
-    pub widths: [usize; 4],
     /// `state & outline_mask` is the first state with the same outline.
-    pub outline_mask: usize,
-    /// Whether the kind has turns that are not constants.
-    pub has_other_turns: bool,
+    outline_mask: usize,
     slots: &'a mut [L; SLOTS],
+}
+
+/// The search, as seen from one column.
+pub(super) struct At<'a, 'f, L: Lanes> {
+    pub flood: &'a Flood<'f, L>,
+    pub x: usize,
+}
+
+impl<L: Lanes> Around<L> for At<'_, '_, L> {
+    #[inline(always)]
+    fn tables(&self) -> &Tables {
+        self.flood.tables
+    }
+
+    #[inline(always)]
+    fn nothing(&self) -> L {
+        L::repeat(self.flood.token, 0)
+    }
+
+    #[inline(always)]
+    fn free(&self, state: usize, right: i8) -> L {
+        self.flood.slots[slot(state & self.flood.outline_mask, self.x, right)]
+    }
+
+    #[inline(always)]
+    fn reached(&self, state: usize, right: i8) -> L {
+        self.flood.slots[slot(REACHED + state, self.x, right)]
+    }
+}
+
+impl<L: Lanes> At<'_, '_, L> {
+    /// [`Around::turned`], for a state that is not a constant.
+    #[inline(always)]
+    pub fn turned_into<const GRADED: bool>(&self, state: usize) -> [L; 2] {
+        match state {
+            0 => self.turned::<0, GRADED>(),
+            1 => self.turned::<1, GRADED>(),
+            2 => self.turned::<2, GRADED>(),
+            _ => self.turned::<3, GRADED>(),
+        }
+    }
 }
 
 impl<L: Lanes> Kernel<L> {
     pub fn new(token: L::Token) -> Self {
-        Self { token, slots: Box::new([L::repeat(token, 0); SLOTS]), widths: [0; 4] }
+        Self {
+            token,
+            slots: Box::new([L::repeat(token, 0); SLOTS]),
+            widths: [0; 4],
+            spins: Vec::new(),
+        }
     }
 
-    /// Gives `sink` the placements of a new piece of `kind` on `boards`, in order, each with `room`
-    /// rows of the lane above its corner. Returns it, and the lanes that it declined and gave none
-    /// for: those that need more rows, or a rule that this kernel lacks.
+    /// Finds the placements of a new piece of `kind` on `boards`, each with `room` rows of the lane
+    /// from its corner up, and fills any `list` with them in order. Returns their number in each
+    /// lane, and the lanes that it declined and found none for: those that need more rows, or a rule
+    /// that this kernel lacks.
     #[inline(never)]
-    pub fn search<S: Sink<L>>(
+    pub fn search(
         &mut self,
         rules: &Rules,
         kind: KindId,
         boards: &Boards<L>,
         room: u32,
-        mut sink: S,
-    ) -> (S, u32) {
-        let Some(tables @ Tables { arrivals: Some(arrivals), .. }) = rules.tables(kind) else {
-            return (sink, boards.lanes);
+        mut list: Option<&mut Vec<Found<L>>>,
+    ) -> (L, u32) {
+        list.iter_mut().for_each(|list| list.clear());
+        let Some(tables) = rules.tables(kind).filter(|tables| tables.span < L::ROWS) else {
+            return (L::repeat(self.token, 0), boards.lanes);
         };
         let (token, definition) = (self.token, rules.definition(kind));
         L::enter(
@@ -85,46 +157,20 @@ impl<L: Lanes> Kernel<L> {
                     }
                     *written = tables.widths[state];
                 }
-                let (widths, outline_mask, slots) =
-                    (tables.widths, tables.outlines - 1, &mut *self.slots);
-                let mut flood = Flood {
-                    token,
-                    definition,
-                    tables,
-                    arrivals,
-                    boards,
-                    widths,
-                    outline_mask,
-                    has_other_turns: arrivals.entries[0].iter().any(|entry| !entry.is_common),
-                    slots,
-                };
-                let answered = flood.run(room, &mut sink);
-                (sink, boards.lanes & !answered)
+                let (outline_mask, slots) = (tables.outlines - 1, &mut *self.slots);
+                let mut flood = Flood { token, definition, tables, boards, outline_mask, slots };
+                let mut sink = Sink { counts: L::repeat(token, 0), list };
+                let answered = flood.run(room, &mut sink, &mut self.spins);
+                (sink.counts, boards.lanes & !answered)
             },
         )
     }
 }
 
-impl<L: Lanes> Flood<'_, L> {
-    /// Where the piece fits in column `x`.
+impl<'f, L: Lanes> Flood<'f, L> {
     #[inline(always)]
-    pub fn free(&self, state: usize, x: usize) -> L {
-        self.free_beside(state, x, 0)
-    }
-
-    #[inline(always)]
-    pub fn free_beside(&self, state: usize, x: usize, right: i8) -> L {
-        self.slots[slot(state & self.outline_mask, x, right)]
-    }
-
-    #[inline(always)]
-    pub fn reached(&self, state: usize, x: usize) -> L {
-        self.reached_beside(state, x, 0)
-    }
-
-    #[inline(always)]
-    pub fn reached_beside(&self, state: usize, x: usize, right: i8) -> L {
-        self.slots[slot(REACHED + state, x, right)]
+    pub fn at(&self, x: usize) -> At<'_, 'f, L> {
+        At { flood: self, x }
     }
 
     #[inline(always)]
@@ -134,114 +180,120 @@ impl<L: Lanes> Flood<'_, L> {
 
     /// Returns the lanes that it answered for.
     #[inline(always)]
-    fn run(&mut self, room: u32, sink: &mut impl Sink<L>) -> u32 {
-        let Self { token, definition, tables, arrivals, boards, .. } = *self;
-        let mut stack = L::repeat(token, 0);
+    fn run(&mut self, room: u32, sink: &mut Sink<'_, L>, spins: &mut Vec<[L; 2]>) -> u32 {
+        let Self { token, definition, tables, boards, .. } = *self;
+        let nothing = L::repeat(token, 0);
+        let mut stack = nothing;
         for x in 0..boards.width() {
             stack = stack | boards.columns[x];
         }
 
-        // Under an open sky a search starts from the whole top row, and needs no more rows over the
-        // stack than a read or a corner looks up. Otherwise it starts from the spawn, and is exact
-        // while no turn from what it has reached ends in those top rows.
-        let held = L::ROWS.saturating_sub(arrivals.lift.max(room).max(2));
-        let from_sky = match tables.open_sky {
-            Some(open) if held > 0 => {
-                boards.lanes & !(stack & !L::under(token, open.min(held))).occupied()
-            }
-            _ => 0,
-        };
-        let exact = if boards.height() <= held { held } else { held.saturating_sub(tables.rise) };
-        let (shape, (x, y)) = (definition.shapes[0], definition.spawn);
-        let (left, bottom) = ((x + shape.left) as usize, (y + shape.bottom) as u32);
-        let from_spawn =
-            if bottom < exact && left < self.widths[0] { boards.lanes & !from_sky } else { 0 };
-        let mut lanes = from_sky | from_spawn;
+        // A lane that is lower than the board is exact but for its top rows. Under an open sky nothing
+        // happens in those. Otherwise the lane is declined if a turn could end there.
+        let is_whole = boards.height() <= L::ROWS;
+        let held = if is_whole { L::ROWS } else { L::ROWS - tables.look_up.max(room) };
+        let exact = if is_whole { held } else { held.saturating_sub(tables.rise) };
+        let open_sky = boards.lanes & self.lanes_within(stack, tables.open_sky.min(Some(held)));
+        let (x, y) = definition.spawn;
+        let left = (x + definition.shapes[0].left) as usize;
+        let can_start = left < tables.widths[0]
+            && y + definition.shapes[0].bottom >= 0
+            && (is_whole || y + 3 <= exact as i8);
+        let from_spawn = if can_start { boards.lanes & !open_sky } else { 0 };
+        let mut lanes = open_sky | from_spawn;
         if lanes == 0 {
             return 0;
         }
 
-        let (live, sky) = (L::whole(token, lanes), L::whole(token, from_sky));
-        let (mut start, mut open) = (L::repeat(token, 0), 0);
-        for state in 0..tables.states.len().min(4) {
-            let first = state & self.outline_mask;
-            let rows = (boards.height() + 1).saturating_sub(definition.shapes[state].height as u32);
-            let inside = L::under(token, rows) & live;
-            if state == first {
-                self.find_free(state, inside);
-            } else if from_spawn == 0 {
-                for x in 0..self.widths[state] {
-                    self.set_reached(state, x, self.reached(first, x));
+        let (live, sky) = (L::whole(token, lanes), L::whole(token, open_sky));
+        let clear_sky = if from_spawn == 0 {
+            nothing
+        } else {
+            L::whole(token, from_spawn & self.lanes_within(stack, tables.clear_sky))
+        };
+        let mut open = 0;
+        for state in 0..tables.states.min(4) {
+            let (first, shape) = (state & self.outline_mask, definition.shapes[state]);
+            let inside =
+                L::under(token, (boards.height() + 1).saturating_sub(shape.height as u32)) & live;
+            if state != first && from_spawn == 0 {
+                for x in 0..tables.widths[state].min(LANE_WIDTH) {
+                    self.set_reached(state, x, self.at(x).reached(first, 0));
                 }
                 open |= (open >> (first * LANE_WIDTH) & 0xffff) << (state * LANE_WIDTH);
                 continue;
             }
-            let mut seeds = (inside & !inside.down(1) & sky, L::repeat(token, 0), LANE_WIDTH);
-            if state == 0 && from_spawn != 0 {
-                start = L::repeat(token, 1 << (L::ROWS - 1 - bottom)) & !sky & self.free(0, left);
-                (seeds.1, seeds.2) = (start, left);
-            }
-            open |= self.sweep(state, seeds) << (state * LANE_WIDTH);
+            let spawn_row = L::row(token, (y + shape.bottom) as u32);
+            open |=
+                self.sweep(state, inside, inside & !inside.down(1) & sky | spawn_row & clear_sky)
+                    << (state * LANE_WIDTH);
+        }
+        if from_spawn != 0 {
+            let (free, reached) = (self.at(left).free(0, 0), self.at(left).reached(0, 0));
+            let start = L::row(token, (y + definition.shapes[0].bottom) as u32) & free & !sky;
+            self.set_reached(0, left, reached | start.fall(free));
+            // A piece that rests where it spawns has a spin of its own.
+            lanes &= !(start & !free.up(1)).occupied();
         }
         self.spread(open);
 
-        if from_spawn != 0 {
-            let mut any = L::repeat(token, 0);
+        if from_spawn != 0 && !is_whole {
+            let mut any = nothing;
             for state in 0..4 {
-                for x in 0..self.widths[state] {
-                    any = any | self.reached(state, x);
+                for x in 0..tables.widths[state] {
+                    any = any | self.at(x).reached(state, 0);
                 }
             }
             lanes &= !(any & !L::under(token, exact) & !sky).occupied();
         }
         if definition.spins.can_spin() {
-            return self.judge(lanes, (start, left), sink);
+            return self.judge(lanes, sink, spins);
         }
         let kept = L::whole(token, lanes);
         for state in 0..tables.outlines.min(4) {
-            for x in 0..self.widths[state] {
+            for x in 0..tables.widths[state] {
                 sink.add(Spin::None, state, x, self.resting(state, x) & kept);
             }
         }
         lanes
     }
 
-    /// Works out where among the rows `inside` the piece fits in `state`.
+    /// The lanes whose `stack`, all their columns in one, is no higher than `height`.
     #[inline(always)]
-    fn find_free(&mut self, state: usize, inside: L) {
-        // Four cells at a time, which is all of most pieces.
-        for (index, cells) in self.tables.states[state].cells.chunks(4).enumerate() {
-            let last = cells.len() - 1;
-            let cells = [cells[0], cells[1.min(last)], cells[2.min(last)], cells[last]];
-            for x in 0..self.widths[state] {
-                let mut free = if index == 0 { inside } else { self.free(state, x) };
-                for (dx, dy) in cells {
-                    free = free
-                        & !self.boards.columns[(x + usize::from(dx)) % LANE_WIDTH].down(dy.into());
-                }
-                self.slots[slot(state, x, 0)] = free;
-            }
+    fn lanes_within(&self, stack: L, height: Option<u32>) -> u32 {
+        match height {
+            Some(height) => !(stack & !L::under(self.token, height)).occupied(),
+            None => 0,
         }
     }
 
-    /// Starts `state` from a `row` in every column and a `start` in column `left`, and shifts and
-    /// falls to the right and back. Returns the columns that have positions left.
+    /// Works out where among the rows `inside` the piece fits in `state`. Then, from a `row` in every
+    /// column, it shifts and falls to the right and back. Returns the columns that have positions left.
     #[inline(always)]
-    fn sweep(&mut self, state: usize, (row, start, left): (L, L, usize)) -> u64 {
-        let mut beside = L::repeat(self.token, 0);
-        for x in 0..self.widths[state] {
-            let free = self.free(state, x);
-            beside = (if x == left { row | start } else { row } | beside & free).fall(free);
+    fn sweep(&mut self, state: usize, inside: L, row: L) -> u64 {
+        let (width, (cells, others)) =
+            (self.tables.widths[state].min(LANE_WIDTH), &self.tables.cells[state]);
+        let (cells, mut beside) = (*cells, L::repeat(self.token, 0));
+        for x in 0..width {
+            let mut free = inside;
+            for (dx, dy) in cells {
+                free = free & !self.boards.columns[x + dx as usize % 8].down(dy);
+            }
+            for &(dx, dy) in others {
+                free = free & !self.boards.columns[x + dx as usize % 8].down(dy);
+            }
+            self.slots[slot(state & self.outline_mask, x, 0)] = free;
+            beside = (row | beside & free).fall(free);
             self.set_reached(state, x, beside);
         }
-        let mut open = 0;
-        for x in (0..self.widths[state]).rev() {
-            let free = self.free(state, x);
-            beside = (self.reached(state, x) | beside & free).fall(free);
+        let mut open = L::repeat(self.token, 0);
+        for x in (0..width).rev() {
+            let free = self.at(x).free(state, 0);
+            beside = (self.at(x).reached(state, 0) | beside & free).fall(free);
             self.set_reached(state, x, beside);
-            open = open << 1 | u64::from(!(free & !beside).is_empty());
+            open = open.down(1) | (free & !beside).marks();
         }
-        open
+        open.union().into()
     }
 
     /// Makes every move into the `open` columns, until none reaches anything new.
@@ -250,19 +302,27 @@ impl<L: Lanes> Flood<'_, L> {
         let mut pending = open;
         while pending != 0 {
             // A round does not wait for its own results, so its columns overlap in the CPU.
-            let mut next = 0;
+            let mut grown = 0;
             for column in bits(pending) {
                 let (state, x) = (column as usize / LANE_WIDTH % 4, column as usize % LANE_WIDTH);
-                let turned = self.turned(state, x);
-                let (free, before) = (self.free(state, x), self.reached(state, x));
-                let beside = self.reached_beside(state, x, -1) | self.reached_beside(state, x, 1);
-                let reached = (before | (turned | beside) & free).fall(free);
+                let at = self.at(x);
+                let ends = at.turned_into::<false>(state)[0]
+                    | at.reached(state, -1)
+                    | at.reached(state, 1);
+                let (free, before) = (at.free(state, 0), at.reached(state, 0));
+                let reached = (before | ends & free).fall(free);
                 self.set_reached(state, x, reached);
-
-                let has_grown = (-i64::from((reached & !before).occupied()) >> 63) as u64;
-                next = next & !(1 << column)
-                    | has_grown & self.arrivals.leads_to[column as usize % 64];
-                open &= !(u64::from((free & !reached).is_empty()) << column);
+                grown |= u64::from(!(reached & !before).is_empty()) << column;
+            }
+            // Columns that came later in the round have already seen what grew.
+            let mut next = 0;
+            for column in bits(grown) {
+                let (state, at) =
+                    (column as usize / LANE_WIDTH, self.at(column as usize % LANE_WIDTH));
+                open &=
+                    !(u64::from((at.free(state, 0) & !at.reached(state, 0)).is_empty()) << column);
+                next |=
+                    self.tables.leads_to[column as usize % 64] & !(pending & u64::MAX << column);
             }
             pending = next & open;
         }
@@ -271,13 +331,12 @@ impl<L: Lanes> Flood<'_, L> {
     /// The resting places reached in one column, by any state with the outline of `first`.
     #[inline(always)]
     pub fn resting(&self, first: usize, x: usize) -> L {
-        let reached = match (self.tables.outlines, self.tables.states.len()) {
-            (2, _) => self.reached(first, x) | self.reached(first + 2, x),
-            (1, 4) => {
-                self.reached(0, x) | self.reached(1, x) | self.reached(2, x) | self.reached(3, x)
-            }
-            _ => self.reached(first, x),
+        let at = self.at(x);
+        let reached = match (self.tables.outlines, self.tables.states) {
+            (2, _) => at.reached(first, 0) | at.reached(first + 2, 0),
+            (1, 4) => at.reached(0, 0) | at.reached(1, 0) | at.reached(2, 0) | at.reached(3, 0),
+            _ => at.reached(first, 0),
         };
-        reached & !self.free(first, x).up(1)
+        reached & !at.free(first, 0).up(1)
     }
 }

@@ -3,52 +3,18 @@
 mod boards;
 mod judging;
 mod kernel;
-mod turns;
 
 pub(super) use boards::Boards;
-pub(super) use kernel::Kernel;
+pub(super) use kernel::{Found, Kernel};
 
-use super::Collector;
 use crate::board::Grid;
 use crate::geometry::{Rotation, bits};
 use crate::movement::Field;
 use crate::named::Named;
 use crate::piece::Piece;
-use crate::rules::{Definition, KindId, Rules, Spin};
+use crate::rules::tables::LANE_WIDTH;
+use crate::rules::{KindId, Rules};
 use crate::vector::{Backend, BatchJob, Lanes};
-
-/// Receives what the batch kernel finds, in the order of placements.
-pub(super) trait Sink<L> {
-    /// Takes the rows at which a piece rests with its corner in column `x`.
-    fn add(&mut self, spin: Spin, state: usize, x: usize, rows: L);
-}
-
-/// The number of placements in each lane.
-pub(super) struct Counts<L>(pub L);
-
-impl<L: Lanes> Sink<L> for Counts<L> {
-    #[inline(always)]
-    fn add(&mut self, _: Spin, _: usize, _: usize, rows: L) {
-        self.0 = self.0.add(rows.counts());
-    }
-}
-
-/// The placements with one spin and state in one column.
-pub(super) struct Found<L> {
-    pub spin: Spin,
-    pub state: usize,
-    pub x: usize,
-    pub rows: L,
-}
-
-impl<L: Lanes> Sink<L> for Vec<Found<L>> {
-    #[inline(always)]
-    fn add(&mut self, spin: Spin, state: usize, x: usize, rows: L) {
-        if !rows.is_empty() {
-            self.push(Found { spin, state, x, rows });
-        }
-    }
-}
 
 /// Many boards under borrowed rules. Each method answers for a new piece of each of `kinds` on each
 /// board, as [`Field`] would one by one: first all the kinds on the first board, and so on.
@@ -63,95 +29,67 @@ pub struct Batch<'a> {
 impl Batch<'_> {
     /// The placements.
     pub fn placements(self, backend: Backend, kinds: &[KindId]) -> Vec<Vec<Piece>> {
-        backend.run_batch(Request { batch: self, backend, kinds, answers: Vec::new() })
+        let mut lists = vec![Vec::new(); self.grids.len() * kinds.len()];
+        backend.run_batch(Request {
+            batch: self,
+            backend,
+            kinds,
+            answers: Answers::Lists(&mut lists),
+        });
+        lists
     }
 
     /// Their number.
-    pub fn count_placements(self, backend: Backend, kinds: &[KindId]) -> Vec<u64> {
-        backend.run_batch(Request { batch: self, backend, kinds, answers: Vec::new() })
+    pub fn count_placements(self, backend: Backend, kinds: &[KindId]) -> Vec<u32> {
+        let mut counts = vec![0; self.grids.len() * kinds.len()];
+        backend.run_batch(Request {
+            batch: self,
+            backend,
+            kinds,
+            answers: Answers::Counts(&mut counts),
+        });
+        counts
     }
 }
 
-/// What a batch gives for one kind on one board.
-trait Answer: Collector + Default + Clone {
-    type Sink<L: Lanes>: Sink<L>;
-
-    fn sink<L: Lanes>(token: L::Token) -> Self::Sink<L>;
-    fn read<L: Lanes>(
-        sink: &Self::Sink<L>,
-        lane: usize,
-        definition: &Definition,
-        kind: KindId,
-    ) -> Self;
+enum Answers<'a> {
+    Counts(&'a mut [u32]),
+    Lists(&'a mut [Vec<Piece>]),
 }
 
-impl Answer for u64 {
-    type Sink<L: Lanes> = Counts<L>;
-
-    #[inline(always)]
-    fn sink<L: Lanes>(token: L::Token) -> Counts<L> {
-        Counts(L::repeat(token, 0))
-    }
-
-    #[inline(always)]
-    fn read<L: Lanes>(sink: &Counts<L>, lane: usize, _: &Definition, _: KindId) -> Self {
-        sink.0.lane(lane).into()
-    }
-}
-
-impl Answer for Vec<Piece> {
-    type Sink<L: Lanes> = Vec<Found<L>>;
-
-    #[inline(always)]
-    fn sink<L: Lanes>(_: L::Token) -> Vec<Found<L>> {
-        Vec::with_capacity(64)
-    }
-
-    #[inline(always)]
-    fn read<L: Lanes>(
-        sink: &Vec<Found<L>>,
-        lane: usize,
-        definition: &Definition,
-        kind: KindId,
-    ) -> Self {
-        let mut pieces = Vec::with_capacity(sink.len());
-        for &Found { spin, state, x, ref rows } in sink {
-            let (rotation, shape) = (Rotation::ALL[state], definition.shapes[state]);
-            for bottom in bits((rows.lane(lane).reverse_bits() >> (32 - L::ROWS)).into()) {
-                let (x, y) = (x as i8 - shape.left, bottom as i8 - shape.bottom);
-                pieces.push(Piece { kind, spin, rotation, x, y });
-            }
-        }
-        pieces
-    }
-}
-
-struct Request<'a, A> {
+struct Request<'a> {
     batch: Batch<'a>,
     backend: Backend,
     kinds: &'a [KindId],
-    answers: Vec<A>,
+    answers: Answers<'a>,
 }
 
-impl<A: Answer> BatchJob for Request<'_, A> {
-    type Output = Vec<A>;
+impl BatchJob for Request<'_> {
+    type Output = ();
 
-    fn run<Short: Lanes, Tall: Lanes<Token = Short::Token>>(
-        mut self,
-        token: Short::Token,
-    ) -> Vec<A> {
+    fn run<Short: Lanes, Tall: Lanes<Token = Short::Token>>(mut self, token: Short::Token) {
         let Batch { rules, grids } = self.batch;
-        self.answers = vec![A::default(); grids.len() * self.kinds.len()];
+        // Boards that need the same work share their lanes. Those that a kind cannot start above are
+        // slower, and come last.
         let tables = || self.kinds.iter().filter_map(|&kind| rules.tables(kind));
-        let lift = tables().filter_map(|own| Some(own.arrivals.as_ref()?.lift)).max();
-        let (mut short, mut tall) = (Vec::new(), Vec::new());
+        let open = tables().map(|own| own.open_sky).min().flatten();
+        let low =
+            tables().map(|own| Short::ROWS.checked_sub(own.look_up)).min().flatten().min(open);
+        let has_lanes =
+            self.backend != Backend::Plain && rules.options().width.get() as usize <= LANE_WIDTH;
+        let is_short = rules.options().height.get() <= Short::ROWS;
+        let [mut short, mut tall, mut crowded] = [const { Vec::new() }; 3];
         for (index, grid) in grids.iter().enumerate() {
-            match (lift.filter(|_| self.backend != Backend::Plain), grid.stack_height()) {
-                (Some(lift), rows) if rows + lift.max(2) <= Short::ROWS => short.push(index),
-                (Some(_), rows) if rows <= Tall::ROWS => tall.push(index),
-                _ => self.answer_alone(index, 0..self.kinds.len()),
+            match grid.stack_height() {
+                rows if !has_lanes || rows > Tall::ROWS => {
+                    self.answer_alone(index, 0..self.kinds.len())
+                }
+                rows if is_short || Some(rows) <= low => short.push(index),
+                rows if Some(rows) <= open => tall.push(index),
+                _ => crowded.push(index),
             }
         }
+        tall.append(&mut crowded);
         Short::enter(
             token,
             #[inline(always)]
@@ -160,23 +98,34 @@ impl<A: Answer> BatchJob for Request<'_, A> {
                 self.answer_in_lanes::<Tall>(token, &tall);
             },
         );
-        self.answers
     }
 }
 
-impl<A: Answer> Request<'_, A> {
+impl Request<'_> {
     #[inline(always)]
     fn answer_in_lanes<L: Lanes>(&mut self, token: L::Token, indices: &[usize]) {
-        let Batch { rules, grids } = self.batch;
+        let (Batch { rules, grids }, kinds) = (self.batch, self.kinds);
         let Some(&first) = indices.first() else { return };
         let (mut kernel, mut boards) = (Kernel::new(token), Boards::<L>::new(token, grids[first]));
+        let mut found = Vec::new();
         for indices in indices.chunks(L::COUNT) {
-            boards.load(indices.iter().map(|&index| &grids[index]));
-            for (number, &kind) in self.kinds.iter().enumerate() {
-                let (sink, declined) = kernel.search(rules, kind, &boards, 0, A::sink(token));
-                for (lane, &index) in indices.iter().enumerate() {
-                    self.answers[index * self.kinds.len() + number] =
-                        A::read(&sink, lane, rules.definition(kind), kind);
+            boards.load(grids, indices);
+            for (number, &kind) in kinds.iter().enumerate() {
+                let list = matches!(self.answers, Answers::Lists(_)).then_some(&mut found);
+                let (counts, declined) = kernel.search(rules, kind, &boards, 0, list);
+                match &mut self.answers {
+                    Answers::Counts(all) => {
+                        for (lane, &index) in indices.iter().enumerate() {
+                            all[index * kinds.len() + number] = counts.lane(lane);
+                        }
+                    }
+                    Answers::Lists(all) => {
+                        for (lane, &index) in indices.iter().enumerate() {
+                            let list = &mut all[index * kinds.len() + number];
+                            list.reserve(counts.lane(lane) as usize);
+                            list_lane(rules, kind, &found, lane, list);
+                        }
+                    }
                 }
                 for lane in bits(declined.into()) {
                     self.answer_alone(indices[lane as usize], number..number + 1);
@@ -190,13 +139,33 @@ impl<A: Answer> Request<'_, A> {
     fn answer_alone(&mut self, index: usize, numbers: std::ops::Range<usize>) {
         let field = Field { rules: self.batch.rules, grid: &self.batch.grids[index] };
         for number in numbers {
-            if let Some(start) = field.spawn(self.kinds[number]) {
-                field.generate(
-                    self.backend,
-                    start,
-                    &mut self.answers[index * self.kinds.len() + number],
-                );
+            let (start, place) = (self.kinds[number].into(), index * self.kinds.len() + number);
+            match &mut self.answers {
+                Answers::Counts(all) => {
+                    all[place] = field.generate(self.backend, start, None) as u32
+                }
+                Answers::Lists(all) => {
+                    _ = field.generate(self.backend, start, Some(&mut all[place]))
+                }
             }
+        }
+    }
+}
+
+/// Adds the placements that were `found` in one lane to `list`.
+#[inline(always)]
+fn list_lane<L: Lanes>(
+    rules: &Rules,
+    kind: KindId,
+    found: &[Found<L>],
+    lane: usize,
+    list: &mut Vec<Piece>,
+) {
+    for &Found { spin, state, x, rows } in found {
+        let (rotation, shape) = (Rotation::ALL[state], rules.definition(kind).shapes[state]);
+        for bottom in bits(rows.flip().lane(lane).into()) {
+            let (x, y) = (x as i8 - shape.left, bottom as i8 - shape.bottom);
+            list.push(Piece { kind, spin, rotation, x, y });
         }
     }
 }

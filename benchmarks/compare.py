@@ -1,0 +1,133 @@
+"""Time minokit beside its peers, in turn, and print the ratios. See docs/performance.md."""
+
+import json
+import statistics
+from collections.abc import Iterator
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+import workloads
+from workloads import Work, program, timed
+
+import minokit as mk
+from minokit import _native
+
+FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
+PYTHON_ROWS = {
+    "placements": "`board.placements(kind)`",
+    "read_placements": "The same, reading x, y, rotation and spin",
+    "apply": "`game.apply`",
+    "copy": "`game.copy`",
+    "play": "Random play: `placements`, then `place`",
+}
+
+
+class Row(NamedTuple):
+    """One comparison. Every side has the same parts, and the sides take turns part by part."""
+
+    name: str
+    unit: str
+    ours: list[Work]
+    peers: dict[str, list[Work]]
+    # Operations in a part, if its count is of something else. Such counts must agree.
+    operations: int | None = None
+    counts_agree: bool = True
+
+
+class Figures(NamedTuple):
+    name: str
+    peer: str
+    ratios: list[float]
+    rate: str
+
+
+def measure(row: Row, rounds: int) -> Figures:
+    """Return our speed over that of the fastest peer, for each round."""
+    sides = {"minokit": row.ours, **row.peers}
+    rates: dict[str, list[float]] = {side: [] for side in sides}
+    for _ in range(rounds):
+        parts = [[work() for work in part] for part in zip(*sides.values(), strict=True)]
+        for results in parts:
+            counts = {side: result.count for side, result in zip(sides, results, strict=True)}
+            if row.counts_agree and len(set(counts.values())) > 1:
+                raise click.ClickException(f"{row.name}: the counts differ: {counts}")
+        for side, own in zip(sides, zip(*parts, strict=True), strict=True):
+            operations = sum(row.operations or result.count for result in own)
+            rates[side].append(operations / sum(result.seconds for result in own))
+    peer = max(row.peers, key=lambda name: statistics.median(rates[name]))
+    ratios = [ours / theirs for ours, theirs in zip(rates["minokit"], rates[peer], strict=True)]
+    rate = statistics.median(rates["minokit"]) / 1e6
+    return Figures(row.name, peer, ratios, f"{rate:,.{0 if rate > 100 else 2}f} M {row.unit}/s")
+
+
+def perft_rows(depth: int, peers: tuple[Path, ...], avx2_peers: tuple[Path, ...]) -> Iterator[Row]:
+    queues = workloads.perft_queues(depth)
+    alone = [workloads.perft(queue) for queue in queues]
+    for name, backend, paths in [("Perft", None, peers), ("Perft with AVX2", "avx2", avx2_peers)]:
+        if paths:
+            ours = [workloads.perft(queue, backend=backend) for queue in queues]
+            theirs = {path.name: [program(path, queue) for queue in queues] for path in paths}
+            yield Row(name, "nodes", ours, theirs)
+    together = [workloads.perft(queue, threads=2) for queue in queues]
+    yield Row("Perft on two threads", "nodes", together, {"minokit on one": alone})
+
+
+def board_rows(path: Path, peers: tuple[Path, ...]) -> Iterator[Row]:
+    boards = [mk.Board.from_text(line) for line in path.read_text().split()]
+    times, parts = 100, 10
+    theirs = {peer.name: [program(peer, path, times)] * parts for peer in peers}
+    for name, batch in [("One piece on one board, in Rust", False), ("The same as a batch", True)]:
+        if peers:
+            ours = [workloads.count_in_rust(boards, times, batch=batch)] * parts
+            yield Row(name, "searches", ours, theirs, times * len(boards) * len(workloads.KINDS))
+    if not find_spec("botris"):
+        click.echo("botris-interface is not installed, so the Python rows are left out", err=True)
+        return
+    sides = workloads.Minokit(boards), workloads.Botris(boards)
+    for method, name in PYTHON_ROWS.items():
+        ours, botris = ([timed(getattr(side, method))] * parts for side in sides)
+        unit = "pieces" if method == "play" else "calls"
+        yield Row(name, unit, ours, {"botris-interface": botris}, counts_agree=method != "play")
+
+
+@click.command(help=__doc__)
+@click.option("--perft-peer", type=FILE, multiple=True, help="A program that takes a queue.")
+@click.option("--avx2-peer", type=FILE, multiple=True, help="The same, built for AVX2.")
+@click.option("--boards", type=FILE, help="Boards, one to a line, with slashes between their rows.")
+@click.option("--boards-peer", type=FILE, multiple=True, help="A program that takes that file.")
+@click.option("--rounds", type=click.IntRange(1), default=3, show_default=True)
+@click.option("--depth", type=click.IntRange(6, 7), default=7, show_default=True)
+@click.option("--only", default="", help="Run only the rows whose names hold this text.")
+@click.option("--save", type=click.Path(dir_okay=False, path_type=Path), help="Write JSON here.")
+def main(
+    perft_peer: tuple[Path, ...],
+    avx2_peer: tuple[Path, ...],
+    boards: Path | None,
+    boards_peer: tuple[Path, ...],
+    rounds: int,
+    depth: int,
+    only: str,
+    save: Path | None,
+) -> None:
+    if boards_peer and not boards:
+        raise click.UsageError("--boards-peer needs --boards")
+    rows = [
+        *(board_rows(boards, boards_peer) if boards else []),
+        *perft_rows(depth, perft_peer, avx2_peer),
+    ]
+    click.echo(f"minokit {mk.__version__} ({_native._backend()}), {rounds} rounds\n")
+    click.echo("| Work | Beside | Ratio | Range | minokit |\n| --- | --- | --- | --- | --- |")
+    results = []
+    for row in (row for row in rows if only in row.name):
+        name, peer, ratios, rate = figures = measure(row, rounds)
+        spread = f"{min(ratios):.2f}–{max(ratios):.2f}"
+        click.echo(f"| {name} | {peer} | {statistics.median(ratios):.2f}× | {spread} | {rate} |")
+        results.append(figures._asdict())
+    if save:
+        save.write_text(json.dumps(results, indent=2))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,186 @@
+"""The work that is timed: minokit's side of each row, and each peer's."""
+
+import json
+import random
+import re
+import subprocess
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import minokit as mk
+from minokit import _native
+
+KINDS = "IJLOSTZ"
+PERFT_CASES = Path(__file__).parent.parent / "tests" / "data" / "perft.json"
+GAME_LENGTH = 15
+
+
+class Result(NamedTuple):
+    count: int
+    seconds: float
+
+
+Work = Callable[[], Result]
+
+
+def timed(work: Callable[[], int]) -> Work:
+    def run() -> Result:
+        start = time.perf_counter()
+        return Result(work(), time.perf_counter() - start)
+
+    return run
+
+
+def program(*command: object) -> Work:
+    """A peer that times itself, and prints "Nodes: N" and "Time: Tms"."""
+
+    def run() -> Result:
+        output = subprocess.check_output(list(map(str, command)), text=True)
+        if not (found := re.search(r"Nodes: (\d+).*Time: ([\d.]+)ms", output)):
+            raise ValueError(f"{command[0]} printed no count and time: {output!r}")
+        return Result(int(found[1]), float(found[2]) / 1000)
+
+    return run
+
+
+def perft_queues(depth: int) -> list[str]:
+    cases = json.loads(PERFT_CASES.read_text())
+    return [case["queue"][:depth] for case in cases if len(case["queue"]) == 7]
+
+
+def perft(queue: str, *, threads: int = 1, backend: str | None = None) -> Work:
+    def count() -> int:
+        before = _native._backend()
+        _native._set_backend(backend or before)
+        try:
+            return mk.Board(mk.Rules(spin="none")).perft(queue, threads)
+        finally:
+            _native._set_backend(before)
+
+    return timed(count)
+
+
+def count_in_rust(boards: list[mk.Board], times: int, *, batch: bool) -> Work:
+    return timed(lambda: _native._count_in_rust(boards, KINDS, times, batch))
+
+
+class Minokit:
+    """The rows that are timed from Python. Each returns the number of operations that it made."""
+
+    def __init__(self, boards: list[mk.Board]) -> None:
+        self.boards = boards
+        self.games = [mk.Game(seed=seed) for seed in range(len(boards))]
+        self.game = mk.Game(board=boards[0], queue="T")
+
+    def placements(self) -> int:
+        for board in self.boards:
+            for kind in KINDS:
+                board.placements(kind)
+        return len(self.boards) * len(KINDS)
+
+    def read_placements(self) -> int:
+        for board in self.boards:
+            for kind in KINDS:
+                for piece in board.placements(kind):
+                    _ = piece.x, piece.y, piece.rotation, piece.spin
+        return len(self.boards) * len(KINDS)
+
+    def apply(self) -> int:
+        names = ["LEFT", "ROTATE_CW", "RIGHT", "ROTATE_CCW"]
+        game, actions = self.game, [mk.Action[name] for name in names] * 50_000
+        for action in actions:
+            game.apply(action)
+        return len(actions)
+
+    def copy(self) -> int:
+        game = self.game
+        for _ in range(100_000):
+            game.copy()
+        return 100_000
+
+    def play(self) -> int:
+        choose, pieces = random.Random(0).choice, 0
+        for start in self.games:
+            game = start.copy()
+            for _ in range(GAME_LENGTH):
+                if not (placements := game.placements()):
+                    break
+                game.place(choose(placements))
+                pieces += 1
+        return pieces
+
+
+class Botris:
+    """The same rows on botris-interface's C++ core."""
+
+    def __init__(self, boards: list[mk.Board]) -> None:
+        from botris import core
+
+        self.core: Any = core
+        self.kinds = [core.CPieceType[kind] for kind in KINDS]
+        self.boards = [self._board(board) for board in boards]
+        self.games = [self._game(seed) for seed in range(len(boards))]
+        self.game = self._game(0)[0]
+        self.game.board = self.boards[0]
+
+    def _board(self, board: mk.Board) -> Any:
+        own = self.core.CBoard()
+        for x in range(10):
+            for y in range(20):
+                if board[x, y]:
+                    own.set(x, y)
+        return own
+
+    def _game(self, seed: int) -> tuple[Any, list[list[Any]]]:
+        """Return a game with the pieces of ours, and its queues: it has no randomizer of its own."""
+        twin = mk.Game(mk.Rules(previews=64), seed=seed)
+        assert twin.piece
+        first, *rest = (self.core.CPieceType[kind] for kind in [twin.piece.kind, *twin.queue])
+        game = self.core.CGame()
+        game.current_piece = self.core.cpiece.CPiece(first)
+        return game, [rest[start : start + 6] for start in range(0, GAME_LENGTH, 3)]
+
+    def placements(self) -> int:
+        generate, kinds = self.core.god_movegen, self.kinds
+        for board in self.boards:
+            for kind in kinds:
+                generate(board, kind)
+        return len(self.boards) * len(kinds)
+
+    def read_placements(self) -> int:
+        generate, kinds = self.core.god_movegen, self.kinds
+        for board in self.boards:
+            for kind in kinds:
+                for piece in generate(board, kind):
+                    position = piece.position
+                    _ = position.x, position.y, piece.rotation, piece.spin
+        return len(self.boards) * len(kinds)
+
+    def apply(self) -> int:
+        names = ["Left", "RotateClockwise", "Right", "RotateCounterClockwise"]
+        actions = [self.core.cconstants.CMovement[name] for name in names] * 50_000
+        game, piece = self.game, self.core.cpiece.CPiece(self.core.CPieceType.T)
+        for action in actions:
+            game.process_movement(piece, action)
+        return len(actions)
+
+    def copy(self) -> int:
+        game = self.game
+        for _ in range(100_000):
+            game.copy()
+        return 100_000
+
+    def play(self) -> int:
+        choose, pieces = random.Random(0).choice, 0
+        for start, queues in self.games:
+            game = start.copy()
+            for number in range(GAME_LENGTH):
+                if number % 3 == 0:
+                    game.queue = queues[number // 3]
+                if not (placements := game.get_possible_piece_placements()):
+                    break
+                game.place_piece(choose(placements))
+                pieces += 1
+        return pieces
