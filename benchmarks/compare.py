@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import click
-import workloads
-from workloads import Work, program, timed
 
 import minokit as mk
+import workloads
 from minokit import _native
+from workloads import Work, program, timed
 
 FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
 PYTHON_ROWS = {
@@ -20,6 +20,8 @@ PYTHON_ROWS = {
     "read_placements": "The same, reading x, y, rotation and spin",
     "apply": "`game.apply`",
     "copy": "`game.copy`",
+    "copy_and_apply": "`game.copy`, then `apply` on the copy",
+    "copy_and_place": "`game.copy`, then `place` on the copy",
     "play": "Random play: `placements`, then `place`",
 }
 
@@ -50,11 +52,11 @@ def measure(row: Row, rounds: int) -> Figures:
     for _ in range(rounds):
         parts = [[work() for work in part] for part in zip(*sides.values(), strict=True)]
         for results in parts:
-            counts = {side: result.count for side, result in zip(sides, results, strict=True)}
+            counts = {side: result.total for side, result in zip(sides, results, strict=True)}
             if row.counts_agree and len(set(counts.values())) > 1:
                 raise click.ClickException(f"{row.name}: the counts differ: {counts}")
         for side, own in zip(sides, zip(*parts, strict=True), strict=True):
-            operations = sum(row.operations or result.count for result in own)
+            operations = sum(row.operations or result.total for result in own)
             rates[side].append(operations / sum(result.seconds for result in own))
     peer = max(row.peers, key=lambda name: statistics.median(rates[name]))
     ratios = [ours / theirs for ours, theirs in zip(rates["minokit"], rates[peer], strict=True)]

@@ -18,7 +18,7 @@ GAME_LENGTH = 15
 
 
 class Result(NamedTuple):
-    count: int
+    total: int
     seconds: float
 
 
@@ -100,6 +100,18 @@ class Minokit:
             game.copy()
         return 100_000
 
+    def copy_and_apply(self) -> int:
+        game, action = self.game, mk.Action.ROTATE_CW
+        for _ in range(100_000):
+            game.copy().apply(action)
+        return 100_000
+
+    def copy_and_place(self) -> int:
+        game, piece = self.game, self.game.placements()[0]
+        for _ in range(50_000):
+            game.copy().place(piece)
+        return 50_000
+
     def play(self) -> int:
         choose, pieces = random.Random(0).choice, 0
         for start in self.games:
@@ -122,7 +134,8 @@ class Botris:
         self.kinds = [core.CPieceType[kind] for kind in KINDS]
         self.boards = [self._board(board) for board in boards]
         self.games = [self._game(seed) for seed in range(len(boards))]
-        self.game = self._game(0)[0]
+        self.game, queues = self._game(0)
+        self.game.queue = queues[0]
         self.game.board = self.boards[0]
 
     def _board(self, board: mk.Board) -> Any:
@@ -134,7 +147,7 @@ class Botris:
         return own
 
     def _game(self, seed: int) -> tuple[Any, list[list[Any]]]:
-        """Return a game with the pieces of ours, and its queues: it has no randomizer of its own."""
+        """Return a game with the pieces of ours, and its queues, since it has no randomizer."""
         twin = mk.Game(mk.Rules(previews=64), seed=seed)
         assert twin.piece
         first, *rest = (self.core.CPieceType[kind] for kind in [twin.piece.kind, *twin.queue])
@@ -171,6 +184,19 @@ class Botris:
         for _ in range(100_000):
             game.copy()
         return 100_000
+
+    def copy_and_apply(self) -> int:
+        game, action = self.game, self.core.cconstants.CMovement.RotateClockwise
+        piece = self.core.cpiece.CPiece(self.core.CPieceType.T)
+        for _ in range(100_000):
+            game.copy().process_movement(piece, action)
+        return 100_000
+
+    def copy_and_place(self) -> int:
+        game, piece = self.game, self.game.get_possible_piece_placements()[0]
+        for _ in range(50_000):
+            game.copy().place_piece(piece)
+        return 50_000
 
     def play(self) -> int:
         choose, pieces = random.Random(0).choice, 0

@@ -1,8 +1,9 @@
 import os
 
 import pytest
-from helpers import using
 from hypothesis import HealthCheck, settings
+
+from helpers import using
 from minokit import _native
 
 # The default profile is seeded and quick. HYPOTHESIS_PROFILE=deep looks for new faults.

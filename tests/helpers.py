@@ -7,8 +7,9 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
-import minokit as mk
 import pytest
+
+import minokit as mk
 from minokit import _native
 
 ROOT = Path(__file__).parent.parent

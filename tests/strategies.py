@@ -2,8 +2,9 @@
 
 import random
 
-import minokit as mk
 from hypothesis import strategies as st
+
+import minokit as mk
 
 SYSTEMS = ["srs", "srs+", "nes", "gameboy", "ars", "dtet", "simple"]
 HALF_TURNS = ["none", "no-kick", "jstris", "tetrio", "dtet"]

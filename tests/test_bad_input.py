@@ -4,8 +4,9 @@ import inspect
 import itertools
 import re
 
-import minokit as mk
 import pytest
+
+import minokit as mk
 from helpers import TSD, game_on, snapshot
 from minokit import Action, IllegalMoveError, ParseError, Rotation, RulesError, Spin
 

@@ -3,8 +3,9 @@
 from collections import Counter
 from itertools import pairwise
 
-import minokit as mk
 import pytest
+
+import minokit as mk
 from helpers import clears, drop_bar, game_on, tap, times, well_game
 from minokit import Action, Rotation, Spin
 

@@ -3,8 +3,9 @@
 import os
 import textwrap
 
-import minokit as mk
 import pytest
+
+import minokit as mk
 from helpers import clears, python, t_spin
 from minokit import _native
 from minokit.demo._words import call_out

@@ -4,8 +4,9 @@ import doctest
 import re
 import runpy
 
-import minokit as mk
 import pytest
+
+import minokit as mk
 from helpers import ROOT, python
 from strategies import SPIN_RULES
 

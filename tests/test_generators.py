@@ -1,11 +1,12 @@
 """The kernels, the plain search and the reference model find the same placements."""
 
-import minokit as mk
 import pytest
-import strategies
-from helpers import filled, outcome, using
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+import minokit as mk
+import strategies
+from helpers import filled, outcome, using
 from minokit import _native
 from reference import board as reference
 from reference import tables

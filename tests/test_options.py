@@ -2,8 +2,9 @@
 
 import tomllib
 
-import minokit as mk
 import pytest
+
+import minokit as mk
 from helpers import TSD, clears, drop_bar, game_on, t_spin, tap, times, well_game
 from minokit import Action, Spin
 from strategies import QUARTER_TURNS

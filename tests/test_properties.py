@@ -4,11 +4,12 @@ import copy
 import pickle
 from collections import Counter
 
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
 import minokit as mk
 import strategies
 from helpers import filled, follow, outcome, snapshot
-from hypothesis import assume, given
-from hypothesis import strategies as st
 from minokit import Action
 from strategies import boards, calls, custom_boards, games, kinds_of, play, randoms
 

@@ -2,8 +2,9 @@
 
 import pickle
 
-import minokit as mk
 import pytest
+
+import minokit as mk
 from helpers import TSD, filled, game_on, steer, tap, times
 from minokit import Action, Rotation, Spin
 

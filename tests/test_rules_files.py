@@ -3,8 +3,9 @@
 import codecs
 import re
 
-import minokit as mk
 import pytest
+
+import minokit as mk
 from helpers import ROOT
 from strategies import QUARTER_TURNS
 

@@ -1,7 +1,8 @@
 """Score, attack, garbage and seeds, against published figures."""
 
-import minokit as mk
 import pytest
+
+import minokit as mk
 from helpers import TSD, clears, drop_bar, filled, game_on, t_spin, well_game
 from minokit import Action, Spin
 

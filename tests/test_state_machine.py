@@ -3,12 +3,13 @@
 import pickle
 from dataclasses import dataclass
 
-import minokit as mk
-import strategies
-from helpers import filled, outcome
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+
+import minokit as mk
+import strategies
+from helpers import filled, outcome
 from reference import game as reference
 from strategies import actions, randoms
 

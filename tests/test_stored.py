@@ -5,11 +5,12 @@ import os
 import pickle
 import zlib
 
-import minokit as mk
 import pytest
+from hypothesis import given
+
+import minokit as mk
 import strategies
 from helpers import DATA, game_on, snapshot
-from hypothesis import given
 from minokit import Action
 
 SAMPLES = DATA / "version-1"

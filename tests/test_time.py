@@ -2,8 +2,9 @@
 
 from fractions import Fraction
 
-import minokit as mk
 import pytest
+
+import minokit as mk
 from helpers import game_on, snapshot, tap, times
 from minokit import Action
 

@@ -4,8 +4,9 @@ import copy
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 
-import minokit as mk
 import pytest
+
+import minokit as mk
 from helpers import TSD, game_on, snapshot
 from minokit import Action, Rotation, Spin
 

@@ -2,8 +2,9 @@
 
 import json
 
-import minokit as mk
 import pytest
+
+import minokit as mk
 from helpers import DATA, as_cells, cases, follow, outcome, real_data
 
 PERFT = json.loads((DATA / "perft.json").read_text())

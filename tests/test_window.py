@@ -8,11 +8,12 @@ import sys
 import time
 from contextlib import contextmanager
 
-import minokit as mk
 import pytest
+from PIL import ImageGrab
+
+import minokit as mk
 from helpers import ROOT
 from minokit.demo import _colours
-from PIL import ImageGrab
 
 pytestmark = pytest.mark.skipif(
     not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="it needs Xvfb and xdotool"

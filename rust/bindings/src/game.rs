@@ -5,6 +5,7 @@ use minokit::{Action, ErrorKind, Seed, Setup, Time};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString, PyTuple};
+use triomphe::Arc;
 
 use crate::arguments::{self, Any, instance, integer, number};
 use crate::board::Board;
@@ -20,13 +21,23 @@ use crate::rules::Rules;
 #[doc = docstring!("Game")]
 #[pyclass(module = "minokit")]
 pub struct Game {
-    pub core: minokit::Game,
+    /// Copies share it until one of them changes.
+    core: Arc<minokit::Game>,
     #[doc = docstring!("Game.rules")]
     #[pyo3(get)]
-    pub rules: Py<Rules>,
+    rules: Py<Rules>,
 }
 
 impl Game {
+    pub fn wrap(core: minokit::Game, rules: Py<Rules>) -> Self {
+        Self { core: Arc::new(core), rules }
+    }
+
+    #[inline]
+    fn own(&mut self) -> &mut minokit::Game {
+        Arc::make_mut(&mut self.core)
+    }
+
     fn object(
         &self,
         py: Python<'_>,
@@ -107,12 +118,12 @@ impl Game {
             board,
         };
         let core = if record { minokit::Game::recorded(setup) } else { minokit::Game::new(setup) };
-        Ok(Self { core, rules })
+        Ok(Self::wrap(core, rules))
     }
 
     #[doc = docstring!("Game.apply")]
     fn apply(&mut self, action: &Any<'_>) -> PyResult<bool> {
-        Ok(self.core.apply(Action::from_python("action", action)?))
+        Ok(self.own().apply(Action::from_python("action", action)?))
     }
 
     #[doc = docstring!("Game.placements")]
@@ -124,36 +135,36 @@ impl Game {
     #[doc = docstring!("Game.place")]
     fn place(&mut self, placement: &Any<'_>) -> PyResult<Lock> {
         let piece = Piece::on(self.core.board(), "placement", placement)?;
-        self.core.place(piece).map(|lock| self.lock(lock)).or_raise()
+        self.own().place(piece).map(|lock| self.lock(lock)).or_raise()
     }
 
     #[doc = docstring!("Game.press")]
     fn press(&mut self, action: &Any<'_>) -> PyResult<Vec<Event>> {
         let action = Action::from_python("action", action)?;
-        self.core.press(action).map(|events| self.events(events)).or_raise()
+        self.own().press(action).map(|events| self.events(events)).or_raise()
     }
 
     #[doc = docstring!("Game.release")]
     fn release(&mut self, action: &Any<'_>) -> PyResult<Vec<Event>> {
         let action = Action::from_python("action", action)?;
-        self.core.release(action).map(|events| self.events(events)).or_raise()
+        self.own().release(action).map(|events| self.events(events)).or_raise()
     }
 
     #[doc = docstring!("Game.advance")]
     fn advance(&mut self, ms: &Any<'_>) -> PyResult<Vec<Event>> {
         let time = Time::from_millis(number("ms", ms)?).or_raise()?;
-        self.core.advance(time).map(|events| self.events(events)).or_raise()
+        self.own().advance(time).map(|events| self.events(events)).or_raise()
     }
 
     #[doc = docstring!("Game.add_garbage")]
     fn add_garbage(&mut self, rows: &Any<'_>, hole: &Any<'_>) -> PyResult<()> {
         let rows = integer("rows", rows, ErrorKind::Value)?;
-        self.core.add_garbage(rows, integer("hole", hole, ErrorKind::Value)?).or_raise()
+        self.own().add_garbage(rows, integer("hole", hole, ErrorKind::Value)?).or_raise()
     }
 
     #[doc = docstring!("Game.receive")]
     fn receive(&mut self, rows: &Any<'_>) -> PyResult<()> {
-        self.core.receive(integer("rows", rows, ErrorKind::Value)?).or_raise()
+        self.own().receive(integer("rows", rows, ErrorKind::Value)?).or_raise()
     }
 
     #[doc = docstring!("Game.copy")]

@@ -60,7 +60,7 @@ pub fn _unpickle(
         }
         ("Game", Some(rules)) => {
             let core = load_game(payload, rules.get().core.clone()).or_raise()?;
-            Game { core, rules }.into_py_any(py)
+            Game::wrap(core, rules).into_py_any(py)
         }
         _ => Err(damaged(&format!("{} cannot be made from it", quoted(tag)))),
     }

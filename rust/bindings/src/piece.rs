@@ -153,7 +153,7 @@ impl Store {
         PyList::new(py, pieces.iter().map(|&piece| Stored { store: self, rules, piece }))
     }
 
-    #[inline]
+    #[inline(always)]
     fn slot(&self, piece: minokit::Piece) -> &OnceLock<Py<Piece>> {
         let page = self.pages[piece.kind.index()][piece.spin as usize][piece.rotation as usize]
             .get_or_init(|| (0..self.slots).map(|_| OnceLock::new()).collect());

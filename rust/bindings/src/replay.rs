@@ -55,7 +55,7 @@ impl Replay {
         let until =
             until.map(|ms| Time::from_millis(number("until", ms)?).or_raise()).transpose()?;
         let core = interruptibly(py, |cancel| self.0.play(until, cancel))?;
-        Ok(Game { core, rules: self.rules(py)? })
+        Ok(Game::wrap(core, self.rules(py)?))
     }
 
     #[doc = docstring!("Replay.rules")]

@@ -51,6 +51,7 @@ impl Action {
 
 /// A piece under known rules. Placements sort by spin, then rotation, x and y.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[repr(align(8))] // One word, which is copied whole.
 pub struct Piece {
     /// Its kind.
     pub kind: KindId,

@@ -15,6 +15,8 @@ mod state;
 mod tally;
 mod timers;
 
+use std::sync::Arc;
+
 pub use event::{Change, Event, Lock};
 pub use handling::Handling;
 use play::{Play, spawn_place};
@@ -29,14 +31,16 @@ use crate::named::Named;
 use crate::piece::{Action, Piece};
 use crate::rules::KindId;
 use crate::time::Time;
+use crate::vector::Backend;
 
 /// The most rows that one call may add or queue.
 const MAX_GARBAGE: i64 = 1_000_000_000;
 
-/// A game. A clone is independent, and has the same future.
+/// A game. A clone is independent, and has the same future. The two share their board and the pieces
+/// to come until a lock or a hold changes those, so a clone allocates nothing.
 #[derive(Clone, Debug)]
 pub struct Game {
-    board: Board,
+    board: Arc<Board>,
     seed: Seed,
     handling: Handling,
     state: State,
@@ -49,7 +53,7 @@ impl Game {
         let rules = board.rules();
         let state = State {
             phase: Phase::Over,
-            dealer: dealer::Dealer::new(rules, seed, queue),
+            dealer: dealer::Dealer::new(rules, seed, queue).into(),
             held,
             has_held: false,
             tally: tally::Tally::new(rules.options()),
@@ -59,7 +63,7 @@ impl Game {
             clock: Time::ZERO,
             now: Time::ZERO,
         };
-        let mut game = Self { board, seed, handling, state, replay: None };
+        let mut game = Self { board: board.into(), seed, handling, state, replay: None };
         let mut play = game.turn_based();
         play.next_piece();
         play.delay_first_fall();
@@ -178,10 +182,10 @@ impl Game {
     /// The placements of the piece in play, from where it is. With `hold`, those of the piece that
     /// holding would bring follow, if it is of another kind.
     pub fn placements(&self, hold: bool) -> Vec<Piece> {
-        let field = self.board.field();
-        let mut placements = self.piece().map(|piece| field.placements(piece)).unwrap_or_default();
-        if let Some(start) = self.piece_after_hold().filter(|_| hold) {
-            placements.extend(field.placements(start));
+        let mut placements = Vec::with_capacity(128);
+        for start in [self.piece(), self.piece_after_hold().filter(|_| hold)].into_iter().flatten()
+        {
+            self.board.field().generate(Backend::current(), start.into(), Some(&mut placements));
         }
         placements
     }
@@ -258,7 +262,7 @@ impl Game {
         replay: Option<Replay>,
     ) -> Option<Self> {
         state.is_valid(&board).then(|| Self {
-            board,
+            board: board.into(),
             seed,
             handling,
             state,

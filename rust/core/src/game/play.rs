@@ -1,5 +1,7 @@
 //! What inputs do to a game: moves, holds, locks, garbage and spawns. Timers are in `timers`.
 
+use std::sync::Arc;
+
 use super::attack::attacks;
 use super::event::{Change, Event, Lock};
 use super::falling::Falling;
@@ -15,7 +17,7 @@ use crate::time::Time;
 
 /// A game, borrowed for one call.
 pub(super) struct Play<'a> {
-    pub board: &'a mut Board,
+    pub board: &'a mut Arc<Board>,
     pub state: &'a mut State,
     pub handling: &'a Handling,
     /// Where real-time play reports. Turn-based play has none, skips delays and ignores held keys.
@@ -96,14 +98,15 @@ impl Play<'_> {
         self.report(Change::Hold(piece));
         self.state.has_held = true;
         let swapped = self.state.held.replace(piece.kind);
-        let kind = swapped.unwrap_or_else(|| self.state.dealer.deal(self.board.rules()));
+        let kind = swapped
+            .unwrap_or_else(|| Arc::make_mut(&mut self.state.dealer).deal(self.board.rules()));
         self.spawn(kind);
         true
     }
 
     /// Locks `piece`, which must fit, in place of the one in play, and goes on to the next.
     pub fn lock(&mut self, piece: Piece) -> Lock {
-        let cleared = self.board.lock(piece);
+        let cleared = Arc::make_mut(self.board).lock(piece);
         let (rules, state) = (&**self.board.rules(), &mut *self.state);
         let options = rules.options();
         let perfect = cleared.lines > 0 && self.board.grid().stack_height() == 0;
@@ -156,7 +159,7 @@ impl Play<'_> {
         if state.tally.pieces > 0 {
             state.tally.count_entry(options);
         }
-        let kind = state.dealer.deal(rules);
+        let kind = Arc::make_mut(&mut state.dealer).deal(rules);
         let is_held = self.events.is_some()
             && options.controls.initial_hold
             && state.keys.is_down(Action::Hold);
@@ -171,7 +174,7 @@ impl Play<'_> {
 
     /// Pushes garbage in at once, and lifts the piece if it must.
     pub fn add_garbage(&mut self, rows: u32, hole: usize) {
-        let overflows = self.board.raise(rows.into(), hole);
+        let overflows = Arc::make_mut(self.board).raise(rows.into(), hole);
         let field = self.board.field();
         if let (false, Phase::Falling(falling)) = (overflows, &mut self.state.phase) {
             let heights = falling.piece.y..field.grid.height() as i8 + 2;
@@ -212,7 +215,7 @@ impl Play<'_> {
         while let Some((rows, hole)) = self.state.incoming.take(self.board.rules(), now, room) {
             room -= rows;
             self.report(Change::Garbage(rows));
-            if self.board.raise(rows.into(), hole) {
+            if Arc::make_mut(self.board).raise(rows.into(), hole) {
                 return false;
             }
         }

@@ -1,5 +1,7 @@
 //! All of a game that changes, apart from its board.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::dealer::Dealer;
@@ -28,7 +30,7 @@ pub(super) enum Phase {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct State {
     pub(super) phase: Phase,
-    pub(super) dealer: Dealer,
+    pub(super) dealer: Arc<Dealer>,
     pub(super) held: Option<KindId>,
     /// Whether the piece in play came by holding.
     pub(super) has_held: bool,

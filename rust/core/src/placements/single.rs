@@ -167,7 +167,7 @@ impl<'a, P: Plane> Flood<'a, P> {
         let nothing = P::repeat(token, 0);
         let filled = P::load(token, field.grid.padded_columns());
         let empty = P::left_of(token, field.grid.width()) & !filled;
-        let beside = [filled, filled.peek(1), filled.peek(2), filled.peek(3), filled.peek(4)];
+        let beside = [filled, filled.peek(1), filled.peek(2), filled.peek(3)];
         let first = Self::find_free(token, tables, &beside, 0);
         let free = match (tables.outlines, tables.states) {
             (1, 1) => [first, nothing, nothing, nothing],
@@ -188,14 +188,14 @@ impl<'a, P: Plane> Flood<'a, P> {
     /// Where the piece fits in `state` if there is no ceiling, given the filled cells of the columns
     /// `beside` each, from its own.
     #[inline(always)]
-    fn find_free(token: P::Token, tables: &Tables, beside: &[P; 5], state: usize) -> P {
+    fn find_free(token: P::Token, tables: &Tables, beside: &[P; 4], state: usize) -> P {
         let mut free = P::left_of(token, tables.widths[state]);
         let (first, others) = &tables.cells[state];
         for &(x, y) in first {
-            free = free & !beside[x as usize].down(y);
+            free = free & !beside[x as usize % 4].down(y);
         }
         for &(x, y) in others {
-            free = free & !beside[x as usize].down(y);
+            free = free & !beside[0].peek(x as i8).down(y);
         }
         free
     }

@@ -5,7 +5,7 @@
 //! distances, and nothing is written.
 
 use crate::geometry::{Offset, Turn};
-use crate::rules::common::{HALVES, QUARTERS};
+use crate::rules::common::{HALVES, QUARTERS, SPECIAL_TEST};
 use crate::rules::tables::{Tables, source};
 use crate::vector::Columns;
 
@@ -100,13 +100,13 @@ pub(super) trait Around<V: Columns> {
         steps: [Offset; N],
         ends: &mut [V; 2],
     ) {
-        self.by_test::<GRADED>(to, turn, &steps, 0, ends);
-        self.by_test::<GRADED>(to, turn, &steps, 1, ends);
-        self.by_test::<GRADED>(to, turn, &steps, 2, ends);
-        self.by_test::<GRADED>(to, turn, &steps, 3, ends);
-        self.by_test::<GRADED>(to, turn, &steps, 4, ends);
+        self.by_test::<false>(to, turn, &steps, 0, ends);
+        self.by_test::<false>(to, turn, &steps, 1, ends);
+        self.by_test::<false>(to, turn, &steps, 2, ends);
+        self.by_test::<false>(to, turn, &steps, 3, ends);
+        self.by_test::<GRADED>(to, turn, &steps, SPECIAL_TEST, ends);
         if N > 5 {
-            self.by_test::<GRADED>(to, turn, &steps, 5, ends);
+            self.by_test::<false>(to, turn, &steps, 5, ends);
         }
     }
 

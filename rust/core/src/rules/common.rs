@@ -6,6 +6,9 @@
 use super::systems::{QuarterKicks, SRS, SRS_I, SRS_PLUS_I, TETRIO_HALF};
 use crate::geometry::Offset;
 
+/// The only test whose grade may be other than plain.
+pub(crate) const SPECIAL_TEST: usize = 4;
+
 /// The corner of each state from the centre of its box: for J, L, S, T and Z, and for I.
 const CORNERS: [Offset; 4] = [(-1, 0), (0, -1), (-1, -1), (-1, -1)];
 const I_CORNERS: [Offset; 4] = [(-1, 1), (1, -1), (-1, 0), (0, -1)];

@@ -5,7 +5,7 @@
 
 use std::array::from_fn;
 
-use super::common::{HALVES, QUARTERS};
+use super::common::{HALVES, QUARTERS, SPECIAL_TEST};
 use super::definition::{Definition, Turning};
 use super::spin::Grade;
 use crate::geometry::{Offset, Rotation, Shape, Turn};
@@ -33,7 +33,7 @@ pub(crate) struct Tables {
     pub states: usize,
     /// The number of different outlines: 1, 2 or 4. The states repeat them in order.
     pub outlines: usize,
-    /// The cells from the corner: four, which may repeat one, and then any others.
+    /// The cells from the corner: four of the first four columns, which may repeat, and any others.
     pub cells: [([Cell; 4], Vec<Cell>); 4],
     /// The number of columns in which the piece is between the walls; 0 for a state not in use.
     pub widths: [usize; 4],
@@ -99,8 +99,10 @@ impl Tables {
         };
         let highest =
             |Shape { bottom, height: rows, .. }| (y + bottom).min(height - rows - rise.max(3));
-        let has =
-            |to: usize, turn: Turn, steps: &[Offset]| entries[to][turn as usize].steps == steps;
+        let has = |to: usize, turn: Turn, steps: &[Offset]| {
+            let entry = &entries[to][turn as usize];
+            entry.steps == steps && entry.special & !(1 << SPECIAL_TEST) == 0
+        };
         Some(Self {
             states,
             outlines: definition.canonical[3] as usize + 1,
@@ -160,7 +162,8 @@ fn reach(entry: &Entry, way: i8) -> u32 {
 fn cells(shape: Shape) -> ([Cell; 4], Vec<Cell>) {
     let cells: Vec<_> =
         shape.cells().map(|(x, y)| ((x - shape.left) as u32, (y - shape.bottom) as u32)).collect();
-    (from_fn(|index| cells[index % cells.len()]), cells.into_iter().skip(4).collect())
+    let first = cells.iter().take(4).filter(|cell| cell.0 < 4).count();
+    (from_fn(|index| cells[index % first]), cells[first..].to_vec())
 }
 
 fn leads_to(entries: &[[Entry; 3]; 4]) -> [u64; 4 * LANE_WIDTH] {
