@@ -3,6 +3,8 @@
 //! A position is the lower-left corner of the rectangle around the piece's cells. States are indexed
 //! only by constants, so that the planes stay in registers.
 
+use std::hint::black_box;
+
 use super::Collector;
 use super::judging::Judge;
 use super::turns::Around;
@@ -293,6 +295,8 @@ impl<'a, P: Plane> Flood<'a, P> {
     /// Makes every single turn. Returns where they end, and whether any of that is new.
     #[inline(always)]
     fn turn<const GRADED: bool>(&mut self) -> ([[P; 2]; 4], bool) {
+        // Or the compiler works out every table's masks before the loop, though most run once.
+        self.free = black_box(self.free);
         let turned = [
             self.turned::<0, GRADED>(),
             self.turned::<1, GRADED>(),
@@ -309,13 +313,7 @@ impl<'a, P: Plane> Flood<'a, P> {
     /// Makes moves until every resting place is reached, or nothing more can be.
     #[inline(always)]
     fn spread_until_complete(&mut self) {
-        // Turns have a loop of their own, or the compiler prepares for them when none is needed.
-        while !self.is_complete() {
-            if !self.shift() {
-                while (self.turn::<false>().1 | self.shift()) && !self.is_complete() {}
-                return;
-            }
-        }
+        while !self.is_complete() && (self.shift() || self.turn::<false>().1) {}
     }
 
     /// Makes moves until none reaches anything new, and returns where turns end.
