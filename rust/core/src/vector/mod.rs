@@ -99,8 +99,8 @@ pub(crate) trait Lanes: Columns {
     fn flip(self) -> Self;
     /// The number of cells in each lane.
     fn counts(self) -> Self;
-    /// 1 in each lane that is not empty.
-    fn marks(self) -> Self;
+    /// The bits of each lane moved along by one, with a new lowest bit: whether `a` and `b` differ.
+    fn push_differs(self, a: Self, b: Self) -> Self;
     /// The bits that any lane has.
     fn union(self) -> u32;
     /// The sum of the lanes, if a lane could hold it.

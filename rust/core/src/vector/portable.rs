@@ -170,8 +170,8 @@ macro_rules! lanes {
             }
 
             #[inline(always)]
-            fn marks(self) -> Self {
-                each!(lane => self.0[lane].min(1))
+            fn push_differs(self, a: Self, b: Self) -> Self {
+                each!(lane => self.0[lane] << 1 | <$word>::from(a.0[lane] != b.0[lane]))
             }
 
             #[inline(always)]

@@ -129,8 +129,9 @@ macro_rules! lanes {
             }
 
             #[inline(always)]
-            fn marks(self) -> Self {
-                self.min(1)
+            fn push_differs(self, a: Self, b: Self) -> Self {
+                let moved = self + self;
+                a.simd_ne(b).select(moved + 1, moved)
             }
 
             #[inline(always)]

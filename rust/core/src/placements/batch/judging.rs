@@ -40,9 +40,12 @@ impl<L: Lanes> Flood<'_, L> {
         let mut spins = 0_u64;
         for state in 0..outlines {
             let mut columns = L::repeat(self.token, 0);
-            for x in (0..self.tables.widths[state]).rev() {
-                columns = columns.down(1)
-                    | self.at(x).spin_places(state, self.resting(state, x)).any().marks();
+            for x in (0..self.tables.widths[state].min(LANE_WIDTH)).rev() {
+                let at = self.at(x);
+                columns = columns.push_differs(
+                    at.spin_places(state, self.resting(state, x)).any(),
+                    at.nothing(),
+                );
             }
             if no_triples {
                 lanes &= !columns.occupied();
@@ -53,7 +56,7 @@ impl<L: Lanes> Flood<'_, L> {
         let kept = L::whole(self.token, lanes);
         later.clear();
         for state in 0..outlines {
-            for x in 0..self.tables.widths[state] {
+            for x in 0..self.tables.widths[state].min(LANE_WIDTH) {
                 let mut rows = self.resting(state, x) & kept;
                 if spins >> (state * LANE_WIDTH + x) & 1 == 1 {
                     let [none, mini, full] = self.verdicts(state, x, rows);

@@ -251,7 +251,7 @@ impl<'f, L: Lanes> Flood<'f, L> {
         }
         let kept = L::whole(token, lanes);
         for state in 0..tables.outlines.min(4) {
-            for x in 0..tables.widths[state] {
+            for x in 0..tables.widths[state].min(LANE_WIDTH) {
                 sink.add(Spin::None, state, x, self.resting(state, x) & kept);
             }
         }
@@ -291,7 +291,7 @@ impl<'f, L: Lanes> Flood<'f, L> {
             let free = self.at(x).free(state, 0);
             beside = (self.at(x).reached(state, 0) | beside & free).fall(free);
             self.set_reached(state, x, beside);
-            open = open.down(1) | (free & !beside).marks();
+            open = open.push_differs(free, beside);
         }
         open.union().into()
     }

@@ -115,8 +115,9 @@ impl Request<'_> {
                 let (counts, declined) = kernel.search(rules, kind, &boards, 0, list);
                 match &mut self.answers {
                     Answers::Counts(all) => {
+                        let all = &mut all[number..];
                         for (lane, &index) in indices.iter().enumerate() {
-                            all[index * kinds.len() + number] = counts.lane(lane);
+                            all[index * kinds.len()] = counts.lane(lane);
                         }
                     }
                     Answers::Lists(all) => {
