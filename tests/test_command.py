@@ -69,19 +69,22 @@ def test_call_outs():
 
 @pytest.mark.skipif(os.name != "posix", reason="it sends a signal")
 @pytest.mark.parametrize("threads", [1, 4])
-def test_ctrl_c_stops_an_endless_perft(threads):
+def test_ctrl_c_stops_an_endless_perft_whose_memory_is_small(threads):
     # The timer's thread can run only if perft releases the interpreter lock.
     code = f"""
-        import os, signal, threading
+        import os, resource, signal, sys, threading
         import minokit as mk
         signal.signal(signal.SIGINT, signal.default_int_handler)
         threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+        unit = 1 if sys.platform == "darwin" else 1024
+        peak = lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+        before = peak()
         try:
             mk.Board().perft("IOLJSZT" * 9, threads={threads})
         except KeyboardInterrupt:
-            print(mk.Board().perft("IOLJ", threads={threads}))
+            print(mk.Board().perft("IOLJ", threads={threads}), peak() - before < 25e6)
     """
-    assert python("-c", textwrap.dedent(code)).stdout == "188374\n"
+    assert python("-c", textwrap.dedent(code)).stdout == "188374 True\n"
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="it forks")

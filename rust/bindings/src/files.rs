@@ -8,11 +8,12 @@ use crate::arguments::Any;
 use crate::errors::OrRaise;
 
 /// Parses the text of the file at `path`. A mistake in it is of the `sort` given, and names the file.
-pub fn read<T>(path: &Any<'_>, sort: ErrorKind, parse: fn(&str) -> Result<T>) -> PyResult<T> {
+pub fn read<T: Send>(path: &Any<'_>, sort: ErrorKind, parse: fn(&str) -> Result<T>) -> PyResult<T> {
     let files = path.py().import("minokit._files")?;
     let (name, bytes): (Any<'_>, Any<'_>) =
         files.call_method1("read", (path, MAX_TEXT + 1))?.extract()?;
-    let parsed = decode(bytes.extract()?).and_then(|text| parse(&text));
+    let bytes: &[u8] = bytes.extract()?;
+    let parsed = path.py().detach(|| decode(bytes).and_then(|text| parse(&text)));
     parsed.map_err(|error| error.recast(sort).at(name)).or_raise()
 }
 

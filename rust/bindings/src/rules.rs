@@ -154,8 +154,8 @@ impl Rules {
     #[doc = docstring!("Rules.from_toml")]
     #[staticmethod]
     fn from_toml(text: &Any<'_>) -> PyResult<Py<Self>> {
-        let core = minokit::Rules::from_toml(arguments::text("text", text)?).or_raise()?;
-        Self::wrap(text.py(), core.into())
+        let (py, text) = (text.py(), arguments::text("text", text)?);
+        Self::wrap(py, py.detach(|| minokit::Rules::from_toml(text)).or_raise()?.into())
     }
 
     #[doc = docstring!("Rules.to_toml")]

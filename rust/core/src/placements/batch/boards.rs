@@ -40,9 +40,8 @@ impl<L: Lanes> Boards<L> {
     pub fn load(&mut self, grids: &[Grid], indices: &[usize]) {
         self.lanes = low_bits(indices.len() as u32) as u32;
         for (lane, &index) in indices.iter().enumerate() {
-            let words = grids[index].padded_columns();
-            for x in 0..self.width() {
-                self.columns[x].set_lane(lane, words[x] as u32);
+            for (column, &word) in self.columns.iter_mut().zip(grids[index].columns()) {
+                column.set_lane(lane, word as u32);
             }
         }
         for x in 0..self.width() {

@@ -1,0 +1,34 @@
+"""The benchmark runs, and notices a peer that counts something else. Nothing here checks a speed."""
+
+import json
+import os
+import sys
+
+import pytest
+
+import minokit as mk
+from helpers import ROOT, TSD, python
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="the stand-in peer is a script")
+
+
+def compare(tmp_path, nodes):
+    peer, boards = tmp_path / "stand-in", tmp_path / "boards.txt"
+    peer.write_text(f"#!{sys.executable}\nprint('Nodes: {nodes} Time: 1.5ms')\n")
+    peer.chmod(0o755)
+    boards.write_text(TSD)
+    options = ["--boards", boards, "--boards-peer", peer, "--save", tmp_path / "run.json"]
+    return python(ROOT / "benchmarks" / "compare.py", *options, "--only", "batch", "--rounds", 2)
+
+
+def test_a_row_has_a_ratio_for_each_round(tmp_path):
+    nodes = 100 * sum(map(mk.Board.from_text(TSD).count_placements, "IJLOSTZ"))
+    assert "| The same as a batch | stand-in |" in compare(tmp_path, nodes).stdout
+    (row,) = json.loads((tmp_path / "run.json").read_text())
+    assert len(row["ratios"]) == 2
+
+
+def test_counts_that_differ_stop_the_run(tmp_path):
+    result = compare(tmp_path, 7)
+    assert result.returncode != 0
+    assert "the counts differ" in result.stderr
