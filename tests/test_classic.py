@@ -85,10 +85,13 @@ def test_nes_down_stops_shifting():
     assert game.press(Action.LEFT) + game.advance(30 * NES_FRAME) == []
 
 
-@pytest.mark.parametrize("row", range(18))
-def test_nes_entry_delay_goes_by_the_pivots_row(row):
-    game = game_on("/".join(["XXXXXXXXX."] * row), "nes", queue="II")
+@pytest.mark.parametrize("stack", range(17))
+@pytest.mark.parametrize("kind", "IJLOSTZ")
+def test_nes_entry_delay_goes_by_the_pivots_row(kind, stack):
+    game = game_on("/".join(["XXXXXXXXX."] * stack), "nes", queue=kind * 2)
     game.apply(Action.SONIC_DROP)
+    # In its spawn state, every piece has its pivot among its top cells.
+    row = max(y for _, y in game.piece.cells)
     events = game.press(Action.SOFT_DROP) + game.advance(20 * NES_FRAME)
     assert frames(events, "spawn", NES_FRAME) == [NES_ENTRY[row]]
 

@@ -95,6 +95,21 @@ def test_an_attack_cancels_before_it_sends():
     assert (lock.attack, lock.sent, game.incoming) == (4, 2, 0)
 
 
+@pytest.mark.parametrize(("earlier", "left"), [(13, 1), (14, 5)])
+def test_tetrio_cancels_double_for_its_first_14_pieces(earlier, left):
+    game = well_game("tetrio", [*[0] * earlier, 4])
+    for _ in range(earlier):
+        drop_bar(game)
+    game.receive(9)
+    assert (drop_bar(game).sent, game.incoming) == (0, left)
+
+
+def test_a_mini_starts_an_avalanche_and_a_plain_clear_does_not():
+    board = mk.Board.from_text(".XXXXXXXXX/.LLLLLLLL./JJJJJJJJ.J", mk.Rules(avalanche=True))
+    assert board.lines_cleared(board.piece("T", 0, 3, 1)) == 1
+    assert board.lines_cleared(board.piece("T", 0, 3, 1, spin=Spin.MINI)) == 2
+
+
 def test_the_rows_of_one_attack_share_a_hole():
     game = mk.Game(seed=3)
     game.receive(4)
