@@ -151,6 +151,9 @@ def test_a_files_mistake_names_the_file(tmp_path):
     path = tmp_path / "mine.toml"
     with pytest.raises(FileNotFoundError, match=r"mine\.toml"):
         mk.Rules.load(path)
+    path.write_text("\n", "utf-16")
+    with pytest.raises(mk.RulesError, match=r"mine\.toml: the file is empty"):
+        mk.Rules.load(path)
     path.write_text("width = 3")
     with pytest.raises(mk.RulesError, match=r"mine\.toml: line 1: width"):
         mk.Rules.load(path)

@@ -35,18 +35,10 @@ impl Board {
         if value.is_exact_instance_of::<Piece>() {
             return Piece::on(&self.core, name, value).map(Start::At);
         }
-        match value.is_exact_instance_of::<PyString>() || value.is_instance_of::<PyString>() {
+        match value.is_instance_of::<PyString>() {
             true => self.rules.get().kind(name, value).map(Start::New),
             false => Err(wrong_type(name, "a kind, such as \"T\", or a Piece", value)),
         }
-    }
-
-    fn object(
-        &self,
-        py: Python<'_>,
-        piece: Option<minokit::Piece>,
-    ) -> PyResult<Option<&Py<Piece>>> {
-        piece.map(|piece| self.rules.get().piece(py, piece)).transpose()
     }
 }
 
@@ -143,7 +135,7 @@ impl Board {
     #[doc = docstring!("Board.spawn")]
     fn spawn(&self, kind: &Any<'_>) -> PyResult<Option<&Py<Piece>>> {
         let id = self.rules.get().kind("kind", kind)?;
-        self.object(kind.py(), self.core.field().spawn(id))
+        self.rules.get().piece_or_none(kind.py(), self.core.field().spawn(id))
     }
 
     #[doc = docstring!("Board.piece")]
@@ -180,7 +172,7 @@ impl Board {
                 action.name()
             ))));
         }
-        self.object(piece.py(), self.core.field().moved(start, action))
+        self.rules.get().piece_or_none(piece.py(), self.core.field().moved(start, action))
     }
 
     #[doc = docstring!("Board.placements")]

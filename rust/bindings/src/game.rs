@@ -38,14 +38,6 @@ impl Game {
         Arc::make_mut(&mut self.core)
     }
 
-    fn object(
-        &self,
-        py: Python<'_>,
-        piece: Option<minokit::Piece>,
-    ) -> PyResult<Option<&Py<Piece>>> {
-        piece.map(|piece| self.rules.get().piece(py, piece)).transpose()
-    }
-
     fn lock(&self, lock: minokit::Lock) -> Lock {
         Lock(lock.map(|piece| piece.detach(&self.rules.get().core)))
     }
@@ -217,13 +209,13 @@ impl Game {
     #[doc = docstring!("Game.piece")]
     #[getter]
     fn piece(&self, py: Python<'_>) -> PyResult<Option<&Py<Piece>>> {
-        self.object(py, self.core.piece())
+        self.rules.get().piece_or_none(py, self.core.piece())
     }
 
     #[doc = docstring!("Game.ghost")]
     #[getter]
     fn ghost(&self, py: Python<'_>) -> PyResult<Option<&Py<Piece>>> {
-        self.object(py, self.core.ghost())
+        self.rules.get().piece_or_none(py, self.core.ghost())
     }
 
     #[doc = docstring!("Game.held")]

@@ -79,6 +79,15 @@ impl Rules {
         self.store.get(py, &self.core, piece)
     }
 
+    #[inline]
+    pub fn piece_or_none(
+        &self,
+        py: Python<'_>,
+        piece: Option<minokit::Piece>,
+    ) -> PyResult<Option<&Py<Piece>>> {
+        piece.map(|piece| self.piece(py, piece)).transpose()
+    }
+
     /// A list of the objects for `pieces`.
     pub fn list<'py>(
         &self,

@@ -112,7 +112,7 @@ impl Replay {
         }
         let file: File<'_> = serde_json::from_str(text).map_err(damaged)?;
         if file.checksum != file.expected_checksum() {
-            return Err(damaged("its checksum is wrong"));
+            return Err(damaged("its checksum is wrong, so more than its white space has changed"));
         }
         let rules = Rules::from_toml(&file.rules).map_err(damaged)?;
         let stored: StoredReplay = serde_json::from_str(file.game.get()).map_err(damaged)?;

@@ -161,7 +161,7 @@ fn compile(mut table: Table, presets: &[Preset]) -> Result<Rules> {
             );
             return Err(refuse("version", message));
         }
-        Some(_) => return Err(refuse("version", format!("must be {VERSION}"))),
+        Some(_) => return Err(refuse("version", format!("must be the number {VERSION}"))),
     }
     let blank = Options::default();
     let base = match take("preset") {

@@ -28,16 +28,25 @@ pub(super) fn clean(text: &str) -> Result<&str> {
 
 /// The text of a file in UTF-8, or in UTF-16 of either byte order. Bytes that are neither, as in a
 /// comment saved in a Windows code page, become U+FFFD, which no name or number can contain.
+/// A blank file is refused: it is what a failed save leaves.
 pub fn decode(bytes: &[u8]) -> Result<String> {
     check_length(bytes.len())?;
+    let text = decode_any(bytes);
+    match text.trim_start_matches('\u{feff}').trim() {
+        "" => Err(ErrorKind::Parse.because("the file is empty")),
+        _ => Ok(text),
+    }
+}
+
+fn decode_any(bytes: &[u8]) -> String {
     let unit: fn([u8; 2]) -> u16 = match bytes {
         [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => u16::from_le_bytes,
         [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => u16::from_be_bytes,
-        _ => return Ok(String::from_utf8_lossy(bytes).into_owned()),
+        _ => return String::from_utf8_lossy(bytes).into_owned(),
     };
     let (pairs, odd) = bytes.as_chunks();
     let cut = odd.iter().map(|_| 0xfffd);
-    Ok(String::from_utf16_lossy(&pairs.iter().copied().map(unit).chain(cut).collect::<Vec<_>>()))
+    String::from_utf16_lossy(&pairs.iter().copied().map(unit).chain(cut).collect::<Vec<_>>())
 }
 
 impl Rules {
