@@ -20,30 +20,33 @@ use crate::rules::Rules;
 
 #[doc = docstring!("Game")]
 #[pyclass(module = "minokit")]
-pub struct Game {
-    /// Copies share it until one of them changes.
-    core: Arc<minokit::Game>,
-    #[doc = docstring!("Game.rules")]
-    #[pyo3(get)]
+pub struct Game(Arc<Shared>);
+
+/// What copies of a game share, until one of them changes.
+struct Shared {
+    core: minokit::Game,
     rules: Py<Rules>,
 }
 
 impl Game {
     pub fn wrap(core: minokit::Game, rules: Py<Rules>) -> Self {
-        Self { core: Arc::new(core), rules }
+        Self(Arc::new(Shared { core, rules }))
     }
 
     #[inline]
-    fn own(&mut self) -> &mut minokit::Game {
-        Arc::make_mut(&mut self.core)
+    fn own(&mut self, py: Python<'_>) -> &mut minokit::Game {
+        if !self.0.is_unique() {
+            *self = Self::wrap(self.0.core.clone(), self.0.rules.clone_ref(py));
+        }
+        &mut Arc::get_mut(&mut self.0).expect("no copy is left").core
     }
 
     fn lock(&self, lock: minokit::Lock) -> Lock {
-        Lock(lock.map(|piece| piece.detach(&self.rules.get().core)))
+        Lock(lock.map(|piece| piece.detach(&self.0.rules.get().core)))
     }
 
     fn events(&self, events: Vec<minokit::Event>) -> Vec<Event> {
-        let detach = |piece: minokit::Piece| piece.detach(&self.rules.get().core);
+        let detach = |piece: minokit::Piece| piece.detach(&self.0.rules.get().core);
         let convert = |minokit::Event { time, change }: minokit::Event| {
             Event(minokit::Event { time, change: change.map(detach) })
         };
@@ -114,73 +117,73 @@ impl Game {
     }
 
     #[doc = docstring!("Game.apply")]
-    fn apply(&mut self, action: &Any<'_>) -> PyResult<bool> {
-        Ok(self.own().apply(Action::from_python("action", action)?))
+    fn apply(&mut self, py: Python<'_>, action: &Any<'_>) -> PyResult<bool> {
+        Ok(self.own(py).apply(Action::from_python("action", action)?))
     }
 
     #[doc = docstring!("Game.placements")]
     #[pyo3(signature = (hold = true))]
     fn placements<'py>(&self, py: Python<'py>, hold: bool) -> PyResult<Bound<'py, PyList>> {
-        self.rules.get().list(py, &self.core.placements(hold))
+        self.0.rules.get().list(py, &self.0.core.placements(hold))
     }
 
     #[doc = docstring!("Game.place")]
-    fn place(&mut self, placement: &Any<'_>) -> PyResult<Lock> {
-        let piece = Piece::on(self.core.board(), "placement", placement)?;
-        self.own().place(piece).map(|lock| self.lock(lock)).or_raise()
+    fn place(&mut self, py: Python<'_>, placement: &Any<'_>) -> PyResult<Lock> {
+        let piece = Piece::on(self.0.core.board(), "placement", placement)?;
+        self.own(py).place(piece).map(|lock| self.lock(lock)).or_raise()
     }
 
     #[doc = docstring!("Game.press")]
-    fn press(&mut self, action: &Any<'_>) -> PyResult<Vec<Event>> {
+    fn press(&mut self, py: Python<'_>, action: &Any<'_>) -> PyResult<Vec<Event>> {
         let action = Action::from_python("action", action)?;
-        self.own().press(action).map(|events| self.events(events)).or_raise()
+        self.own(py).press(action).map(|events| self.events(events)).or_raise()
     }
 
     #[doc = docstring!("Game.release")]
-    fn release(&mut self, action: &Any<'_>) -> PyResult<Vec<Event>> {
+    fn release(&mut self, py: Python<'_>, action: &Any<'_>) -> PyResult<Vec<Event>> {
         let action = Action::from_python("action", action)?;
-        self.own().release(action).map(|events| self.events(events)).or_raise()
+        self.own(py).release(action).map(|events| self.events(events)).or_raise()
     }
 
     #[doc = docstring!("Game.advance")]
-    fn advance(&mut self, ms: &Any<'_>) -> PyResult<Vec<Event>> {
+    fn advance(&mut self, py: Python<'_>, ms: &Any<'_>) -> PyResult<Vec<Event>> {
         let time = Time::from_millis(number("ms", ms)?).or_raise()?;
-        self.own().advance(time).map(|events| self.events(events)).or_raise()
+        self.own(py).advance(time).map(|events| self.events(events)).or_raise()
     }
 
     #[doc = docstring!("Game.add_garbage")]
-    fn add_garbage(&mut self, rows: &Any<'_>, hole: &Any<'_>) -> PyResult<()> {
+    fn add_garbage(&mut self, py: Python<'_>, rows: &Any<'_>, hole: &Any<'_>) -> PyResult<()> {
         let rows = integer("rows", rows, ErrorKind::Value)?;
-        self.own().add_garbage(rows, integer("hole", hole, ErrorKind::Value)?).or_raise()
+        self.own(py).add_garbage(rows, integer("hole", hole, ErrorKind::Value)?).or_raise()
     }
 
     #[doc = docstring!("Game.receive")]
-    fn receive(&mut self, rows: &Any<'_>) -> PyResult<()> {
-        self.own().receive(integer("rows", rows, ErrorKind::Value)?).or_raise()
+    fn receive(&mut self, py: Python<'_>, rows: &Any<'_>) -> PyResult<()> {
+        self.own(py).receive(integer("rows", rows, ErrorKind::Value)?).or_raise()
     }
 
     #[doc = docstring!("Game.copy")]
-    fn copy(&self, py: Python<'_>) -> Self {
-        Self { core: self.core.clone(), rules: self.rules.clone_ref(py) }
+    fn copy(&self) -> Self {
+        Self(self.0.clone())
     }
 
-    fn __copy__(&self, py: Python<'_>) -> Self {
-        self.copy(py)
+    fn __copy__(&self) -> Self {
+        self.copy()
     }
 
-    #[pyo3(signature = (memo, /))]
-    fn __deepcopy__(&self, memo: &Any<'_>) -> Self {
-        self.copy(memo.py())
+    #[pyo3(signature = (_memo, /))]
+    fn __deepcopy__(&self, _memo: &Any<'_>) -> Self {
+        self.copy()
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
-        reduce(py, "Game", &dump_game(&self.core), Some(&self.rules))
+        reduce(py, "Game", &dump_game(&self.0.core), Some(&self.0.rules))
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
         Ok(format!(
             "<Game {} seed={} lines={} score={}{}>",
-            self.rules.get().expression(py)?,
+            self.0.rules.get().expression(py)?,
             self.seed(),
             self.lines(),
             self.score(),
@@ -188,111 +191,117 @@ impl Game {
         ))
     }
 
+    #[doc = docstring!("Game.rules")]
+    #[getter]
+    fn rules(&self) -> &Py<Rules> {
+        &self.0.rules
+    }
+
     #[doc = docstring!("Game.seed")]
     #[getter]
     fn seed(&self) -> i128 {
-        self.core.seed().into()
+        self.0.core.seed().into()
     }
 
     #[doc = docstring!("Game.handling")]
     #[getter]
     fn handling(&self) -> Handling {
-        Handling(self.core.handling())
+        Handling(self.0.core.handling())
     }
 
     #[doc = docstring!("Game.board")]
     #[getter]
     fn board(&self, py: Python<'_>) -> Board {
-        Board { core: self.core.board().clone(), rules: self.rules.clone_ref(py) }
+        Board { core: self.0.core.board().clone(), rules: self.0.rules.clone_ref(py) }
     }
 
     #[doc = docstring!("Game.piece")]
     #[getter]
     fn piece(&self, py: Python<'_>) -> PyResult<Option<&Py<Piece>>> {
-        self.rules.get().piece_or_none(py, self.core.piece())
+        self.0.rules.get().piece_or_none(py, self.0.core.piece())
     }
 
     #[doc = docstring!("Game.ghost")]
     #[getter]
     fn ghost(&self, py: Python<'_>) -> PyResult<Option<&Py<Piece>>> {
-        self.rules.get().piece_or_none(py, self.core.ghost())
+        self.0.rules.get().piece_or_none(py, self.0.core.ghost())
     }
 
     #[doc = docstring!("Game.held")]
     #[getter]
     fn held(&self) -> Option<&Py<PyString>> {
-        self.core.held().map(|kind| self.rules.get().name(kind))
+        self.0.core.held().map(|kind| self.0.rules.get().name(kind))
     }
 
     #[doc = docstring!("Game.queue")]
     #[getter]
     fn queue<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        PyTuple::new(py, self.core.previews().map(|kind| self.rules.get().name(kind)))
+        PyTuple::new(py, self.0.core.previews().map(|kind| self.0.rules.get().name(kind)))
     }
 
     #[doc = docstring!("Game.score")]
     #[getter]
     fn score(&self) -> u64 {
-        self.core.score()
+        self.0.core.score()
     }
 
     #[doc = docstring!("Game.lines")]
     #[getter]
     fn lines(&self) -> u64 {
-        self.core.lines()
+        self.0.core.lines()
     }
 
     #[doc = docstring!("Game.level")]
     #[getter]
     fn level(&self) -> u32 {
-        self.core.level()
+        self.0.core.level()
     }
 
     #[doc = docstring!("Game.can_hold")]
     #[getter]
     fn can_hold(&self) -> bool {
-        self.core.can_hold()
+        self.0.core.can_hold()
     }
 
     #[doc = docstring!("Game.combo")]
     #[getter]
     fn combo(&self) -> u32 {
-        self.core.combo()
+        self.0.core.combo()
     }
 
     #[doc = docstring!("Game.back_to_back")]
     #[getter]
     fn back_to_back(&self) -> u32 {
-        self.core.back_to_back()
+        self.0.core.back_to_back()
     }
 
     #[doc = docstring!("Game.incoming")]
     #[getter]
     fn incoming(&self) -> u64 {
-        self.core.incoming()
+        self.0.core.incoming()
     }
 
     #[doc = docstring!("Game.over")]
     #[getter]
     fn over(&self) -> bool {
-        self.core.is_over()
+        self.0.core.is_over()
     }
 
     #[doc = docstring!("Game.time")]
     #[getter]
     fn time(&self) -> f64 {
-        self.core.time().millis()
+        self.0.core.time().millis()
     }
 
     #[doc = docstring!("Game.last_lock")]
     #[getter]
     fn last_lock(&self) -> Option<Lock> {
-        self.core.last_lock().map(|lock| self.lock(lock))
+        self.0.core.last_lock().map(|lock| self.lock(lock))
     }
 
     #[doc = docstring!("Game.replay")]
     #[getter]
     fn replay(&self) -> Option<Replay> {
-        self.core.replay().cloned().map(Replay)
+        self.0.core.replay().cloned().map(Replay)
     }
 }

@@ -52,7 +52,7 @@ impl Field<'_> {
     }
 
     /// Whether `piece` rests on something.
-    #[inline]
+    #[inline(always)]
     pub fn is_grounded(self, piece: Piece) -> bool {
         !self.grid.fits(piece.shape(self.rules), piece.x, piece.y - 1)
     }
@@ -87,14 +87,14 @@ impl Field<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn slide(self, piece: Piece, (dx, dy): Offset, limit: i8) -> Option<Moved> {
         let shape = piece.shape(self.rules);
-        let (x, y) = (1..=limit)
-            .map(|steps| (piece.x + dx * steps, piece.y + dy * steps))
-            .take_while(|&(x, y)| self.grid.fits(shape, x, y))
-            .last()?;
-        Some(self.judged(Piece { x, y, ..piece }, None))
+        let (mut x, mut y, mut steps) = (piece.x, piece.y, 0);
+        while steps < limit && self.grid.fits(shape, x + dx, y + dy) {
+            (x, y, steps) = (x + dx, y + dy, steps + 1);
+        }
+        (steps > 0).then(|| self.judged(Piece { x, y, ..piece }, None))
     }
 
     fn turn(self, piece: Piece, turn: Turn) -> Option<Moved> {

@@ -6,8 +6,15 @@ use crate::rules::{Corners, Grade, Rules, Spin};
 
 /// How `piece` would be judged if it locked where it is. `turned` is the grade of its last move,
 /// if that was a turn.
-#[inline]
+#[inline(always)]
 pub(crate) fn judge(rules: &Rules, grid: &Grid, piece: Piece, turned: Option<Grade>) -> Spin {
+    // Most moves are in the open, where no cell next to any box is filled or above the ceiling.
+    let y = i32::from(piece.y);
+    let is_in_the_open = y - 3 >= grid.stack_height() as i32 && y + 3 < grid.height() as i32;
+    if is_in_the_open { Spin::None } else { judge_closely(rules, grid, piece, turned) }
+}
+
+fn judge_closely(rules: &Rules, grid: &Grid, piece: Piece, turned: Option<Grade>) -> Spin {
     let definition = rules.definition(piece.kind);
     let (tests, shape) = (&definition.spins, definition.shape(piece.rotation));
     if let (Some(corners), Some(grade)) = (&tests.corners, turned) {

@@ -89,7 +89,7 @@ impl Grid {
     }
 
     /// Whether `shape`, centred on (x, y), is on the board and covers no filled cell.
-    #[inline]
+    #[inline(always)]
     pub fn fits(&self, shape: Shape, x: i8, y: i8) -> bool {
         let left = i32::from(x) + i32::from(shape.left);
         let bottom = i32::from(y) + i32::from(shape.bottom);
