@@ -163,16 +163,17 @@ impl Game {
     }
 
     #[doc = docstring!("Game.copy")]
-    fn copy(&self) -> Self {
+    fn copy(&mut self) -> Self {
+        // An exclusive borrow takes one atomic operation, and a shared one two.
         Self(self.0.clone())
     }
 
-    fn __copy__(&self) -> Self {
+    fn __copy__(&mut self) -> Self {
         self.copy()
     }
 
     #[pyo3(signature = (_memo, /))]
-    fn __deepcopy__(&self, _memo: &Any<'_>) -> Self {
+    fn __deepcopy__(&mut self, _memo: &Any<'_>) -> Self {
         self.copy()
     }
 
