@@ -32,8 +32,15 @@ macro_rules! plane {
 
             #[inline(always)]
             fn peek(self, right: i8) -> Self {
-                if right == 0 {
-                    return self;
+                // Without wide registers, a shuffle by a vector of indices is several instructions.
+                let (zero, is_narrow) = (Self::splat(self.simd, 0), size_of::<S::u8s>() < 64);
+                match right {
+                    0 => return self,
+                    1 if is_narrow => return self.slide::<1>(zero),
+                    2 if is_narrow => return self.slide::<2>(zero),
+                    -1 if is_narrow => return zero.slide::<15>(self),
+                    -2 if is_narrow => return zero.slide::<14>(self),
+                    _ => {}
                 }
                 // A byte index that is out of range, either way, selects zero.
                 let bytes = right.clamp(-16, 16) * size_of::<$word>() as i8;
