@@ -85,7 +85,7 @@ def times(events, wanted):
 def snapshot(game):
     """Return all that can be seen of a game."""
     names = "rules seed handling board piece ghost held queue score lines level over can_hold"
-    names += " combo back_to_back incoming time last_lock"
+    names += " combo back_to_back incoming time last_lock lock_progress"
     return {name: getattr(game, name) for name in names.split()}
 
 

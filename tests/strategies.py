@@ -2,6 +2,7 @@
 
 import random
 
+from hypothesis import assume
 from hypothesis import strategies as st
 
 import minokit as mk
@@ -109,6 +110,19 @@ def boards(**fixed):
 
 custom_boards = randoms.map(lambda rng: random_stack(rng, random_custom_rules(rng)))
 
+any_boards = boards() | custom_boards
+MOVES = [action for action in mk.Action if action not in (mk.Action.HOLD, mk.Action.HARD_DROP)]
+
+
+def wander(board, rng):
+    """Return a piece after random moves from its spawn."""
+    piece = board.spawn(rng.choice([*board.rules.pieces, "T"]))
+    assume(piece)
+    for action in rng.choices(MOVES, k=rng.randrange(40)):
+        piece = board.move(piece, action) or piece
+    return piece
+
+
 handlings = st.builds(
     mk.Handling,
     das=st.floats(0, 300),
@@ -132,6 +146,7 @@ def random_calls(rng, count):
         (6, lambda: ("press", rng.choice(list(mk.Action)))),
         (5, lambda: ("release", rng.choice(list(mk.Action)))),
         (6, lambda: ("advance", rng.choice([rng.randint(0, 400), rng.randint(0, 8000) / 8]))),
+        (1, lambda: ("charge", rng.choice(list(mk.Action)))),
         (2, lambda: ("apply", rng.choice(list(mk.Action)))),
         (2, lambda: ("place", rng.randrange(100))),
         (0.5, lambda: ("receive", rng.randint(1, 3))),

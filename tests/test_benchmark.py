@@ -1,4 +1,4 @@
-"""The benchmark runs, and notices a peer that counts something else. Nothing here checks a speed."""
+"""The benchmark runs, and notices a peer that counts something else. No speed is checked."""
 
 import json
 import os

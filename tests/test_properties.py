@@ -4,26 +4,24 @@ import copy
 import pickle
 from collections import Counter
 
-from hypothesis import assume, given
+from hypothesis import given
 from hypothesis import strategies as st
 
 import minokit as mk
 import strategies
 from helpers import filled, follow, outcome, snapshot
 from minokit import Action
-from strategies import boards, calls, custom_boards, games, kinds_of, play, randoms
-
-any_boards = boards() | custom_boards
-MOVES = [action for action in Action if action not in (Action.HOLD, Action.HARD_DROP)]
-
-
-def wander(board, rng):
-    """Return a piece after random moves from its spawn."""
-    piece = board.spawn(rng.choice([*board.rules.pieces, "T"]))
-    assume(piece)
-    for action in rng.choices(MOVES, k=rng.randrange(40)):
-        piece = board.move(piece, action) or piece
-    return piece
+from strategies import (
+    MOVES,
+    any_boards,
+    boards,
+    calls,
+    games,
+    kinds_of,
+    play,
+    randoms,
+    wander,
+)
 
 
 @given(any_boards, randoms)

@@ -66,6 +66,15 @@ def test_version_1_pickles():
     assert_same_future(recorded_game(), game)
 
 
+def test_version_1_explanation():
+    turn = mk.Board().explain(mk.Board().piece("T", 4, 0), Action.ROTATE_CW)
+    assert pickle.loads((SAMPLES / "explanation.pickle").read_bytes()) == turn
+
+
+def test_version_1_replay_with_a_charged_key():
+    assert str(mk.Replay.load(SAMPLES / "charged.json").play().board) == "OO........\nOO........"
+
+
 @pytest.mark.parametrize("protocol", range(pickle.HIGHEST_PROTOCOL + 1))
 def test_every_pickle_protocol(protocol):
     values = sample_values()
@@ -87,6 +96,20 @@ def test_a_replay_plays_up_to_a_moment():
         game.advance(700)
     assert game.replay.duration == 4200
     assert {time: snapshot(game.replay.play(until=time)) for time in moments} == moments
+
+
+@given(strategies.games(), strategies.calls)
+def test_a_replays_inputs_play_it_again(game, calls):
+    strategies.play(game, calls)
+    twin = game.replay.start()
+    for time, method, arguments in game.replay.inputs():
+        if time > twin.time:
+            twin.advance(time - twin.time)
+        getattr(twin, method)(*arguments)
+    if game.replay.duration > twin.time:
+        twin.advance(game.replay.duration - twin.time)
+    assert (twin.board, twin.score, twin.held) == (game.board, game.score, game.held)
+    assert twin.replay is None
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -37,6 +37,40 @@ def test_charge_carries_to_the_next_piece():
     assert game.piece.x == 0
 
 
+def test_a_charged_key_repeats_at_once():
+    game = mk.Game(STILL, queue="O", handling=mk.Handling(das=100, arr=32))
+    assert times(game.charge(Action.LEFT) + game.advance(70), "move") == [0, 32, 64]
+    assert game.release(Action.LEFT) + game.advance(900) == []
+
+
+def test_a_charged_soft_drop_goes_on_and_no_other_key_acts():
+    game = mk.Game(STILL, queue="T", handling=mk.Handling(soft_drop_interval=40))
+    for action in [Action.HARD_DROP, Action.ROTATE_CW, Action.HOLD, Action.DAS_LEFT]:
+        assert game.charge(action) == []
+    assert times(game.charge(Action.SOFT_DROP) + game.advance(100), "move")[-2:] == [40, 80]
+
+
+def test_lock_progress_follows_the_lock_delay():
+    game = mk.Game(queue="OO")
+    game.advance(300)
+    assert game.lock_progress == 0
+    game.press(Action.SONIC_DROP)
+    game.advance(125)
+    assert game.lock_progress == 0.25
+    tap(game, Action.LEFT)
+    assert game.lock_progress == 0
+    game.advance(400)
+    assert game.lock_progress == 0.8
+    game.advance(100)
+    assert (game.last_lock.piece.kind, game.lock_progress) == ("O", 0)
+
+
+def test_with_no_lock_delay_there_is_no_progress():
+    game = grounded(lock_delay="never")
+    game.advance(60_000)
+    assert game.lock_progress == 0
+
+
 @pytest.mark.parametrize(("das_cut", "moves"), [(0, [200]), (50, [250])])
 def test_das_cut_holds_back_a_charged_key_after_a_spawn(das_cut, moves):
     game = mk.Game(STILL, queue="OO", handling=mk.Handling(das=100, arr=0, das_cut=das_cut))

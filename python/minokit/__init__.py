@@ -10,7 +10,18 @@ such as "T" or "I3". Wherever rules are taken, a `Rules` or the name of a preset
 
 from minokit._enums import Action, Rotation, Spin
 from minokit._errors import IllegalMoveError, ParseError, RulesError
-from minokit._native import _VERSION, Board, Event, Game, Handling, Lock, Piece, Replay, Rules
+from minokit._native import (
+    _VERSION,
+    Board,
+    Event,
+    Explanation,
+    Game,
+    Handling,
+    Lock,
+    Piece,
+    Replay,
+    Rules,
+)
 
 __version__ = _VERSION
 
@@ -18,6 +29,7 @@ __all__ = [
     "Action",
     "Board",
     "Event",
+    "Explanation",
     "Game",
     "Handling",
     "IllegalMoveError",

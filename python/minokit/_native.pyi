@@ -10,6 +10,7 @@ __all__ = [
     "_VERSION",
     "Board",
     "Event",
+    "Explanation",
     "Game",
     "Handling",
     "Lock",
@@ -24,6 +25,7 @@ __all__ = [
 ]
 
 _Path: TypeAlias = str | os.PathLike[str]
+_Cells: TypeAlias = tuple[tuple[int, int], ...]
 _Table: TypeAlias = Mapping[str, Any]
 _EventType: TypeAlias = Literal["spawn", "move", "rotate", "hold", "lock", "garbage", "over"]
 
@@ -277,7 +279,7 @@ class Piece:
         """Its state."""
 
     @property
-    def cells(self) -> tuple[tuple[int, int], ...]:
+    def cells(self) -> _Cells:
         """The (x, y) that it covers, sorted."""
 
     @property
@@ -358,6 +360,15 @@ class Board:
         <Piece T x=3 y=1 rotation=RIGHT spin=NONE>
         """
 
+    def explain(self, piece: Piece, action: Action | int) -> Explanation:
+        """Return what a turn of `piece` tries and finds. Any other action raises `ValueError`.
+
+        >>> board = Board()
+        >>> turn = board.explain(board.piece("T", 4, 0), Action.ROTATE_CW)
+        >>> turn.kicks[turn.fitted], turn.spins["guideline"].name
+        ((-1, 1), 'NONE')
+        """
+
     def placements(self, kind_or_piece: str | Piece) -> list[Piece]:
         """Return every way in which a new piece, or the one given, can come to rest.
 
@@ -410,6 +421,48 @@ class Board:
     def __hash__(self) -> int: ...
     def __copy__(self) -> Self: ...
     def __deepcopy__(self, memo: object, /) -> Self: ...
+
+@final
+class Explanation:
+    """One turn, taken apart: its kick tests, and why it is or is not a spin.
+
+    If no test fits, `fitted` and `piece` are `None`, and all but `kicks` and `tests` is empty.
+    """
+
+    @property
+    def kicks(self) -> _Cells:
+        """The (dx, dy) of each test in order, those after the one that fitted included."""
+
+    @property
+    def tests(self) -> tuple[_Cells, ...]:
+        """The cells that each test would cover, sorted. They may be filled or off the board."""
+
+    @property
+    def fitted(self) -> int | None:
+        """The index of the first test that fits."""
+
+    @property
+    def piece(self) -> Piece | None:
+        """The piece after the turn, as `Board.move` gives it."""
+
+    @property
+    def corners(self) -> _Cells:
+        """The four cells diagonal to a T's middle, the front two first; none for other kinds."""
+
+    @property
+    def filled_corners(self) -> _Cells:
+        """Those of the `corners` that are filled or off the board."""
+
+    @property
+    def blocked(self) -> _Cells:
+        """Those of left (-1, 0), right (1, 0) and up (0, 1) in which the piece cannot move."""
+
+    @property
+    def spins(self) -> dict[str, Spin]:
+        """How each spin rule, by name, would judge the piece if it locked there."""
+
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
 
 @final
 class Lock:
@@ -531,6 +584,12 @@ class Game:
     def press(self, action: Action | int) -> list[Event]:
         """Put a key down, and return the events that this caused."""
 
+    def charge(self, action: Action | int) -> list[Event]:
+        """Count a key as long since pressed, as after a countdown, and return the events.
+
+        Left or right repeats at once, with no DAS, and soft drop goes on. No other key acts.
+        """
+
     def release(self, action: Action | int) -> list[Event]:
         """Let a key up, and return the events that this caused."""
 
@@ -576,6 +635,10 @@ class Game:
     @property
     def ghost(self) -> Piece | None:
         """The piece in play as a hard drop would lock it."""
+
+    @property
+    def lock_progress(self) -> float:
+        """The share of its lock delay that the piece has used, from 0 to 1."""
 
     @property
     def held(self) -> str | None:
@@ -658,6 +721,20 @@ class Replay:
 
     def play(self, *, until: float | None = None) -> Game:
         """Return the game at its end, or after `until` milliseconds. It goes on recording."""
+
+    def start(self) -> Game:
+        """Return the game before any input. It does not record."""
+
+    def inputs(self) -> list[tuple[float, str, tuple[Any, ...]]]:
+        """Return the calls that were made: the game's time, a method of `Game`, and its arguments.
+
+        The calls of `advance` are left out, since the times give them. More methods may come.
+
+        >>> game = Game(record=True)
+        >>> _ = game.advance(250), game.press(Action.LEFT)
+        >>> game.replay.inputs()
+        [(250.0, 'press', (<Action.LEFT: 0>,))]
+        """
 
     @property
     def rules(self) -> Rules:

@@ -11,6 +11,7 @@ use pyo3::types::{PyBytes, PyList, PyMapping, PyString, PyTuple};
 use crate::arguments::{self, Any, integer, items};
 use crate::enums::Enum;
 use crate::errors::{OrRaise, interruptibly, raise, wrong_type};
+use crate::explanation::Explanation;
 use crate::pickle::{Reduced, reduce};
 use crate::piece::Piece;
 use crate::rules::Rules;
@@ -173,6 +174,20 @@ impl Board {
             ))));
         }
         self.rules.get().piece_or_none(piece.py(), self.core.field().moved(start, action))
+    }
+
+    #[doc = docstring!("Board.explain")]
+    fn explain(&self, piece: &Any<'_>, action: &Any<'_>) -> PyResult<Explanation> {
+        let start = Piece::on(&self.core, "piece", piece)?;
+        let action = Action::from_python("action", action)?;
+        let turn = action.turn().ok_or_else(|| {
+            raise(ErrorKind::Value.because(format!(
+                "{} is not a turn; give ROTATE_CW, ROTATE_CCW or ROTATE_180",
+                action.name()
+            )))
+        })?;
+        let explanation = self.core.field().explain(start, turn);
+        Ok(Explanation(explanation.map(|piece| piece.detach(self.core.rules()))))
     }
 
     #[doc = docstring!("Board.placements")]

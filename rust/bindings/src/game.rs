@@ -139,6 +139,12 @@ impl Game {
         self.own(py).press(action).map(|events| self.events(events)).or_raise()
     }
 
+    #[doc = docstring!("Game.charge")]
+    fn charge(&mut self, py: Python<'_>, action: &Any<'_>) -> PyResult<Vec<Event>> {
+        let action = Action::from_python("action", action)?;
+        self.own(py).charge(action).map(|events| self.events(events)).or_raise()
+    }
+
     #[doc = docstring!("Game.release")]
     fn release(&mut self, py: Python<'_>, action: &Any<'_>) -> PyResult<Vec<Event>> {
         let action = Action::from_python("action", action)?;
@@ -226,6 +232,12 @@ impl Game {
     #[getter]
     fn ghost(&self, py: Python<'_>) -> PyResult<Option<&Py<Piece>>> {
         self.0.rules.get().piece_or_none(py, self.0.core.ghost())
+    }
+
+    #[doc = docstring!("Game.lock_progress")]
+    #[getter]
+    fn lock_progress(&self) -> f64 {
+        self.0.core.lock_progress()
     }
 
     #[doc = docstring!("Game.held")]

@@ -15,6 +15,7 @@ mod board;
 mod enums;
 mod errors;
 mod event;
+mod explanation;
 mod files;
 mod game;
 mod handling;
@@ -37,6 +38,7 @@ mod _native {
         backend::{_backend, _backends, _count_in_rust, _set_backend},
         board::Board,
         event::{Event, Lock},
+        explanation::Explanation,
         game::Game,
         handling::Handling,
         pickle::_unpickle,

@@ -11,6 +11,7 @@ use crate::arguments::Any;
 use crate::board::Board;
 use crate::errors::{OrRaise, raise};
 use crate::event::{Event, Lock};
+use crate::explanation::Explanation;
 use crate::game::Game;
 use crate::handling::Handling;
 use crate::piece::Piece;
@@ -50,6 +51,7 @@ pub fn _unpickle(
         ("Piece", _) => Piece::new(py, load(payload).or_raise()?)?.into_py_any(py),
         ("Lock", _) => Lock(load(payload).or_raise()?).into_py_any(py),
         ("Event", _) => Event(load(payload).or_raise()?).into_py_any(py),
+        ("Explanation", _) => Explanation(load(payload).or_raise()?).into_py_any(py),
         ("Replay", _) => {
             let text: String = load(payload).or_raise()?;
             Replay(minokit::Replay::from_json(&text).or_raise()?).into_py_any(py)

@@ -3,15 +3,19 @@
 use std::hash::{Hash, Hasher};
 
 use minokit::formats::pickle::dump;
-use minokit::{ErrorKind, Time};
+use minokit::{Board, ErrorKind, Input, Time};
+use pyo3::intern;
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 
 use crate::arguments::{self, Any, number};
-use crate::errors::{OrRaise, interruptibly};
+use crate::enums::Enum;
+use crate::errors::{OrRaise, interruptibly, raise};
 use crate::files;
 use crate::game::Game;
 use crate::handling::Handling;
 use crate::pickle::{Reduced, reduce};
+use crate::piece::Piece;
 use crate::rules::Rules;
 
 #[doc = docstring!("Replay")]
@@ -56,6 +60,44 @@ impl Replay {
             until.map(|ms| Time::from_millis(number("until", ms)?).or_raise()).transpose()?;
         let core = interruptibly(py, |cancel| self.0.play(until, cancel))?;
         Ok(Game::wrap(core, self.rules(py)?))
+    }
+
+    #[doc = docstring!("Replay.start")]
+    fn start(&self, py: Python<'_>) -> PyResult<Game> {
+        Ok(Game::wrap(minokit::Game::new(self.0.setup.clone()), self.rules(py)?))
+    }
+
+    #[doc = docstring!("Replay.inputs")]
+    fn inputs<'py>(&self, py: Python<'py>) -> PyResult<Vec<(f64, Any<'py>, Bound<'py, PyTuple>)>> {
+        let empty = Board::new(self.0.setup.board.rules().clone());
+        let (mut calls, mut time) = (Vec::new(), Time::ZERO);
+        let key = |action: minokit::Action| (action.member(py)?,).into_pyobject(py);
+        for (&input, number) in self.0.inputs.iter().zip(1..) {
+            let (name, arguments) = match input {
+                Input::Until(until) if until >= time => {
+                    time = until;
+                    continue;
+                }
+                Input::Press(action) => (intern!(py, "press"), key(action)),
+                Input::Charge(action) => (intern!(py, "charge"), key(action)),
+                Input::Release(action) => (intern!(py, "release"), key(action)),
+                Input::Apply(action) => (intern!(py, "apply"), key(action)),
+                Input::Place(piece) if empty.rules().has(piece.kind) && empty.fits(piece) => {
+                    let piece = Piece::new(py, piece.detach(empty.rules()))?;
+                    (intern!(py, "place"), (piece,).into_pyobject(py))
+                }
+                Input::AddGarbage(rows, hole) => {
+                    (intern!(py, "add_garbage"), (rows, hole).into_pyobject(py))
+                }
+                Input::Receive(rows) => (intern!(py, "receive"), (rows,).into_pyobject(py)),
+                Input::Until(_) | Input::Place(_) => {
+                    let message = format!("not a whole replay: input {number} cannot be played");
+                    return Err(raise(ErrorKind::Parse.because(message)));
+                }
+            };
+            calls.push((time.millis(), name.clone().into_any(), arguments?));
+        }
+        Ok(calls)
     }
 
     #[doc = docstring!("Replay.rules")]

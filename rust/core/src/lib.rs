@@ -20,6 +20,7 @@
 mod board;
 mod cancel;
 mod error;
+mod explanation;
 pub mod formats;
 mod game;
 mod geometry;
@@ -36,6 +37,7 @@ mod vector;
 pub use board::{Board, Cell, Grid};
 pub use cancel::Cancel;
 pub use error::{Error, ErrorKind, Result, quoted};
+pub use explanation::Explanation;
 pub use game::{Change, Event, Game, Handling, Input, Lock, Replay, Seed, Setup};
 pub use geometry::{Offset, Rotation, Shape, Turn};
 pub use movement::Field;

@@ -32,7 +32,7 @@ impl Board {
 }
 
 /// Every piece passed to these methods must fit.
-impl Field<'_> {
+impl<'a> Field<'a> {
     /// A new piece of `kind`, or `None` if its place is blocked.
     #[inline]
     pub fn spawn(self, kind: KindId) -> Option<Piece> {
@@ -97,29 +97,44 @@ impl Field<'_> {
         (steps > 0).then(|| self.judged(Piece { x, y, ..piece }, None))
     }
 
-    fn turn(self, piece: Piece, turn: Turn) -> Option<Moved> {
+    pub(crate) fn turn(self, piece: Piece, turn: Turn) -> Option<Moved> {
         let definition = self.rules.definition(piece.kind);
         let rotation = piece.rotation.turned(turn);
-        let shape = definition.shape(rotation);
-        let table = definition.tests(piece.rotation, turn);
-        let along_edges;
-        let tests = match definition.turning {
-            _ if turn == Turn::Half => table,
-            Turning::CentreColumn if self.is_centre_blocked(piece, shape) => &[],
-            Turning::Table | Turning::CentreColumn => table,
-            Turning::Edges { floor_retry } => {
-                let before = definition.shape(piece.rotation);
-                let (dx, dy) = self.realignment(piece, before, shape);
-                along_edges = [(dx, dy), (dx, dy + 1)];
-                let retries = floor_retry && piece.y + before.bottom == 0;
-                &along_edges[..1 + usize::from(retries)]
-            }
-        };
+        let (shape, mut room) = (definition.shape(rotation), Default::default());
+        let tests = self.kicks(piece, turn, &mut room);
         let index =
             tests.iter().position(|(dx, dy)| self.grid.fits(shape, piece.x + dx, piece.y + dy))?;
         let (dx, dy) = tests[index];
         let turned = Piece { rotation, x: piece.x + dx, y: piece.y + dy, ..piece };
         Some(self.judged(turned, Some(definition.spins.grade(turn, index, (dx, dy)))))
+    }
+
+    /// The tests of a `turn` from where `piece` is. Those that no table holds are put in `room`.
+    #[inline(always)]
+    pub(crate) fn kicks<'t>(
+        self,
+        piece: Piece,
+        turn: Turn,
+        room: &'t mut [Offset; 2],
+    ) -> &'t [Offset]
+    where
+        'a: 't,
+    {
+        let definition = self.rules.definition(piece.kind);
+        let shape = definition.shape(piece.rotation.turned(turn));
+        let table = definition.tests(piece.rotation, turn);
+        match definition.turning {
+            _ if turn == Turn::Half => table,
+            Turning::CentreColumn if self.is_centre_blocked(piece, shape) => &[(0, 0)],
+            Turning::Table | Turning::CentreColumn => table,
+            Turning::Edges { floor_retry } => {
+                let before = definition.shape(piece.rotation);
+                let (dx, dy) = self.realignment(piece, before, shape);
+                *room = [(dx, dy), (dx, dy + 1)];
+                let retries = floor_retry && piece.y + before.bottom == 0;
+                &room[..1 + usize::from(retries)]
+            }
+        }
     }
 
     /// Arika's rule: a flat piece may not kick if, in reading order, the first cell in the way of

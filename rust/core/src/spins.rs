@@ -1,8 +1,12 @@
 //! Judging one piece's spin.
 
 use crate::board::Grid;
+use crate::geometry::{Offset, Shape};
 use crate::piece::Piece;
-use crate::rules::{Corners, Grade, Rules, Spin};
+use crate::rules::{Corners, Grade, Rules, Spin, SpinTests};
+
+/// A piece that cannot move any of these ways is immobile.
+pub(crate) const ESCAPES: [Offset; 3] = [(-1, 0), (1, 0), (0, 1)];
 
 /// How `piece` would be judged if it locked where it is. `turned` is the grade of its last move,
 /// if that was a turn.
@@ -11,12 +15,20 @@ pub(crate) fn judge(rules: &Rules, grid: &Grid, piece: Piece, turned: Option<Gra
     // Most moves are in the open, where no cell next to any box is filled or above the ceiling.
     let y = i32::from(piece.y);
     let is_in_the_open = y - 3 >= grid.stack_height() as i32 && y + 3 < grid.height() as i32;
-    if is_in_the_open { Spin::None } else { judge_closely(rules, grid, piece, turned) }
+    if is_in_the_open {
+        return Spin::None;
+    }
+    judge_by(&rules.definition(piece.kind).spins, piece.shape(rules), grid, piece, turned)
 }
 
-fn judge_closely(rules: &Rules, grid: &Grid, piece: Piece, turned: Option<Grade>) -> Spin {
-    let definition = rules.definition(piece.kind);
-    let (tests, shape) = (&definition.spins, definition.shape(piece.rotation));
+/// [`judge`] by any `tests`, for a `piece` with this `shape`.
+pub(crate) fn judge_by(
+    tests: &SpinTests,
+    shape: Shape,
+    grid: &Grid,
+    piece: Piece,
+    turned: Option<Grade>,
+) -> Spin {
     if let (Some(corners), Some(grade)) = (&tests.corners, turned) {
         let spin = by_corners(corners, grid, piece, grade);
         let is_triple = || grid.full_rows_with(shape, piece.x, piece.y).count_ones() == 3;
@@ -26,7 +38,7 @@ fn judge_closely(rules: &Rules, grid: &Grid, piece: Piece, turned: Option<Grade>
     }
     let can_move = |(dx, dy): (i8, i8)| grid.fits(shape, piece.x + dx, piece.y + dy);
     let counts = tests.immobile != Spin::None && (turned.is_some() || !tests.needs_turn);
-    if counts && ![(-1, 0), (1, 0), (0, 1)].into_iter().any(can_move) {
+    if counts && !ESCAPES.into_iter().any(can_move) {
         return tests.immobile;
     }
     Spin::None

@@ -76,6 +76,13 @@ impl Falling {
         }
     }
 
+    /// The share of its lock delay that it has used; 0 if time will not lock it that way.
+    pub fn lock_progress(&self, field: Field<'_>) -> f64 {
+        let delay = field.rules.options().timing.lock_delay.map(|span| field.rules.time(span));
+        let delay = delay.filter(|delay| !delay.is_due());
+        delay.map_or(0.0, |delay| (self.rested.millis() / delay.millis()).clamp(0.0, 1.0))
+    }
+
     /// The time until the lock delay of a piece on the ground runs out, if it ever does.
     pub fn until_lock(&self, field: Field<'_>) -> Option<Time> {
         let timing = &field.rules.options().timing;

@@ -70,6 +70,20 @@ impl Keys {
         }
     }
 
+    /// Notes a press so long ago that, if it is of a direction, a repeat is due.
+    pub fn press_charged(
+        &mut self,
+        rules: &Rules,
+        handling: &Handling,
+        action: Action,
+        has_piece: bool,
+    ) {
+        self.press(rules, handling, action, has_piece);
+        if matches!(action, Action::Left | Action::Right) {
+            *self.wait(rules) = Time::ZERO;
+        }
+    }
+
     pub fn release(&mut self, action: Action) {
         self.down &= !(1 << action as u16);
         self.dropping &= action != Action::SoftDrop;

@@ -103,6 +103,11 @@ impl Game {
         self.piece().map(|piece| self.board.field().dropped(piece))
     }
 
+    /// The share of its lock delay that this piece has used, from 0 to 1.
+    pub fn lock_progress(&self) -> f64 {
+        self.state.falling().map_or(0.0, |falling| falling.lock_progress(self.board.field()))
+    }
+
     /// The kind in hold.
     pub fn held(&self) -> Option<KindId> {
         self.state.held

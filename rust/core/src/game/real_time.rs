@@ -20,6 +20,12 @@ impl Game {
         self.report(Input::Press(action))
     }
 
+    /// A key counts as having long been down: a direction repeats at once, and nothing else is
+    /// done as for a new press.
+    pub fn charge(&mut self, action: Action) -> Result<Vec<Event>> {
+        self.report(Input::Charge(action))
+    }
+
     /// A key comes up.
     pub fn release(&mut self, action: Action) -> Result<Vec<Event>> {
         self.report(Input::Release(action))
@@ -40,7 +46,7 @@ impl Game {
             Input::Place(_) => return Err(ErrorKind::IllegalMove.because("the piece does not fit")),
             Input::AddGarbage(rows, hole) => self.add_garbage(rows.into(), hole.into())?,
             Input::Receive(rows) => self.receive(rows.into())?,
-            Input::Until(_) | Input::Press(_) | Input::Release(_) => {
+            Input::Until(_) | Input::Press(_) | Input::Charge(_) | Input::Release(_) => {
                 self.run(input, &mut Vec::new(), |events| {
                     events.clear();
                     cancel.tick()
@@ -87,6 +93,11 @@ impl Game {
             Input::Press(action) => {
                 play.run(clock, &mut check)?;
                 play.press(action);
+                play.run(clock, &mut check)?;
+            }
+            Input::Charge(action) => {
+                play.run(clock, &mut check)?;
+                play.charge(action);
                 play.run(clock, &mut check)?;
             }
             Input::Release(action) => {

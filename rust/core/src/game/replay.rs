@@ -35,6 +35,8 @@ pub enum Input {
     Until(Time),
     /// [`Game::press`].
     Press(Action),
+    /// [`Game::charge`].
+    Charge(Action),
     /// [`Game::release`].
     Release(Action),
     /// [`Game::apply`].

@@ -43,6 +43,13 @@ impl Play<'_> {
         }
     }
 
+    /// Notes that a key has long been down.
+    pub fn charge(&mut self, action: Action) {
+        let has_piece = self.state.falling().is_some();
+        self.state.keys.press_charged(self.board.rules(), self.handling, action, has_piece);
+        self.forget_broken_soft_drop();
+    }
+
     /// Notes that a key came up.
     pub fn release(&mut self, action: Action) {
         self.state.keys.release(action);

@@ -18,7 +18,7 @@ pub(crate) use definition::Turning;
 pub use kind::{Kind, KindId, split_queue};
 pub use options::*;
 pub use spin::Spin;
-pub(crate) use spin::{Corners, Grade};
+pub(crate) use spin::{Corners, Grade, SpinTests};
 use tables::Tables;
 pub use values::*;
 
@@ -110,7 +110,7 @@ impl Rules {
     }
 
     /// Whether a number read from outside is one of these rules' kinds.
-    pub(crate) fn has(&self, id: KindId) -> bool {
+    pub fn has(&self, id: KindId) -> bool {
         id.index() < self.definitions.len()
     }
 

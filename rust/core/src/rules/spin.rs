@@ -73,7 +73,7 @@ impl SpinRule {
 }
 
 impl SpinTests {
-    pub(super) fn compile(rule: SpinRule, name: &str, shapes: &[Shape; 4]) -> Self {
+    pub fn compile(rule: SpinRule, name: &str, shapes: &[Shape; 4]) -> Self {
         use SpinRule::*;
         let t_corners = shapes.iter().map(|&shape| corners_of(shape)).collect::<Option<Vec<_>>>();
         let t_corners =
