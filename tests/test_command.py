@@ -6,9 +6,8 @@ import textwrap
 import pytest
 
 import minokit as mk
-from helpers import clears, python, t_spin
+from helpers import python
 from minokit import _native
-from minokit.demo._words import call_out
 
 
 def minokit(*arguments, **variables):
@@ -45,6 +44,8 @@ def test_an_unknown_back_end_is_refused_at_import():
         (["--rules", "missing.toml"], "cannot read missing.toml: No such file"),
         (["--rules", __file__], "test_command.py: line 1: not valid TOML"),
         (["--seed", 2**64], "a seed must be from"),
+        (["--queue", "TW"], '"W"'),
+        (["--drill", "tsd", "--rules", "nes"], "drills have their own"),
         pytest.param(
             [], "cannot open a window", marks=pytest.mark.skipif("sys.platform != 'linux'")
         ),
@@ -57,14 +58,14 @@ def test_play_explains_what_is_wrong(arguments, message):
     assert "Traceback" not in result.stderr
 
 
-def test_call_outs():
-    assert call_out(t_spin("guideline")) == ["T-SPIN", "DOUBLE"]
-    assert call_out(t_spin("guideline", ".XXXXXXXX.", mk.Spin.MINI, 0)) == ["MINI T-SPIN"]
-    assert list(map(call_out, clears("guideline", 4, 5, perfect=True))) == [
-        ["QUAD"],
-        ["5 LINES", "B2B ×1", "COMBO 1", "ALL CLEAR"],
-    ]
-    assert list(map(call_out, clears("guideline", 0))) == [[]]
+@pytest.mark.parametrize(
+    ("path", "message"), [("missing.json", "No such file"), (__file__, "test_command.py: ")]
+)
+def test_replay_explains_what_is_wrong(path, message):
+    result = minokit("replay", path)
+    assert result.returncode == 1
+    assert message in result.stderr
+    assert len(result.stderr.splitlines()) == 1
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it sends a signal")

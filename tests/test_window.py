@@ -1,5 +1,6 @@
 """The real window, under Xvfb, driven by real key events."""
 
+import json
 import os
 import re
 import shutil
@@ -9,21 +10,25 @@ import time
 from contextlib import contextmanager
 
 import pytest
-from PIL import ImageGrab
+from PIL import Image, ImageChops, ImageGrab
 
 import minokit as mk
-from helpers import ROOT
+from helpers import ROOT, python
 from minokit.demo import _colours
+from player import OPENER
+from scenes import SCENES
 
 pytestmark = pytest.mark.skipif(
     not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="it needs Xvfb and xdotool"
 )
 
-# With seed 29 these pieces, L O I J Z S, build a slot for the T that follows them.
-OPENER = (
-    "Left Left Left x Left space  Right Right Right Right space  space  "
-    "Right Right x x space  x space  Left Left Left z space"
+# With no gravity, lock delay or repeats, a test does not depend on the machine's speed.
+CALM = mk.Rules(
+    half_turn="tetrio",
+    timing={"gravity": "never", "lock_delay": "never"},
+    controls={"soft_drop": 0, "das": 60_000},
 )
+FIELD = (446, 120, 726, 682)
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +39,7 @@ def display():
         "1",
         "-screen",
         "0",
-        "1280x800x24",
+        "1400x900x24",
         "-nolisten",
         "tcp",
         "-noreset",
@@ -44,64 +49,156 @@ def display():
         server.terminate()
 
 
-class Screen:
-    def __init__(self, display):
-        self.display, self.environment = display, os.environ | {"DISPLAY": display}
+class Desk:
+    def __init__(self, display, home):
+        self.display, self.home = display, home
+        folders = {"XDG_CONFIG_HOME": str(home), "XDG_DATA_HOME": str(home)}
+        self.environment = os.environ | {"DISPLAY": display} | folders
+        (home / "minokit").mkdir()
+        self.settings = home / "minokit" / "settings.json"
+        fields = {"format": "minokit-settings", "version": 1, "countdown": False}
+        self.settings.write_text(json.dumps(fields))
 
     def xdotool(self, line):
-        subprocess.run(["xdotool", *line.split()], env=self.environment, check=True, timeout=60)
+        command = ["xdotool", *line.split()]
+        return subprocess.check_output(command, env=self.environment, text=True, timeout=60)
 
-    def wait_for(self, colour):
-        """Return the first screenshot that has `colour` in it."""
+    def keys(self, keys):
+        names = [
+            key.lower() if len(key) == 1 or key == "SPACE" else key.title() for key in keys.split()
+        ]
+        self.xdotool(f"key --delay 30 {' '.join(names)}")
+
+    def wait_until(self, is_right):
+        """Return the first screenshot that `is_right`."""
         for _ in range(600):
-            picture = ImageGrab.grab(xdisplay=self.display)
-            if colour in {own for _, own in picture.getcolors(2**24)}:
+            if is_right(picture := ImageGrab.grab(xdisplay=self.display)):
                 return picture
             time.sleep(0.05)
-        pytest.fail(f"{colour} was never drawn")
+        picture.save(self.home / "last.png")
+        pytest.fail(f"it was never drawn; see {self.home / 'last.png'}")
+
+    def wait_for(self, colour):
+        return self.wait_until(
+            lambda picture: colour in {own for _, own in picture.getcolors(2**24)}
+        )
 
     @contextmanager
-    def playing(self, *arguments):
-        """Open the game, and close it afterwards. What it printed is then in `output`."""
-        command = [sys.executable, "-m", "minokit", "play", *map(str, arguments)]
+    def running(self, *arguments):
+        """Open the window. It must then be made to quit, and what it printed is in `output`."""
+        command = [sys.executable, "-m", "minokit", *map(str, arguments)]
+        self.wait_until(lambda picture: not picture.getbbox())
         with subprocess.Popen(
             command, env=self.environment, stdout=subprocess.PIPE, text=True
         ) as game:
             try:
-                self.wait_for(_colours.EMPTY)
-                self.xdotool("search --onlyvisible --name ^minokit$ windowfocus --sync")
+                self.wait_for(_colours.BACKGROUND)
+                self.window = self.xdotool("search --onlyvisible --name ^minokit$").split()[0]
+                self.xdotool(f"mousemove 1399 899 windowmove {self.window} 0 0")
+                self.xdotool(f"windowfocus --sync {self.window}")
                 yield
-                self.xdotool("key Escape")
                 self.output = game.communicate(timeout=60)[0]
                 assert game.returncode == 0
             finally:
                 game.kill()
 
+    @contextmanager
+    def playing(self, *arguments, rules=CALM):
+        """Play a marathon, and end it afterwards. Its replay is then in `replay`."""
+        (self.home / "own.toml").write_text(rules.to_toml())
+        with self.running("play", "--rules", self.home / "own.toml", *arguments):
+            yield
+            self.keys("ESCAPE DOWN DOWN RETURN")
+            time.sleep(0.6)
+            self.keys("DOWN DOWN RETURN ESCAPE ESCAPE")
+        [self.replay_path] = (self.home / "minokit" / "replays").iterdir()
+        self.game = mk.Replay.load(self.replay_path).play()
 
-def test_real_keys_play_a_t_spin_double(display, tmp_path):
-    # With no lock delay and an instant soft drop, the test does not depend on the machine's speed.
-    rules = mk.Rules(timing={"lock_delay": "never"}, controls={"soft_drop": 0, "das": 60_000})
-    (tmp_path / "calm.toml").write_text(rules.to_toml())
-    screen = Screen(display)
-    with screen.playing("--rules", tmp_path / "calm.toml", "--seed", 29):
-        screen.xdotool(f"key --delay 40 {OPENER} Left z Down z space")
-        screen.wait_for(_colours.CALL_OUT).save(tmp_path / "t-spin-double.png")
-    lines, score = map(int, re.match(r"lines (\d+), score (\d+), seed 29", screen.output).groups())
-    assert lines == 2
-    assert 1200 < score < 1500
+
+@pytest.fixture
+def desk(display, tmp_path):
+    return Desk(display, tmp_path)
 
 
-@pytest.mark.parametrize(
-    "rules",
-    ["ultrastack", "nes", ROOT / "examples" / "pentomino.toml"],
-    ids=["three-mino", "classic", "file"],
-)
-def test_other_rules_draw_their_pieces(display, rules, tmp_path):
-    game = mk.Game(rules if isinstance(rules, str) else mk.Rules.load(rules), seed=4)
-    screen = Screen(display)
-    with screen.playing("--rules", rules, "--seed", 4):
-        screen.xdotool("key --delay 40 c a space r")
-        for kind in [game.piece.kind, *game.queue]:
-            picture = screen.wait_for(_colours.palette(game.rules)[kind])
-        picture.save(tmp_path / "window.png")
-    assert screen.output == "lines 0, score 0, seed 4\n"
+def test_a_t_spin_double_and_its_replay_which_ends_on_the_same_board(desk):
+    def is_same(picture):
+        return not ImageChops.difference(picture.crop(FIELD), played.crop(FIELD)).getbbox()
+
+    with desk.playing("--seed", 29):
+        desk.keys(f"{OPENER} LEFT Z DOWN Z SPACE LEFT")
+        desk.wait_for(_colours.CALL_OUT)
+        # Once the call-out has gone, so have the effects.
+        played = desk.wait_until(
+            lambda p: _colours.CALL_OUT not in {own for _, own in p.getcolors(2**24)}
+        )
+    lock, summary = desk.game.last_lock, desk.output
+    assert (lock.piece.kind, lock.spin, lock.lines) == ("T", mk.Spin.FULL, 2)
+    assert summary == f"lines 2, score {desk.game.score}, seed 29\n"
+    with desk.running("replay", desk.replay_path):
+        desk.keys("END")
+        desk.wait_until(is_same)
+        desk.keys("ESCAPE")
+    assert desk.output == summary
+
+
+def test_a_half_turn(desk):
+    with desk.playing("--queue", "T"):
+        desk.keys("A SPACE")
+    assert str(desk.game.board) == "...TTT....\n....T....."
+
+
+def test_a_rebinding_survives_a_restart(desk):
+    with desk.running("play"):
+        desk.keys("UP UP RETURN DOWN DOWN DOWN DOWN DOWN RETURN RETURN J ESCAPE ESCAPE ESCAPE")
+    assert desk.output == ""
+    with desk.playing("--queue", "O"):
+        desk.keys("J J LEFT SPACE")
+    assert str(desk.game.board) == "..OO......\n..OO......"
+
+
+def test_losing_the_focus_pauses_and_releases_a_held_key(desk):
+    with desk.playing("--queue", "O"):
+        desk.xdotool("keydown Left")
+        root = desk.xdotool("search --maxdepth 0 --name .*").split()[0]
+        desk.xdotool(f"windowfocus {root}")
+        desk.wait_for(_colours.SELECTED)
+        desk.xdotool(f"keyup Left windowfocus --sync {desk.window}")
+        desk.keys("RETURN LEFT SPACE")
+    calls = [f"{method} {action}" for _, method, (action,) in desk.game.replay.inputs()]
+    assert calls[:4] == ["press LEFT", "release LEFT"] * 2
+    assert str(desk.game.board) == "..OO......\n..OO......"
+
+
+def test_shift_and_caps_lock_change_no_other_key(desk):
+    keys = {"keys": {"left": ["_1", "", ""], "right": ["COMMA", "", ""]}}
+    desk.settings.write_text(json.dumps(json.loads(desk.settings.read_text()) | keys))
+    with desk.playing("--queue", "T"):
+        desk.xdotool("keydown 1 keydown Shift_L keyup 1 key comma x keyup Shift_L")
+        desk.xdotool("key Caps_Lock z 1 Caps_Lock")
+    calls = [f"{method} {action}" for _, method, (action,) in desk.game.replay.inputs()]
+    actions = ["LEFT", "RIGHT", "ROTATE_CW", "ROTATE_CCW", "LEFT"]
+    assert calls == [f"{method} {action}" for action in actions for method in ["press", "release"]]
+
+
+def test_the_mouse_paints_in_a_resized_window(desk):
+    with desk.running("play", "--mode", "sandbox", "--queue", "I", "--seed", 1):
+        desk.xdotool(f"windowsize --sync {desk.window} 900 540")
+        desk.wait_until(lambda picture: picture.getpixel((340, 500)) == _colours.WELL)
+        desk.xdotool("mousemove 345 500 mousedown 1 mousemove 450 500 mouseup 1 mousemove 1399 899")
+        desk.keys("RIGHT RIGHT RIGHT SPACE ESCAPE UP RETURN")
+    assert re.fullmatch(r"lines 1, score \d+, seed 1\n", desk.output)
+
+
+def test_every_screen_is_drawn(desk):
+    result = python(ROOT / "tests" / "scenes.py", desk.home, 800, 480, env=desk.environment)
+    assert result.returncode == 0, result.stderr
+    pictures = [Image.open(desk.home / f"{name}.png").convert("RGB") for name in SCENES]
+    assert len({picture.tobytes() for picture in pictures}) == len(SCENES)
+    assert all(len(picture.getcolors(2**24)) > 100 for picture in pictures)
+
+
+def test_no_opengl_is_one_line_of_advice(desk):
+    old = {"MESA_GL_VERSION_OVERRIDE": "2.1", "MESA_GLSL_VERSION_OVERRIDE": "120"}
+    result = python("-m", "minokit", "play", env=desk.environment | old)
+    assert result.returncode == 1
+    assert re.fullmatch(r"Error: cannot open a window \(.*\); .* install Mesa .*\n", result.stderr)

@@ -1,8 +1,14 @@
-"""The game that `minokit play` opens. It only draws and forwards keys, and has no public names."""
+"""The game that `minokit play` opens. It uses only minokit's public names, and has none itself."""
 
 import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import minokit as mk
+
+if TYPE_CHECKING:
+    from minokit.demo._app import App
+    from minokit.demo._setup import Setup
 
 _ADVICE = (
     "run it in a desktop session with DISPLAY set, and install Mesa (Debian: libgl1 "
@@ -16,18 +22,44 @@ class _NoWindowError(Exception):
     """There is no display or no OpenGL."""
 
 
-def _play(rules: mk.Rules, seed: int | None) -> mk.Game:
-    """Run the window until it is closed, and return the last game played in it."""
-    try:
-        import pyglet
+def _play(setup: "Setup | None", mode: str | None, drill: str | None) -> mk.Game | None:
+    """Open `mode`, or else the menu, and return the last game played before the window closed."""
+    from minokit.demo._screens.title import Title
 
+    def start(app: "App") -> None:
+        app.open(title := Title(app, setup))
+        if mode:
+            title.start(mode, drill)
+
+    return _run(start)
+
+
+def _watch(replay: mk.Replay, name: str) -> mk.Game | None:
+    """Show `replay`, and return its game as it stood when the window closed."""
+    from minokit.demo._screens.replays import Viewer
+
+    return _run(lambda app: app.open(Viewer(app, replay, name)))
+
+
+def _run(start: Callable[["App"], None]) -> mk.Game | None:
+    import pyglet
+
+    from minokit.demo._app import App
+
+    pyglet.options.debug_gl = False
+    pyglet.options.dpi_scaling = "scaled"
+    start(app := App())
+    try:
         from minokit.demo._window import Window
 
-        window = Window(rules, seed)
+        window = Window(app)
     # pyglet's exceptions for a missing display, library or driver have no common base, and the
     # modules that define them cannot be imported without a display.
     except Exception as error:
         cause = str(error).strip().partition("\n")[0] or type(error).__name__
         raise _NoWindowError(f"cannot open a window ({cause}); {_ADVICE}") from error
-    pyglet.app.run(1 / 120)
-    return window.game
+    try:
+        window.run()
+    finally:
+        app.save_settings()
+    return app.last_game

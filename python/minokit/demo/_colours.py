@@ -7,13 +7,21 @@ import minokit as mk
 Colour = tuple[int, int, int]
 
 BACKGROUND = (16, 18, 26)
-FRAME = (70, 76, 98)
-EMPTY = (29, 32, 45)
+PANEL = (24, 27, 39)
+WELL = (9, 10, 16)
+GRID = (27, 30, 43)
+FRAME = (78, 85, 112)
+SELECTED = (45, 54, 84)
 TEXT = (232, 235, 244)
-FAINT = (140, 147, 170)
+FAINT = (150, 157, 180)
 CALL_OUT = (255, 214, 102)
+# These two differ in hue for every common kind of colour vision, and always come with a word.
+GOOD = (104, 208, 255)
+BAD = (255, 128, 92)
+WHITE = (255, 255, 255)
+GARBAGE = (116, 121, 136)
 
-_BUILT_IN = {
+_STANDARD = {
     "I": (66, 203, 226),
     "J": (77, 116, 232),
     "L": (240, 150, 58),
@@ -23,22 +31,37 @@ _BUILT_IN = {
     "Z": (232, 84, 96),
     "I3": (160, 236, 200),
     "L3": (248, 160, 196),
-    "X": (116, 121, 136),
+}
+# The seven are the palette of Okabe and Ito. Mirrored pieces differ in lightness as well.
+_COLOUR_BLIND = {
+    "I": (86, 180, 233),
+    "J": (0, 114, 178),
+    "L": (230, 159, 0),
+    "O": (240, 228, 66),
+    "S": (0, 158, 115),
+    "T": (204, 121, 167),
+    "Z": (213, 94, 0),
+    "I3": (238, 238, 238),
+    "L3": (150, 40, 88),
 }
 
 
-def palette(rules: mk.Rules) -> dict[str, Colour]:
-    """Return a colour for garbage and each kind; the user's kinds are spread around the hues."""
-    colours = dict(_BUILT_IN)
+def palette(rules: mk.Rules, colour_blind: bool = False) -> dict[str, Colour]:
+    """Return a colour for garbage and for each kind, the user's own included."""
+    colours = {"X": GARBAGE} | (_COLOUR_BLIND if colour_blind else _STANDARD)
     own = [kind for kind in rules.kinds if kind not in colours]
     for index, kind in enumerate(own):
-        hsv = index / len(own), (0.68, 0.38)[index % 2], (0.86, 0.98)[index % 2]
-        red, green, blue = (round(255 * part) for part in colorsys.hsv_to_rgb(*hsv))
+        share, odd = index / len(own), index % 2
+        if colour_blind:
+            rgb = colorsys.hls_to_rgb((0.6, 0.11)[odd], 0.32 + 0.56 * share, 0.75)
+        else:
+            rgb = colorsys.hsv_to_rgb(share, (0.68, 0.38)[odd], (0.86, 0.98)[odd])
+        red, green, blue = (round(255 * part) for part in rgb)
         colours[kind] = red, green, blue
     return colours
 
 
-def dimmed(colour: Colour) -> Colour:
-    """Return `colour`, mostly faded into an empty cell."""
-    red, green, blue = ((own + 2 * empty) // 3 for own, empty in zip(colour, EMPTY, strict=True))
+def mixed(colour: Colour, other: Colour, share: float) -> Colour:
+    """Return `colour` with a `share` of `other` in it."""
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(colour, other, strict=True))
     return red, green, blue

@@ -1,106 +1,128 @@
-"""The window: it gives the engine the time and the keys, and has the view draw the result."""
+"""The real window. It stamps each input with the time, passes it to the app, and draws."""
 
+import sys
 import time
+from typing import Any
 
 import pyglet
-from pyglet.window import key
+from pyglet.window import key, mouse
 
-import minokit as mk
-from minokit.demo import _view
-from minokit.demo._words import call_out
-
-_ACTIONS = {
-    key.LEFT: mk.Action.LEFT,
-    key.RIGHT: mk.Action.RIGHT,
-    key.DOWN: mk.Action.SOFT_DROP,
-    key.SPACE: mk.Action.HARD_DROP,
-    key.UP: mk.Action.ROTATE_CW,
-    key.X: mk.Action.ROTATE_CW,
-    key.Z: mk.Action.ROTATE_CCW,
-    key.A: mk.Action.ROTATE_180,
-    key.C: mk.Action.HOLD,
-}
-_CALL_OUT_MS = 2500
+from minokit.demo._app import App
+from minokit.demo._canvas import HEIGHT, WIDTH, Canvas
+from minokit.demo._gamepad import Gamepads
+from minokit.demo._sounds import Sounds
 
 
-def _legend(rules: mk.Rules) -> dict[str, str]:
-    """Return the keys that work under `rules`, by what they do."""
-    keys = [
-        ("move", "← →", True),
-        ("soft drop", "↓", True),
-        ("hard drop", "Space", rules.controls["hard_drop"]),
-        ("turn", "Z  X  ↑", True),
-        ("turn 180°", "A", rules.half_turn != "none"),
-        ("hold", "C", rules.hold),
-        ("restart", "R", True),
-        ("quit", "Esc", True),
-    ]
-    return {purpose: name for purpose, name, works in keys if works}
+class _Keyboard(pyglet.window.Window):
+    """A window whose keys have the same symbol whatever Shift and Caps Lock do."""
+
+    if sys.platform == "linux":
+
+        def _event_text_symbol(self, event: Any) -> tuple[str | None, int]:
+            # X11 gives "!" for Shift and 1, so a key could go down as one and come up as another.
+            text, symbol = super()._event_text_symbol(event)  # type: ignore[misc]
+            if code := event.xkey.keycode:
+                from pyglet.libs.x11 import xlib
+
+                symbol = xlib.XKeycodeToKeysym(event.xkey.display, code, 0)
+                if key.symbol_string(symbol) == str(symbol):
+                    symbol = key.user_key(code)
+            return text, symbol
 
 
 class Window:
-    """A window with a game in it. The game stands still while another window has the focus."""
+    """Opens at once. `run` then shows `app` until it quits or the window is closed."""
 
-    def __init__(self, rules: mk.Rules, seed: int | None) -> None:
-        self._rules, self._seed = rules, seed
-        self._size = _view.width(rules), _view.HEIGHT
-        self._window = pyglet.window.Window(*self._size, caption="minokit")
-        self._view = _view.View(rules, _legend(rules))
-        self._down: set[int] = set()
-        self._paused = False
-        self._restart()
+    def __init__(self, app: App) -> None:
+        self._app = app
+        screen = pyglet.display.get_display().get_default_screen()
+        density = screen.get_scale() if sys.platform != "darwin" else 1
+        share = min(
+            1, 0.95 * screen.width / density / WIDTH, 0.9 * screen.height / density / HEIGHT
+        )
+        # With vsync, keys would wait unstamped while the window waits for the screen.
+        self._window = _Keyboard(
+            round(share * WIDTH), round(share * HEIGHT), "minokit", resizable=True, vsync=False
+        )
+        self._window.set_minimum_size(round(share * WIDTH * 2 / 3), round(share * HEIGHT * 2 / 3))
+        self._canvas = Canvas(*self._window.get_framebuffer_size())
+        self._sounds = Sounds()
+        self._gamepads = Gamepads(self._on_pad)
+        self._gamepads.watch()
+        self._has_focus = True
+        # The first frame loads the fonts, which the first game should not pay for.
+        self.paint()
+        self._clock = time.perf_counter()
         self._window.push_handlers(self)
 
-    def on_key_press(self, symbol: int, modifiers: int) -> None:
-        self._catch_up()
-        if symbol == key.R:
-            self._restart()
-        elif symbol in _ACTIONS:
-            self._paused = False
-            self._down.add(symbol)
-            self._note(self.game.press(_ACTIONS[symbol]))
+    def run(self) -> None:
+        pyglet.app.run(1 / 120)
 
-    def on_key_release(self, symbol: int, modifiers: int) -> None:
-        self._catch_up()
-        if symbol in self._down:
-            self._down.remove(symbol)
-            self._note(self.game.release(_ACTIONS[symbol]))
-
-    def on_deactivate(self) -> None:
-        # No releases arrive without the focus, and X11 would swallow the next press of a held key.
-        for symbol in list(self._down):
-            self.on_key_release(symbol, 0)
-        getattr(self._window, "pressed_keys", set()).clear()
-        self._paused = True
-
-    def on_activate(self) -> None:
-        self._catch_up()
-        self._paused = False
+    def paint(self) -> None:
+        width, height = size = self._window.get_framebuffer_size()
+        if size != self._canvas.size:
+            self._canvas = Canvas(*size)
+        self._window.projection = pyglet.math.Mat4.orthogonal_projection(
+            0, max(width, 1), 0, max(height, 1), -1, 1
+        )
+        self._app.draw(self._canvas)
+        self._canvas.show()
 
     def on_draw(self) -> None:
         self._catch_up()
-        # The view has one size, which fills the window however dense the screen is.
-        width, height = self._size
-        self._window.projection = pyglet.math.Mat4.orthogonal_projection(0, width, 0, height, -1, 1)
-        self._window.clear()
-        is_recent = self.game.time - self._called_at < _CALL_OUT_MS
-        banner = "GAME OVER" if self.game.over else "PAUSED" if self._paused else ""
-        self._view.draw(self.game, self._call_out if is_recent else [], banner)
+        self.paint()
+        for name in self._app.take_sounds():
+            self._sounds.play(name)
+        if self._app.has_quit:
+            pyglet.app.exit()
 
-    def _restart(self) -> None:
-        self.game = mk.Game(self._rules, seed=self._seed)
-        self._down.clear()
-        self._call_out: list[str] = []
-        self._called_at = 0.0
-        self._clock = time.perf_counter()
+    def on_key_press(self, symbol: int, modifiers: int) -> bool:
+        self._catch_up()
+        self._app.press(key.symbol_string(symbol))
+        # Otherwise Escape would close the window.
+        return True
+
+    def on_key_release(self, symbol: int, modifiers: int) -> None:
+        self._catch_up()
+        self._app.release(key.symbol_string(symbol))
+
+    def on_text(self, text: str) -> None:
+        self._app.screen.type(text)
+
+    def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
+        self._app.screen.hover(*self._place(x, y))
+
+    def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
+        self._catch_up()
+        self._app.screen.click(*self._place(x, y), button == mouse.LEFT)
+
+    def on_mouse_drag(self, x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
+        self._app.screen.drag(*self._place(x, y))
+
+    def on_mouse_scroll(self, x: int, y: int, across: float, up: float) -> None:
+        if up:
+            self._app.screen.navigate("up" if up > 0 else "down")
+
+    def on_activate(self) -> None:
+        self._has_focus = True
+
+    def on_deactivate(self) -> None:
+        self._catch_up()
+        self._has_focus = False
+        self._app.lose_focus()
+        # No releases arrive without the focus, and X11 would swallow the next press of a held key.
+        getattr(self._window, "pressed_keys", set()).clear()
+
+    def _on_pad(self, name: str, is_down: bool) -> None:
+        if self._has_focus:
+            self._catch_up()
+            (self._app.press if is_down else self._app.release)(name)
+
+    def _place(self, x: int, y: int) -> tuple[float, float]:
+        density = self._canvas.size[0] / max(1, self._window.width)
+        return self._canvas.place_of(x * density, y * density)
 
     def _catch_up(self) -> None:
-        """Give the engine the time since it last had any, so that an input lands when it came."""
+        """Give the app the time since it last had any, so that an input lands when it came."""
         before, self._clock = self._clock, time.perf_counter()
-        if not self._paused:
-            self._note(self.game.advance(1000 * (self._clock - before)))
-
-    def _note(self, events: list[mk.Event]) -> None:
-        for event in events:
-            if event.lock and (words := call_out(event.lock)):
-                self._call_out, self._called_at = words, event.time
+        self._app.advance(1000 * (self._clock - before))

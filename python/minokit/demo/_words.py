@@ -1,4 +1,4 @@
-"""What the window says about a lock."""
+"""How the window words a lock, rules, a time and a long name."""
 
 import minokit as mk
 
@@ -19,3 +19,26 @@ def call_out(lock: mk.Lock) -> list[str]:
     if lock.perfect_clear:
         words.append("ALL CLEAR")
     return words
+
+
+def describe(rules: mk.Rules) -> str:
+    """Return what sets `rules` apart, in a sentence or two."""
+    half_turn = "no 180° turn" if rules.half_turn == "none" else f"{rules.half_turn} 180° turns"
+    spin = "no spins" if rules.spin == "none" else f"{rules.spin} spins"
+    kinds = shortened(" ".join(dict.fromkeys(rules.pieces)), 60)
+    return (
+        f"{rules.rotation.upper()} rotation, {half_turn}, {spin}, "
+        f"{'hold' if rules.hold else 'no hold'}. Deals {kinds} on {rules.width} columns."
+    )
+
+
+def clock(ms: float, decimals: int = 2) -> str:
+    """Return a time as minutes and seconds, rounded down as a stopwatch is."""
+    seconds, part = divmod(int(round(ms, 6) * 10**decimals // 1000), 10**decimals)
+    return f"{seconds // 60}:{seconds % 60:02}.{part:0{decimals}}"
+
+
+def shortened(text: str, most: int) -> str:
+    """Return `text` in at most `most` characters, each of which a font can draw."""
+    text = "".join(char if char.isprintable() else "?" for char in text[: most + 1])
+    return text if len(text) <= most else text[: most - 1] + "…"

@@ -1,0 +1,101 @@
+"""Play the demo in its real window, and print the CPU time of its frames and its memory. Linux."""
+
+import itertools
+import re
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+import pyglet
+
+import minokit as mk
+from minokit import Action
+from minokit.demo._app import App
+from minokit.demo._keys import COMMANDS
+from minokit.demo._modes import Marathon, steady
+from minokit.demo._screens.play import Play
+from minokit.demo._setup import Setup
+
+KEYS = {command.action: command.defaults[0] for command in COMMANDS.values()}
+TAPS = [Action.LEFT, Action.RIGHT, Action.ROTATE_CW, Action.ROTATE_CCW]
+KEYS_A_SECOND = 15
+
+
+def full_board(play: Play) -> Iterator[Action]:
+    """Turn and shift a piece over 18 rows of garbage, for ever."""
+    for row in range(18):
+        play.session.call("add_garbage", 1, row % 10)
+    return itertools.cycle([Action.ROTATE_CW, Action.LEFT, Action.ROTATE_180, Action.RIGHT])
+
+
+def stacking(play: Play) -> Iterator[Action]:
+    """Clear lines, and start again before the stack reaches the top."""
+
+    def cost(piece: mk.Piece) -> int:
+        under = ((x, y - 1) for x, y in piece.cells if y and (x, y - 1) not in piece.cells)
+        return 6 * sum(not board[cell] for cell in under) + sum(y for _, y in piece.cells)
+
+    while True:
+        if len(str(play.session.game.board).splitlines()) > 17:
+            play.restart()
+        board, pieces = play.session.game.board, play.session.game.placements(hold=False)
+        for piece in sorted(pieces, key=cost):
+            try:
+                yield from board.path(piece, start=play.session.game.piece, actions=TAPS)
+                break
+            except mk.IllegalMoveError:
+                continue
+
+
+def megabytes() -> float:
+    return int(re.findall(r"VmRSS:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
+
+
+@click.command(help=__doc__)
+@click.argument("scene", type=click.Choice(["full-board", "play"]))
+@click.option("--seconds", type=click.IntRange(1), default=30, show_default=True)
+def main(scene: str, seconds: int) -> None:
+    pyglet.options.debug_gl = False
+    from minokit.demo._window import Window
+
+    frames: list[float] = []
+
+    class Timed(Window):
+        def on_draw(self) -> None:
+            start = time.thread_time()
+            super().on_draw()
+            frames.append(1000 * (time.thread_time() - start))
+
+    def tap(_: float) -> None:
+        app.press(key := KEYS[next(actions)])
+        app.release(key)
+
+    with tempfile.TemporaryDirectory() as home:
+        app = App(Path(home), Path(home))
+        app.settings.countdown, app.settings.lens = False, True
+        rules = steady(mk.Rules("tetrio", timing={"gravity": "never", "lock_delay": "never"}))
+        app.open(
+            play := Play(
+                app,
+                Marathon,
+                Setup("tetrio", rules.replace(timing={"lock": "infinite"}), queue="T"),
+            )
+        )
+        actions = (full_board if scene == "full-board" else stacking)(play)
+        window = Timed(app)
+        pyglet.clock.schedule_interval(tap, 1 / KEYS_A_SECOND)
+        pyglet.clock.schedule_interval(lambda _: click.echo(f"{megabytes():.1f} MB"), seconds / 10)
+        pyglet.clock.schedule_once(lambda _: app.quit(), seconds + 0.5)
+        window.run()
+    cuts = statistics.quantiles(frames, n=100)
+    click.echo(
+        f"{len(frames)} frames: mean {statistics.mean(frames):.2f} ms, median {cuts[49]:.2f}, "
+        f"95th percentile {cuts[94]:.2f}, 99th {cuts[98]:.2f}"
+    )
+
+
+if __name__ == "__main__":
+    main()

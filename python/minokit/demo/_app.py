@@ -1,0 +1,192 @@
+"""The stack of screens, and what they share. It needs no window, so tests can drive it."""
+
+import dataclasses
+import sys
+import textwrap
+from pathlib import Path
+
+import platformdirs
+
+import minokit as mk
+from minokit.demo import _colours as colours
+from minokit.demo import _keys
+from minokit.demo._canvas import HEIGHT, WIDTH, Canvas, Layer
+from minokit.demo._records import Records
+from minokit.demo._settings import Settings
+from minokit.demo._storage import Store
+from minokit.demo._words import shortened
+
+_REPEAT_AFTER, _REPEAT_EVERY = 350, 40
+# A longer wait than this between frames means that the machine slept.
+_LONGEST_FRAME = 5000
+
+
+class Screen:
+    """One screen. Only the top one gets inputs and time, and only it is drawn."""
+
+    def __init__(self, app: "App") -> None:
+        self.app = app
+
+    def draw(self, canvas: Canvas) -> None:
+        raise NotImplementedError
+
+    def advance(self, ms: float) -> None:
+        """Time passes."""
+
+    def press(self, key: str) -> None:
+        """A key goes down."""
+        if self.app.command(key) == "mute" and key not in _keys.MENU:
+            self.app.toggle("sound")
+        elif key in _keys.MENU:
+            self.navigate(_keys.MENU[key])
+
+    def release(self, key: str) -> None:
+        """A key comes up."""
+
+    def navigate(self, move: str) -> None:
+        """One of the values of `_keys.MENU` is asked for. A held direction repeats."""
+
+    def type(self, text: str) -> None:
+        """Characters are typed."""
+
+    def hover(self, x: float, y: float) -> None:
+        """The mouse moves."""
+
+    def click(self, x: float, y: float, is_left: bool) -> None:
+        """A button of the mouse goes down."""
+
+    def drag(self, x: float, y: float) -> None:
+        """The mouse moves with a button down."""
+
+    def interrupt(self) -> None:
+        """The player has gone away."""
+
+    def resume(self) -> None:
+        """The screen over this one has closed."""
+
+
+class App:
+    """The settings, records and keys that are down, and a message for the player."""
+
+    def __init__(self, config: Path | None = None, data: Path | None = None) -> None:
+        self.config = config or platformdirs.user_config_path("minokit", appauthor=False)
+        self.data = data or platformdirs.user_data_path("minokit", appauthor=False)
+        self.screens: list[Screen] = []
+        self.down: list[str] = []
+        self.sounds: set[str] = set()
+        self.has_quit = False
+        self.last_game: mk.Game | None = None
+        self.notice, self._notice_ms = "", 0.0
+        self._repeating: tuple[str, Screen] | None = None
+        self._repeat_ms = 0.0
+        self._store = Store(self.config / "settings.json", Settings.parse, self.warn)
+        self.settings = self._store.load() or Settings()
+        self.records = Records(self.data / "records.json", self.warn)
+        self._saved = dataclasses.asdict(self.settings)
+        for warning in _keys.clashes(self.settings.keys).values():
+            self.warn(warning)
+
+    @property
+    def screen(self) -> Screen:
+        return self.screens[-1]
+
+    def open(self, screen: Screen) -> None:
+        self.screens.append(screen)
+
+    def close(self) -> None:
+        """Go back one screen, or quit from the first."""
+        self.save_settings()
+        if len(self.screens) > 1:
+            self.screens.pop()
+            self.screen.resume()
+        else:
+            self.quit()
+
+    def go_home(self) -> None:
+        """Go back to the first screen."""
+        self.save_settings()
+        del self.screens[1:]
+
+    def quit(self) -> None:
+        self.has_quit = True
+
+    def tell(self, message: str) -> None:
+        """Show `message` for long enough to read it."""
+        self.notice, self._notice_ms = message, 1500 + 50 * len(message)
+
+    def warn(self, message: str) -> None:
+        """Show `message` after any warning that is up, and leave it in the terminal as well."""
+        if message not in self.notice:
+            print(f"minokit: {message}", file=sys.stderr)
+            self.tell(f"{self.notice} {message}".strip())
+
+    def save_settings(self) -> None:
+        """Write the settings, if they have changed. That can be slow, so play never does it."""
+        if (fields := dataclasses.asdict(self.settings)) != self._saved:
+            self._saved = fields
+            self._store.save(fields)
+
+    def toggle(self, name: str) -> None:
+        setattr(self.settings, name, not getattr(self.settings, name))
+
+    def command(self, key: str) -> str | None:
+        """Return what the player has bound `key` to."""
+        return next(iter(_keys.commands_of(self.settings.keys, key)), None)
+
+    def key_of(self, command: str) -> str:
+        """Return the names of the keys that do `command`."""
+        return "  ".join(_keys.title(key) for key in self.settings.keys[command][:2] if key) or "–"
+
+    def take_sounds(self) -> set[str]:
+        sounds, self.sounds = self.sounds, set()
+        return sounds if self.settings.sound else set()
+
+    def advance(self, ms: float) -> None:
+        if ms > _LONGEST_FRAME:
+            self.screen.interrupt()
+            return
+        self._notice_ms -= ms
+        if self._notice_ms <= 0:
+            self.notice = ""
+        self._repeat_ms -= ms
+        if self._repeating and self._repeating[1] is self.screen and self._repeat_ms <= 0:
+            self._repeat_ms = _REPEAT_EVERY
+            self.screen.navigate(_keys.MENU[self._repeating[0]])
+        self.screen.advance(ms)
+
+    def press(self, key: str) -> None:
+        if key in self.down:
+            return
+        self.down.append(key)
+        is_direction = _keys.MENU.get(key) in ("up", "down", "left", "right")
+        self._repeating = (key, self.screen) if is_direction else None
+        self._repeat_ms = _REPEAT_AFTER
+        self.screen.press(key)
+
+    def release(self, key: str) -> None:
+        if key not in self.down:
+            return
+        self.down.remove(key)
+        if self._repeating and self._repeating[0] == key:
+            self._repeating = None
+        self.screen.release(key)
+
+    def stop_repeating(self) -> None:
+        """Keep the key that has just gone down from moving through a menu while it is held."""
+        self._repeating = None
+
+    def lose_focus(self) -> None:
+        self.screen.interrupt()
+        for key in self.down.copy():
+            self.release(key)
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas.backdrop(colours.BACKGROUND)
+        self.screen.draw(canvas)
+        if self.notice:
+            lines = textwrap.wrap(shortened(self.notice, 1000), 118, max_lines=5)
+            canvas.layer = Layer.NOTICE
+            top = HEIGHT - 22 * len(lines) - 16
+            canvas.rect(0, top, WIDTH, HEIGHT - top, colours.SELECTED)
+            for index, line in enumerate(lines):
+                canvas.text(line, WIDTH / 2, top + 19 + 22 * index, align="center")

@@ -1,0 +1,212 @@
+"""Drawing, in a picture of 1200 by 720 with y down, at the screen's own resolution.
+
+A screen draws everything in every frame. The canvas keeps the sprites and labels of the frame
+before and changes only those that differ, which is many times cheaper than making them anew.
+"""
+
+import enum
+import functools
+import math
+import textwrap
+from collections import defaultdict
+from typing import TYPE_CHECKING, Literal
+
+import pyglet
+
+from minokit.demo import _art
+from minokit.demo._colours import TEXT, Colour
+
+if TYPE_CHECKING:
+    from pyglet.image import AbstractImage
+    from pyglet.sprite import Sprite
+    from pyglet.text import Label
+
+WIDTH, HEIGHT = 1200, 720
+_FONTS = ["Segoe UI", "Helvetica Neue", "DejaVu Sans"]
+_SPARE_TEXTS = 400
+
+Align = Literal["left", "center", "right"]
+_Style = tuple[str, float, Colour, bool, Align, "Layer"]
+_wrapped = functools.lru_cache(textwrap.wrap)
+
+
+class Layer(enum.IntEnum):
+    """Later layers cover earlier ones. What changes together shares one, to spare the others."""
+
+    BACK = enum.auto()
+    STACK = enum.auto()
+    PIECES = enum.auto()
+    EFFECTS = enum.auto()
+    LENS = enum.auto()
+    COVER = enum.auto()
+    NOTICE = enum.auto()
+
+
+class _Stamp:
+    """A sprite, and what it was last asked to show."""
+
+    def __init__(self, sprite: "Sprite") -> None:
+        self.sprite = sprite
+        self.asked: tuple[object, ...] | None = None
+
+
+class Canvas:
+    """A picture fitted to `width` by `height` pixels. Draw on its `layer`, and then `show` it."""
+
+    def __init__(self, width: int, height: int) -> None:
+        self.size = width, height
+        self.layer = Layer.BACK
+        self._scale = max(0.05, min(width / WIDTH, height / HEIGHT))
+        self._left = (width - WIDTH * self._scale) // 2
+        self._top = (height + HEIGHT * self._scale) // 2
+        self._batch = pyglet.graphics.Batch()
+        self._groups = {order: pyglet.graphics.Group(order) for order in range(2 * max(Layer) + 2)}
+        self._atlas = pyglet.image.atlas.TextureBin(1024, 1024)
+        self._images: dict[tuple[_art.Figure, int], AbstractImage] = {}
+        self._stamps: dict[Layer, list[_Stamp]] = {layer: [] for layer in Layer}
+        self._stamps_used = dict.fromkeys(Layer, 0)
+        self._labels: dict[_Style, list[Label]] = {}
+        self._labels_used: dict[_Style, int] = defaultdict(int)
+        self._labels_shown: dict[_Style, int] = {}
+
+    def snap(self, length: float) -> float:
+        """Return `length` rounded down to whole pixels, so that a row of squares is even."""
+        return max(1, math.floor(length * self._scale)) / self._scale
+
+    def place_of(self, x: float, y: float) -> tuple[float, float]:
+        """Return the place in the picture of a pixel, counted from the bottom left."""
+        return (x - self._left) / self._scale, (self._top - y) / self._scale
+
+    def backdrop(self, colour: Colour, alpha: float = 1) -> None:
+        """Fill the whole window, which may be wider or taller than the picture."""
+        x, y = self.place_of(0, self.size[1])
+        self.rect(x, y, self.size[0] / self._scale, self.size[1] / self._scale, colour, alpha)
+
+    def rect(
+        self, x: float, y: float, width: float, height: float, colour: Colour, alpha: float = 1
+    ) -> None:
+        """Fill a rectangle. It is at least one pixel each way."""
+        self._stamp("solid", x, y, width, height, colour, alpha)
+
+    def figure(
+        self, figure: _art.Figure, x: float, y: float, size: float, colour: Colour, alpha: float = 1
+    ) -> None:
+        """Draw a square picture with its top left corner at (x, y)."""
+        self._stamp(figure, x, y, size, size, colour, alpha)
+
+    def text(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        size: float = 16,
+        colour: Colour = TEXT,
+        *,
+        bold: bool = False,
+        align: Align = "left",
+    ) -> float:
+        """Write one line with its middle at height `y`, and return its width."""
+        style = text, size, colour, bold, align, self.layer
+        labels, index = self._labels.setdefault(style, []), self._labels_used[style]
+        if index == len(labels):
+            labels.append(self._label(style))
+        self._labels_used[style] += 1
+        label, position = labels[index], (*self._pixel(x, y + 0.35 * size), 0)
+        if label.position != position:
+            label.position = position
+        if not label.visible:
+            label.visible = True
+        return label.content_width / self._scale
+
+    def paragraph(
+        self, text: str, x: float, y: float, width: float, size: float = 16, colour: Colour = TEXT
+    ) -> float:
+        """Write `text` over as many lines as it needs, and return the height of the next."""
+        for line in _wrapped(text, int(width / (0.56 * size))):
+            self.text(line, x, y, size, colour)
+            y += 1.4 * size
+        return y
+
+    def number(self, text: str, right: float, y: float, size: float, colour: Colour = TEXT) -> None:
+        """Write a figure that keeps changing. Its digits are reused, where a line would be new."""
+        for digit in reversed(text):
+            right -= self.text(digit, right, y, size, colour, bold=True, align="right")
+
+    def show(self) -> None:
+        """Draw what was asked for since the last call, and nothing else."""
+        for layer, stamps in self._stamps.items():
+            for stamp in stamps[self._stamps_used[layer] :]:
+                if stamp.asked is None:
+                    break
+                stamp.asked, stamp.sprite.opacity = None, 0
+        for style, count in self._labels_shown.items():
+            for label in self._labels[style][self._labels_used.get(style, 0) : count]:
+                label.visible = False
+        if len(self._labels) > len(self._labels_used) + _SPARE_TEXTS:
+            for style in self._labels.keys() - self._labels_used.keys():
+                for label in self._labels.pop(style):
+                    label.delete()
+        self._batch.draw()
+        self._labels_shown, self._labels_used = self._labels_used, defaultdict(int)
+        self._stamps_used = dict.fromkeys(Layer, 0)
+        self.layer = Layer.BACK
+
+    def _pixel(self, x: float, y: float) -> tuple[int, int]:
+        # The odd offset keeps round numbers off the edge between two pixels.
+        across, up = self._left + x * self._scale, self._top - y * self._scale
+        return math.floor(across + 0.4871), math.floor(up + 0.4871)
+
+    def _stamp(
+        self,
+        figure: _art.Figure,
+        x: float,
+        y: float,
+        width: float,
+        height: float,
+        colour: Colour,
+        alpha: float,
+    ) -> None:
+        asked = figure, x, y, width, height, colour, alpha
+        stamps, index = self._stamps[self.layer], self._stamps_used[self.layer]
+        self._stamps_used[self.layer] = index + 1
+        if index < len(stamps) and stamps[index].asked == asked:
+            return
+        (left, top), (right, bottom) = self._pixel(x, y), self._pixel(x + width, y + height)
+        is_solid = figure == "solid"
+        image = self._image(figure, 3 if is_solid else max(1, round(width * self._scale)))
+        if index == len(stamps):
+            group = self._groups[2 * self.layer]
+            stamps.append(_Stamp(pyglet.sprite.Sprite(image, batch=self._batch, group=group)))
+        stamps[index].asked, sprite = asked, stamps[index].sprite
+        if sprite.image is not image:
+            sprite.image = image
+        scale = (max(1, right - left), max(1, top - bottom)) if is_solid else (1, 1)
+        if (sprite.scale_x, sprite.scale_y) != scale:
+            sprite.scale_x, sprite.scale_y = scale
+        sprite.position = left, bottom, 0
+        if sprite.color != (rgba := (*colour, round(255 * alpha))):
+            sprite.color = rgba
+
+    def _image(self, figure: _art.Figure, size: int) -> "AbstractImage":
+        if (figure, size) not in self._images:
+            data = pyglet.image.ImageData(size, size, "RGBA", _art.pixels(figure, size))
+            image = self._atlas.add(data, border=1)
+            # A solid is stretched, so it is the middle pixel of nine, with no edge to blur.
+            self._images[figure, size] = (
+                image.get_region(1, 1, 1, 1) if figure == "solid" else image
+            )
+        return self._images[figure, size]
+
+    def _label(self, style: _Style) -> "Label":
+        text, size, colour, bold, align, layer = style
+        return pyglet.text.Label(
+            text,
+            font_name=_FONTS,
+            font_size=max(1, round(size * self._scale)),
+            dpi=72,
+            weight="bold" if bold else "normal",
+            color=colour,
+            anchor_x=align,
+            batch=self._batch,
+            group=self._groups[2 * layer + 1],
+        )

@@ -1,0 +1,161 @@
+"""The drills: a board, a queue and a goal each."""
+
+from dataclasses import dataclass
+
+import minokit as mk
+from minokit import Action, Rotation, Spin
+from minokit.demo._modes import still
+
+
+@dataclass(frozen=True)
+class Drill:
+    """The goal is for the queue's last piece to clear `lines` with `spin`, in any `rotation`."""
+
+    name: str
+    title: str
+    goal: str
+    lesson: str
+    rules: mk.Rules
+    board: str
+    queue: tuple[str, ...]
+    lines: int
+    spin: Spin = Spin.FULL
+    rotation: Rotation | None = None
+
+    def game(self, handling: mk.Handling | None = None) -> mk.Game:
+        board = mk.Board.from_text(self.board, self.rules)
+        return mk.Game(seed=0, handling=handling, board=board, queue=self.queue)
+
+    def is_met(self, lock: mk.Lock | None) -> bool:
+        return (
+            lock is not None
+            and (lock.piece.kind, lock.spin, lock.lines) == (self.queue[-1], self.spin, self.lines)
+            and self.rotation in (None, lock.piece.rotation)
+        )
+
+    def solution(self) -> list[Action]:
+        """Return the fewest inputs that meet the goal."""
+        return min(self._solutions(self.game(), len(self.queue)), key=len)
+
+    def _solutions(self, game: mk.Game, pieces: int) -> list[list[Action]]:
+        found = []
+        for placement in game.placements() if pieces else []:
+            after = game.copy()
+            endings = (
+                [[]] if self.is_met(after.place(placement)) else self._solutions(after, pieces - 1)
+            )
+            found += [game.board.path(placement) + ending for ending in endings]
+        return found
+
+
+def _rules(preset: str = "guideline") -> mk.Rules:
+    return still(mk.Rules(preset, hold=False))
+
+
+_ALL = [
+    Drill(
+        "tss",
+        "T-spin single",
+        "Clear one row with a full T-spin.",
+        "Drop the T upright beside the overhang, and turn it under. Three of the four corners "
+        "around its middle must be filled, and both of those that it points at.",
+        _rules(),
+        "XXXX....../XXX...XXX./XXXX.XXXXX",
+        ("T",),
+        lines=1,
+    ),
+    Drill(
+        "tsd",
+        "T-spin double",
+        "Build an overhang with the L, then clear two rows with a T-spin.",
+        "Lay the L so that it covers one side of the slot and leaves a way in. The turn must be "
+        "the T's last move.",
+        _rules(),
+        "XXX...XXXX/XXXX.XXXXX",
+        ("L", "T"),
+        lines=2,
+    ),
+    Drill(
+        "tst",
+        "T-spin triple",
+        "Clear three rows with a T-spin.",
+        "Slide the T under the overhang, and turn it to the right. Four tests fail, and the fifth "
+        "kicks it two rows down.",
+        _rules(),
+        "XXXX....../XXX......./XXX.XXXXXX/XXX..XXXXX/XXX.XXXXXX",
+        ("T",),
+        lines=3,
+    ),
+    Drill(
+        "mini",
+        "T-spin mini",
+        "Clear one row with a mini T-spin.",
+        "Rest the T against the wall, and turn it into the gap. The wall gives two corners, but "
+        "one at the front is open, so it is a mini.",
+        _rules(),
+        ".XXXXXXXXX",
+        ("T",),
+        lines=1,
+        spin=Spin.MINI,
+    ),
+    Drill(
+        "floor",
+        "Bottom-row T-spin",
+        "Clear one row with a T-spin that leaves the T pointing up.",
+        "The simple rotation system has no kick table. A piece on the floor stays on it as it "
+        "turns, and if it does not fit there, it tries one row higher.",
+        _rules().replace(rotation="simple", spin="immobile-t"),
+        "XXXX..XXXX/XXX...XXXX/XXXX.XXXXX",
+        ("T",),
+        lines=1,
+        rotation=Rotation.SPAWN,
+    ),
+    Drill(
+        "180",
+        "180° kick",
+        "Clear two rows with a 180° turn.",
+        "A 180° turn is one move, with kick tests of its own. No quarter turn reaches this hole. "
+        "Under these rules a piece that turns and cannot move is a mini.",
+        _rules("tetrio"),
+        "XXXX.XXXXX/XXXX..XXXX/XXX..XXXXX",
+        ("L",),
+        lines=2,
+        spin=Spin.MINI,
+    ),
+    Drill(
+        "i3",
+        "I3 spin",
+        "Clear one row with an I3 spin.",
+        "The straight three-mino piece kicks as a T does. Stand it in the gap, and turn it flat "
+        "under the overhang. Its spins are minis.",
+        _rules("ultrastack"),
+        "XXXX..XXXX/XXX...XXXX",
+        ("I3",),
+        lines=1,
+        spin=Spin.MINI,
+    ),
+    Drill(
+        "l3",
+        "L3 spin",
+        "Clear two rows with an L3 spin.",
+        "The bent three-mino piece has a kick table of its own. It spins if, after a turn, it "
+        "cannot move left, right or up.",
+        _rules("ultrastack"),
+        "XXXX..XXXX/XXX..XXXXX/XXXX.XXXXX",
+        ("L3",),
+        lines=2,
+        spin=Spin.MINI,
+    ),
+    Drill(
+        "avalanche",
+        "Avalanche",
+        "Clear four rows with one T.",
+        "When a spin clears rows, every cell under them falls down its column, and the rows that "
+        "this fills clear too. Any spin that clears a row sets it off.",
+        _rules().replace(spin="immobile", avalanche=True),
+        "XXXX....../XXX...XXXX/XXXX.XXXXX/XXXXXXX.XX/X.XXXXXXXX/XXXXXX.XXX",
+        ("T",),
+        lines=4,
+    ),
+]
+DRILLS = {drill.name: drill for drill in _ALL}

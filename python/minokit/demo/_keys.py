@@ -1,0 +1,87 @@
+"""What keys can do, and what they are called.
+
+A key is a string: pyglet's name for it, such as "SPACE", or "PAD_" and a gamepad's button.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from minokit import Action
+
+PAD = "PAD_"
+
+
+class Command(NamedTuple):
+    """Something that a key does. Its defaults are two keys and a button; "" is none."""
+
+    title: str
+    defaults: tuple[str, str, str]
+    action: Action | None = None
+
+
+COMMANDS = {
+    "left": Command("Left", ("LEFT", "", "PAD_LEFT"), Action.LEFT),
+    "right": Command("Right", ("RIGHT", "", "PAD_RIGHT"), Action.RIGHT),
+    "soft_drop": Command("Soft drop", ("DOWN", "", "PAD_DOWN"), Action.SOFT_DROP),
+    "hard_drop": Command("Hard drop", ("SPACE", "", "PAD_UP"), Action.HARD_DROP),
+    "rotate_cw": Command("Turn right", ("X", "UP", "PAD_B"), Action.ROTATE_CW),
+    "rotate_ccw": Command("Turn left", ("Z", "", "PAD_A"), Action.ROTATE_CCW),
+    "rotate_180": Command("Turn 180°", ("A", "", "PAD_Y"), Action.ROTATE_180),
+    "hold": Command("Hold", ("C", "", "PAD_LEFTSHOULDER"), Action.HOLD),
+    "lens": Command("Spin lens", ("L", "", "PAD_X")),
+    "pause": Command("Pause", ("P", "", "PAD_START")),
+    "restart": Command("Restart", ("R", "", "PAD_BACK")),
+    "mute": Command("Mute", ("M", "", "")),
+    "hint": Command("Hint", ("H", "", "PAD_RIGHTSHOULDER")),
+    "undo": Command("Undo", ("U", "", "PAD_LEFTTRIGGER")),
+    "redo": Command("Redo", ("Y", "", "PAD_RIGHTTRIGGER")),
+    "queue": Command("Set queue", ("Q", "", "")),
+    "garbage": Command("Take garbage", ("G", "", "")),
+}
+
+# Menus have fixed keys, so that no binding can shut a player out of the settings.
+MENU = {
+    **{key: key.removeprefix(PAD).lower() for key in ["UP", "DOWN", "LEFT", "RIGHT"]},
+    **{PAD + key: key.lower() for key in ["UP", "DOWN", "LEFT", "RIGHT"]},
+    **dict.fromkeys(["ENTER", "RETURN", "NUM_ENTER", "PAD_A"], "choose"),
+    **dict.fromkeys(["ESCAPE", "PAD_B"], "back"),
+    **dict.fromkeys(["BACKSPACE", "DELETE", "PAD_X"], "clear"),
+}
+
+_TITLES = {
+    "LEFT": "←",
+    "RIGHT": "→",
+    "UP": "↑",
+    "DOWN": "↓",
+    "RETURN": "Enter",
+    "LEFTSHOULDER": "LB",
+    "RIGHTSHOULDER": "RB",
+    "LEFTTRIGGER": "LT",
+    "RIGHTTRIGGER": "RT",
+    **{
+        side[0] + key.upper(): f"{side} {key}"
+        for side in ["Left", "Right"]
+        for key in ["Shift", "Ctrl", "Alt"]
+    },
+}
+
+
+def title(key: str) -> str:
+    """Return a key's name as a player would write it."""
+    key = key.removeprefix(PAD)
+    return _TITLES.get(key, key.replace("_", " ").strip().capitalize())
+
+
+def commands_of(bindings: Mapping[str, Sequence[str]], key: str) -> list[str]:
+    """Return the commands that `key` is bound to. Only the first is carried out."""
+    return [command for command in COMMANDS if key in bindings[command]]
+
+
+def clashes(bindings: Mapping[str, Sequence[str]]) -> dict[str, str]:
+    """Return a warning for each key that is bound to more than one command."""
+    warnings = {}
+    for key in (key for keys in bindings.values() for key in keys if key):
+        first, *others = (COMMANDS[command].title for command in commands_of(bindings, key))
+        if others:
+            warnings[key] = f"{title(key)} is bound twice: it does {first}, and not {others[0]}."
+    return warnings

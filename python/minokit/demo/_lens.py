@@ -1,0 +1,172 @@
+"""The spin lens: the last turn's kick tests, what holds the piece, and every rule's verdict."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+
+import minokit as mk
+from minokit import Action, Spin
+from minokit.demo import _colours as colours
+from minokit.demo._art import Figure
+from minokit.demo._canvas import Canvas, Layer
+from minokit.demo._colours import Colour
+from minokit.demo._playfield import Cell, Playfield
+from minokit.demo._session import Session, Turn
+
+_LEFT, _WIDTH, _TOP, _HEIGHT = 888, 296, 16, 688
+_X, _INNER = _LEFT + 14, _WIDTH - 28
+_TURNS = {Action.ROTATE_CW: "right", Action.ROTATE_CCW: "left", Action.ROTATE_180: "180°"}
+_DIRECTIONS: dict[Cell, Figure] = {(-1, 0): "left", (1, 0): "right", (0, 1): "up"}
+_VERDICTS = {
+    Spin.NONE: ("no spin", colours.FAINT),
+    Spin.MINI: ("mini", colours.GOOD),
+    Spin.FULL: ("full", colours.CALL_OUT),
+}
+
+Marker = Callable[[Figure, Iterable[Cell], Colour], None]
+
+
+def draw_lens(canvas: Canvas, field: Playfield, session: Session, key: str, is_on: bool) -> None:
+    """Draw the panel, or else the offer of it."""
+    canvas.layer = Layer.LENS
+    turn = session.turn if is_on else None
+    canvas.rect(_LEFT, _TOP, _WIDTH, _HEIGHT if turn else 104, colours.PANEL)
+    canvas.text("SPIN LENS", _X, 38, 13, colours.FAINT, bold=True)
+    if not turn:
+        words = f"Press {key} to see why a turn fits, and which rules call it a spin."
+        canvas.paragraph("Turn a piece to look at it here." if is_on else words, _X, 66, _INNER, 14)
+        return
+    heading = f"{turn.start.kind} turned {_TURNS[turn.action]}"
+    canvas.text(heading, _X + _INNER, 38, 15, bold=True, align="right")
+    _draw_tests(canvas, turn, field.palette[turn.start.kind])
+    if not (piece := turn.explanation.piece):
+        canvas.paragraph("No test fits, so the piece did not turn.", _X, 310, _INNER, 14)
+        return
+    _draw_grip(canvas, turn, piece, field.palette[piece.kind])
+    _draw_verdicts(canvas, turn)
+    if session.game.piece == piece and session.game.board == turn.board:
+        _mark_grip(lambda *mark: field.mark(canvas, *mark), turn, piece)
+
+
+def _draw_tests(canvas: Canvas, turn: Turn, colour: Colour) -> None:
+    kicks, tests, fitted = turn.explanation.kicks, turn.explanation.tests, turn.explanation.fitted
+    columns = 3 if len(tests) <= 6 else 4
+    width, height = (_INNER + 8) / columns, 236 / max(2, math.ceil(len(tests) / columns))
+    every_cell = [cell for cells in tests for cell in cells]
+    for index, ((dx, dy), cells) in enumerate(zip(kicks, tests, strict=True)):
+        x, y = _X + index % columns * width, 56 + index // columns * height
+        is_tried = fitted is None or index <= fitted
+        if index == fitted:
+            canvas.rect(x - 3, y - 3, width - 2, height - 2, colours.SELECTED)
+        mark = _draw_around(canvas, turn.board, every_cell, x, y, width - 8, height - 26)
+        blocked = [cell for cell in cells if _is_solid(turn.board, cell)]
+        if is_tried:
+            mark("tile", [cell for cell in cells if cell not in blocked], colour)
+            mark("solid", blocked, colours.BAD)
+            mark("cross", blocked, colours.WELL)
+        else:
+            mark("frame", cells, colours.FAINT)
+        kick = f"{dx},{dy}".replace("-", "−")
+        ink = colours.GOOD if index == fitted else colours.TEXT if is_tried else colours.FAINT
+        words = f"{index + 1}: {kick}{' fits' if index == fitted and columns == 3 else ''}"
+        size = 12 if columns == 3 else 10
+        middle = x + width / 2 - 4
+        canvas.text(words, middle, y + height - 16, size, ink, bold=index == fitted, align="center")
+
+
+def _draw_grip(canvas: Canvas, turn: Turn, piece: mk.Piece, colour: Colour) -> None:
+    """Show what holds the piece where the turn left it."""
+    explanation = turn.explanation
+    mark = _draw_around(canvas, turn.board, piece.cells, _X, 298, 96, 96)
+    mark("tile", piece.cells, colour)
+    _mark_grip(mark, turn, piece)
+    lines: list[tuple[Figure | None, Colour, str]] = []
+    if corners := explanation.corners:
+        filled = explanation.filled_corners
+        for name, pair, ink in [
+            ("Front", corners[:2], colours.CALL_OUT),
+            ("Back", corners[2:], colours.WHITE),
+        ]:
+            count = sum(corner in filled for corner in pair)
+            lines.append(("dot", ink, f"{name} corners: {count}"))
+    names = ", ".join(_DIRECTIONS[direction] for direction in explanation.blocked)
+    lines.append(("up", colours.BAD, "Blocked:" if names else "Not blocked"))
+    lines.append((None, colours.TEXT, names))
+    for index, (figure, ink, words) in enumerate(lines):
+        y = 312 + 22 * index
+        if figure:
+            canvas.figure(figure, _X + 106, y - 9, 18, ink)
+        canvas.text(words, _X + 128, y, 14)
+
+
+def _mark_grip(mark: Marker, turn: Turn, piece: mk.Piece) -> None:
+    explanation = turn.explanation
+    for dx, dy in explanation.blocked:
+        beside = ((x + dx, y + dy) for x, y in piece.cells)
+        in_the_way = [cell for cell in beside if _is_solid(turn.board, cell)]
+        # The arrow stands on a mino that is stopped, so that it never hides a corner.
+        mark(
+            _DIRECTIONS[dx, dy],
+            [(x - dx, y - dy) for x, y in _outermost(in_the_way, dx)],
+            colours.WELL,
+        )
+    for index, corner in enumerate(explanation.corners):
+        figure: Figure = "dot" if corner in explanation.filled_corners else "ring"
+        mark(figure, [corner], colours.CALL_OUT if index < 2 else colours.WHITE)
+
+
+def _outermost(cells: Sequence[Cell], dx: int) -> list[Cell]:
+    return [max(cells, key=lambda cell: (cell[0] * dx, cell[1]))]
+
+
+def _draw_verdicts(canvas: Canvas, turn: Turn) -> None:
+    canvas.text("IF IT LOCKS THERE", _X, 414, 12, colours.FAINT, bold=True)
+    spins = turn.explanation.spins
+    step = 270 / len(spins)
+    for index, (rule, spin) in enumerate(spins.items()):
+        y, is_in_play = 436 + step * index, rule == turn.board.rules.spin
+        if is_in_play:
+            canvas.rect(_LEFT, y - step / 2, _WIDTH, step, colours.SELECTED)
+        canvas.text(f"{rule} (in play)" if is_in_play else rule, _X, y, 13, bold=is_in_play)
+        words, ink = _VERDICTS[spin]
+        canvas.text(words, _X + _INNER, y, 13, ink, bold=bool(spin), align="right")
+
+
+def _draw_around(
+    canvas: Canvas,
+    board: mk.Board,
+    cells: Sequence[Cell],
+    x: float,
+    y: float,
+    width: float,
+    height: float,
+) -> Marker:
+    """Draw the part of `board` around `cells` in a box, and return a way to draw on it."""
+    xs, ys = zip(*cells, strict=True)
+    columns, rows = range(min(xs) - 1, max(xs) + 2), range(min(ys) - 1, max(ys) + 2)
+    size = canvas.snap(min(width / len(columns), height / len(rows), 20))
+    x, y = x + (width - size * len(columns)) / 2, y + (height - size * len(rows)) / 2
+    canvas.rect(x, y, size * len(columns), size * len(rows), colours.WELL)
+
+    def corner(column: int, row: int) -> tuple[float, float]:
+        return x + (column - columns.start) * size, y + (rows.stop - 1 - row) * size
+
+    def mark(figure: Figure, cells: Iterable[Cell], colour: Colour) -> None:
+        for cell in cells:
+            canvas.figure(figure, *corner(*cell), size, colour)
+
+    for row in rows:
+        start = None
+        for column in [*columns, columns.stop]:
+            if column < columns.stop and _is_solid(board, (column, row)):
+                start = column if start is None else start
+            elif start is not None:
+                canvas.rect(*corner(start, row), (column - start) * size, size, colours.FRAME)
+                start = None
+    return mark
+
+
+def _is_solid(board: mk.Board, cell: Cell) -> bool:
+    try:
+        return board[cell] is not None
+    except IndexError:
+        return True

@@ -1,0 +1,150 @@
+"""The modes that have a goal or a clock."""
+
+import random
+from typing import ClassVar
+
+import minokit as mk
+from minokit.demo._session import Session
+from minokit.demo._words import clock
+
+
+def still(rules: mk.Rules) -> mk.Rules:
+    """Return `rules` with nothing that depends on time: a piece waits until it is hard-dropped."""
+    return rules.replace(
+        timing={
+            "gravity": "never",
+            "ramp": 0,
+            "spawn_drop": False,
+            "lock": "infinite",
+            "lock_delay": "never",
+            "entry_delay": 0,
+            "clear_delay": 0,
+            "clear_align": 0,
+        },
+        controls={"hard_drop": True, "soft_drop_locks": False, "style": "modern"},
+        levels={"system": "none", "goal": 0},
+    )
+
+
+def steady(rules: mk.Rules) -> mk.Rules:
+    """Return `rules` held at their first level and speed."""
+    return rules.replace(levels={"system": "none", "goal": 0}, timing={"ramp": 0})
+
+
+class Mode:
+    """One game of a mode. A race is won by time, and any other mode by score."""
+
+    name: ClassVar[str]
+    summary: ClassVar[str]
+    is_race: ClassVar[bool] = False
+    time_limit: ClassVar[float] = float("inf")
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+
+    @staticmethod
+    def adapt(rules: mk.Rules) -> mk.Rules:
+        """Return the rules that the mode is played by."""
+        return steady(rules)
+
+    @classmethod
+    def word(cls, result: float) -> str:
+        return clock(result, 3) if cls.is_race else f"{result:,.0f}"
+
+    def update(self) -> None:
+        """Do what the mode does between inputs."""
+
+    def is_complete(self) -> bool:
+        return self.session.game.time >= self.time_limit
+
+    def progress(self) -> tuple[str, str]:
+        """Return the caption and the figure that say how far the game has come."""
+        return "LINES", str(self.session.game.lines)
+
+    def result(self) -> float | None:
+        """Return what a game that has ended counts for, if anything."""
+        if not self.is_race:
+            return self.session.game.score
+        return self.session.last_lock_time if self.is_complete() else None
+
+
+class Marathon(Mode):
+    name = "marathon"
+    summary = (
+        "Score all you can as the speed rises. Where the level goes up by lines, "
+        "it ends at 150 of them; other rules play to their own end."
+    )
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        levels = session.game.rules.levels
+        self._lines = 150 if levels["system"] == "lines" and not levels["goal"] else 0
+        self._level = levels["goal"]
+
+    @staticmethod
+    def adapt(rules: mk.Rules) -> mk.Rules:
+        return rules
+
+    def is_complete(self) -> bool:
+        game = self.session.game
+        return 0 < self._lines <= game.lines or (game.over and 0 < self._level <= game.level)
+
+    def progress(self) -> tuple[str, str]:
+        caption, lines = super().progress()
+        return caption, f"{lines}/{self._lines}" if self._lines else lines
+
+
+class Sprint(Mode):
+    name = "sprint"
+    summary = "Clear 40 lines as fast as you can."
+    is_race = True
+    _LINES = 40
+
+    def is_complete(self) -> bool:
+        return self.session.game.lines >= self._LINES
+
+    def progress(self) -> tuple[str, str]:
+        return "LINES", f"{self.session.game.lines}/{self._LINES}"
+
+
+class Ultra(Mode):
+    name = "ultra"
+    summary = "Score all you can in two minutes."
+    time_limit = 120_000
+
+
+class Dig(Mode):
+    name = "dig"
+    summary = "Dig through 18 rows of garbage as fast as you can. More rises when a combo ends."
+    is_race = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._chance = random.Random(session.game.seed)
+        self._waiting, self._on_board, self._hole, self._pieces = 18, 0, 0, -1
+        self.update()
+
+    def update(self) -> None:
+        session, game = self.session, self.session.game
+        if self._pieces == session.pieces:
+            return
+        self._pieces = session.pieces
+        board, width, height = game.board, game.rules.width, game.rules.height
+        self._on_board = sum(any(board[x, y] == "X" for x in range(width)) for y in range(height))
+        if game.combo and self._on_board:
+            return
+        most = max(1, min(9, game.rules.spawn_row // 2))
+        for _ in range(min(self._waiting, most - self._on_board)):
+            self._hole = (self._hole + 1 + int(self._chance.random() * (width - 1))) % width
+            session.call("add_garbage", 1, self._hole)
+            self._waiting -= 1
+            self._on_board += 1
+
+    def is_complete(self) -> bool:
+        return self._waiting + self._on_board == 0
+
+    def progress(self) -> tuple[str, str]:
+        return "GARBAGE LEFT", str(self._waiting + self._on_board)
+
+
+MODES: dict[str, type[Mode]] = {mode.name: mode for mode in [Marathon, Sprint, Ultra, Dig]}

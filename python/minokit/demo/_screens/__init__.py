@@ -1,0 +1,1 @@
+"""The screens, one file for each part of the menu."""

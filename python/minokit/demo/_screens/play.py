@@ -1,0 +1,171 @@
+"""A game of one of the modes, from its countdown to its results."""
+
+import math
+
+from minokit import Action
+from minokit.demo import _colours as colours
+from minokit.demo._app import App
+from minokit.demo._canvas import Canvas
+from minokit.demo._menu import Item
+from minokit.demo._modes import Mode
+from minokit.demo._playfield import Playfield
+from minokit.demo._screens.game import Rows
+from minokit.demo._screens.playing import Overlay, Playing
+from minokit.demo._screens.replays import Viewer, save_replay
+from minokit.demo._session import Session
+from minokit.demo._setup import Setup
+from minokit.demo._words import clock
+
+_BEAT, _BEATS = 500, 3
+# A mode looks at the game at least this often, whatever the frame rate.
+_SLICE = 16
+# The keys that a player was pressing as the game ended must not choose from the results.
+_DEAF_MS = 500
+
+
+class Play(Playing):
+    def __init__(self, app: App, mode: type[Mode], setup: Setup) -> None:
+        super().__init__(app)
+        self.setup, self._mode_type = setup, mode
+        self.heading, self.subheading = mode.name.capitalize(), setup.name
+        self._rules = mode.adapt(setup.rules)
+        self.field = Playfield(self._rules)
+        self.restart()
+
+    @property
+    def is_live(self) -> bool:
+        return not self._countdown and not self._has_ended
+
+    def begin(self) -> None:
+        handling = self.app.settings.handling(self._rules)
+        self.session = Session(self.setup.game(self._rules, handling, record=True))
+        self.mode = self._mode_type(self.session)
+        self._countdown: float = _BEAT * _BEATS if self.app.settings.countdown else 0
+        self._has_ended = False
+        self.app.last_game = self.session.game
+        if self._countdown:
+            self.app.sounds.add("count")
+
+    def call(self, method: str, action: Action) -> None:
+        if not self._has_ended:
+            self.session.call(method, action)
+            self._review()
+
+    def advance(self, ms: float) -> None:
+        self.age(ms)
+        if self._countdown:
+            beat, spent = math.ceil(self._countdown / _BEAT), min(ms, self._countdown)
+            self._countdown, ms = self._countdown - spent, ms - spent
+            if math.ceil(self._countdown / _BEAT) != beat:
+                self.app.sounds.add("count" if self._countdown else "go")
+            self.resume()
+        while self.is_live and ms > 0:
+            spent = min(ms, _SLICE, self.mode.time_limit - self.session.game.time)
+            self.session.call("advance", spent)
+            self._review()
+            ms -= spent
+
+    def obey(self, command: str | None) -> None:
+        # The key that ended the game has already opened the results.
+        if not self._has_ended or command in ("lens", "mute"):
+            super().obey(command)
+
+    def pause_items(self) -> list[Item]:
+        return [Item("End the game", self._give_up)]
+
+    def figures(self) -> Rows:
+        game, limit = self.session.game, self.mode.time_limit
+        has_levels = game.rules.levels["system"] != "none"
+        return [
+            *([] if self.mode.is_race else [("SCORE", f"{game.score:,}")]),
+            *([("LEVEL", str(game.level))] if has_levels else []),
+            self.mode.progress(),
+            *self.rates(),
+            ("TIME LEFT", clock(limit - game.time))
+            if limit < math.inf
+            else ("TIME", clock(game.time)),
+        ]
+
+    def draw_game(self, canvas: Canvas) -> None:
+        super().draw_game(canvas)
+        if self._countdown:
+            self.field.banner(canvas, str(math.ceil(self._countdown / _BEAT)))
+
+    def _review(self) -> None:
+        self.mode.update()
+        if self.session.is_over or self.mode.is_complete():
+            self._end()
+
+    def _give_up(self) -> None:
+        self.app.screens.pop()
+        self._end()
+
+    def _end(self) -> None:
+        self._has_ended, self._countdown = True, 0
+        self.app.open(Results(self))
+
+
+class Results(Overlay):
+    top = 452.0
+
+    def __init__(self, play: Play) -> None:
+        super().__init__(play)
+        mode, session, rules = play.mode, play.session, play.setup.rules
+        game, result, records = session.game, mode.result(), self.app.records
+        best = records.best(mode.name, rules, mode.is_race)
+        self._heading = "Finished" if mode.is_complete() else "Game over"
+        self._result = mode.word(result) if result is not None else "Not finished"
+        self._verdict = "" if best is None else f"Your best is {mode.word(best)}"
+        if not play.setup.is_fair:
+            self._verdict = "Chosen pieces set no record"
+        elif result is not None and records.offer(mode.name, rules, mode.is_race, result):
+            self._verdict = "A new best" + (f", after {mode.word(best)}" if best else "")
+        self._rows = [
+            ("Score", f"{game.score:,}") if mode.is_race else ("Time", clock(game.time, 3)),
+            ("Lines", str(game.lines)),
+            ("Pieces", f"{session.pieces}, {session.rate(session.pieces, 1000):.2f} a second"),
+            ("Attack", f"{session.attack}, {session.rate(session.attack, 60_000):.1f} a minute"),
+            ("Spins", str(session.spins)),
+            ("Finesse faults", str(session.faults)),
+            ("Seed", str(game.seed)),
+        ]
+        self._name = f"{mode.name} {self._result}"
+        self._is_saved = False
+        self._deaf_ms = float(_DEAF_MS)
+
+    def items(self) -> list[Item]:
+        return [
+            Item("Play again", self.restart),
+            Item("Watch the replay", self._watch),
+            Item("Save the replay", self._save, "saved" if self._is_saved else ""),
+            Item("Main menu", self.app.go_home),
+        ]
+
+    def back(self) -> None:
+        self.app.go_home()
+
+    def advance(self, ms: float) -> None:
+        self._deaf_ms -= ms
+        super().advance(ms)
+
+    def navigate(self, move: str) -> None:
+        last = self.app.down[-1] if self.app.down else ""
+        if self._deaf_ms <= 0 or not last or self.under.hands.action(last) is None:
+            super().navigate(move)
+
+    def draw(self, canvas: Canvas) -> None:
+        self.draw_card(canvas, self._heading, 84)
+        middle, right = self.left + self.width / 2, self.left + self.width - 16
+        canvas.text(self._result, middle, 180, 40, colours.CALL_OUT, bold=True, align="center")
+        canvas.text(self._verdict, middle, 222, 16, colours.GOOD, align="center")
+        for index, (caption, figure) in enumerate(self._rows):
+            canvas.text(caption, self.left + 20, 266 + 26 * index, 16, colours.FAINT)
+            canvas.text(figure, right, 266 + 26 * index, 16, align="right")
+
+    def _watch(self) -> None:
+        if replay := self.under.session.game.replay:
+            self.app.open(Viewer(self.app, replay, self._name))
+
+    def _save(self) -> None:
+        if not self._is_saved and (replay := self.under.session.game.replay):
+            self._is_saved = save_replay(self.app, replay, self.under.heading.lower())

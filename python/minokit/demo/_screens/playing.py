@@ -1,0 +1,139 @@
+"""A game under the player's hands, and the menus that open over it."""
+
+from minokit import Action
+from minokit.demo import _colours as colours
+from minokit.demo import _keys
+from minokit.demo._app import App
+from minokit.demo._canvas import Canvas, Layer
+from minokit.demo._hands import Hands
+from minokit.demo._menu import Item, Menu
+from minokit.demo._screens.game import GameView, Rows
+from minokit.demo._screens.settings import SettingsMenu
+
+
+class Playing(GameView):
+    """Passes keys to the game while it `is_live`. Subclasses make `session` in `begin`."""
+
+    commands: tuple[str, ...] = ()
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self.hands = Hands(app, self.call)
+
+    @property
+    def is_live(self) -> bool:
+        return not self.session.is_over
+
+    def begin(self) -> None:
+        raise NotImplementedError
+
+    def call(self, method: str, action: Action) -> None:
+        self.session.call(method, action)
+
+    def restart(self) -> None:
+        self.hands = Hands(self.app, self.call)
+        self.begin()
+        self.resume()
+
+    def pause_items(self) -> list[Item]:
+        """Return what the pause menu offers on this screen alone."""
+        return []
+
+    def keys(self) -> Rows:
+        rules = self.session.game.rules
+        absent = {
+            "hard_drop": not rules.controls["hard_drop"],
+            "rotate_180": rules.half_turn == "none",
+            "hold": not rules.hold,
+        }
+        actions = [name for name, own in _keys.COMMANDS.items() if own.action is not None]
+        present = [name for name in actions if not absent.get(name)]
+        return self.bound(*present, *self.commands, "lens", "restart", "pause", "mute")
+
+    def advance(self, ms: float) -> None:
+        if self.is_live:
+            self.session.call("advance", ms)
+        self.age(ms)
+
+    def press(self, key: str) -> None:
+        if self.is_live:
+            self.hands.press(key)
+        self.obey("pause" if key == "ESCAPE" else self.app.command(key))
+
+    def obey(self, command: str | None) -> None:
+        if command == "pause":
+            self.interrupt()
+        elif command == "restart":
+            self.restart()
+        else:
+            super().obey(command)
+
+    def release(self, key: str) -> None:
+        self.hands.release(key)
+
+    def interrupt(self) -> None:
+        self.hands.let_go()
+        self.app.open(Pause(self))
+
+    def resume(self) -> None:
+        if self.is_live:
+            self.hands.take_up()
+
+
+class Overlay(Menu):
+    """A menu on a card over a game, which stands still meanwhile."""
+
+    left, width, row_height = 406.0, 360.0, 42.0
+
+    def __init__(self, under: Playing) -> None:
+        super().__init__(under.app)
+        self.under = under
+
+    def restart(self) -> None:
+        self.app.screens.pop()
+        self.under.restart()
+
+    def advance(self, ms: float) -> None:
+        self.under.age(ms)
+
+    def press(self, key: str) -> None:
+        command = None if key in _keys.MENU else self.app.command(key)
+        if command == "restart":
+            self.restart()
+        elif command in ("lens", "mute"):
+            self.under.obey(command)
+        else:
+            super().press(key)
+
+    def draw_card(self, canvas: Canvas, heading: str, top: float) -> None:
+        self.under.draw(canvas)
+        canvas.layer = Layer.COVER
+        canvas.backdrop(colours.BACKGROUND, 0.45)
+        height = self.top + self.row_height * len(self.items()) + 18 - top
+        canvas.rect(self.left - 20, top - 2, self.width + 40, height + 4, colours.FRAME)
+        canvas.rect(self.left - 18, top, self.width + 36, height, colours.PANEL)
+        canvas.text(heading, self.left + self.width / 2, top + 42, 28, bold=True, align="center")
+        self.draw_items(canvas)
+
+
+class Pause(Overlay):
+    top = 256.0
+
+    def items(self) -> list[Item]:
+        return [
+            Item("Resume", self.app.close),
+            Item("Restart", self.restart),
+            *self.under.pause_items(),
+            Item("Settings", lambda: self.app.open(SettingsMenu(self.app))),
+            Item("Main menu", self.app.go_home),
+            Item("Quit", self.app.quit),
+        ]
+
+    def press(self, key: str) -> None:
+        if self.app.command(key) == "pause" and key not in _keys.MENU:
+            self.app.close()
+        else:
+            super().press(key)
+
+    def draw(self, canvas: Canvas) -> None:
+        self.draw_card(canvas, "Paused", self.top - 80)

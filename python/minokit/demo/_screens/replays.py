@@ -1,0 +1,141 @@
+"""Saving, listing and watching replays."""
+
+import datetime
+import itertools
+import math
+import os
+from functools import partial
+from pathlib import Path
+
+import minokit as mk
+from minokit.demo import _colours as colours
+from minokit.demo import _keys
+from minokit.demo._app import App
+from minokit.demo._canvas import Canvas, Layer
+from minokit.demo._menu import Item, Menu, draw_page
+from minokit.demo._playback import Playback
+from minokit.demo._playfield import Playfield
+from minokit.demo._screens.game import GameView, Rows
+from minokit.demo._setup import files_in
+from minokit.demo._words import shortened
+
+_SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
+
+
+def save_replay(app: App, replay: mk.Replay, mode: str) -> bool:
+    """Save `replay` under a new name, tell the player where, and return whether that worked."""
+    stem = f"{datetime.datetime.now():%Y-%m-%d-%H%M%S}-{mode}"
+    stems = (f"{stem}-{count}" if count > 1 else stem for count in itertools.count(1))
+    paths = (app.data / "replays" / f"{own}.json" for own in stems)
+    path = next(path for path in paths if not os.path.lexists(path))
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        replay.save(path)
+    except (OSError, ValueError) as error:
+        app.warn(f"Cannot save {path} ({getattr(error, 'strerror', error)}).")
+        return False
+    app.warn(f"Saved {path}")
+    return True
+
+
+class ReplayList(Menu):
+    width = 940.0
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self._folder = app.data / "replays"
+        self._items = [
+            Item(shortened(path.stem, 60), partial(self._watch, path))
+            for path in reversed(files_in(self._folder, ".json"))
+        ]
+
+    def items(self) -> list[Item]:
+        return self._items or [Item("Back", self.app.close)]
+
+    def draw(self, canvas: Canvas) -> None:
+        draw_page(canvas, "Replays")
+        where = f"In {self._folder}" if self._items else "None yet. Save one when a game ends."
+        canvas.text(shortened(where, 110), 140, 126, 15, colours.FAINT)
+        self.draw_items(canvas)
+
+    def _watch(self, path: Path) -> None:
+        try:
+            self.app.open(Viewer(self.app, mk.Replay.load(path), path.stem))
+        except OSError as error:
+            self.app.tell(f"Cannot read {path} ({error.strerror}).")
+        except ValueError as error:
+            self.app.tell(f"{error}.")
+
+
+class Viewer(GameView):
+    heading = "Replay"
+
+    def __init__(self, app: App, replay: mk.Replay, name: str) -> None:
+        super().__init__(app)
+        self.subheading, self.field = name, Playfield(replay.rules)
+        self._playback = Playback(replay)
+        self.session = self._playback.session
+        self._speed, self._is_paused = _SPEEDS.index(1), False
+
+    def keys(self) -> Rows:
+        return [
+            ("Pause", "Space"),
+            ("Step a piece", "←  →"),
+            ("Speed", "↓  ↑"),
+            ("Start, end", "Home  End"),
+            *self.bound("lens", "mute"),
+            ("Leave", "Escape"),
+        ]
+
+    def figures(self) -> Rows:
+        return [("PIECES", str(self.session.pieces)), *super().figures()]
+
+    def advance(self, ms: float) -> None:
+        if not self._is_paused:
+            self._playback.run(ms * _SPEEDS[self._speed])
+        # A call-out stays for as long as the piece that earned it is looked at.
+        self.age(0 if self._is_paused and not self.session.effects else ms)
+
+    def press(self, key: str) -> None:
+        command = self.app.command(key)
+        if key in _keys.MENU:
+            self.navigate(_keys.MENU[key])
+        elif key in ("HOME", "END"):
+            self._go_to(0 if key == "HOME" else math.inf)
+        elif key == "SPACE" or command == "pause":
+            self.navigate("choose")
+        elif command == "restart":
+            self._go_to(0)
+        else:
+            self.obey(command)
+
+    def navigate(self, move: str) -> None:
+        if move == "back":
+            self.app.close()
+        elif move == "choose" and self._playback.has_ended:
+            self._go_to(0)
+            self._is_paused = False
+        elif move == "choose":
+            self._is_paused = not self._is_paused
+        elif move in ("left", "right"):
+            self._go_to(self.session.pieces + (1 if move == "right" else -1))
+            self._is_paused = True
+        elif move in ("up", "down"):
+            self._speed = min(max(self._speed + (1 if move == "up" else -1), 0), len(_SPEEDS) - 1)
+
+    def interrupt(self) -> None:
+        self._is_paused = True
+
+    def draw_game(self, canvas: Canvas) -> None:
+        super().draw_game(canvas)
+        canvas.layer = Layer.EFFECTS
+        state = "Ended" if self._playback.has_ended else "Paused" if self._is_paused else "Playing"
+        canvas.text(state, 28, 122, 17, colours.CALL_OUT, bold=True)
+        canvas.text(f"{_SPEEDS[self._speed]}× speed", 228, 122, 15, align="right")
+        canvas.rect(28, 142, 200, 6, colours.SELECTED)
+        canvas.rect(28, 142, 200 * self._playback.share, 6, colours.CALL_OUT)
+
+    def _go_to(self, pieces: float) -> None:
+        self._playback.go_to(pieces)
+        self.session = self._playback.session
+        self.age(0)

@@ -1,0 +1,115 @@
+"""The first screen: modes and rules."""
+
+from functools import partial
+
+import minokit as mk
+from minokit.demo import _colours as colours
+from minokit.demo._app import App
+from minokit.demo._canvas import Canvas
+from minokit.demo._drills import DRILLS
+from minokit.demo._menu import Item, Menu, draw_page
+from minokit.demo._modes import MODES
+from minokit.demo._screens.drills import DrillList, DrillPlay
+from minokit.demo._screens.play import Play
+from minokit.demo._screens.replays import ReplayList
+from minokit.demo._screens.sandbox import Sandbox
+from minokit.demo._screens.settings import SettingsMenu
+from minokit.demo._setup import Setup, rules_choices
+from minokit.demo._words import describe, shortened
+
+_LOGO = (
+    "T...T.I.L..L..OO..S..S.J.ZZZ",
+    "TT.TT.I.LL.L.O..O.S.S..J..Z.",
+    "T.T.T.I.L.LL.O..O.SS...J..Z.",
+    "T...T.I.L..L.O..O.S.S..J..Z.",
+    "T...T.I.L..L..OO..S..S.J..Z.",
+)
+
+
+class Title(Menu):
+    """Without a `setup` from the command line, it offers the rules that were last chosen."""
+
+    top, row_height = 204.0, 44.0
+
+    def __init__(self, app: App, setup: Setup | None = None) -> None:
+        super().__init__(app)
+        self._folder = app.config / "rules"
+        self._choices = rules_choices(self._folder, app.warn)
+        if setup:
+            self._choices[setup.name] = setup.rules
+        name = app.settings.rules if app.settings.rules in self._choices else "guideline"
+        self._setup = setup or Setup(name, self._choices[name])
+
+    def start(self, mode: str, drill: str | None = None) -> None:
+        """Open a mode, the sandbox or the drills."""
+        if mode in MODES:
+            self.app.open(Play(self.app, MODES[mode], self._setup))
+        elif mode == "sandbox":
+            self.app.open(Sandbox(self.app, self._setup))
+        else:
+            self.app.open(DrillList(self.app))
+            if drill:
+                self.app.open(DrillPlay(self.app, DRILLS[drill]))
+
+    def items(self) -> list[Item]:
+        app = self.app
+        modes = [
+            Item(name.capitalize(), partial(self.start, name), self._best(name), mode.summary)
+            for name, mode in MODES.items()
+        ]
+        solved = f"{len(app.records.drills & DRILLS.keys())} of {len(DRILLS)}"
+        sandbox = "No gravity. Paint a board, choose the pieces, and undo as you like."
+        drills = "Learn each kind of spin, with a hint that plays the keys."
+        own = f"Rules files of your own are listed here if they are in {self._folder}"
+        return [
+            *modes,
+            Item("Sandbox", partial(self.start, "sandbox"), help=sandbox),
+            Item("Drills", partial(self.start, "drills"), solved, drills),
+            Item(
+                "Rules",
+                None,
+                shortened(self._setup.name, 17),
+                shortened(own, 200),
+                self._turn_rules,
+            ),
+            Item("Replays", lambda: app.open(ReplayList(app)), help="Watch a game that you saved."),
+            Item(
+                "Settings", lambda: app.open(SettingsMenu(app)), help="Keys, DAS, ARR and colours."
+            ),
+            Item("Quit", app.quit, help="Settings and personal bests are kept."),
+        ]
+
+    def navigate(self, move: str) -> None:
+        if move in ("left", "right"):
+            self._turn_rules(1 if move == "right" else -1)
+        else:
+            super().navigate(move)
+
+    def draw(self, canvas: Canvas) -> None:
+        draw_page(
+            canvas, "", "↑ ↓  Select        ← →  Rules        Enter  Choose        Escape  Quit"
+        )
+        palette, size = colours.palette(mk.Rules(), self.app.settings.colour_blind), canvas.snap(17)
+        for row, line in enumerate(_LOGO):
+            for column, kind in enumerate(line):
+                if kind in palette:
+                    canvas.figure("tile", 122 + column * size, 72 + row * size, size, palette[kind])
+        item = self.draw_items(canvas)
+        canvas.rect(660, 206, 420, 436, colours.PANEL)
+        canvas.text(item.title, 688, 246, 24, bold=True)
+        canvas.paragraph(item.help, 688, 286, 370, 17)
+        canvas.text("RULES", 688, 484, 13, colours.FAINT, bold=True)
+        canvas.text(shortened(self._setup.name, 28), 688, 510, 19, colours.CALL_OUT, bold=True)
+        seed = "" if self._setup.seed is None else f" Seed {self._setup.seed}."
+        canvas.paragraph(describe(self._setup.rules) + seed, 688, 540, 370, 15, colours.FAINT)
+
+    def _best(self, name: str) -> str:
+        mode = MODES[name]
+        best = self.app.records.best(name, self._setup.rules, mode.is_race)
+        return "" if best is None else f"best {mode.word(best)}"
+
+    def _turn_rules(self, step: int) -> None:
+        names = list(self._choices)
+        name = names[(names.index(self._setup.name) + step) % len(names)]
+        self._setup = Setup(name, self._choices[name], self._setup.seed)
+        self.app.settings.rules = name

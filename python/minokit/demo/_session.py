@@ -1,0 +1,167 @@
+"""A game, and what the window makes of its events: figures, call-outs, effects and the lens."""
+
+import copy
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+import minokit as mk
+from minokit import Action
+from minokit.demo._words import call_out
+
+TURNS = (Action.ROTATE_CW, Action.ROTATE_CCW, Action.ROTATE_180)
+_SHIFTS = (Action.LEFT, Action.RIGHT, Action.DAS_LEFT, Action.DAS_RIGHT)
+# Finesse allows two quarter turns for a half, as not every player has a key for one.
+_FINESSE = (*_SHIFTS, Action.ROTATE_CW, Action.ROTATE_CCW)
+_CALL_OUT_MS = 2500
+_EFFECT_MS = {"clear": 260, "drop": 180, "lock": 130}
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A turn that was tried, with the position in which it was."""
+
+    board: mk.Board
+    start: mk.Piece
+    action: Action
+    explanation: mk.Explanation
+
+
+@dataclass(frozen=True)
+class Effect:
+    """A flash that fades over some rectangles of cells: (x, y, width, height)."""
+
+    name: Literal["clear", "drop", "lock"]
+    kind: str
+    areas: tuple[tuple[int, int, int, int], ...]
+    born: float
+
+    def strength(self, now: float) -> float:
+        return 1 - (now - self.born) / _EFFECT_MS[self.name]
+
+
+class Session:
+    """Every call to the game goes through `call`, whether from keys, a hint or a replay."""
+
+    def __init__(self, game: mk.Game) -> None:
+        self.game = game
+        self.pieces = self.attack = self.faults = self.spins = 0
+        self.last_lock_time = 0.0
+        self.turn: Turn | None = None
+        self.error = ""
+        # Effects have a clock of their own, since they go on fading when the game's has stopped.
+        self.now = 0.0
+        self.effects: list[Effect] = []
+        self.sounds: set[str] = set()
+        self._call_out: list[str] = []
+        self._called_at = 0.0
+        self._presses = 0
+
+    @property
+    def call_out(self) -> list[str]:
+        return self._call_out if self.now - self._called_at < _CALL_OUT_MS else []
+
+    @property
+    def is_over(self) -> bool:
+        return self.game.over or bool(self.error)
+
+    def rate(self, count: int, ms: float) -> float:
+        """Return `count` for each `ms` played."""
+        return count * ms / self.game.time if self.game.time >= 1 else 0
+
+    def copy(self) -> Self:
+        twin = copy.copy(self)
+        twin.game, twin.effects, twin.sounds = self.game.copy(), [], set()
+        return twin
+
+    def at_rest(self) -> Self:
+        """Return a copy in which no key is down."""
+        twin = self.copy()
+        for action in Action:
+            twin.game.release(action)
+        return twin
+
+    def age(self, ms: float) -> None:
+        """Let effects and call-outs fade."""
+        self.now += ms
+        self.effects = [effect for effect in self.effects if effect.strength(self.now) > 0]
+
+    def call(self, method: str, *arguments: Any) -> None:
+        """Call a method of the game, and take note of what it did."""
+        if self.error:
+            return
+        game = self.game
+        if method == "press":
+            # A new piece may owe a drop, which comes before the key and so before its lens.
+            self.call("advance", 0)
+        board, piece, was_over = game.board, game.piece, game.over
+        action = arguments[0] if method in ("press", "apply") else None
+        if piece and action in TURNS:
+            explanation = board.explain(piece, action)
+            if explanation.tests:
+                self.turn = Turn(board, piece, Action(action), explanation)
+        self._presses += bool(piece and action in (*_SHIFTS, *TURNS))
+
+        try:
+            result = getattr(game, method)(*arguments)
+        except ValueError as error:
+            # Rules can be written under which pieces lock without end.
+            self.error = f"The game cannot go on: {error}."
+            return
+        dropped = piece if action == Action.HARD_DROP else None
+        if isinstance(result, list):
+            for event in result:
+                if event.lock:
+                    self._note_lock(event.lock, event.time, board, dropped)
+                    board, dropped = game.board, None
+                elif event.type == "hold":
+                    self._presses = 0
+                if event.type in ("rotate", "hold", "garbage"):
+                    self.sounds.add(event.type)
+            if piece and game.piece and result and action in _SHIFTS:
+                self.sounds.add("move")
+        elif result and game.last_lock and (dropped or method == "place"):
+            self._note_lock(game.last_lock, game.time, board, dropped)
+        elif result and action == Action.HOLD:
+            self._presses = 0
+        if game.over and not was_over:
+            self.sounds.add("over")
+
+    def _note_lock(
+        self, lock: mk.Lock, time: float, board: mk.Board, dropped: mk.Piece | None
+    ) -> None:
+        self.pieces += 1
+        self.attack += lock.attack
+        self.spins += bool(lock.spin)
+        self.faults += self._is_fault(board, lock.piece)
+        self.last_lock_time, self._presses = time, 0
+        if words := call_out(lock):
+            self._call_out, self._called_at = words, self.now
+        self.sounds.add(_sound(lock))
+
+        cells, kind, width = lock.piece.cells, lock.piece.kind, board.rules.width
+        effects = self.effects = self.effects[-8:]
+        if dropped and (fall := dropped.y - lock.piece.y) > 0:
+            tops = dict(cells)
+            trail = tuple((x, y + 1, 1, fall) for x, y in tops.items())
+            effects.append(Effect("drop", kind, trail, self.now))
+        if lock.lines:
+            rows = {y for _, y in cells}
+            full = [y for y in rows if all(board[x, y] or (x, y) in cells for x in range(width))]
+            effects.append(Effect("clear", kind, tuple((0, y, width, 1) for y in full), self.now))
+        else:
+            effects.append(Effect("lock", kind, tuple((x, y, 1, 1) for x, y in cells), self.now))
+
+    def _is_fault(self, board: mk.Board, piece: mk.Piece) -> bool:
+        """Return whether fewer presses would have done. A tuck or a twist is never a fault."""
+        try:
+            return self._presses > len(board.path(piece, actions=_FINESSE)) - 1
+        except mk.IllegalMoveError:
+            return False
+
+
+def _sound(lock: mk.Lock) -> str:
+    if lock.perfect_clear:
+        return "perfect"
+    if lock.spin or lock.lines >= 4:
+        return "spin"
+    return "clear" if lock.lines else "lock"

@@ -1,0 +1,48 @@
+"""What a game is to be played with, and the rules that there are to choose from."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import minokit as mk
+
+
+@dataclass(frozen=True)
+class Setup:
+    """`name` is that of the rules. With no `seed`, each game has a new one."""
+
+    name: str
+    rules: mk.Rules
+    seed: int | None = None
+    queue: str | None = None
+
+    @property
+    def is_fair(self) -> bool:
+        """Whether its pieces are unknown to the player, so that a result may be a record."""
+        return self.seed is None and not self.queue
+
+    def game(self, rules: mk.Rules, handling: mk.Handling, *, record: bool = False) -> mk.Game:
+        """Start a game under `rules`, which are this setup's as a mode has changed them."""
+        return mk.Game(rules, seed=self.seed, handling=handling, queue=self.queue, record=record)
+
+
+def rules_choices(folder: Path, warn: Callable[[str], None]) -> dict[str, mk.Rules]:
+    """Return the presets, and the rules files in `folder`, by name."""
+    choices = {name: mk.Rules(name) for name in mk.Rules.presets()}
+    for path in files_in(folder, ".toml"):
+        try:
+            choices[path.name] = mk.Rules.load(path)
+        except OSError as error:
+            warn(f"Cannot read {path} ({error.strerror}).")
+        except ValueError as error:
+            warn(f"{error}.")
+    return choices
+
+
+def files_in(folder: Path, suffix: str) -> list[Path]:
+    """Return the visible files of one type, sorted. A folder that cannot be listed has none."""
+    try:
+        paths = [path for path in folder.iterdir() if path.suffix.lower() == suffix]
+        return sorted(path for path in paths if path.is_file() and not path.name.startswith("."))
+    except OSError:
+        return []

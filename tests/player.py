@@ -1,0 +1,150 @@
+"""The demo without a window: a player who presses keys, and a canvas that notes what is drawn."""
+
+import minokit as mk
+from minokit import Action
+from minokit.demo._app import App
+from minokit.demo._canvas import Canvas
+from minokit.demo._screens.title import Title
+from minokit.demo._setup import Setup
+
+# With seed 29 these pieces, L O I J Z S, build a slot for the T that follows them.
+OPENER = (
+    "LEFT LEFT LEFT X LEFT SPACE  RIGHT RIGHT RIGHT RIGHT SPACE  SPACE  "
+    "RIGHT RIGHT X X SPACE  X SPACE  LEFT LEFT LEFT Z SPACE"
+)
+KEYS = {
+    Action.LEFT: "LEFT",
+    Action.RIGHT: "RIGHT",
+    Action.SOFT_DROP: "DOWN",
+    Action.HARD_DROP: "SPACE",
+    Action.ROTATE_CW: "X",
+    Action.ROTATE_CCW: "Z",
+    Action.ROTATE_180: "A",
+}
+HELD_KEYS = {Action.DAS_LEFT: "LEFT", Action.DAS_RIGHT: "RIGHT", Action.SONIC_DROP: "DOWN"}
+
+
+class Notes(Canvas):
+    def __init__(self):
+        self.texts, self.figures = [], []
+        self.size, self._scale, self._left, self._top = (1200, 720), 1, 0, 720
+
+    def text(self, text, x, y, size=16, *_, **__):
+        self.texts.append(text)
+        return 0.6 * size * len(text)
+
+    def number(self, text, *_):
+        self.texts.append(text)
+
+    def _stamp(self, figure, x, y, width, height, colour, alpha):
+        assert width >= 0
+        assert height >= 0
+        assert 0 <= alpha <= 1
+        self.figures.append((figure, x, y, colour))
+
+
+class Player:
+    def __init__(self, home, *, countdown=False):
+        self.home = home
+        self.app = App(home / "config", home / "data")
+        self.app.settings.countdown = countdown
+        self.app.open(Title(self.app))
+
+    @property
+    def screen(self):
+        return self.app.screen
+
+    @property
+    def session(self):
+        return next(own for own in self.app.screens[::-1] if hasattr(own, "session")).session
+
+    @property
+    def game(self):
+        return self.session.game
+
+    def start(self, mode, rules="guideline", *, seed=None, queue=None, drill=None):
+        name = rules if isinstance(rules, str) else "own.toml"
+        self.app.screens[:] = [Title(self.app, Setup(name, mk.Rules(rules), seed, queue))]
+        self.screen.start(mode, drill)
+        return self
+
+    def tap(self, keys, ms=0):
+        for key in keys.split():
+            self.app.press(key)
+            self.app.release(key)
+            self.wait(ms)
+        return self
+
+    def hold(self, key, ms):
+        self.app.press(key)
+        self.wait(ms)
+        self.app.release(key)
+        return self
+
+    def wait(self, ms, frame=10):
+        for start in range(0, ms, frame):
+            self.app.advance(min(frame, ms - start))
+        return self
+
+    def type(self, text):
+        for char in text:
+            self.app.press(f"KEY_{char}")
+            self.screen.type(char)
+            self.app.release(f"KEY_{char}")
+        return self
+
+    def choose(self, title):
+        """Go down the menu to `title`, and press Enter."""
+        titles = [item.title for item in self.screen.items()]
+        return self.tap(
+            "DOWN " * ((titles.index(title) - self.screen.index) % len(titles)) + "ENTER"
+        )
+
+    def follow(self, actions):
+        for action in actions:
+            self.tap(KEYS[action]) if action in KEYS else self.hold(HELD_KEYS[action], 1500)
+        return self
+
+    def stack(self, pieces):
+        """Play soundly, for `pieces` or until another screen opens."""
+        screen, taps = self.screen, [Action.LEFT, Action.RIGHT, Action.ROTATE_CW]
+        for _ in range(pieces):
+            if self.screen is not screen:
+                break
+            game = self.game
+            for placement in sorted(
+                game.placements(hold=False), key=lambda p: _cost(game.board, p)
+            ):
+                try:
+                    self.follow(game.board.path(placement, start=game.piece, actions=taps))
+                    break
+                except mk.IllegalMoveError:
+                    continue
+            self.wait(250)
+        return self
+
+    def paint(self, *cells, is_left=True):
+        field = self.screen.field
+        places = [
+            (field.left + (x + 0.5) * field.cell, field.bottom - (y + 0.5) * field.cell)
+            for x, y in cells
+        ]
+        self.screen.click(*places[0], is_left)
+        for place in places[1:]:
+            self.screen.drag(*place)
+        return self
+
+    def look(self):
+        self.app.draw(notes := Notes())
+        return notes
+
+    def read(self):
+        return " ".join(self.look().texts)
+
+
+def _cost(board, piece):
+    rows = str(board.place(piece)).splitlines()
+    columns = ["".join(column).lstrip(".") for column in zip(*rows, strict=True)]
+    holes = sum(column.count(".") for column in columns)
+    bumps = sum(abs(len(a) - len(b)) for a, b in zip(columns, columns[1:], strict=False))
+    return 8 * holes + bumps + 2 * piece.y + sum(map(len, columns))

@@ -1,0 +1,112 @@
+"""Every screen of the demo. As a program, it draws them: scenes.py FOLDER WIDTH HEIGHT."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import minokit as mk
+from helpers import ROOT
+from player import OPENER, Player
+
+
+def spin(player, rules="guideline"):
+    player.start("marathon", rules, seed=29).tap("L").tap(OPENER, 90).tap("LEFT Z", 90)
+    return player.hold("DOWN", 1000).tap("Z", 90)
+
+
+def sprint(player):
+    return player.start("sprint").stack(400).wait(600)
+
+
+def countdown(player):
+    player.app.settings.countdown = True
+    player.start("ultra", "tetrio").wait(600)
+
+
+def sandbox(player):
+    player.start("sandbox", "ultrastack", seed=3).paint((0, 0), (8, 0), (8, 2)).tap("C SPACE G G")
+    return player.wait(500)
+
+
+def wide(player):
+    rules = mk.Rules(width=32, height=64, spawn_row=60, rotation="dtet", half_turn="dtet")
+    player.start("dig", rules, seed=1, queue="IT").tap("L SPACE A", 300)
+
+
+# Each scene's steps, and some words that it shows.
+SCENES = {
+    "title": (lambda p: p.tap("RIGHT RIGHT"), "SRS+ rotation"),
+    "countdown": (countdown, "TIME LEFT"),
+    "lens": (spin, "Front corners: 2"),
+    "call-out": (lambda p: spin(p).tap("SPACE", 90), "T-SPIN DOUBLE"),
+    "pause": (lambda p: p.start("dig", seed=1).stack(6).tap("P"), "Paused"),
+    "results": (lambda p: sprint(p).choose("Save the replay"), "A new best"),
+    "replay": (lambda p: sprint(p).choose("Watch the replay").wait(9000).tap("L RIGHT"), "Paused"),
+    "replays": (
+        lambda p: sprint(p).choose("Save the replay").choose("Main menu").choose("Replays"),
+        "-sprint",
+    ),
+    "sandbox": (sandbox, "Paint"),
+    "queue": (lambda p: sandbox(p).tap("Q").type("tw").tap("ENTER"), "W"),
+    "drills": (lambda p: p.choose("Drills").tap("DOWN DOWN"), "Clear three rows"),
+    "hint": (lambda p: p.start("drills", drill="tst").tap("H").wait(2700), "5: −1,−2 fits"),
+    "solved": (
+        lambda p: p.start("drills", drill="180").tap("Z").hold("DOWN", 1500).tap("A SPACE", 400),
+        "Solved",
+    ),
+    "missed": (lambda p: p.start("drills", drill="floor").tap("SPACE", 400), "Not yet"),
+    "settings": (lambda p: p.choose("Settings").type("100"), "100 ms"),
+    "trial": (
+        lambda p: p.choose("Settings").choose("Try them").tap("SPACE LEFT", 400),
+        "Play with",
+    ),
+    "keys": (
+        lambda p: p.choose("Settings").choose("Keys").tap("ENTER X DOWN ENTER"),
+        "bound twice",
+    ),
+    "colour-blind": (
+        lambda p: (
+            p.choose("Settings")
+            .choose("Colour-blind palette")
+            .start("sprint", "ultrastack", seed=2)
+            .stack(8)
+        ),
+        "Sprint",
+    ),
+    "nes": (lambda p: p.start("marathon", "nes", seed=1).hold("DOWN", 1500).tap("L X"), "LEVEL"),
+    "pentomino": (
+        lambda p: (
+            p.start("sandbox", mk.Rules.load(ROOT / "examples" / "pentomino.toml"), seed=1)
+            .stack(7)
+            .tap("C L X")
+        ),
+        "own.toml",
+    ),
+    "wide": (wide, "turned 180°"),
+}
+
+
+def main(folder, width, height):
+    import pyglet
+    from PIL import Image
+    from pyglet import gl
+
+    from minokit.demo._canvas import Canvas
+
+    window = pyglet.window.Window(width, height)
+    # One canvas draws them all, so that anything left over from one scene shows in the next.
+    canvas = Canvas(width, height)
+    for name, (steps, _) in SCENES.items():
+        with tempfile.TemporaryDirectory() as home:
+            steps(player := Player(Path(home)))
+            window.dispatch_events()
+            player.app.draw(canvas)
+            canvas.show()
+        pixels = (gl.GLubyte * (4 * width * height))()
+        gl.glReadPixels(0, 0, width, height, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels)
+        picture = Image.frombytes("RGBA", (width, height), bytes(pixels), "raw", "RGBA", 0, -1)
+        picture.convert("RGB").save(folder / f"{name}.png")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]))
