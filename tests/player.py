@@ -1,5 +1,7 @@
 """The demo without a window: a player who presses keys, and a canvas that notes what is drawn."""
 
+from itertools import pairwise
+
 import minokit as mk
 from minokit import Action
 from minokit.demo._app import App
@@ -146,5 +148,5 @@ def _cost(board, piece):
     rows = str(board.place(piece)).splitlines()
     columns = ["".join(column).lstrip(".") for column in zip(*rows, strict=True)]
     holes = sum(column.count(".") for column in columns)
-    bumps = sum(abs(len(a) - len(b)) for a, b in zip(columns, columns[1:], strict=False))
+    bumps = sum(abs(len(a) - len(b)) for a, b in pairwise(columns))
     return 8 * holes + bumps + 2 * piece.y + sum(map(len, columns))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import minokit as mk
 from helpers import ROOT
+from minokit.demo._drills import DRILLS
 from player import OPENER, Player
 
 
@@ -46,12 +47,12 @@ SCENES = {
         lambda p: sprint(p).choose("Save the replay").choose("Main menu").choose("Replays"),
         "-sprint",
     ),
-    "sandbox": (sandbox, "Paint"),
+    "sandbox": (sandbox, "Left button: paint"),
     "queue": (lambda p: sandbox(p).tap("Q").type("tw").tap("ENTER"), "W"),
     "drills": (lambda p: p.choose("Drills").tap("DOWN DOWN"), "Clear three rows"),
     "hint": (lambda p: p.start("drills", drill="tst").tap("H").wait(2700), "5: −1,−2 fits"),
     "solved": (
-        lambda p: p.start("drills", drill="180").tap("Z").hold("DOWN", 1500).tap("A SPACE", 400),
+        lambda p: p.start("drills", drill="180").follow(DRILLS["180"].solution()).wait(400),
         "Solved",
     ),
     "missed": (lambda p: p.start("drills", drill="floor").tap("SPACE", 400), "Not yet"),

@@ -1,6 +1,7 @@
 """The demo's games, keys and screens, without a window."""
 
 import ast
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -28,8 +29,8 @@ def test_the_demo_uses_only_public_names():
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.ImportFrom):
                 assert not node.module.startswith("minokit._"), path
-            elif isinstance(node, ast.Attribute) and node.attr.startswith("_"):
-                assert ast.unparse(node.value) in ("self", "super()", "cls", "type(error)"), path
+            elif isinstance(node, ast.Attribute) and re.match("_[a-z]", node.attr):
+                assert ast.unparse(node.value) in ("self", "super()", "cls"), path
 
 
 @pytest.mark.parametrize("name", SCENES)
@@ -93,13 +94,11 @@ def test_a_direction_held_through_the_countdown_is_charged(tmp_path):
     assert player.wait(110).game.piece.x == 0
 
 
-@pytest.mark.parametrize("leave", ["P", "ESCAPE", "R", None])
+@pytest.mark.parametrize("leave", ["P", "ESCAPE", "R"])
 def test_a_key_released_while_away_is_not_stuck(leave, tmp_path):
     player = Player(tmp_path, countdown=True).start("sprint", queue="O").wait(1500)
     player.app.press("LEFT")
-    player.tap(leave) if leave else player.app.lose_focus()
-    if leave:
-        player.app.release("LEFT")
+    player.tap(leave).app.release("LEFT")
     if leave != "R":
         assert "Paused" in player.wait(3000).read()
         assert player.game.time == 0
@@ -267,7 +266,7 @@ STEPS = st.one_of(
     st.tuples(st.just("advance"), st.sampled_from([0, 16, 700, 4000])),
     st.tuples(st.sampled_from(["click", "drag", "hover"]), PLACES),
     st.tuples(st.just("type"), st.sampled_from("t9 ²\x08")),
-    st.just(("lose_focus", None)),
+    st.just(("release_all", None)),
 )
 
 

@@ -77,7 +77,7 @@ def test_stepping_finds_each_lock_in_one_long_wait():
     assert playback.has_ended
 
 
-@given(strategies.games(record=True), strategies.calls)
+@given(strategies.games(), strategies.calls)
 def test_any_replay_ends_where_its_game_did(game, calls):
     strategies.play(game, calls)
     playback = Playback(game.replay)

@@ -71,7 +71,8 @@ class Desk:
 
     def wait_until(self, is_right):
         """Return the first screenshot that `is_right`."""
-        for _ in range(600):
+        deadline = time.monotonic() + 60
+        while time.monotonic() < deadline:
             if is_right(picture := ImageGrab.grab(xdisplay=self.display)):
                 return picture
             time.sleep(0.05)
@@ -87,6 +88,7 @@ class Desk:
     def running(self, *arguments):
         """Open the window. It must then be made to quit, and what it printed is in `output`."""
         command = [sys.executable, "-m", "minokit", *map(str, arguments)]
+        self.xdotool("mousemove 1399 899")
         self.wait_until(lambda picture: not picture.getbbox())
         with subprocess.Popen(
             command, env=self.environment, stdout=subprocess.PIPE, text=True
@@ -94,7 +96,7 @@ class Desk:
             try:
                 self.wait_for(_colours.BACKGROUND)
                 self.window = self.xdotool("search --onlyvisible --name ^minokit$").split()[0]
-                self.xdotool(f"mousemove 1399 899 windowmove {self.window} 0 0")
+                self.xdotool(f"windowmove {self.window} 0 0")
                 self.xdotool(f"windowfocus --sync {self.window}")
                 yield
                 self.output = game.communicate(timeout=60)[0]

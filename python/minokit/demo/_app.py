@@ -175,8 +175,7 @@ class App:
         """Keep the key that has just gone down from moving through a menu while it is held."""
         self._repeating = None
 
-    def lose_focus(self) -> None:
-        self.screen.interrupt()
+    def release_all(self) -> None:
         for key in self.down.copy():
             self.release(key)
 
@@ -186,7 +185,7 @@ class App:
         if self.notice:
             lines = textwrap.wrap(shortened(self.notice, 1000), 118, max_lines=5)
             canvas.layer = Layer.NOTICE
-            top = HEIGHT - 22 * len(lines) - 16
+            top = HEIGHT - 22 * len(lines) - 28
             canvas.rect(0, top, WIDTH, HEIGHT - top, colours.SELECTED)
             for index, line in enumerate(lines):
-                canvas.text(line, WIDTH / 2, top + 19 + 22 * index, align="center")
+                canvas.text(line, WIDTH / 2, top + 25 + 22 * index, align="center")

@@ -4,7 +4,9 @@ import math
 from collections.abc import Callable
 from typing import Literal
 
-Figure = Literal["solid", "tile", "frame", "dot", "ring", "cross", "left", "right", "up"]
+Figure = Literal[
+    "solid", "tile", "frame", "dot", "ring", "cross", "less", "more", "left", "right", "up"
+]
 
 # A shader takes a pixel's place, from -1 to 1 with y up, and the width of a pixel in those units.
 # It returns the pixel's brightness and opacity.
@@ -37,6 +39,11 @@ def _arrow(forward: float, across: float, pixel: float) -> tuple[float, float]:
     return _inside(max(-0.45 - forward, (forward + 1.4 * abs(across) - 0.55) / 1.72), pixel)
 
 
+def _edge_arrow(forward: float, across: float, pixel: float) -> tuple[float, float]:
+    """A small arrow against one edge, which leaves room for those of the others."""
+    return _arrow(1.7 * forward - 1.05, 1.7 * across, 1.7 * pixel)
+
+
 _SHADERS: dict[Figure, _Shader] = {
     "solid": lambda x, y, pixel: (1, 1),
     "tile": _tile,
@@ -44,9 +51,11 @@ _SHADERS: dict[Figure, _Shader] = {
     "dot": lambda x, y, pixel: _inside(math.hypot(x, y) - 0.55, pixel),
     "ring": lambda x, y, pixel: _inside(abs(math.hypot(x, y) - 0.47) - 0.09, pixel),
     "cross": _cross,
-    "left": lambda x, y, pixel: _arrow(-x, y, pixel),
-    "right": _arrow,
-    "up": lambda x, y, pixel: _arrow(y, x, pixel),
+    "less": lambda x, y, pixel: _arrow(-x, y, pixel),
+    "more": _arrow,
+    "left": lambda x, y, pixel: _edge_arrow(-x, y, pixel),
+    "right": _edge_arrow,
+    "up": lambda x, y, pixel: _edge_arrow(y, x, pixel),
 }
 
 

@@ -113,14 +113,13 @@ _ALL = [
     Drill(
         "180",
         "180° kick",
-        "Clear two rows with a 180° turn.",
-        "A 180° turn is one move, with kick tests of its own. No quarter turn reaches this hole. "
-        "Under these rules a piece that turns and cannot move is a mini.",
+        "Clear the bottom row with a T-spin.",
+        "Twist the T into the tunnel so that it points up, and then turn it 180°. That is one move, "
+        "with kick tests of its own, and only one of those reaches the hole.",
         _rules("tetrio"),
-        "XXXX.XXXXX/XXXX..XXXX/XXX..XXXXX",
-        ("L",),
-        lines=2,
-        spin=Spin.MINI,
+        "XXX..XXX../XXX....XXX/XXXXX.XXXX",
+        ("T",),
+        lines=1,
     ),
     Drill(
         "i3",

@@ -79,43 +79,29 @@ def _draw_grip(canvas: Canvas, turn: Turn, piece: mk.Piece, colour: Colour) -> N
     mark = _draw_around(canvas, turn.board, piece.cells, _X, 298, 96, 96)
     mark("tile", piece.cells, colour)
     _mark_grip(mark, turn, piece)
-    lines: list[tuple[Figure | None, Colour, str]] = []
-    if corners := explanation.corners:
-        filled = explanation.filled_corners
-        for name, pair, ink in [
-            ("Front", corners[:2], colours.CALL_OUT),
-            ("Back", corners[2:], colours.WHITE),
-        ]:
-            count = sum(corner in filled for corner in pair)
-            lines.append(("dot", ink, f"{name} corners: {count}"))
-    names = ", ".join(_DIRECTIONS[direction] for direction in explanation.blocked)
-    lines.append(("up", colours.BAD, "Blocked:" if names else "Not blocked"))
-    lines.append((None, colours.TEXT, names))
-    for index, (figure, ink, words) in enumerate(lines):
-        y = 312 + 22 * index
-        if figure:
-            canvas.figure(figure, _X + 106, y - 9, 18, ink)
-        canvas.text(words, _X + 128, y, 14)
+    x, y = _X + 106, 312
+    for name, start, ink in [("Front", 0, colours.CALL_OUT), ("Back", 2, colours.WHITE)]:
+        if pair := explanation.corners[start : start + 2]:
+            count = sum(corner in explanation.filled_corners for corner in pair)
+            canvas.figure("dot" if count else "ring", x, y - 9, 18, ink)
+            canvas.text(f"{name} corners: {count}", x + 24, y, 14)
+            y += 22
+    canvas.figure("tile", x, y - 9, 18, colour)
+    arrows = [_DIRECTIONS[direction] for direction in explanation.blocked]
+    for arrow in arrows:
+        canvas.figure(arrow, x, y - 9, 18, colours.WELL)
+    canvas.text("Blocked:" if arrows else "Not blocked", x + 24, y, 14)
+    canvas.text(", ".join(arrows), x + 24, y + 22, 14)
 
 
 def _mark_grip(mark: Marker, turn: Turn, piece: mk.Piece) -> None:
     explanation = turn.explanation
     for dx, dy in explanation.blocked:
-        beside = ((x + dx, y + dy) for x, y in piece.cells)
-        in_the_way = [cell for cell in beside if _is_solid(turn.board, cell)]
-        # The arrow stands on a mino that is stopped, so that it never hides a corner.
-        mark(
-            _DIRECTIONS[dx, dy],
-            [(x - dx, y - dy) for x, y in _outermost(in_the_way, dx)],
-            colours.WELL,
-        )
+        stopped = [(x, y) for x, y in piece.cells if _is_solid(turn.board, (x + dx, y + dy))]
+        mark(_DIRECTIONS[dx, dy], stopped, colours.WELL)
     for index, corner in enumerate(explanation.corners):
         figure: Figure = "dot" if corner in explanation.filled_corners else "ring"
         mark(figure, [corner], colours.CALL_OUT if index < 2 else colours.WHITE)
-
-
-def _outermost(cells: Sequence[Cell], dx: int) -> list[Cell]:
-    return [max(cells, key=lambda cell: (cell[0] * dx, cell[1]))]
 
 
 def _draw_verdicts(canvas: Canvas, turn: Turn) -> None:

@@ -74,8 +74,8 @@ class Menu(Screen):
             canvas.text(item.title, self.left + 20, y, 20, bold=is_selected)
             if item.adjust:
                 colour = colours.CALL_OUT if is_selected and is_active else colours.FRAME
-                canvas.figure("left", right - _VALUE_WIDTH + 8, y - _ARROW / 2, _ARROW, colour)
-                canvas.figure("right", right - _ARROW - 8, y - _ARROW / 2, _ARROW, colour)
+                canvas.figure("less", right - _VALUE_WIDTH + 8, y - _ARROW / 2, _ARROW, colour)
+                canvas.figure("more", right - _ARROW - 8, y - _ARROW / 2, _ARROW, colour)
                 canvas.text(item.value, right - _VALUE_WIDTH / 2, y, 17, align="center")
             elif item.value:
                 canvas.text(item.value, right - 16, y, 17, colours.FAINT, align="right")

@@ -27,7 +27,8 @@ class Playfield:
         self._shapes: dict[str, Sequence[Cell]] = {}
         self._board: mk.Board | None = None
         self._stack: list[tuple[Cell, str]] = []
-        self._fit(min(30, 650 / self._rows, 330 / rules.width))
+        self._largest_cell = min(30, 650 / self._rows, 330 / rules.width)
+        self._fit(self._largest_cell)
 
     def cell_at(self, x: float, y: float) -> Cell | None:
         """Return the cell that is shown at a place in the picture."""
@@ -54,7 +55,7 @@ class Playfield:
         self, canvas: Canvas, session: Session, colour_blind: bool, *, with_piece: bool = True
     ) -> None:
         """Draw the field, with its meters for incoming garbage and lock delay."""
-        self._fit(canvas.snap(min(30, 650 / self._rows, 330 / self._rules.width)))
+        self._fit(canvas.snap(self._largest_cell))
         self.palette = self._palettes[colour_blind]
         game, across = session.game, self.right - self.left
         self._draw_well(canvas)
@@ -84,29 +85,30 @@ class Playfield:
         """Draw hold, call-outs and `figures` on the left, and up to `previews` on the right."""
         game, left, right = session.game, self.left - 22, self.right + 16
         canvas.layer = Layer.BACK
+        top = min(max(self.top, 110), 140)
         queue = game.queue[: min(previews, _MOST_PREVIEWS)]
         if self._rules.hold:
-            canvas.text("HOLD", left, 112, 13, colours.FAINT, bold=True, align="right")
-            canvas.rect(left - _SLOT_WIDTH, 126, _SLOT_WIDTH, _SLOT_HEIGHT, colours.PANEL)
+            canvas.text("HOLD", left, top - 14, 13, colours.FAINT, bold=True, align="right")
+            canvas.rect(left - _SLOT_WIDTH, top, _SLOT_WIDTH, _SLOT_HEIGHT, colours.PANEL)
         if queue:
-            canvas.text("NEXT", right, 112, 13, colours.FAINT, bold=True)
-            canvas.rect(right, 126, _SLOT_WIDTH, _SLOT_HEIGHT * len(queue), colours.PANEL)
+            canvas.text("NEXT", right, top - 14, 13, colours.FAINT, bold=True)
+            canvas.rect(right, top, _SLOT_WIDTH, _SLOT_HEIGHT * len(queue), colours.PANEL)
         for index, (caption, figure) in enumerate(reversed(figures)):
             y = 674 - 48 * index
             canvas.text(caption, left, y - 21, 12, colours.FAINT, bold=True, align="right")
             canvas.number(figure, left, y, 21)
         for index, words in enumerate(session.call_out):
             canvas.text(
-                words, left, 226 + 26 * index, 19, colours.CALL_OUT, bold=True, align="right"
+                words, left, top + 100 + 26 * index, 19, colours.CALL_OUT, bold=True, align="right"
             )
 
         canvas.layer = Layer.PIECES
         if game.held:
             self._draw_kind(
-                canvas, game.held, left - _SLOT_WIDTH, 126, 1 if game.can_hold else 0.35
+                canvas, game.held, left - _SLOT_WIDTH, top, 1 if game.can_hold else 0.35
             )
         for index, kind in enumerate(queue):
-            self._draw_kind(canvas, kind, right, 126 + _SLOT_HEIGHT * index)
+            self._draw_kind(canvas, kind, right, top + _SLOT_HEIGHT * index)
 
     def banner(self, canvas: Canvas, heading: str, *lines: str) -> None:
         """Write across the upper part of the field."""

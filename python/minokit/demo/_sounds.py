@@ -30,7 +30,7 @@ class Sounds:
         self._sources: dict[str, pyglet.media.Source] = {}
         try:
             # Opening the device takes a moment, which must not fall in a game.
-            pyglet.media.get_audio_driver()
+            pyglet.media.get_audio_driver()  # type: ignore[no-untyped-call]
             self._sources = {name: _synthesize(notes) for name, notes in _NOTES.items()}
         # Each of pyglet's drivers has exceptions of its own.
         except Exception:
@@ -50,8 +50,8 @@ def _synthesize(notes: list[tuple[int, float, float]]) -> "pyglet.media.Source":
     def samples() -> Generator[float, None, None]:
         for pitch, seconds, loudness in notes:
             wave = synthesis.triangle_generator(pitch, _RATE)
-            fade = synthesis.LinearDecayEnvelope(loudness).get_generator(_RATE, seconds)
-            yield from (next(wave) * next(fade) for _ in range(round(seconds * _RATE)))
+            count = round(seconds * _RATE)
+            yield from (next(wave) * loudness * left / count for left in range(count, 0, -1))
         yield from itertools.repeat(0)
 
     seconds = sum(seconds for _, seconds, _ in notes)

@@ -13,14 +13,14 @@ from minokit.demo._gamepad import Gamepads
 from minokit.demo._sounds import Sounds
 
 
-class _Keyboard(pyglet.window.Window):
+class _Keyboard(pyglet.window.Window):  # type: ignore[misc]
     """A window whose keys have the same symbol whatever Shift and Caps Lock do."""
 
     if sys.platform == "linux":
 
         def _event_text_symbol(self, event: Any) -> tuple[str | None, int]:
             # X11 gives "!" for Shift and 1, so a key could go down as one and come up as another.
-            text, symbol = super()._event_text_symbol(event)  # type: ignore[misc]
+            text, symbol = super()._event_text_symbol(event)
             if code := event.xkey.keycode:
                 from pyglet.libs.x11 import xlib
 
@@ -49,7 +49,7 @@ class Window:
         self._sounds = Sounds()
         self._gamepads = Gamepads(self._on_pad)
         self._gamepads.watch()
-        self._has_focus = True
+        self._has_focus = self._had_focus = True
         # The first frame loads the fonts, which the first game should not pay for.
         self.paint()
         self._clock = time.perf_counter()
@@ -70,6 +70,10 @@ class Window:
 
     def on_draw(self) -> None:
         self._catch_up()
+        # X11 can take the focus and give it back at once, which is no reason to pause.
+        if self._had_focus and not self._has_focus:
+            self._app.screen.interrupt()
+        self._had_focus = self._has_focus
         self.paint()
         for name in self._app.take_sounds():
             self._sounds.play(name)
@@ -109,7 +113,7 @@ class Window:
     def on_deactivate(self) -> None:
         self._catch_up()
         self._has_focus = False
-        self._app.lose_focus()
+        self._app.release_all()
         # No releases arrive without the focus, and X11 would swallow the next press of a held key.
         getattr(self._window, "pressed_keys", set()).clear()
 

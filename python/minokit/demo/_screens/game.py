@@ -80,7 +80,7 @@ class GameView(Screen):
         for index, (purpose, key) in enumerate(reversed(self.keys())):
             y = 678 - 21 * index
             canvas.text(purpose, 28, y, 14, colours.FAINT)
-            canvas.text(shortened(key, 14), 132, y, 14)
+            canvas.text(shortened(key, 13), 142, y, 14)
         self.draw_game(canvas)
         is_on = self.app.settings.lens if self._lens is None else self._lens
         draw_lens(canvas, self.field, self.session, self.app.key_of("lens"), is_on)

@@ -129,7 +129,10 @@ class Results(Overlay):
             ("Finesse faults", str(session.faults)),
             ("Seed", str(game.seed)),
         ]
-        self._name = f"{mode.name} {self._result}"
+        figure = (
+            "" if result is None else f"-{result / 1000:.3f}s" if mode.is_race else f"-{result}"
+        )
+        self._name = mode.name + figure
         self._is_saved = False
         self._deaf_ms = float(_DEAF_MS)
 
@@ -168,4 +171,4 @@ class Results(Overlay):
 
     def _save(self) -> None:
         if not self._is_saved and (replay := self.under.session.game.replay):
-            self._is_saved = save_replay(self.app, replay, self.under.heading.lower())
+            self._is_saved = save_replay(self.app, replay, self._name)

@@ -22,9 +22,9 @@ from minokit.demo._words import shortened
 _SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
 
 
-def save_replay(app: App, replay: mk.Replay, mode: str) -> bool:
-    """Save `replay` under a new name, tell the player where, and return whether that worked."""
-    stem = f"{datetime.datetime.now():%Y-%m-%d-%H%M%S}-{mode}"
+def save_replay(app: App, replay: mk.Replay, name: str) -> bool:
+    """Save `replay` in a new file, tell the player where, and return whether that worked."""
+    stem = f"{datetime.datetime.now():%Y-%m-%d-%H%M%S}-{name}"
     stems = (f"{stem}-{count}" if count > 1 else stem for count in itertools.count(1))
     paths = (app.data / "replays" / f"{own}.json" for own in stems)
     path = next(path for path in paths if not os.path.lexists(path))

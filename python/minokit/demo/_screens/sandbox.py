@@ -103,8 +103,8 @@ class Sandbox(Playing):
     def draw_game(self, canvas: Canvas) -> None:
         super().draw_game(canvas)
         canvas.layer = Layer.BACK
-        words = "Paint with the left button. Erase with the right."
-        canvas.paragraph(words, 28, 122, 210, 14, colours.FAINT)
+        words = "Left button: paint. Right button: erase."
+        canvas.paragraph(words, 28, 122, 160, 14, colours.FAINT)
         for index, ink in enumerate(self._inks):
             row, column = divmod(index, _SWATCHES_ACROSS)
             x, y = _SWATCH_X + column * _SWATCH, _SWATCH_Y + row * _SWATCH
