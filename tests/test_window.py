@@ -91,7 +91,7 @@ class Desk:
         self.xdotool("mousemove 1399 899")
         self.wait_until(lambda picture: not picture.getbbox())
         with subprocess.Popen(
-            command, env=self.environment, stdout=subprocess.PIPE, text=True
+            command, env=self.environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
         ) as game:
             try:
                 self.wait_for(_colours.BACKGROUND)
@@ -99,8 +99,8 @@ class Desk:
                 self.xdotool(f"windowmove {self.window} 0 0")
                 self.xdotool(f"windowfocus --sync {self.window}")
                 yield
-                self.output = game.communicate(timeout=60)[0]
-                assert game.returncode == 0
+                self.output, errors = game.communicate(timeout=60)
+                assert (game.returncode, "Traceback" in errors) == (0, False), errors
             finally:
                 game.kill()
 

@@ -114,7 +114,7 @@ _ALL = [
         "180",
         "180° kick",
         "Clear the bottom row with a T-spin.",
-        "Twist the T into the tunnel so that it points up, and then turn it 180°. That is one move, "
+        "Twist the T into the tunnel so that it points up, then turn it 180°. That is one move, "
         "with kick tests of its own, and only one of those reaches the hole.",
         _rules("tetrio"),
         "XXX..XXX../XXX....XXX/XXXXX.XXXX",

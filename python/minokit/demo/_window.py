@@ -57,6 +57,7 @@ class Window:
 
     def run(self) -> None:
         pyglet.app.run(1 / 120)
+        self._window.close()
 
     def paint(self) -> None:
         width, height = size = self._window.get_framebuffer_size()
