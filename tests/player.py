@@ -74,6 +74,7 @@ class Player:
         for key in keys.split():
             self.app.press(key)
             self.app.release(key)
+            self.app.advance(0)
             self.wait(ms)
         return self
 

@@ -16,7 +16,7 @@ def spin(player, rules="guideline"):
 
 
 def sprint(player):
-    return player.start("sprint").stack(400).wait(600)
+    return player.start("sprint", seed=5).stack(400).wait(600)
 
 
 def countdown(player):
@@ -41,7 +41,7 @@ SCENES = {
     "lens": (spin, "Front corners: 2"),
     "call-out": (lambda p: spin(p).tap("SPACE", 90), "T-SPIN DOUBLE"),
     "pause": (lambda p: p.start("dig", seed=1).stack(6).tap("P"), "Paused"),
-    "results": (lambda p: sprint(p).choose("Save the replay"), "A new best"),
+    "results": (lambda p: sprint(p).choose("Save the replay"), "Finished"),
     "replay": (lambda p: sprint(p).choose("Watch the replay").wait(9000).tap("L RIGHT"), "Paused"),
     "replays": (
         lambda p: sprint(p).choose("Save the replay").choose("Main menu").choose("Replays"),

@@ -147,3 +147,6 @@ def test_the_users_rules_files_are_in_the_menu(tmp_path):
     player = Player(tmp_path)
     assert "broken.toml: line 1" in player.app.notice
     assert player.tap("LEFT ENTER").game.rules == mk.Rules.load(folder / "pentomino.toml")
+    player.app.save_settings()
+    (folder / "pentomino.toml").unlink()
+    assert '"pentomino.toml", cannot be found' in Player(tmp_path).app.notice

@@ -199,6 +199,12 @@ def test_every_screen_is_drawn(desk):
     assert all(len(picture.getcolors(2**24)) > 100 for picture in pictures)
 
 
+@pytest.mark.parametrize("scene", ["full-board", "play"])
+def test_the_frame_benchmark_runs(scene, desk):
+    result = python(ROOT / "benchmarks" / "frames.py", scene, "--seconds", 2, env=desk.environment)
+    assert re.search(r"MB\n\d+ frames: mean", result.stdout), result.stderr
+
+
 def test_no_opengl_is_one_line_of_advice(desk):
     old = {"MESA_GL_VERSION_OVERRIDE": "2.1", "MESA_GLSL_VERSION_OVERRIDE": "120"}
     result = python("-m", "minokit", "play", env=desk.environment | old)

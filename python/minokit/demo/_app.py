@@ -186,6 +186,6 @@ class App:
             lines = textwrap.wrap(shortened(self.notice, 1000), 118, max_lines=5)
             canvas.layer = Layer.NOTICE
             top = HEIGHT - 22 * len(lines) - 28
-            canvas.rect(0, top, WIDTH, HEIGHT - top, colours.SELECTED)
+            canvas.rect(-2 * WIDTH, top, 5 * WIDTH, 2 * HEIGHT, colours.SELECTED)
             for index, line in enumerate(lines):
                 canvas.text(line, WIDTH / 2, top + 25 + 22 * index, align="center")

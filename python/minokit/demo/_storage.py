@@ -33,7 +33,7 @@ class Store(Generic[Value]):
             fields = self._read()
             version = fields.pop("version", None)
             if type(version) is not int or version < 1:
-                raise ValueError("it has no version")
+                raise ValueError("its version is not a whole number from 1")
             if version == _VERSION:
                 return self._parse(fields)
             self._leave(f"is of version {version}; upgrade minokit to use it")

@@ -19,7 +19,7 @@ _HINT_MS = 650
 _HINT_WORDS = {own.action: own.title for own in COMMANDS.values()} | {
     Action.DAS_LEFT: "Far left",
     Action.DAS_RIGHT: "Far right",
-    Action.SONIC_DROP: "Soft drop all",
+    Action.SONIC_DROP: "Far down",
 }
 
 

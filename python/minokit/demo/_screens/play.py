@@ -64,11 +64,8 @@ class Play(Playing):
             self.session.call("advance", spent)
             self._review()
             ms -= spent
-
-    def obey(self, command: str | None) -> None:
-        # The key that ended the game has already opened the results.
-        if not self._has_ended or command in ("lens", "mute"):
-            super().obey(command)
+        if self._has_ended:
+            self.app.open(Results(self))
 
     def pause_items(self) -> list[Item]:
         return [Item("End the game", self._give_up)]
@@ -93,16 +90,11 @@ class Play(Playing):
 
     def _review(self) -> None:
         self.mode.update()
-        if self.session.is_over or self.mode.is_complete():
-            self._end()
+        self._has_ended = self.session.is_over or self.mode.is_complete()
 
     def _give_up(self) -> None:
-        self.app.screens.pop()
-        self._end()
-
-    def _end(self) -> None:
         self._has_ended, self._countdown = True, 0
-        self.app.open(Results(self))
+        self.app.close()
 
 
 class Results(Overlay):

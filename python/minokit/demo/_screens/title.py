@@ -37,7 +37,9 @@ class Title(Menu):
         self._choices = rules_choices(self._folder, app.warn)
         if setup:
             self._choices[setup.name] = setup.rules
-        name = app.settings.rules if app.settings.rules in self._choices else "guideline"
+        if (name := app.settings.rules) not in self._choices:
+            app.warn(f'The rules last chosen, "{shortened(name, 40)}", cannot be found.')
+            name = app.settings.rules = "guideline"
         self._setup = setup or Setup(name, self._choices[name])
 
     def start(self, mode: str, drill: str | None = None) -> None:
