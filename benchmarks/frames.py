@@ -1,5 +1,6 @@
 """Play the demo in its real window, and print the CPU time of its frames and its memory. Linux."""
 
+import array
 import itertools
 import re
 import statistics
@@ -61,7 +62,8 @@ def main(scene: str, seconds: int) -> None:
     pyglet.options.debug_gl = False
     from minokit.demo._window import Window
 
-    frames: list[float] = []
+    # A list of floats would itself grow by a megabyte in ten minutes.
+    frames = array.array("f")
 
     class Timed(Window):
         def on_draw(self) -> None:
