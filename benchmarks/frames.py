@@ -7,7 +7,9 @@ import statistics
 import tempfile
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 import click
 import pyglet
@@ -51,6 +53,13 @@ def stacking(play: Play) -> Iterator[Action]:
                 continue
 
 
+@contextmanager
+def timing(times: "array.array[float]") -> Iterator[None]:
+    start = time.thread_time()
+    yield
+    times.append(1000 * (time.thread_time() - start))
+
+
 def megabytes() -> float:
     return int(re.findall(r"VmRSS:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
 
@@ -62,20 +71,24 @@ def main(scene: str, seconds: int) -> None:
     pyglet.options.debug_gl = False
     from minokit.demo._window import Window
 
-    # A list of floats would itself grow by a megabyte in ten minutes.
-    frames = array.array("f")
+    # Lists of floats would themselves grow by megabytes in ten minutes.
+    frames, in_opengl = array.array("f"), array.array("f")
+
+    class TimedBatch(pyglet.graphics.Batch):
+        def draw(self) -> None:
+            with timing(in_opengl):
+                super().draw()
 
     class Timed(Window):
         def on_draw(self) -> None:
-            start = time.thread_time()
-            super().on_draw()
-            frames.append(1000 * (time.thread_time() - start))
+            with timing(frames):
+                super().on_draw()
 
     def tap(_: float) -> None:
         app.press(key := KEYS[next(actions)])
         app.release(key)
 
-    with tempfile.TemporaryDirectory() as home:
+    with tempfile.TemporaryDirectory() as home, patch("pyglet.graphics.Batch", TimedBatch):
         app = App(Path(home), Path(home))
         app.settings.countdown, app.settings.lens = False, True
         rules = steady(mk.Rules("tetrio", timing={"gravity": "never", "lock_delay": "never"}))
@@ -92,11 +105,12 @@ def main(scene: str, seconds: int) -> None:
         pyglet.clock.schedule_interval(lambda _: click.echo(f"{megabytes():.1f} MB"), seconds / 10)
         pyglet.clock.schedule_once(lambda _: app.quit(), seconds + 0.5)
         window.run()
-    cuts = statistics.quantiles(frames, n=100)
-    click.echo(
-        f"{len(frames)} frames: mean {statistics.mean(frames):.2f} ms, median {cuts[49]:.2f}, "
-        f"95th percentile {cuts[94]:.2f}, 99th {cuts[98]:.2f}"
-    )
+    own = [whole - part for whole, part in zip(frames, in_opengl[-len(frames) :], strict=True)]
+    for name, times in [("without the draw calls", own), ("with them", list(frames))]:
+        cuts = statistics.quantiles(times, n=100)
+        click.echo(
+            f"{len(times)} frames, {name}: median {cuts[49]:.2f} ms, 99th percentile {cuts[98]:.2f} ms"
+        )
 
 
 if __name__ == "__main__":

@@ -202,7 +202,9 @@ def test_every_screen_is_drawn(desk):
 @pytest.mark.parametrize("scene", ["full-board", "play"])
 def test_the_frame_benchmark_runs(scene, desk):
     result = python(ROOT / "benchmarks" / "frames.py", scene, "--seconds", 2, env=desk.environment)
-    assert re.search(r"MB\n\d+ frames: mean", result.stdout), result.stderr
+    assert re.search(r"MB\n\d+ frames, without the draw calls: median", result.stdout), (
+        result.stderr
+    )
 
 
 def test_no_opengl_is_one_line_of_advice(desk):

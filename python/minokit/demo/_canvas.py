@@ -50,6 +50,14 @@ class _Stamp:
         self.asked: tuple[object, ...] | None = None
 
 
+class _Line:
+    """A label, its width in the picture, and where it stands; `None` if it is hidden."""
+
+    def __init__(self, label: "Label", width: float) -> None:
+        self.label, self.width = label, width
+        self.place: tuple[float, float] | None = None
+
+
 class Canvas:
     """A picture fitted to `width` by `height` pixels. Draw on its `layer`, and then `show` it."""
 
@@ -65,7 +73,7 @@ class Canvas:
         self._images: dict[tuple[_art.Figure, int], AbstractImage] = {}
         self._stamps: dict[Layer, list[_Stamp]] = {layer: [] for layer in Layer}
         self._stamps_used = dict.fromkeys(Layer, 0)
-        self._labels: dict[_Style, list[Label]] = {}
+        self._labels: dict[_Style, list[_Line]] = {}
         self._labels_used: dict[_Style, int] = defaultdict(int)
         self._labels_shown: dict[_Style, int] = {}
 
@@ -107,16 +115,16 @@ class Canvas:
     ) -> float:
         """Write one line with its middle at height `y`, and return its width."""
         style = text, size, colour, bold, align, self.layer
-        labels, index = self._labels.setdefault(style, []), self._labels_used[style]
-        if index == len(labels):
-            labels.append(self._label(style))
-        self._labels_used[style] += 1
-        label, position = labels[index], (*self._pixel(x, y + 0.35 * size), 0)
-        if label.position != position:
-            label.position = position
-        if not label.visible:
-            label.visible = True
-        return label.content_width / self._scale
+        lines, index = self._labels.setdefault(style, []), self._labels_used[style]
+        if index == len(lines):
+            label = self._label(style)
+            lines.append(_Line(label, label.content_width / self._scale))
+        self._labels_used[style] = index + 1
+        line = lines[index]
+        if line.place != (x, y):
+            line.place, line.label.visible = (x, y), True
+            line.label.position = *self._pixel(x, y + 0.35 * size), 0
+        return line.width
 
     def paragraph(
         self, text: str, x: float, y: float, width: float, size: float = 16, colour: Colour = TEXT
@@ -140,12 +148,12 @@ class Canvas:
                     break
                 stamp.asked, stamp.sprite.opacity = None, 0
         for style, count in self._labels_shown.items():
-            for label in self._labels[style][self._labels_used.get(style, 0) : count]:
-                label.visible = False
+            for line in self._labels[style][self._labels_used.get(style, 0) : count]:
+                line.place, line.label.visible = None, False
         if len(self._labels) > len(self._labels_used) + _SPARE_TEXTS:
             for style in self._labels.keys() - self._labels_used.keys():
-                for label in self._labels.pop(style):
-                    label.delete()
+                for line in self._labels.pop(style):
+                    line.label.delete()
         self._batch.draw()
         self._labels_shown, self._labels_used = self._labels_used, defaultdict(int)
         self._stamps_used = dict.fromkeys(Layer, 0)
