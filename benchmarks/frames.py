@@ -108,9 +108,8 @@ def main(scene: str, seconds: int) -> None:
     own = [whole - part for whole, part in zip(frames, in_opengl[-len(frames) :], strict=True)]
     for name, times in [("without the draw calls", own), ("with them", list(frames))]:
         cuts = statistics.quantiles(times, n=100)
-        click.echo(
-            f"{len(times)} frames, {name}: median {cuts[49]:.2f} ms, 99th percentile {cuts[98]:.2f} ms"
-        )
+        figures = f"median {cuts[49]:.2f} ms, 99th percentile {cuts[98]:.2f} ms"
+        click.echo(f"{len(times)} frames, {name}: {figures}")
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import minokit as mk
+import strategies
 from helpers import ROOT, clears, t_spin
 from minokit.demo import _colours
 from minokit.demo._drills import DRILLS
@@ -273,7 +274,8 @@ STEPS = st.one_of(
 @settings(max_examples=settings().max_examples * 2)
 @given(
     st.sampled_from([*MODES, "sandbox", "drills"]),
-    st.sampled_from([*mk.Rules.presets(), mk.Rules(width=4, height=4), mk.Rules(previews=0)]),
+    st.sampled_from([*mk.Rules.presets(), mk.Rules(width=4, height=4), mk.Rules(previews=0)])
+    | strategies.any_boards.map(lambda board: board.rules),
     st.booleans(),
     st.lists(STEPS, min_size=20, max_size=60),
 )

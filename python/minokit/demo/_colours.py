@@ -59,9 +59,3 @@ def palette(rules: mk.Rules, colour_blind: bool = False) -> dict[str, Colour]:
         red, green, blue = (round(255 * part) for part in rgb)
         colours[kind] = red, green, blue
     return colours
-
-
-def mixed(colour: Colour, other: Colour, share: float) -> Colour:
-    """Return `colour` with a `share` of `other` in it."""
-    red, green, blue = (round(a + (b - a) * share) for a, b in zip(colour, other, strict=True))
-    return red, green, blue
