@@ -1,7 +1,9 @@
 """The command, the import, and what the process does around a long call."""
 
+import json
 import os
 import textwrap
+import zlib
 
 import pytest
 
@@ -66,6 +68,17 @@ def test_replay_explains_what_is_wrong(path, message):
     assert result.returncode == 1
     assert message in result.stderr
     assert len(result.stderr.splitlines()) == 1
+
+
+def test_a_replay_whose_time_runs_backwards_is_one_line_of_error(tmp_path):
+    file = json.loads(mk.Game(record=True).replay.to_json())
+    file["game"]["inputs"] = [{"until": "20"}, {"until": "10"}]
+    game = json.dumps(file["game"], separators=(",", ":"))
+    file["checksum"] = zlib.crc32((file["rules"] + game).encode())
+    (path := tmp_path / "game.json").write_text(json.dumps(file))
+    result = minokit("replay", path)
+    assert result.returncode == 1
+    assert result.stderr == f"Error: {path}: not a whole replay: input 2 cannot be played\n"
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it sends a signal")

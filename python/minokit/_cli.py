@@ -92,7 +92,11 @@ def replay(file: Path) -> None:
         raise click.ClickException(f"cannot read {file}: {error.strerror}") from None
     except ValueError as error:
         raise click.ClickException(str(error)) from None
-    _show(lambda: demo._watch(recording, file.stem))
+    try:
+        _show(lambda: demo._watch(recording, file.stem))
+    # Loading checks the file's form. Its inputs are checked when they are listed.
+    except mk.ParseError as error:
+        raise click.ClickException(f"{file}: {error}") from None
 
 
 def _check(option: str, attempt: Callable[[], object]) -> None:
