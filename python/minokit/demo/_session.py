@@ -80,6 +80,10 @@ class Session:
             twin.game.release(action)
         return twin
 
+    def take_sounds(self) -> set[str]:
+        sounds, self.sounds = self.sounds, set()
+        return sounds
+
     def age(self, ms: float) -> None:
         """Let effects and call-outs fade."""
         self.now += ms

@@ -141,8 +141,8 @@ class DrillPlay(Playing):
     def _next(self) -> None:
         drills = list(DRILLS.values())
         self.app.close()
-        for drill in drills[drills.index(self._drill) + 1 :][:1]:
-            self.app.open(DrillPlay(self.app, drill))
+        if self._drill is not drills[-1]:
+            self.app.open(DrillPlay(self.app, drills[drills.index(self._drill) + 1]))
 
     def _leave(self) -> None:
         self.app.screens.pop()

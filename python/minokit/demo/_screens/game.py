@@ -67,8 +67,7 @@ class GameView(Screen):
     def age(self, ms: float) -> None:
         """Let effects fade, and pass on what the game has to say."""
         self.session.age(ms)
-        self.app.sounds |= self.session.sounds
-        self.session.sounds = set()
+        self.app.sounds |= self.session.take_sounds()
         self.app.last_game = self.session.game
         if self.session.error:
             self.app.warn(self.session.error)

@@ -42,7 +42,6 @@ class Play(Playing):
         self.mode = self._mode_type(self.session)
         self._countdown: float = _BEAT * _BEATS if self.app.settings.countdown else 0
         self._has_ended = False
-        self.app.last_game = self.session.game
         if self._countdown:
             self.app.sounds.add("count")
 

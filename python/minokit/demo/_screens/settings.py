@@ -145,8 +145,7 @@ class Trial(Screen):
         trial = self._menu.trial
         trial.call("advance", ms)
         trial.age(ms)
-        self.app.sounds |= trial.sounds
-        trial.sounds = set()
+        self.app.sounds |= trial.take_sounds()
         if trial.is_over:
             self._menu.start_trial()
             self._hands.take_up()
