@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import click
 
+import fumens
 import minokit as mk
 import workloads
 from minokit import _native
@@ -94,6 +95,17 @@ def board_rows(path: Path, peers: tuple[Path, ...]) -> Iterator[Row]:
         yield Row(name, unit, ours, {"botris-interface": botris}, counts_agree=method != "play")
 
 
+def fumen_rows() -> Iterator[Row]:
+    if not find_spec("py_fumen_py"):
+        click.echo("py-fumen-py is not installed, so the fumen rows are left out", err=True)
+        return
+    for what, texts in fumens.samples().items():
+        sides = fumens.Minokit(texts), fumens.PyFumen(texts)
+        for method in ("decode", "encode"):
+            ours, theirs = ([timed(getattr(side, method))] * 10 for side in sides)
+            yield Row(f"Fumen: {method} {what}", "pages", ours, {"py-fumen-py": theirs})
+
+
 @click.command(help=__doc__)
 @click.option("--perft-peer", type=FILE, multiple=True, help="A program that takes a queue.")
 @click.option("--avx2-peer", type=FILE, multiple=True, help="The same, built for AVX2.")
@@ -117,6 +129,7 @@ def main(
         raise click.UsageError("--boards-peer needs --boards")
     rows = [
         *(board_rows(boards, boards_peer) if boards else []),
+        *fumen_rows(),
         *perft_rows(depth, perft_peer, avx2_peer),
     ]
     click.echo(f"minokit {mk.__version__} ({_native._backend()}), {rounds} rounds\n")

@@ -44,6 +44,12 @@ def python(*arguments, **options):
     return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
 
 
+def minokit(*arguments, input="", **variables):
+    """Run the command, with no display."""
+    environment = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
+    return python("-m", "minokit", *arguments, input=input, env=environment | variables)
+
+
 def as_cells(pairs):
     return tuple(map(tuple, pairs))
 

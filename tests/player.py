@@ -64,9 +64,10 @@ class Player:
     def game(self):
         return self.session.game
 
-    def start(self, mode, rules="guideline", *, seed=None, queue=None, drill=None):
+    def start(self, mode, rules="guideline", *, seed=None, queue=None, drill=None, page=None):
         name = rules if isinstance(rules, str) else "own.toml"
-        self.app.screens[:] = [Title(self.app, Setup(name, mk.Rules(rules), seed, queue))]
+        setup = Setup(name, mk.Rules(rules), seed, queue)
+        self.app.screens[:] = [Title(self.app, setup.starting_from(page) if page else setup)]
         self.screen.start(mode, drill)
         return self
 

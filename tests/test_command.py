@@ -8,13 +8,8 @@ import zlib
 import pytest
 
 import minokit as mk
-from helpers import python
+from helpers import minokit, python
 from minokit import _native
-
-
-def minokit(*arguments, **variables):
-    environment = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
-    return python("-m", "minokit", *arguments, env=environment | variables)
 
 
 def test_importing_loads_neither_pyglet_nor_click():

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 import minokit as mk
 import strategies
 from helpers import ROOT, clears, t_spin
-from minokit.demo import _colours
 from minokit.demo._drills import DRILLS
 from minokit.demo._gamepad import Gamepads
 from minokit.demo._keys import COMMANDS, MENU
@@ -63,7 +62,7 @@ def test_a_clock_rounds_down():
 @pytest.mark.parametrize("blind", [False, True])
 def test_each_kind_has_its_own_colour(blind):
     for rules in [mk.Rules("ultrastack"), mk.Rules.load(ROOT / "examples" / "pentomino.toml")]:
-        palette = _colours.palette(rules, blind)
+        palette = mk.draw.palette(rules, colour_blind=blind)
         assert len({palette[kind] for kind in ["X", *rules.pieces]}) == len(rules.pieces) + 1
 
 
@@ -295,3 +294,32 @@ def test_no_inputs_break_a_screen(tmp_path_factory, mode, rules, countdown, step
         assert player.read()
     player.app.save_settings()
     assert Player(player.home).app.settings.keys == player.app.settings.keys
+
+
+def test_a_position_gives_the_board_and_its_quiz_the_pieces_but_no_record(player):
+    page = mk.fumen.Page(mk.Board.from_text("XXXX..XXXX"), comment="#Q=[I](O)TS")
+    for mode in ["sandbox", "sprint"]:
+        game = player.start(mode, page=page).game
+        assert (str(game.board), game.held, game.piece.kind) == ("XXXX..XXXX", "I", "O")
+        assert game.queue[:2] == ("T", "S")
+    assert not player.screen.setup.is_fair
+
+
+def test_the_sandbox_copies_and_pastes(player):
+    player.start("sandbox", queue="TIOSZJL").paint((0, 0), (3, 0)).tap("C")
+    clipboard, before = player.app.clipboard, player.game.board
+    player.app.press("LCTRL")
+    player.tap("C")
+    (page,) = mk.fumen.decode(copied := clipboard.get_clipboard_text())
+    assert (str(page.board), page.comment) == ("XXXX......", "#Q=[T](I)OSZJL")
+    clipboard.set_clipboard_text("Mine:\n|..LLL.....|")
+    assert (str(player.tap("V").game.board), player.game.piece.kind) == ("..LLL.....", "I")
+    clipboard.set_clipboard_text(copied[:-1])
+    assert "Cannot paste: page 1, offset" in player.tap("V").read()
+    player.app.release("LCTRL")
+    assert player.tap("U").game.board == before
+    clipboard.set_clipboard_text(f"See https://fumen.zui.jp/?{copied} now")
+    game = player.start("sandbox").tap("P").choose("Paste a position").game
+    assert (game.board, game.held, game.piece.kind) == (before, "T", "I")
+    player.start("sandbox", mk.Rules(width=12)).tap("P").choose("Copy as a fumen")
+    assert "Cannot copy: page 1: a fumen is 10 columns wide" in player.read()

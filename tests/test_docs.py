@@ -49,6 +49,12 @@ def test_links_lead_somewhere():
 def test_docstring_examples():
     failed, tried = doctest.testmod(mk, extraglobs=vars(mk))
     assert (failed, tried > 20) == (0, True)
+    for name in mk._MODULES:
+        module = getattr(mk, name)
+        public = {own: getattr(module, own).__doc__ for own in module.__all__}
+        for own, text in {name: module.__doc__, **public}.items():
+            test = doctest.DocTestParser().get_doctest(text, {"mk": mk}, own, None, 0)
+            assert doctest.DocTestRunner().run(test).failed == 0
 
 
 def test_the_rules_page_is_current_and_tells_every_two_spin_rules_apart():

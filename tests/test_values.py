@@ -12,15 +12,17 @@ from minokit import Action, Rotation, Spin
 
 
 def test_the_public_names():
-    assert sorted(name for name in vars(mk) if name[0] != "_" and name != "demo") == mk.__all__
+    public = [name for name in dir(mk) if name[0] != "_" and name != "demo"]
+    assert public == sorted([*mk.__all__, *mk._MODULES])
     assert all(getattr(mk, name).__module__ == "minokit" for name in mk.__all__)
 
 
 def test_every_public_name_has_a_docstring():
-    for name in mk.__all__:
-        owner = getattr(mk, name)
+    modules = [mk, *(getattr(mk, name) for name in mk._MODULES)]
+    for module, name in [(own, name) for own in modules for name in own.__all__]:
+        owner = getattr(module, name)
         assert owner.__doc__, name
-        if not issubclass(owner, int | Exception):
+        if isinstance(owner, type) and not issubclass(owner, int | Exception):
             assert all(
                 getattr(owner, member).__doc__ for member in vars(owner) if member[0] != "_"
             ), name

@@ -8,6 +8,9 @@ such as "T" or "I3". Wherever rules are taken, a `Rules` or the name of a preset
 34
 """
 
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
 from minokit._enums import Action, Rotation, Spin
 from minokit._errors import IllegalMoveError, ParseError, RulesError
 from minokit._native import (
@@ -24,6 +27,7 @@ from minokit._native import (
 )
 
 __version__ = _VERSION
+_MODULES = ("draw", "fumen")
 
 __all__ = [
     "Action",
@@ -42,3 +46,17 @@ __all__ = [
     "RulesError",
     "Spin",
 ]
+
+if _TYPE_CHECKING:
+    from minokit import draw as draw
+    from minokit import fumen as fumen
+else:
+
+    def __getattr__(name: str) -> object:
+        """Import a module on first use, so that `import minokit` stays quick."""
+        if name in _MODULES:
+            return _import_module(f"minokit.{name}")
+        raise AttributeError(f"module 'minokit' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_MODULES})

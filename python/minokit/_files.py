@@ -1,4 +1,4 @@
-"""Reading and writing users' files, for the native module."""
+"""Reading and writing users' files."""
 
 import os
 import shutil
@@ -12,18 +12,18 @@ def read(path: str | os.PathLike[str], limit: int) -> tuple[str, bytes]:
         return name, file.read(limit)
 
 
-def write(path: str | os.PathLike[str], text: str) -> None:
-    """Write `text` whole, or leave the file as it was."""
+def write(path: str | os.PathLike[str], content: bytes) -> None:
+    """Write `content` whole, or leave the file as it was."""
     name = os.fsdecode(path)
     if os.path.exists(name) and not os.path.isfile(name):
         # A pipe or a device cannot be replaced, and has nothing to lose.
-        Path(name).write_bytes(text.encode())
+        Path(name).write_bytes(content)
         return
     target = Path(os.path.realpath(name))
     draft = target.parent / f".minokit-{os.urandom(8).hex()}.tmp"
     try:
         with draft.open("xb") as file:
-            file.write(text.encode())
+            file.write(content)
             file.flush()
             os.fsync(file.fileno())
         if target.exists():

@@ -14,13 +14,21 @@ __all__ = [
     "Game",
     "Handling",
     "Lock",
+    "Page",
     "Piece",
     "Replay",
     "Rules",
     "_backend",
     "_backends",
     "_count_in_rust",
+    "_decode",
+    "_encode",
+    "_has_fumen",
+    "_pages_of_moves",
+    "_pages_of_replay",
+    "_queue",
     "_set_backend",
+    "_text_of",
     "_unpickle",
 ]
 
@@ -34,7 +42,14 @@ _VERSION: str
 def _backend() -> str: ...
 def _backends() -> list[str]: ...
 def _count_in_rust(boards: list[Board], queue: str, times: int, batch: bool) -> int: ...
+def _decode(text: str, rules: Rules | str) -> list[Page]: ...
+def _encode(pages: Page | Board | Iterable[Page | Board]) -> str: ...
+def _has_fumen(text: str) -> bool: ...
+def _pages_of_moves(board: Board, placements: Iterable[Piece]) -> list[Page]: ...
+def _pages_of_replay(replay: Replay) -> list[Page]: ...
+def _queue(queue: str | Iterable[str], rules: Rules) -> list[str]: ...
 def _set_backend(name: str) -> None: ...
+def _text_of(bytes: bytes) -> str: ...
 def _unpickle(tag: str, payload: bytes, rules: Rules | None) -> object: ...
 
 @type_check_only
@@ -308,11 +323,24 @@ class Board:
         """Read rows, top first, each on its own line or after a "/".
 
         "." is empty and "X" garbage. A kind is its letter; I3 is "3" and L3 is "C". Full rows stay
-        until the next lock. `str(board)` reads back equal. A `ParseError` names the row.
+        until the next lock. `str(board)` reads back equal, and so do the forms of chats and wikis:
+        other marks, spaces, walls, a floor, a title, a code fence and square emoji. A `ParseError`
+        names the line and the row.
 
         >>> Board.from_text("T........./XXXX.XXXXX")[0, 1]
         'T'
         """
+
+    @staticmethod
+    def from_fumen(text: str, rules: Rules | str = "guideline") -> Board:
+        """Return the board of a fumen's first page, without its piece. See `fumen.decode`.
+
+        >>> print(Board.from_fumen("https://fumen.zui.jp/?v115@bhI8KeAgH"))
+        XXXXXXXXX.
+        """
+
+    def to_fumen(self) -> str:
+        """Return a fumen of one page. See `fumen.encode` for what it can hold."""
 
     @property
     def rules(self) -> Rules:
@@ -416,6 +444,7 @@ class Board:
         5266
         """
 
+    def _repr_svg_(self) -> str: ...
     def __getitem__(self, cell: tuple[int, int], /) -> str | None: ...
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
@@ -692,6 +721,7 @@ class Game:
     def replay(self) -> Replay | None:
         """The game so far, if it was made with `record=True`."""
 
+    def _repr_svg_(self) -> str: ...
     def __copy__(self) -> Game: ...
     def __deepcopy__(self, memo: object, /) -> Game: ...
 
@@ -752,5 +782,82 @@ class Replay:
     def duration(self) -> float:
         """The milliseconds that it covers."""
 
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
+
+@type_check_only
+class _PageFields(TypedDict, total=False):
+    board: Board
+    piece: Piece | None
+    comment: str
+    garbage_row: str
+    lock: bool
+    rise: bool
+    mirror: bool
+    colour: bool
+
+@final
+class Page:
+    """One page of a fumen. Pages compare by all but their piece's spin, which no fumen holds.
+
+    A page takes any board and piece; `encode` refuses those that the format cannot hold.
+    """
+
+    def __new__(
+        cls,
+        board: Board,
+        piece: Piece | None = None,
+        comment: str = "",
+        *,
+        garbage_row: str = "",
+        lock: bool = True,
+        rise: bool = False,
+        mirror: bool = False,
+        colour: bool = True,
+    ) -> Self: ...
+    def replace(self, **changes: Unpack[_PageFields]) -> Page:
+        """Return this page with some of its arguments changed."""
+
+    @property
+    def board(self) -> Board:
+        """The board, before the piece locks."""
+
+    @property
+    def piece(self) -> Piece | None:
+        """The piece, which may cover filled cells. One that was read is judged as not turned."""
+
+    @property
+    def comment(self) -> str:
+        """The comment as an editor shows it. A quiz has moved on with the pieces locked."""
+
+    @property
+    def queue(self) -> tuple[str, ...]:
+        """The pieces to play, the current one first, if the comment is a quiz: "#Q=[T](I)OS"."""
+
+    @property
+    def held(self) -> str | None:
+        """The kind in hold, if the comment is a quiz."""
+
+    @property
+    def garbage_row(self) -> str:
+        """The row under the floor, as board text."""
+
+    @property
+    def lock(self) -> bool:
+        """Whether the piece locks and full rows clear, on the way to the next page."""
+
+    @property
+    def rise(self) -> bool:
+        """Whether the garbage row rises into the board after that lock."""
+
+    @property
+    def mirror(self) -> bool:
+        """Whether the board is mirrored after that lock."""
+
+    @property
+    def colour(self) -> bool:
+        """Whether editors use the Guideline's colours. The first page's flag is every page's."""
+
+    def _repr_svg_(self) -> str: ...
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...

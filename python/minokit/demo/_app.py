@@ -65,6 +65,19 @@ class Screen:
         """The screen over this one has closed."""
 
 
+class Clipboard:
+    """Text that was copied. The window puts the desktop's in its place."""
+
+    def __init__(self) -> None:
+        self._text = ""
+
+    def get_clipboard_text(self) -> str:
+        return self._text
+
+    def set_clipboard_text(self, text: str) -> None:
+        self._text = text
+
+
 class App:
     """The settings, records and keys that are down, and a message for the player."""
 
@@ -75,6 +88,7 @@ class App:
         self.down: list[str] = []
         self.sounds: set[str] = set()
         self.has_quit = False
+        self.clipboard = Clipboard()
         self.last_game: mk.Game | None = None
         self.notice, self._notice_ms = "", 0.0
         self._repeating: tuple[str, Screen] | None = None

@@ -22,7 +22,9 @@ class Playfield:
     def __init__(self, rules: mk.Rules, middle: float = 586) -> None:
         self._rules, self._middle = rules, middle
         self._rows = min(rules.height, max(rules.visible_rows, rules.spawn_row + _ROWS_OVER_SPAWN))
-        self._palettes = {blind: colours.palette(rules, blind) for blind in (False, True)}
+        self._palettes = {
+            blind: mk.draw.palette(rules, colour_blind=blind) for blind in (False, True)
+        }
         self.palette = self._palettes[False]
         self._shapes: dict[str, Sequence[Cell]] = {}
         self._board: mk.Board | None = None

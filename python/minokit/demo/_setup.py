@@ -1,7 +1,7 @@
 """What a game is to be played with, and the rules that there are to choose from."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import minokit as mk
@@ -15,15 +15,38 @@ class Setup:
     rules: mk.Rules
     seed: int | None = None
     queue: str | None = None
+    board: mk.Board | None = None
+    held: str | None = None
 
     @property
     def is_fair(self) -> bool:
         """Whether its pieces are unknown to the player, so that a result may be a record."""
-        return self.seed is None and not self.queue
+        return self.seed is None and not self.queue and not self.board
+
+    def starting_from(self, page: mk.fumen.Page) -> "Setup":
+        """Return this setup on the board of `page`, with its pieces unless there is a `queue`."""
+        queue = self.queue or "".join(pieces_of(page))
+        rules = page.board.rules
+        name = self.name if rules == self.rules else "the replay's rules"
+        return replace(self, name=name, rules=rules, board=page.board, queue=queue, held=page.held)
 
     def game(self, rules: mk.Rules, handling: mk.Handling, *, record: bool = False) -> mk.Game:
         """Start a game under `rules`, which are this setup's as a mode has changed them."""
-        return mk.Game(rules, seed=self.seed, handling=handling, queue=self.queue, record=record)
+        board = self.board and self.board.replace(rules=rules)
+        return mk.Game(
+            rules,
+            seed=self.seed,
+            handling=handling,
+            board=board,
+            queue=self.queue,
+            held=self.held,
+            record=record,
+        )
+
+
+def pieces_of(page: mk.fumen.Page) -> tuple[str, ...]:
+    """Return the kinds that `page` gives to play: its quiz, or else its piece."""
+    return page.queue or ((page.piece.kind,) if page.piece else ())
 
 
 def rules_choices(folder: Path, warn: Callable[[str], None]) -> dict[str, mk.Rules]:

@@ -45,6 +45,7 @@ class Window:
             round(share * WIDTH), round(share * HEIGHT), "minokit", resizable=True, vsync=False
         )
         self._window.set_minimum_size(round(share * WIDTH * 2 / 3), round(share * HEIGHT * 2 / 3))
+        app.clipboard = self._window
         self._canvas = Canvas(*self._window.get_framebuffer_size())
         self._sounds = Sounds()
         self._gamepads = Gamepads(self._on_pad)

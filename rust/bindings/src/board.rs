@@ -2,6 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
+use minokit::formats::fumen;
 use minokit::formats::pickle::dump_board;
 use minokit::formats::text::MAX_QUEUE;
 use minokit::{Action, Cell, ErrorKind, Named, Rotation, Spin, Start};
@@ -94,6 +95,20 @@ impl Board {
         let core =
             minokit::Board::from_text(arguments::text("text", text)?, rules.get().core.clone());
         Ok(Self { core: core.or_raise()?, rules })
+    }
+
+    #[doc = docstring!("Board.from_fumen")]
+    #[staticmethod]
+    #[pyo3(signature = (text, rules = None), text_signature = "(text, rules='guideline')")]
+    fn from_fumen(text: &Any<'_>, rules: Option<&Any<'_>>) -> PyResult<Self> {
+        let rules = Rules::from_python(text.py(), rules)?;
+        let pages = fumen::decode(arguments::text("text", text)?, &rules.get().core, 1);
+        Ok(Self { core: (*pages.or_raise()?[0].board).clone(), rules })
+    }
+
+    #[doc = docstring!("Board.to_fumen")]
+    fn to_fumen(&self) -> PyResult<String> {
+        fumen::encode([&fumen::Page::new(self.core.clone().into())]).or_raise()
     }
 
     #[doc = docstring!("Board.key")]
@@ -233,6 +248,10 @@ impl Board {
         let kinds = arguments::queue(queue, self.core.rules())?;
         let threads = threads.map_or(Ok(1), |value| integer("threads", value, ErrorKind::Value))?;
         interruptibly(queue.py(), |cancel| self.core.field().perft(&kinds, threads, cancel))
+    }
+
+    fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Any<'py>> {
+        crate::fumen::svg(slf)
     }
 
     fn __str__(&self) -> String {

@@ -18,5 +18,11 @@ pub fn read<T: Send>(path: &Any<'_>, sort: ErrorKind, parse: fn(&str) -> Result<
 }
 
 pub fn write(path: &Any<'_>, text: &str) -> PyResult<()> {
-    path.py().import("minokit._files")?.call_method1("write", (path, text)).map(drop)
+    path.py().import("minokit._files")?.call_method1("write", (path, text.as_bytes())).map(drop)
+}
+
+/// The text of a file's bytes, in any of the encodings that editors save.
+#[pyfunction]
+pub fn _text_of(bytes: &[u8]) -> PyResult<String> {
+    decode(bytes).or_raise()
 }

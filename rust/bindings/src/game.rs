@@ -187,6 +187,10 @@ impl Game {
         reduce(py, "Game", &dump_game(&self.0.core), Some(&self.0.rules))
     }
 
+    fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Any<'py>> {
+        crate::fumen::svg(slf)
+    }
+
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
         Ok(format!(
             "<Game {} seed={} lines={} score={}{}>",

@@ -17,6 +17,7 @@ mod errors;
 mod event;
 mod explanation;
 mod files;
+mod fumen;
 mod game;
 mod handling;
 mod options;
@@ -39,12 +40,14 @@ mod _native {
         board::Board,
         event::{Event, Lock},
         explanation::Explanation,
+        files::_text_of,
+        fumen::{_decode, _encode, _has_fumen, _pages_of_moves, _pages_of_replay, Page},
         game::Game,
         handling::Handling,
         pickle::_unpickle,
         piece::Piece,
         replay::Replay,
-        rules::Rules,
+        rules::{_queue, Rules},
     };
 
     #[pymodule_init]

@@ -1,6 +1,6 @@
 //! Pickling. Every pickle names `_unpickle` and one of its tags, so neither can ever change.
 
-use minokit::formats::pickle::{load, load_board, load_game, load_rules};
+use minokit::formats::pickle::{load, load_board, load_game, load_page, load_rules};
 use minokit::{ErrorKind, quoted};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -12,6 +12,7 @@ use crate::board::Board;
 use crate::errors::{OrRaise, raise};
 use crate::event::{Event, Lock};
 use crate::explanation::Explanation;
+use crate::fumen::Page;
 use crate::game::Game;
 use crate::handling::Handling;
 use crate::piece::Piece;
@@ -59,6 +60,10 @@ pub fn _unpickle(
         ("Board", Some(rules)) => {
             let core = load_board(payload, rules.get().core.clone()).or_raise()?;
             Board { core, rules }.into_py_any(py)
+        }
+        ("Page", Some(rules)) => {
+            let core = load_page(payload, rules.get().core.clone()).or_raise()?;
+            Page { core, rules }.into_py_any(py)
         }
         ("Game", Some(rules)) => {
             let core = load_game(payload, rules.get().core.clone()).or_raise()?;

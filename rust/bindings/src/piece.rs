@@ -17,7 +17,7 @@ use crate::pickle::{Reduced, reduce};
 #[doc = docstring!("Piece")]
 #[pyclass(module = "minokit", frozen, eq, hash)]
 pub struct Piece {
-    core: DetachedPiece,
+    pub core: DetachedPiece,
     #[doc = docstring!("Piece.kind")]
     #[pyo3(get)]
     kind: Py<PyString>,

@@ -340,3 +340,10 @@ impl Rules {
         self.option(py, "kicks")
     }
 }
+
+/// The names of the kinds in `queue`.
+#[pyfunction]
+pub fn _queue(queue: &Any<'_>, rules: &Bound<'_, Rules>) -> PyResult<Vec<Py<PyString>>> {
+    let kinds = arguments::queue(queue, &rules.get().core)?;
+    Ok(kinds.into_iter().map(|kind| rules.get().name(kind).clone_ref(queue.py())).collect())
+}

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Offset, Rotation, Shape, Turn};
-use crate::named::named;
+use crate::named::{Named, named};
 use crate::rules::{Kind, KindId, Rules, Spin};
 
 named! {
@@ -131,6 +131,19 @@ impl DetachedPiece {
     /// The lower-left corner of the rectangle around its cells.
     pub fn corner(&self) -> Offset {
         (self.x + self.shape.left, self.y + self.shape.bottom)
+    }
+
+    /// The piece of `rules` with this kind, cells and spin, in the same state if that has the same
+    /// outline there.
+    #[inline]
+    pub fn under(&self, rules: &Rules) -> Option<Piece> {
+        let kind = rules.find(self.kind)?;
+        let definition = rules.definition(kind);
+        let alike = |&state: &Rotation| definition.shape(state).outline() == self.shape.outline();
+        let rotation = [self.rotation].iter().chain(Rotation::ALL).copied().find(alike)?;
+        let (shape, (left, bottom)) = (definition.shape(rotation), self.corner());
+        let (x, y) = (left - shape.left, bottom - shape.bottom);
+        Some(Piece { kind, spin: self.spin, rotation, x, y })
     }
 
     fn identity(&self) -> (Kind, Spin, Rotation, Offset, u32) {

@@ -108,7 +108,7 @@ class Results(Overlay):
         self._result = mode.word(result) if result is not None else "Not finished"
         self._verdict = "" if best is None else f"Your best is {mode.word(best)}"
         if not play.setup.is_fair:
-            self._verdict = "Chosen pieces set no record"
+            self._verdict = "A chosen start sets no record"
         elif result is not None and records.offer(mode.name, rules, mode.is_race, result):
             self._verdict = "A new best" + (f", after {mode.word(best)}" if best else "")
         self._rows = [

@@ -1,6 +1,7 @@
 """A board with no gravity, to paint, play and take back."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 
 import minokit as mk
 from minokit import Action
@@ -11,12 +12,14 @@ from minokit.demo._keys import MENU
 from minokit.demo._menu import Item
 from minokit.demo._modes import still
 from minokit.demo._playfield import Cell, Playfield
+from minokit.demo._screens.game import Rows
 from minokit.demo._screens.playing import Overlay, Playing
 from minokit.demo._session import Session
-from minokit.demo._setup import Setup
+from minokit.demo._setup import Setup, pieces_of
 
 _MOST_UNDOS = 1000
 _GARBAGE_ROWS = 2
+_CHORD_KEYS = ("LCTRL", "RCTRL", "LCOMMAND", "RCOMMAND")
 _SWATCH, _SWATCHES_ACROSS, _SWATCH_X, _SWATCH_Y = 25, 8, 28, 168
 
 
@@ -50,6 +53,55 @@ class Sandbox(Playing):
             self._remember(twin.at_rest())
         super().call(method, action)
 
+    def keys(self) -> Rows:
+        return [*super().keys(), ("Copy, paste", "Ctrl C, V")]
+
+    def pause_items(self) -> list[Item]:
+        return [
+            Item("Copy as a fumen", lambda: self._resume_and(self.copy)),
+            Item("Paste a position", lambda: self._resume_and(self.paste)),
+        ]
+
+    def press(self, key: str) -> None:
+        # Many players turn with Ctrl and hold with C. They have the pause menu.
+        is_chord = any(own in _CHORD_KEYS and not self.app.command(own) for own in self.app.down)
+        if is_chord and key in ("C", "V"):
+            self.copy() if key == "C" else self.paste()
+        else:
+            super().press(key)
+
+    def copy(self) -> None:
+        """Put the board on the clipboard, with the pieces as a quiz if it can name them."""
+        game = self.session.game
+        kinds = self._kinds()[: self._setup.rules.previews + 1]
+        is_quiz = kinds and {*kinds, game.held} <= {*"IJLOSTZ", None}
+        quiz = f"#Q=[{game.held or ''}]({kinds[0]}){''.join(kinds[1:])}" if is_quiz else ""
+        try:
+            self.app.clipboard.set_clipboard_text(
+                mk.fumen.encode(mk.fumen.Page(game.board, None, quiz))
+            )
+        except ValueError as error:
+            self.app.tell(f"Cannot copy: {error}.")
+        else:
+            self.app.tell(
+                "Copied as a fumen." if is_quiz else "Copied as a fumen, without the pieces."
+            )
+
+    def paste(self) -> None:
+        """Take the first page of a fumen, or a typed board, from the clipboard."""
+        try:
+            if not (text := self.app.clipboard.get_clipboard_text()).strip():
+                return self.app.tell("There is nothing to paste.")
+            if re.search("1[01][05](@|%)", text):
+                page = mk.fumen.decode(text, self._rules)[0]
+            else:
+                page = mk.fumen.Page(mk.Board.from_text(text, self._rules))
+        except ValueError as error:
+            return self.app.tell(f"Cannot paste: {error}.")
+        held = page.held if page.queue else self.session.game.held
+        self._take(self._edited(page.board, pieces_of(page) or self._kinds(), held))
+        self._remember(self.session.at_rest())
+
     def obey(self, command: str | None) -> None:
         if command in ("undo", "redo"):
             step = 1 if command == "redo" else -1
@@ -69,7 +121,7 @@ class Sandbox(Playing):
 
     def set_queue(self, queue: str) -> None:
         """Deal `queue` next. A `ValueError` says what is wrong with it."""
-        self._take(self._edited(self.session.game.board, queue))
+        self._take(self._edited(self.session.game.board, queue, self.session.game.held))
         self._remember(self.session.at_rest())
 
     def click(self, x: float, y: float, is_left: bool) -> None:
@@ -90,7 +142,7 @@ class Sandbox(Playing):
         board = game.board.replace(dict.fromkeys(stroke.reach(cell), stroke.ink))
         if board == game.board:
             return
-        edited = self._edited(board, [game.piece.kind, *game.queue] if game.piece else game.queue)
+        edited = self._edited(board, self._kinds(), game.held)
         if edited.is_over and not game.over:
             self.app.tell("That would block the spawn.")
             return
@@ -117,10 +169,18 @@ class Sandbox(Playing):
                 canvas, "No room", f"{key('undo')}: undo    {key('restart')}: restart"
             )
 
-    def _edited(self, board: mk.Board, queue: str | Iterable[str]) -> Session:
+    def _kinds(self) -> tuple[str, ...]:
+        game = self.session.game
+        return (game.piece.kind, *game.queue) if game.piece else game.queue
+
+    def _resume_and(self, act: Callable[[], None]) -> None:
+        self.app.close()
+        act()
+
+    def _edited(self, board: mk.Board, queue: str | Iterable[str], held: str | None) -> Session:
         old, handling = self.session.game, self.app.settings.still_handling(self._rules)
         return Session(
-            mk.Game(seed=old.seed, handling=handling, board=board, queue=queue, held=old.held)
+            mk.Game(seed=old.seed, handling=handling, board=board, queue=queue, held=held)
         )
 
     def _take(self, session: Session) -> None:

@@ -91,7 +91,8 @@ class Title(Menu):
         draw_page(
             canvas, "", "↑ ↓  Select        ← →  Rules        Enter  Choose        Escape  Quit"
         )
-        palette, size = colours.palette(mk.Rules(), self.app.settings.colour_blind), canvas.snap(17)
+        palette = mk.draw.palette(colour_blind=self.app.settings.colour_blind)
+        size = canvas.snap(17)
         for row, line in enumerate(_LOGO):
             for column, kind in enumerate(line):
                 if kind in palette:

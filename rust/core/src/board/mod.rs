@@ -49,6 +49,20 @@ impl Board {
         Self { rules, grid, cells: Vec::new() }
     }
 
+    /// A board of `cells`: whole rows from the bottom, no more than the rules' height.
+    pub(crate) fn from_cells(rules: Arc<Rules>, cells: Vec<Cell>) -> Self {
+        let mut board = Self { cells, ..Self::new(rules) };
+        let mut columns = [0; MAX_WIDTH];
+        for (y, row) in board.rows().enumerate() {
+            for (column, &cell) in columns.iter_mut().zip(row) {
+                *column |= u64::from(cell != Cell::Empty) << y;
+            }
+        }
+        board.grid = board.grid.with_columns(columns.into_iter());
+        board.trim();
+        board
+    }
+
     /// Its rules.
     #[inline]
     pub fn rules(&self) -> &Arc<Rules> {
@@ -150,20 +164,11 @@ impl Board {
         Ok(piece)
     }
 
-    /// This board's piece with the kind, cells and spin of `detached`, in the same state if that
-    /// has the same outline here. Refused if there is none or it does not fit.
+    /// `detached` [under](DetachedPiece::under) this board's rules. Refused if they have no such
+    /// piece or it does not fit.
     #[inline]
     pub fn attach(&self, detached: &DetachedPiece) -> Result<Piece> {
-        let found = self.rules.find(detached.kind).and_then(|kind| {
-            let definition = self.rules.definition(kind);
-            let alike =
-                |&state: &Rotation| definition.shape(state).outline() == detached.shape.outline();
-            let rotation = [detached.rotation].iter().chain(Rotation::ALL).copied().find(alike)?;
-            let (shape, (left, bottom)) = (definition.shape(rotation), detached.corner());
-            let (x, y) = (left - shape.left, bottom - shape.bottom);
-            Some(Piece { kind, spin: detached.spin, rotation, x, y })
-        });
-        match found {
+        match detached.under(&self.rules) {
             Some(piece) if self.fits(piece) => Ok(piece),
             Some(piece) => Err(self.misfit(piece, detached.to_string())),
             None => Err(ErrorKind::IllegalMove

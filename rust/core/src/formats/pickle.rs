@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::fumen::{Flags, Page};
 use super::replay_file::StoredReplay;
 use crate::board::Board;
 use crate::error::{Error, ErrorKind, Result};
@@ -78,6 +79,34 @@ pub fn dump_board(board: &Board) -> Vec<u8> {
 /// Reads what [`dump_board`] wrote.
 pub fn load_board(payload: &[u8], rules: Arc<Rules>) -> Result<Board> {
     Board::from_text(&load::<String>(payload)?, rules).map_err(damaged)
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredPage {
+    board: String,
+    piece: Option<DetachedPiece>,
+    comment: String,
+    garbage_row: String,
+    flags: Flags,
+}
+
+/// The payload of `page`, without its rules.
+pub fn dump_page(page: &Page) -> Vec<u8> {
+    dump(&StoredPage {
+        board: page.board.to_string(),
+        piece: page.piece,
+        comment: page.comment.to_string(),
+        garbage_row: page.garbage_text(),
+        flags: page.flags,
+    })
+}
+
+/// Reads what [`dump_page`] wrote.
+pub fn load_page(payload: &[u8], rules: Arc<Rules>) -> Result<Page> {
+    let StoredPage { board, piece, comment, garbage_row, flags } = load(payload)?;
+    let board = Board::from_text(&board, rules).map_err(damaged)?;
+    let page = Page { comment: comment.as_str().into(), flags, ..Page::new(board.into()) };
+    page.with_piece(piece).and_then(|page| page.with_garbage_row(&garbage_row)).map_err(damaged)
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,11 +1,6 @@
-//! Boards and queues as text, and text as editors save it.
+//! Text as editors save it and as people paste it.
 
-use std::fmt::{self, Write};
-use std::sync::Arc;
-
-use crate::board::{Board, Cell};
 use crate::error::{ErrorKind, Result};
-use crate::rules::{KindId, Rules, split_queue};
 
 /// The most bytes of any text or file that is read.
 pub const MAX_TEXT: usize = 16 << 20;
@@ -49,97 +44,41 @@ fn decode_any(bytes: &[u8]) -> String {
     String::from_utf16_lossy(&pairs.iter().copied().map(unit).chain(cut).collect::<Vec<_>>())
 }
 
-impl Rules {
-    /// Reads a queue such as `"TIL3O"`. The error names the piece at fault.
-    pub fn parse_queue(&self, text: &str) -> Result<Vec<KindId>> {
-        self.queue_of(split_queue(clean(text)?)).map_err(|error| error.recast(ErrorKind::Parse))
-    }
-
-    /// The kinds called `names`, of which there may be [`MAX_QUEUE`].
-    pub fn queue_of(
-        &self,
-        names: impl IntoIterator<Item = impl AsRef<str>>,
-    ) -> Result<Vec<KindId>> {
-        let kind = |(name, number): (_, usize)| match number {
-            ..=MAX_QUEUE => self
-                .kind_named(AsRef::as_ref(&name))
-                .map_err(|error| error.at(format_args!("piece {number} of the queue"))),
-            _ => Err(ErrorKind::Value.because(format!("a queue has at most {MAX_QUEUE} pieces"))),
-        };
-        names.into_iter().zip(1..).map(kind).collect()
-    }
+/// Whether `c` shows nothing: white space, or one of the marks that sites and chat apps slip in.
+pub(super) fn is_blank(c: char) -> bool {
+    c.is_whitespace()
+        || matches!(
+            c,
+            '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe0e}' | '\u{fe0f}' | '\u{feff}'
+        )
 }
 
-impl Board {
-    /// Reads rows, top first, each on its own line or after a `/`. Blank lines and the space
-    /// around a row are ignored. The error names the row, counted from the top.
-    pub fn from_text(text: &str, rules: Arc<Rules>) -> Result<Self> {
-        let mut board = Self::new(rules);
-        let (width, height) = (board.grid().width(), board.grid().height());
-        let refuse = |message: String| ErrorKind::Parse.because(message);
-        let rows =
-            clean(text)?.split(['\n', '\r', '/']).map(str::trim).filter(|row| !row.is_empty());
-        let count = rows.clone().count();
-        if count > height {
-            let first = height + 1;
-            return Err(refuse(format!(
-                "row {first} is one too many: the text has {count} rows, but the rules' height is {height}"
-            )));
-        }
-        for (row, number) in rows.zip(1..) {
-            let length = row.chars().count();
-            if length != width {
-                return Err(refuse(format!(
-                    "row {number} has {length} cells, but the rules' width is {width}"
-                )));
-            }
-            for (symbol, x) in row.chars().zip(0..) {
-                let cell = board.cell_with_symbol(symbol).ok_or_else(|| {
-                    let valid: String =
-                        board.rules().kinds().map(|(_, kind)| kind.symbol).collect();
-                    refuse(format!(
-                        "row {number}, column {}: unknown cell {symbol:?}; \
-                         write . for empty, X for garbage, or one of {valid}",
-                        x + 1
-                    ))
-                })?;
-                board.set(x, (count - number) as i64, cell)?;
-            }
-        }
-        Ok(board)
-    }
-
-    fn cell_with_symbol(&self, symbol: char) -> Option<Cell> {
-        match symbol.to_ascii_uppercase() {
-            '.' => Some(Cell::Empty),
-            'X' => Some(Cell::Garbage),
-            symbol => self
-                .rules()
-                .kinds()
-                .find(|(_, kind)| kind.symbol == symbol)
-                .map(|(id, _)| Cell::Mino(id)),
-        }
-    }
+/// The lines of `text`, whatever ends them.
+fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split('\n').flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r'))
 }
 
-/// The rows up to the highest filled cell, top first; one empty row for an empty board.
-impl fmt::Display for Board {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.grid().stack_height() == 0 {
-            return f.write_str(&".".repeat(self.grid().width()));
+/// The lines of `text` that are not blank, each with its number and without what frames it in a
+/// chat. If there is a code fence, they are those inside it.
+pub(super) fn pasted_lines(text: &str) -> Result<impl Iterator<Item = (usize, &str)> + Clone> {
+    let text = clean(text)?;
+    let line_at = |offset: usize| lines(&text[..offset]).count();
+    let mark = if text.contains("```") { "```" } else { "~~~" };
+    let is_mark = |c: char| mark.starts_with(c);
+    // A longer run of marks is one fence.
+    let mut fences = text.match_indices(mark).map(|(offset, _)| offset);
+    let mut next = || fences.find(|&offset| !text[..offset].ends_with(is_mark));
+    let (start, end) = match (next(), next(), next()) {
+        (_, _, Some(third)) => {
+            let message = "a second block of code begins; give only one";
+            return Err(ErrorKind::Parse.because(format!("line {}: {message}", line_at(third))));
         }
-        for (index, row) in self.rows().rev().enumerate() {
-            if index > 0 {
-                f.write_char('\n')?;
-            }
-            for &cell in row {
-                f.write_char(match cell {
-                    Cell::Empty => '.',
-                    Cell::Garbage => 'X',
-                    Cell::Mino(id) => self.rules().definition(id).symbol,
-                })?;
-            }
-        }
-        Ok(())
-    }
+        (Some(open), Some(close), _) => (open, close),
+        _ => (0, text.len()),
+    };
+    let bare = lines(&text[start..end]).map(move |line| {
+        let is_frame = |c: char| is_blank(c) || is_mark(c) || c == '`';
+        line.trim_start_matches(|c| is_frame(c) || c == '>').trim_end_matches(is_frame)
+    });
+    Ok((line_at(start)..).zip(bare).filter(|(_, line)| !line.is_empty()))
 }

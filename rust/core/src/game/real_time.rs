@@ -1,10 +1,12 @@
 //! The calls of real-time play.
 
-use super::Game;
+use std::sync::Arc;
+
 use super::event::Event;
 use super::play::Play;
 use super::replay::Input;
-use crate::cancel::Cancel;
+use super::{Game, State};
+use crate::board::Board;
 use crate::error::{ErrorKind, Result};
 use crate::piece::Action;
 use crate::time::Time;
@@ -36,8 +38,13 @@ impl Game {
         self.report(Input::Until(self.state.clock + time))
     }
 
-    /// Plays any `input` of a replay, however many events it causes.
-    pub(super) fn perform(&mut self, input: Input, cancel: &mut Cancel<'_>) -> Result<()> {
+    /// Plays any `input` of a replay, however many events it causes. `watch` sees the game after
+    /// every step, in which at most one piece locks, and may stop it.
+    pub(super) fn perform(
+        &mut self,
+        input: Input,
+        watch: &mut dyn FnMut(&Arc<Board>, &State) -> Result<()>,
+    ) -> Result<()> {
         match input {
             Input::Apply(action) => drop(self.apply(action)),
             Input::Place(piece) if self.board.rules().has(piece.kind) && self.board.fits(piece) => {
@@ -47,42 +54,42 @@ impl Game {
             Input::AddGarbage(rows, hole) => self.add_garbage(rows.into(), hole.into())?,
             Input::Receive(rows) => self.receive(rows.into())?,
             Input::Until(_) | Input::Press(_) | Input::Charge(_) | Input::Release(_) => {
-                self.run(input, &mut Vec::new(), |events| {
-                    events.clear();
-                    cancel.tick()
+                self.run(input, &mut Vec::new(), |play| {
+                    play.events.iter_mut().for_each(|events| events.clear());
+                    watch(play.board, play.state)
                 })?;
             }
         }
-        Ok(())
+        watch(&self.board, &self.state)
     }
 
     fn report(&mut self, input: Input) -> Result<Vec<Event>> {
         let before = (self.board.clone(), self.state.clone());
         let mut events = Vec::new();
-        let outcome = self.run(input, &mut events, |events| match events.len() {
-            0..=MAX_EVENTS => Ok(()),
-            _ => Err(ErrorKind::Value.because(format!(
-                "this call would cause more than {MAX_EVENTS} events; \
+        let outcome =
+            self.run(input, &mut events, |play| match play.events.as_deref().map(Vec::len) {
+                None | Some(0..=MAX_EVENTS) => Ok(()),
+                _ => Err(ErrorKind::Value.because(format!(
+                    "this call would cause more than {MAX_EVENTS} events; \
                  pass time in smaller steps, or give the rules a delay"
-            ))),
-        });
+                ))),
+            });
         outcome.inspect_err(|_| (self.board, self.state) = before)?;
         Ok(events)
     }
 
-    /// Plays a real-time `input`. After each timer, `check` is given the events and may stop it.
+    /// Plays a real-time `input`. After each timer and press, `check` may stop it.
     fn run(
         &mut self,
         input: Input,
         events: &mut Vec<Event>,
-        mut check: impl FnMut(&mut Vec<Event>) -> Result<()>,
+        mut check: impl FnMut(&mut Play<'_>) -> Result<()>,
     ) -> Result<()> {
         if self.is_over() {
             return Ok(());
         }
         let clock = self.state.clock;
         let mut play = Play { events: Some(events), ..self.turn_based() };
-        let mut check = |play: &mut Play<'_>| play.events.as_deref_mut().map_or(Ok(()), &mut check);
         match input {
             Input::Until(until) if !(clock..=Time::MAX).contains(&until) => {
                 let message =
@@ -93,6 +100,7 @@ impl Game {
             Input::Press(action) => {
                 play.run(clock, &mut check)?;
                 play.press(action);
+                check(&mut play)?;
                 play.run(clock, &mut check)?;
             }
             Input::Charge(action) => {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Game, Handling, Seed};
+use super::{Game, Handling, Seed, State};
 use crate::board::Board;
 use crate::cancel::Cancel;
 use crate::error::Result;
@@ -68,16 +68,41 @@ impl Replay {
     /// The game as it stood at `until`, or at the end, still recording. Fails if an input cannot
     /// be played or `cancel` fires.
     pub fn play(&self, until: Option<Time>, cancel: &mut Cancel<'_>) -> Result<Game> {
+        self.watch(until, &mut |_, _| cancel.tick())
+    }
+
+    /// Gives `take` each piece that locks, with the board before it does, and returns the game at
+    /// its end. Fails as [`Replay::play`] does, or if `take` does.
+    pub(crate) fn for_each_lock(
+        &self,
+        cancel: &mut Cancel<'_>,
+        mut take: impl FnMut(Arc<Board>, Piece) -> Result<()>,
+    ) -> Result<Game> {
+        let (mut before, mut pieces) = (Arc::new(self.setup.board.clone()), 0);
+        self.watch(None, &mut |board, state| {
+            let before = std::mem::replace(&mut before, board.clone());
+            if let Some(lock) = state.last_lock.filter(|_| state.tally.pieces > pieces) {
+                pieces = state.tally.pieces;
+                take(before, lock.piece)?;
+            }
+            cancel.tick()
+        })
+    }
+
+    fn watch(
+        &self,
+        until: Option<Time>,
+        watch: &mut dyn FnMut(&Arc<Board>, &State) -> Result<()>,
+    ) -> Result<Game> {
         let mut game = Game::recorded(self.setup.clone());
         for (&input, number) in self.inputs.iter().zip(1_u64..) {
-            cancel.tick()?;
             match (input, until) {
                 (Input::Until(time), Some(until)) if !(time - until).is_due() => {
-                    game.perform(Input::Until(until.max(game.state.clock)), cancel)?;
+                    game.perform(Input::Until(until.max(game.state.clock)), watch)?;
                     break;
                 }
                 _ => {
-                    game.perform(input, cancel).map_err(|e| e.at(format_args!("input {number}")))?
+                    game.perform(input, watch).map_err(|e| e.at(format_args!("input {number}")))?
                 }
             }
         }

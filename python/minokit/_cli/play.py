@@ -1,6 +1,5 @@
-"""The `minokit` command."""
+"""The commands that open a window."""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -8,48 +7,21 @@ import click
 
 import minokit as mk
 from minokit import demo
-from minokit._native import _backend
+from minokit._cli.inputs import NamedRules, page_option, read_position, rules_option
 from minokit.demo._drills import DRILLS
 from minokit.demo._modes import MODES
 from minokit.demo._setup import Setup
 
 
-class _RulesType(click.ParamType):  # type: ignore[type-arg]
-    """A preset's name, or else the path of a rules file. It gives a name and the rules."""
-
-    name = "name|file"
-
-    def convert(
-        self, value: str, param: click.Parameter | None, ctx: click.Context | None
-    ) -> tuple[str, mk.Rules]:
-        is_path = os.path.exists(value) or "." in value or os.path.basename(value) != value
-        try:
-            if is_path and value.lower() not in mk.Rules.presets():
-                return os.path.basename(value), mk.Rules.load(value)
-            return value.lower(), mk.Rules(value)
-        except OSError as error:
-            self.fail(f"cannot read {value}: {error.strerror}", param, ctx)
-        except ValueError as error:
-            self.fail(str(error), param, ctx)
-
-
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(mk.__version__, message=f"minokit %(version)s ({_backend()})")
-def main() -> None:
-    """An exact and fast engine for falling-block games."""
-
-
-@main.command()
+@click.command()
+@click.argument("position", required=False)
 @click.option(
     "--mode",
     type=click.Choice([*MODES, "sandbox", "drills"], case_sensitive=False),
-    help="What to play.  [default: marathon]",
+    help="What to play.  [default: marathon, or sandbox for a position]",
 )
-@click.option(
-    "--rules",
-    type=_RulesType(),
-    help=f"A rules file, or one of {', '.join(mk.Rules.presets())}.  [default: guideline]",
-)
+@rules_option
+@page_option("1")
 @click.option("--seed", type=int, help="Deal the same pieces every time.")
 @click.option("--queue", metavar="PIECES", help="Deal these pieces first, such as TIL3O.")
 @click.option(
@@ -58,28 +30,37 @@ def main() -> None:
     help="Open a drill, which has rules and pieces of its own.",
 )
 def play(
+    position: str | None,
     mode: str | None,
-    rules: tuple[str, mk.Rules] | None,
+    rules: NamedRules | None,
+    page: int | None,
     seed: int | None,
     queue: str | None,
     drill: str | None,
 ) -> None:
     """Play in a window. With no option, it opens on the menu.
 
+    POSITION is anything that `minokit show` takes. A quiz in it gives the pieces too.
+
     For example: minokit play --mode sprint --rules tetrio
     """
     setup = None
-    if mode in (*MODES, "sandbox") or (rules, seed, queue) != (None, None, None):
+    if mode in (*MODES, "sandbox") or any(
+        own is not None for own in (position, rules, page, seed, queue)
+    ):
         if drill or mode == "drills":
             raise click.UsageError("drills have their own mode, rules and pieces")
         setup = Setup(*rules or ("guideline", mk.Rules()), seed, queue)
+        if position is not None or page:
+            setup = setup.starting_from(read_position(position, rules, page)[0])
+            mode = mode or "sandbox"
         _check("--seed", lambda: mk.Game(setup.rules, seed=seed))
         _check("--queue", lambda: mk.Game(setup.rules, queue=queue))
     mode = mode or ("drills" if drill else "marathon" if setup else None)
     _show(lambda: demo._play(setup, mode, drill))
 
 
-@main.command()
+@click.command()
 @click.argument("file", type=click.Path(path_type=Path))
 def replay(file: Path) -> None:
     """Watch a saved game in a window.

@@ -1,0 +1,23 @@
+"""Checks of arguments, worded as the native module's are."""
+
+import operator
+from typing import Any, TypeVar
+
+_T = TypeVar("_T")
+
+
+def instance(name: str, value: object, wanted: type[_T]) -> _T:
+    if not isinstance(value, wanted):
+        raise TypeError(f"{name} must be a {wanted.__name__}, not {type(value).__name__}")
+    return value
+
+
+def integer(name: str, value: Any, least: int, most: int) -> int:
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be an int, not {type(value).__name__}") from None
+    if not least <= number <= most:
+        shown = number if number.bit_length() <= 256 else f"a number of {number.bit_length()} bits"
+        raise ValueError(f"{name} must be from {least} to {most}, not {shown}")
+    return number

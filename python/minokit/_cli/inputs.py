@@ -1,0 +1,99 @@
+"""The arguments that commands share: rules and positions."""
+
+import os
+import sys
+from collections.abc import Callable
+from typing import TypeVar
+
+import click
+
+import minokit as mk
+from minokit import _files, _native
+from minokit.fumen import Page
+
+_F = TypeVar("_F", bound=Callable[..., object])
+NamedRules = tuple[str, mk.Rules]
+
+_MOST_BYTES = 16 << 20
+
+
+class RulesType(click.ParamType):  # type: ignore[type-arg]
+    """A preset's name, or else the path of a rules file. It gives a name and the rules."""
+
+    name = "name|file"
+
+    def convert(
+        self, value: str, param: click.Parameter | None, ctx: click.Context | None
+    ) -> NamedRules:
+        is_path = os.path.exists(value) or "." in value or os.path.basename(value) != value
+        try:
+            if is_path and value.lower() not in mk.Rules.presets():
+                return os.path.basename(value), mk.Rules.load(value)
+            return value.lower(), mk.Rules(value)
+        except OSError as error:
+            self.fail(f"cannot read {value}: {error.strerror}", param, ctx)
+        except ValueError as error:
+            self.fail(str(error), param, ctx)
+
+
+def rules_option(command: _F) -> _F:
+    words = f"A rules file, or one of {', '.join(mk.Rules.presets())}.  [default: guideline]"
+    return click.option("--rules", type=RulesType(), help=words)(command)
+
+
+def page_option(default: str) -> Callable[[_F], _F]:
+    words = f"The page of a fumen or the move of a replay, from 1.  [default: {default}]"
+    return click.option("--page", type=click.IntRange(1), metavar="N", help=words)
+
+
+def piped() -> str | None:
+    """Return the position that stands for standard input, unless that is a terminal."""
+    return "-" if sys.stdin and not sys.stdin.isatty() else None
+
+
+def read_position(
+    position: str | None, rules: NamedRules | None, page: int | None = None
+) -> list[Page]:
+    """Return the pages of a position, or only the one numbered `page`. `None` is an empty board."""
+    own = rules[1] if rules else None
+    if position is None:
+        pages = [Page(mk.Board(own or "guideline"))]
+    elif position == "-" or os.path.exists(position):
+        name = "standard input" if position == "-" else position
+        try:
+            pages = _parse(_native._text_of(_read(position)), own)
+        except OSError as error:
+            raise click.ClickException(f"cannot read {name}: {error.strerror}") from None
+        except ValueError as error:
+            raise click.ClickException(f"{name}: {error}") from None
+    else:
+        try:
+            # Bytes that were no text arrive as halves of characters.
+            pages = _parse(_native._text_of(position.encode(errors="replace")), own)
+        except ValueError as error:
+            if _native._has_fumen(position.encode(errors="replace").decode()):
+                raise
+            message = f"{position[:60]!r} is no file and no fumen, and as a board: {error}"
+            raise click.ClickException(message) from None
+    if page and page > len(pages):
+        raise click.BadParameter(
+            f"the last page is {len(pages)}, not {page}", param_hint="'--page'"
+        )
+    return pages[page - 1 : page] if page else pages
+
+
+def _read(position: str) -> bytes:
+    if position != "-":
+        return _files.read(position, _MOST_BYTES + 1)[1]
+    return sys.stdin.buffer.read(_MOST_BYTES + 1) if sys.stdin else b""
+
+
+def _parse(text: str, rules: mk.Rules | None) -> list[Page]:
+    if '"minokit-replay"' in text:
+        replay = mk.Replay.from_json(text)
+        if rules and rules != replay.rules:
+            raise mk.RulesError("a replay has rules of its own; leave out --rules")
+        return mk.fumen.from_game(replay)
+    if _native._has_fumen(text):
+        return mk.fumen.decode(text, rules or "guideline")
+    return [Page(mk.Board.from_text(text, rules or "guideline"))]

@@ -1,0 +1,198 @@
+"""The commands that answer about a position."""
+
+import json
+import time
+from pathlib import Path
+from typing import Any
+
+import click
+
+import minokit as mk
+from minokit import _files, _native
+from minokit._cli.inputs import NamedRules, page_option, piped, read_position, rules_option
+from minokit._cli.output import json_option, piece_fields, print_json, print_scene, progress
+from minokit.draw import _gif, _svg
+from minokit.draw._figure import Figure
+from minokit.draw._scene import Scene, listed, outcome, scene_of
+from minokit.fumen import Page
+
+_POSITION = """POSITION is a fumen, a link, rows with slashes between them, a file that holds one of
+those or a replay, or - for standard input."""
+_FORMATS = ("fumen", "link", "text", "json", "svg", "gif")
+_SUFFIXES = {".txt": "text"} | {f".{name}": name for name in _FORMATS}
+_FLAGS = ("lock", "rise", "mirror", "colour")
+
+
+def _required(position: str | None) -> str:
+    if position is None and (position := piped()) is None:
+        raise click.UsageError("give a position, or pipe one in; --help has an example")
+    return position
+
+
+def _page_fields(page: Page) -> dict[str, Any]:
+    return {
+        "board": str(page.board).splitlines(),
+        "piece": page.piece and piece_fields(page.piece),
+        **{name: getattr(page, name) for name in ("comment", "garbage_row", *_FLAGS)},
+    }
+
+
+@click.command(epilog=_POSITION)
+@click.argument("position", required=False)
+@rules_option
+@page_option("all")
+@json_option
+def show(position: str | None, rules: NamedRules | None, page: int | None, as_json: bool) -> None:
+    """Draw a position in the terminal.
+
+    For example: minokit show v115@vhBVQJAAA
+    """
+    pages = read_position(_required(position), rules, page)
+    if as_json:
+        return print_json([_page_fields(own) for own in pages])
+    for number, own in enumerate(pages, 1):
+        notes = ["no lock"] * (not own.lock) + ["rise"] * own.rise + ["mirror"] * own.mirror
+        heading = ", ".join([f"page {number} of {len(pages)}"] * (len(pages) > 1) + notes)
+        print_scene(scene_of(own), "\n" * (number > 1) + heading)
+
+
+@click.command(epilog=_POSITION)
+@click.argument("position", required=False)
+@click.option("--piece", "-p", metavar="KINDS", help="Such as T.  [default: the page's, or all]")
+@click.option("--spins", is_flag=True, help="List only those that spin.")
+@click.option("--draw", is_flag=True, help="Draw each one.")
+@rules_option
+@page_option("1")
+@json_option
+def placements(
+    position: str | None,
+    piece: str | None,
+    spins: bool,
+    draw: bool,
+    rules: NamedRules | None,
+    page: int | None,
+    as_json: bool,
+) -> None:
+    """List where pieces can rest, with spins and inputs.
+
+    For example: minokit placements XX......../X...XXXXXX/XX.XXXXXXX --piece T --spins
+    """
+    own = read_position(_required(position), rules, page)[0]
+    board = own.board
+    kinds = [own.piece.kind] if own.piece else own.queue[:1] or board.rules.pieces
+    found = [
+        placement
+        for kind in dict.fromkeys(kinds if piece is None else _native._queue(piece, board.rules))
+        for placement in board.placements(kind)
+        if placement.spin or not spins
+    ]
+    inputs = [[action.name for action in board.path(placement)] for placement in found]
+    if as_json:
+        return print_json(
+            [
+                piece_fields(placement) | {"lines": board.lines_cleared(placement), "inputs": path}
+                for placement, path in zip(found, inputs, strict=True)
+            ]
+        )
+    row = "{:<5} {:>2} {:>2}  {:<8}  {:<4}  {:>5}  {}".format
+    if found and not draw:
+        click.echo(row("piece", "x", "y", "rotation", "spin", "lines", "inputs"))
+    for one, path in zip(found, inputs, strict=True):
+        if draw:
+            heading = ", ".join(filter(None, [one.kind, outcome(board, one)]))
+            print_scene(Scene(board, one, caption=" ".join(path) + "\n\n"), heading)
+        else:
+            spin, lines = one.spin.name if one.spin else "-", board.lines_cleared(one)
+            click.echo(row(one.kind, one.x, one.y, one.rotation.name, spin, lines, " ".join(path)))
+    click.echo(f"{len(found)} placement{'s' * (len(found) != 1)}")
+
+
+@click.command(epilog=_POSITION)
+@click.argument("position", required=False)
+@click.option(
+    "--to",
+    type=click.Choice(_FORMATS, case_sensitive=False),
+    help="The format.  [default: by the file's suffix, or else fumen]",
+)
+@click.option(
+    "--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file."
+)
+@rules_option
+@page_option("all")
+@json_option
+def convert(
+    position: str | None,
+    to: str | None,
+    output: Path | None,
+    rules: NamedRules | None,
+    page: int | None,
+    as_json: bool,
+) -> None:
+    """Write a position as a fumen, text or a picture.
+
+    For example: minokit convert v115@vhBVQJAAA -o moves.gif
+    """
+    if as_json and to not in (None, "json"):
+        raise click.UsageError(f"--json and --to {to} ask for different formats")
+    suffix = output.suffix.lower() if output else ""
+    to = "json" if as_json else to or (_SUFFIXES.get(suffix) if suffix else "fumen")
+    if to is None:
+        raise click.UsageError(
+            f"{suffix} is no format; give --to with one of {', '.join(_FORMATS)}"
+        )
+    if to == "gif" and not output:
+        raise click.UsageError("a GIF needs a file: give --output")
+    pages = read_position(_required(position), rules, page)
+    if to == "gif":
+        with progress("Drawing", len(pages), is_long=len(pages) > 20) as count:
+            content = _gif.animate(listed("pages", pages), on_frame=lambda: count(1))
+    else:
+        content = (_as_text(pages, to) + "\n").encode()
+    _files.write(output, content) if output else click.echo(content, nl=False)
+
+
+def _as_text(pages: list[Page], form: str) -> str:
+    if form == "json":
+        return json.dumps([_page_fields(page) for page in pages])
+    if form == "svg":
+        return _svg.text_of(Figure([scene_of(page) for page in listed("pages", pages)], 4), 20)
+    if form != "text":
+        return "https://fumen.zui.jp/?" * (form == "link") + mk.fumen.encode(pages)
+    if len(pages) > 1:
+        raise click.UsageError(f"text holds one board, and there are {len(pages)}; give --page")
+    return str(pages[0].board)
+
+
+@click.command(epilog=_POSITION + " The default is an empty board.")
+@click.argument("queue")
+@click.argument("position", required=False)
+@click.option("--threads", type=click.IntRange(1), default=1, show_default=True)
+@rules_option
+@page_option("1")
+@json_option
+def perft(
+    queue: str,
+    position: str | None,
+    threads: int,
+    rules: NamedRules | None,
+    page: int | None,
+    as_json: bool,
+) -> None:
+    """Count the sequences of placements for QUEUE.
+
+    For example: minokit perft IOLJSZT --threads 2
+    """
+    board = read_position(position, rules, page)[0].board
+    kinds, start = _native._queue(queue, board.rules), time.perf_counter()
+    # A long count is cut into one for each of its first moves, so that it can show progress.
+    depth, boards, nodes = min(2, max(0, len(kinds) - 6)) * (len(kinds) <= 64), [board], 0
+    for kind in kinds[:depth]:
+        boards = [own.place(piece) for own in boards for piece in own.placements(kind)]
+    with progress("Counting", len(boards), is_long=depth > 0) as count:
+        for own in boards:
+            nodes += own.perft(kinds[depth:], threads)
+            count(1)
+    seconds = time.perf_counter() - start
+    print_json({"queue": kinds, "nodes": nodes, "seconds": seconds}) if as_json else click.echo(
+        nodes
+    )

@@ -1,0 +1,138 @@
+"""Scenes laid out as boxes, lines and words. The unit is one cell, and y grows downward."""
+
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from minokit._native import Board, Piece
+from minokit.draw._palette import Colour, palette
+from minokit.draw._scene import Scene, inert
+
+BACKGROUND = (24, 27, 39)
+INK = (232, 235, 244)
+TEXT_SIZE = 0.7
+_WELL = (9, 10, 16)
+_EMPTY = (20, 22, 32)
+_MARGIN, _LEADING, _SIDE = 0.5, 0.95, 3.0
+_MOST_LINES = 6
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+    fill: Colour | None
+    edge: Colour | None = None
+
+
+class Words(NamedTuple):
+    """One line of text, which starts at `x` on the baseline `y`."""
+
+    x: float
+    y: float
+    text: str
+
+
+class Figure:
+    """Scenes in a grid, `across` to a row. Each takes as much room as the largest of `like`."""
+
+    def __init__(
+        self, scenes: Sequence[Scene], across: int = 1, like: "Room | None" = None
+    ) -> None:
+        self.boxes: list[Box] = []
+        self.lines: list[list[tuple[float, float]]] = []
+        self.words: list[Words] = []
+        self._room = room = like or Room(scenes)
+        across = min(across, len(scenes))
+        self.width, self.height = room.width * across, room.height * -(-len(scenes) // across)
+        for index, scene in enumerate(scenes):
+            row, column = divmod(index, across)
+            self._add(scene, column * room.width + _MARGIN, row * room.height + _MARGIN)
+
+    def _add(self, scene: Scene, left: float, top: float) -> None:
+        room, colours, columns = self._room, palette(scene.board.rules), scene.board.rules.width
+        if room.has_sides:
+            self._add_side(scene, "hold", [scene.held] if scene.held else [], left, top)
+            left += _SIDE
+            self._add_side(scene, "next", scene.queue, left + columns + _MARGIN, top)
+        floor = top + room.rows
+
+        def tile(x: int, y: int, fill: Colour | None, edge: Colour | None = None) -> None:
+            drop, inset = 0.25 * (y < 0), 0.1 if edge else 0.05
+            size = 1 - 2 * inset
+            self.boxes.append(
+                Box(left + x + inset, floor - y - 1 + drop + inset, size, size, fill, edge)
+            )
+
+        self.boxes.append(Box(left, top, columns, room.rows, _WELL))
+        cells = scene.cells()
+        for y in range(-bool(scene.garbage_row), room.rows):
+            for x in range(columns):
+                tile(x, y, colours[cells[x, y]] if (x, y) in cells else _EMPTY)
+        for cell, kind in {
+            cell: ghost.kind for ghost in scene.ghosts for cell in ghost.cells
+        }.items():
+            tile(*cell, None, colours[kind])
+        for x, y in scene.piece.cells if scene.piece else ():
+            tile(x, y, colours[scene.piece.kind] if scene.piece else None, INK)
+        if scene.trail:
+            self.lines.append([(left + x, floor - y) for x, y in map(_middle, scene.trail)])
+        for number, line in enumerate(_wrapped(scene.caption, columns), 1):
+            self.words.append(Words(left, floor + room.basement + _LEADING * number, line))
+
+    def _add_side(
+        self, scene: Scene, title: str, kinds: Sequence[str], left: float, top: float
+    ) -> None:
+        self.words.append(Words(left, top + TEXT_SIZE, title))
+        rules, bottom = scene.board.rules, top + self._room.rows
+        # On a board of its own, a piece fits whatever the size of the scene's.
+        room, top = Board(rules.replace(width=32, height=64)), top + 1.2
+        for kind in kinds:
+            cells = room.piece(kind, 8, 8).cells
+            x0, y0 = min(x for x, _ in cells), max(y for _, y in cells)
+            if (end := top + 0.5 * (y0 - min(y for _, y in cells) + 1)) > bottom:
+                break
+            colour = palette(rules)[kind]
+            self.boxes += [
+                Box(left + (x - x0) / 2, top + (y0 - y) / 2, 0.45, 0.45, colour) for x, y in cells
+            ]
+            top = end + 0.6
+
+
+class Room:
+    """The space in which any of some scenes fits."""
+
+    def __init__(self, scenes: Sequence[Scene]) -> None:
+        self.rows = max(scene.rows for scene in scenes)
+        self.has_sides = any(scene.queue or scene.held for scene in scenes)
+        self.basement = 1.25 * any(scene.garbage_row for scene in scenes)
+        lines = max(len(_wrapped(scene.caption, scene.board.rules.width)) for scene in scenes)
+        columns = max(scene.board.rules.width for scene in scenes)
+        self.width = columns + 2 * _MARGIN + 2 * _SIDE * self.has_sides
+        self.height = self.rows + self.basement + _LEADING * lines + 2 * _MARGIN
+
+
+def _middle(piece: Piece) -> tuple[float, float]:
+    xs, ys = zip(*piece.cells, strict=True)
+    return sum(xs) / len(xs) + 0.5, sum(ys) / len(ys) + 0.5
+
+
+def _wrapped(text: str, columns: int) -> list[str]:
+    """Cut `text` into lines that fit under a board. `textwrap` knows of no wide characters."""
+    lines, line, room = [], "", columns / TEXT_SIZE
+
+    def length(text: str) -> float:
+        is_wide = (unicodedata.east_asian_width(char) in "WF" for char in text)
+        return sum(1 if wide else 0.61 for wide in is_wide)
+
+    for char in "\n".join(map(inert, text.splitlines()))[:500]:
+        if char == "\n":
+            lines.append(line)
+            line = ""
+        elif length(line := line + char) > room:
+            head, _, tail = line.rpartition(" ")
+            lines.append(head or line[:-1])
+            line = tail if head else char
+    lines += filter(None, [line])
+    return lines if len(lines) <= _MOST_LINES else [*lines[: _MOST_LINES - 1], "…"]

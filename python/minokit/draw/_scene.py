@@ -1,0 +1,122 @@
+"""What a picture shows, whatever it is drawn on."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import TypeVar
+
+from minokit._checks import instance
+from minokit._enums import Action, Spin
+from minokit._errors import IllegalMoveError
+from minokit._native import Board, Game, Page, Piece
+
+Cell = tuple[int, int]
+_T = TypeVar("_T")
+
+MOST_ITEMS = 2000
+_MOST_PREVIEWS = 6
+# These reorder the text around them, and XML has no place for the last two.
+_UNSAFE = {*range(0x202A, 0x202F), *range(0x2066, 0x206A), 0xFFFE, 0xFFFF}
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A board, with a solid `piece`, hollow `ghosts` and a line along a `trail`."""
+
+    board: Board
+    piece: Piece | None = None
+    ghosts: tuple[Piece, ...] = ()
+    trail: tuple[Piece, ...] = ()
+    held: str | None = None
+    queue: tuple[str, ...] = ()
+    garbage_row: str = ""
+    caption: str = ""
+    least_rows: int = 4
+
+    @property
+    def rows(self) -> int:
+        """The number of rows that it takes to show everything, with one to spare."""
+        pieces = [*filter(None, [self.piece]), *self.ghosts]
+        tops = [y + 1 for piece in pieces for _, y in piece.cells]
+        top = max([len(str(self.board).splitlines()), *tops]) + 1
+        return min(max(top, self.least_rows), self.board.rules.height)
+
+    def cells(self) -> dict[Cell, str]:
+        """Return the filled cells of the board, with the garbage row's at y = −1."""
+        board, columns = self.board, range(self.board.rules.width)
+        under = Board.from_text(self.garbage_row, board.rules)
+        cells = {(x, y): board[x, y] for y in range(len(str(board).splitlines())) for x in columns}
+        cells |= {(x, -1): under[x, 0] for x in columns}
+        return {cell: kind for cell, kind in cells.items() if kind}
+
+
+def scene_of(subject: Board | Game | Page) -> Scene:
+    if isinstance(subject, Board):
+        return Scene(subject)
+    if isinstance(subject, Page):
+        row = subject.garbage_row if subject.garbage_row.strip(".") else ""
+        return Scene(subject.board, subject.piece, garbage_row=row, caption=subject.comment)
+    if not isinstance(subject, Game):
+        raise TypeError(f"subject must be a Board, a Game or a Page, not {type(subject).__name__}")
+    return Scene(
+        subject.board,
+        subject.piece,
+        ghosts=(subject.ghost,) if subject.ghost else (),
+        held=subject.held,
+        queue=subject.queue[:_MOST_PREVIEWS],
+        caption=f"lines {subject.lines}, score {subject.score}" + ", game over" * subject.over,
+        least_rows=subject.rules.visible_rows,
+    )
+
+
+def with_piece(scene: Scene, piece: object, name: str = "piece") -> Scene:
+    """Return `scene` with `piece` in place of its own. It must fit."""
+    scene.board.lines_cleared(own := instance(name, piece, Piece))
+    return replace(scene, piece=own, ghosts=())
+
+
+def with_path(scene: Scene, start: Piece | None, path: Iterable[Action | int] | None) -> Scene:
+    """Return `scene` with the way to its piece from `start`: `path`, or else the shortest."""
+    board, goal = scene.board, scene.piece
+    if goal is None:
+        raise ValueError("a path needs a piece")
+    actions = board.path(goal, start=start) if path is None else listed("path", path)
+    if not (piece := start or board.spawn(goal.kind)):
+        raise IllegalMoveError(f"the spawn of {goal.kind} is blocked")
+    trail = [piece]
+    for action in actions:
+        trail.append(
+            board.move(trail[-1], Action.SONIC_DROP if action == Action.HARD_DROP else action)
+            or trail[-1]
+        )
+    if trail[-1].cells != goal.cells:
+        raise IllegalMoveError(f"the path ends on {trail[-1].cells}, not on {goal.cells}")
+    caption = " ".join(Action(action).name for action in actions)
+    return replace(scene, ghosts=tuple(trail[:-1]), trail=tuple(trail), caption=caption)
+
+
+def listed(name: str, items: Iterable[_T]) -> list[_T]:
+    """Return the items of an iterable, which may have no end."""
+    if not isinstance(items, Iterable):
+        raise TypeError(f"{name} must be an iterable, not {type(items).__name__}")
+    if len(found := list(islice(items, MOST_ITEMS + 1))) > MOST_ITEMS:
+        raise ValueError(f"{name}: at most {MOST_ITEMS} can be drawn; give a slice")
+    return found
+
+
+def outcome(board: Board, piece: Piece) -> str:
+    """Return what is worth saying of a placement, such as "full spin, 2 lines"."""
+    lines = board.lines_cleared(piece)
+    spin = "" if piece.spin == Spin.NONE else f"{piece.spin.name.lower()} spin"
+    return ", ".join(filter(None, [spin, f"{lines} line{'s' * (lines > 1)}" if lines else ""]))
+
+
+def inert(text: str) -> str:
+    """Return `text` with each character that could act as a command spelled out."""
+    return "".join(
+        ascii(char)[1:-1]
+        if ord(char) in _UNSAFE or unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp")
+        else char
+        for char in text
+    )

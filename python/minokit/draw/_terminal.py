@@ -1,0 +1,47 @@
+"""Scenes as text for a terminal."""
+
+from minokit._native import Board
+from minokit.draw._palette import Colour, palette
+from minokit.draw._scene import Scene, inert
+
+
+def text_of(scene: Scene, *, colour: bool) -> str:
+    """Return the rows of `scene`, and then its words. With no `colour` the rows are board text, in
+    which the falling piece is in lower case."""
+    rules, piece = scene.board.rules, scene.piece
+    cells, colours = scene.cells(), palette(rules)
+    falling = dict.fromkeys(piece.cells, piece.kind) if piece else {}
+    ghosts = {cell: ghost.kind for ghost in scene.ghosts for cell in ghost.cells}
+    symbols = {
+        kind: str(Board(rules).replace({(0, 0): kind}))[0]
+        for kind in {*cells.values(), *falling.values()}
+    }
+
+    def draw(cell: tuple[int, int]) -> str:
+        kind = falling.get(cell) or cells.get(cell)
+        if not colour:
+            return "." if not kind else symbols[kind].lower() if cell in falling else symbols[kind]
+        if kind:
+            mark = "[]" if cell in falling else "  "
+            return f"\x1b[38;5;16;48;5;{_nearest(colours[kind])}m{mark}\x1b[0m"
+        if cell in ghosts:
+            return f"\x1b[38;5;{_nearest(colours[ghosts[cell]])}m[]\x1b[0m"
+        return "\x1b[2m .\x1b[0m"
+
+    def row(y: int) -> str:
+        text = "".join(draw((x, y)) for x in range(rules.width))
+        return f"|{text}|" if colour else text
+
+    lines = [row(y) for y in reversed(range(scene.rows))]
+    lines += [f"+{'--' * rules.width}+"] if colour else []
+    lines += [f"{row(-1)} (garbage row)"] if scene.garbage_row else []
+    lines += [f"hold: {scene.held}"] if scene.held else []
+    lines += [f"next: {' '.join(scene.queue)}"] if scene.queue else []
+    return "\n".join([*lines, *map(inert, scene.caption.splitlines())])
+
+
+def _nearest(colour: Colour) -> int:
+    """Return the nearest of a terminal's 216 colours, since not all have true colour."""
+    levels = (0, 95, 135, 175, 215, 255)
+    red, green, blue = (min(range(6), key=lambda step: abs(levels[step] - own)) for own in colour)
+    return 16 + 36 * red + 6 * green + blue

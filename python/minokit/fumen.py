@@ -1,0 +1,49 @@
+"""Fumen, the text in which players share positions.
+
+>>> import minokit as mk
+>>> (page,) = mk.fumen.decode("Try <https://fumen.zui.jp/?v115@vhAVQJ> first.")
+>>> page.piece.cells
+((3, 0), (4, 0), (4, 1), (5, 0))
+>>> mk.fumen.encode([page, page.board.place(page.piece)])
+'v115@vhBVQJAAA'
+"""
+
+from collections.abc import Iterable
+
+from minokit import _native
+from minokit._native import Board, Game, Page, Piece, Replay, Rules
+
+__all__ = ["Page", "decode", "encode", "from_game", "from_moves"]
+
+
+def decode(text: str, rules: Rules | str = "guideline") -> list[Page]:
+    """Return the pages of the first fumen in `text`, which may be a link or a whole message.
+
+    It reads versions 115 and 110. A fumen that is cut or corrupt raises `ParseError`, with the page
+    (from 1) and the offset in `text` (from 0). Rules that cannot hold it raise `RulesError`.
+    """
+    return _native._decode(text, rules)
+
+
+def encode(pages: Page | Board | Iterable[Page | Board]) -> str:
+    """Return the `v115@` text of `pages`. Locked cells of kinds other than the seven become grey.
+
+    A board that is not 10 wide, a cell above row 22, a falling piece of another kind and a comment
+    of over 4,095 escaped characters each raise `ValueError`.
+    """
+    return _native._encode(pages)
+
+
+def from_game(game: Game | Replay) -> list[Page]:
+    """Return a page for each piece that a recorded game locked, or its board if there was none."""
+    replay = game.replay if isinstance(game, Game) else game
+    if isinstance(game, Game) and replay is None:
+        raise ValueError("the game has not kept its moves; make it with record=True")
+    if not isinstance(replay, Replay):
+        raise TypeError(f"game must be a Game or a Replay, not {type(game).__name__}")
+    return _native._pages_of_replay(replay)
+
+
+def from_moves(board: Board, placements: Iterable[Piece]) -> list[Page]:
+    """Return a page for each of `placements`, locked in turn on `board`, as `Board.place` does."""
+    return _native._pages_of_moves(board, placements)

@@ -1,0 +1,84 @@
+//! Fumen, the text in which players share positions. It reads versions 115 and 110, and writes 115.
+//!
+//! A [`Page`] is in the engine's terms and can hold any board. A `Sheet` is the same in the
+//! format's own terms, which is what the reader and the writer work on.
+
+mod comment;
+mod link;
+mod page;
+mod reader;
+mod sheet;
+mod writer;
+
+use std::sync::Arc;
+
+pub use comment::Comment;
+use page::Palette;
+pub use page::{Flags, Page};
+use reader::Fumen;
+use writer::Writer;
+
+use crate::board::Board;
+use crate::cancel::Cancel;
+use crate::error::{ErrorKind, Result};
+use crate::game::Replay;
+use crate::rules::Rules;
+
+/// The most pages that are read or written.
+pub const MAX_PAGES: usize = 100_000;
+
+/// The digits of base 64. Numbers are written with the least significant first.
+const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+/// Refuses a count of pages that is over the limit.
+pub fn check_count(pages: usize) -> Result<()> {
+    match pages {
+        ..=MAX_PAGES => Ok(()),
+        _ => Err(ErrorKind::Value.because(format!("a fumen has at most {MAX_PAGES} pages"))),
+    }
+}
+
+/// Whether `text` has the prefix of a fumen anywhere in it.
+pub fn is_in(text: &str) -> bool {
+    link::has_prefix(text)
+}
+
+/// The first `most` pages of the first fumen in `text`. All of it is checked. The error names the
+/// page, and the offset in characters from the start of `text`.
+pub fn decode(text: &str, rules: &Arc<Rules>, most: usize) -> Result<Vec<Page>> {
+    let fumen = Fumen::find(text)?;
+    let mut palette = Palette::new(rules)?;
+    let mut pages = Vec::with_capacity(fumen.pages().min(most));
+    fumen.read(most, |sheet| {
+        let page = palette.page(sheet).map_err(|e| e.at(format_args!("page {}", pages.len() + 1)));
+        page.map(|page| pages.push(page))
+    })?;
+    Ok(pages)
+}
+
+/// The fumen of `pages`. The error names the page that it cannot hold, and why.
+pub fn encode<'a>(pages: impl IntoIterator<Item = &'a Page>) -> Result<String> {
+    let mut writer = Writer::default();
+    for (page, number) in pages.into_iter().zip(1..) {
+        check_count(number)?;
+        let written = page.sheet().and_then(|sheet| writer.push(sheet));
+        written.map_err(|error| error.at(format_args!("page {number}")))?;
+    }
+    writer.finish()
+}
+
+impl Replay {
+    /// One page for each piece that locks, or one of the board if none does.
+    pub fn pages(&self, cancel: &mut Cancel<'_>) -> Result<Vec<Page>> {
+        let mut pages = Vec::new();
+        let game = self.for_each_lock(cancel, |board, piece| {
+            let piece = Some(piece.detach(board.rules()));
+            pages.push(Page { piece, ..Page::new(board) });
+            check_count(pages.len())
+        })?;
+        if pages.is_empty() {
+            pages.push(Page::new(Board::clone(game.board()).into()));
+        }
+        Ok(pages)
+    }
+}
