@@ -126,7 +126,7 @@ def first_pieces(queue):
             "```\nTIL3\n```",
             "\ufeffT\r\nI\r\nL3\r\n",
         ),
-        *("Queue: TIL3", "Next pieces:\n  TIL3", "My queue\n\nTIL3", "🟪IL3"),
+        *("Queue: TIL3", "Next pieces:\n  TIL3", "My queue\n\nTIL3", "🟪IL3", ":purple_square:IL3"),
     ],
 )
 def test_a_typed_queue_is_the_clean_one(text):

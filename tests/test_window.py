@@ -212,3 +212,17 @@ def test_no_opengl_is_one_line_of_advice(desk):
     result = python("-m", "minokit", "play", env=desk.environment | old)
     assert result.returncode == 1
     assert re.fullmatch(r"Error: cannot open a window \(.*\); .* install Mesa .*\n", result.stderr)
+
+
+@pytest.mark.skipif(not shutil.which("xclip"), reason="it needs xclip")
+def test_the_sandbox_trades_fumens_with_another_program(desk):
+    xclip = ["xclip", "-selection", "clipboard"]
+    start, pasted = mk.Board.from_text("XX........"), mk.Board.from_text("SSSSSSSSS.")
+    with desk.running("play", start.to_fumen(), "--queue", "O"):
+        subprocess.run(xclip, input=pasted.to_fumen(), text=True, env=desk.environment, check=True)
+        desk.xdotool("key --delay 30 ctrl+v ctrl+c")
+        desk.wait_for(_colours.SELECTED)
+        text = subprocess.check_output([*xclip, "-o"], text=True, env=desk.environment, timeout=60)
+        desk.keys("ESCAPE UP RETURN")
+    (page,) = mk.fumen.decode(text)
+    assert (page.board, page.queue[0]) == (pasted, "O")

@@ -3,7 +3,6 @@
 import io
 import os
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 
 from minokit import _files, fumen
 from minokit._checks import integer
@@ -100,5 +99,5 @@ def _scenes(pages: Sequence[Page | Board]) -> list[Scene]:
         and last.lock
         and not any(board[own] for own in last.piece.cells)
     ):
-        scenes.append(replace(scenes[-1], board=board.place(last.piece), piece=None))
+        scenes.append(Scene(board.place(last.piece), caption="" if last.queue else last.comment))
     return scenes

@@ -191,7 +191,8 @@ impl Reader<'_> {
     }
 }
 
-fn with_squares(text: &str) -> Cow<'_, str> {
+/// `text` with the squares in place of their names.
+pub(super) fn with_squares(text: &str) -> Cow<'_, str> {
     if !text.contains("_square:") {
         return text.into();
     }

@@ -1,7 +1,7 @@
 //! Queues as people type them.
 
-use super::board_text::SQUARES;
-use super::text::{MAX_QUEUE, is_blank, pasted_lines};
+use super::board_text::{SQUARES, with_squares};
+use super::text::{MAX_QUEUE, check_length, is_blank, pasted_lines};
 use crate::error::{ErrorKind, Result, quoted};
 use crate::rules::{Kind, KindId, Rules, split_queue};
 
@@ -23,7 +23,9 @@ impl Rules {
     pub fn parse_queue(&self, text: &str) -> Result<Vec<KindId>> {
         let is_kind =
             |name: &str| Kind::from_name(name).is_ok_and(|kind| self.find(kind).is_some());
-        let mut lines = pasted_lines(text)?.peekable();
+        check_length(text.len())?;
+        let text = with_squares(text);
+        let mut lines = pasted_lines(&text)?.peekable();
         let has_lines = lines.clone().nth(1).is_some();
         // A title has several characters that are no pieces, where a slip has one.
         lines.next_if(|(_, line)| {

@@ -11,6 +11,8 @@ pub struct Comment {
     text: Arc<str>,
     /// How much of `text` is used up.
     start: usize,
+    /// Whether the rest is known to be no quiz.
+    is_plain: bool,
 }
 
 impl From<&str> for Comment {
@@ -18,7 +20,7 @@ impl From<&str> for Comment {
         if text.is_empty() {
             Self::default()
         } else {
-            Self { quiz: None, text: text.into(), start: 0 }
+            Self { text: text.into(), ..Self::default() }
         }
     }
 }
@@ -75,7 +77,10 @@ impl Comment {
 
     /// Becomes the next page's comment, after a page that `locked` a piece or none.
     pub(super) fn advance(&mut self, locked: Option<char>) {
-        let Some([mut held, mut current]) = self.begin_quiz() else { return };
+        let Some([mut held, mut current]) = self.begin_quiz() else {
+            self.is_plain = true;
+            return;
+        };
         let first = self.rest().chars().next();
         if locked.is_some() {
             if locked == current {
@@ -103,7 +108,7 @@ impl Comment {
 
     /// Reads the text as a quiz if it is one, and returns the held and the current piece.
     fn begin_quiz(&mut self) -> Option<[Option<char>; 2]> {
-        if self.quiz.is_none() {
+        if self.quiz.is_none() && !self.is_plain {
             let rest = self.rest().strip_prefix("#Q=")?;
             let (quiz, tail) = rest.split_at(rest.find(';').unwrap_or(rest.len()));
             let mut chars = quiz
@@ -119,7 +124,7 @@ impl Comment {
             };
             let head = [slot('[', ']')?, slot('(', ')')?];
             let queue: String = chars.map(|c| is_piece(&c).then_some(c)).collect::<Option<_>>()?;
-            *self = Self { quiz: Some(head), text: (queue + tail).into(), start: 0 };
+            *self = Self { quiz: Some(head), text: (queue + tail).into(), ..Self::default() };
         }
         self.quiz
     }
