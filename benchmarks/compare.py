@@ -2,7 +2,7 @@
 
 import json
 import statistics
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -63,6 +63,18 @@ def measure(row: Row, rounds: int) -> Figures:
     ratios = [ours / theirs for ours, theirs in zip(rates["minokit"], rates[peer], strict=True)]
     rate = statistics.median(rates["minokit"]) / 1e6
     return Figures(row.name, peer, ratios, f"{rate:,.{0 if rate > 100 else 2}f} M {row.unit}/s")
+
+
+def print_table(rows: Iterable[Row], rounds: int) -> list[dict[str, object]]:
+    click.echo(f"minokit {mk.__version__} ({_native._backend()}), {rounds} rounds\n")
+    click.echo("| Work | Beside | Ratio | Range | minokit |\n| --- | --- | --- | --- | --- |")
+    results = []
+    for row in rows:
+        name, peer, ratios, rate = figures = measure(row, rounds)
+        spread = f"{min(ratios):.2f}–{max(ratios):.2f}"
+        click.echo(f"| {name} | {peer} | {statistics.median(ratios):.2f}× | {spread} | {rate} |")
+        results.append(figures._asdict())
+    return results
 
 
 def perft_rows(depth: int, peers: tuple[Path, ...], avx2_peers: tuple[Path, ...]) -> Iterator[Row]:
@@ -132,14 +144,7 @@ def main(
         *fumen_rows(),
         *perft_rows(depth, perft_peer, avx2_peer),
     ]
-    click.echo(f"minokit {mk.__version__} ({_native._backend()}), {rounds} rounds\n")
-    click.echo("| Work | Beside | Ratio | Range | minokit |\n| --- | --- | --- | --- | --- |")
-    results = []
-    for row in (row for row in rows if only in row.name):
-        name, peer, ratios, rate = figures = measure(row, rounds)
-        spread = f"{min(ratios):.2f}–{max(ratios):.2f}"
-        click.echo(f"| {name} | {peer} | {statistics.median(ratios):.2f}× | {spread} | {rate} |")
-        results.append(figures._asdict())
+    results = print_table((row for row in rows if only in row.name), rounds)
     if save:
         save.write_text(json.dumps(results, indent=2))
 

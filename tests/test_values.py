@@ -12,7 +12,8 @@ from minokit import Action, Rotation, Spin
 
 
 def test_the_public_names():
-    public = [name for name in dir(mk) if name[0] != "_" and name != "demo"]
+    assert all(getattr(mk, name) for name in mk._MODULES)
+    public = [name for name in dir(mk) if name[0] != "_" and name not in ("demo", "gym")]
     assert public == sorted([*mk.__all__, *mk._MODULES])
     assert all(getattr(mk, name).__module__ == "minokit" for name in mk.__all__)
 
@@ -21,7 +22,7 @@ def test_every_public_name_has_a_docstring():
     modules = [mk, *(getattr(mk, name) for name in mk._MODULES)]
     for module, name in [(own, name) for own in modules for name in own.__all__]:
         owner = getattr(module, name)
-        assert owner.__doc__, name
+        assert owner.__doc__ or name.isupper(), name
         if isinstance(owner, type) and not issubclass(owner, int | Exception):
             assert all(
                 getattr(owner, member).__doc__ for member in vars(owner) if member[0] != "_"

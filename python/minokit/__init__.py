@@ -27,7 +27,7 @@ from minokit._native import (
 )
 
 __version__ = _VERSION
-_MODULES = ("draw", "fumen")
+_MODULES = ("batch", "draw", "fumen")
 
 __all__ = [
     "Action",
@@ -48,6 +48,7 @@ __all__ = [
 ]
 
 if _TYPE_CHECKING:
+    from minokit import batch as batch
     from minokit import draw as draw
     from minokit import fumen as fumen
 else:
@@ -59,4 +60,5 @@ else:
         raise AttributeError(f"module 'minokit' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
-        return sorted({*globals(), *_MODULES})
+        # Tools import all that this lists, so it leaves out what needs an extra.
+        return sorted({*globals(), "draw", "fumen"})

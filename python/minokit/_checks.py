@@ -1,6 +1,7 @@
 """Checks of arguments, worded as the native module's are."""
 
 import operator
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 _T = TypeVar("_T")
@@ -21,3 +22,19 @@ def integer(name: str, value: Any, least: int, most: int) -> int:
         shown = number if number.bit_length() <= 256 else f"a number of {number.bit_length()} bits"
         raise ValueError(f"{name} must be from {least} to {most}, not {shown}")
     return number
+
+
+def number(name: str, value: Any, least: float, most: float) -> float:
+    if not hasattr(value, "__float__"):
+        raise TypeError(f"{name} must be a number, not {type(value).__name__}")
+    if not least <= value <= most:
+        raise ValueError(f"{name} must be from {least} to {most}")
+    return float(value)
+
+
+def choice(name: str, value: object, choices: Sequence[_T]) -> _T:
+    if not isinstance(value, str | None) or value not in choices:
+        raise ValueError(
+            f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r:.40}"
+        )
+    return choices[choices.index(value)]

@@ -2,9 +2,10 @@
 
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from minokit._native import Board, Piece
+from minokit._native import Board, Piece, Rules
 from minokit.draw._palette import Colour, palette
 from minokit.draw._scene import Scene, inert
 
@@ -34,16 +35,42 @@ class Words(NamedTuple):
     text: str
 
 
-class Figure:
-    """Scenes in a grid, `across` to a row. Each takes as much room as the largest of `like`."""
+class Room(NamedTuple):
+    """The space for one scene: its board, the pieces beside it, and the row and words under it."""
 
-    def __init__(
-        self, scenes: Sequence[Scene], across: int = 1, like: "Room | None" = None
-    ) -> None:
+    rows: int
+    columns: int
+    has_sides: bool = False
+    basement: float = 0
+    lines: int = 0
+
+    @staticmethod
+    def around(scenes: Sequence[Scene]) -> "Room":
+        return Room(
+            max(scene.rows for scene in scenes),
+            max(scene.board.rules.width for scene in scenes),
+            any(scene.queue or scene.held for scene in scenes),
+            1.25 * any(scene.garbage_row for scene in scenes),
+            max(len(_wrapped(scene.caption, scene.board.rules.width)) for scene in scenes),
+        )
+
+    @property
+    def width(self) -> float:
+        return self.columns + 2 * _MARGIN + 2 * _SIDE * self.has_sides
+
+    @property
+    def height(self) -> float:
+        return self.rows + self.basement + _LEADING * self.lines + 2 * _MARGIN
+
+
+class Figure:
+    """Scenes in a grid, `across` to a row. Each has the room `like`, or else what all need."""
+
+    def __init__(self, scenes: Sequence[Scene], across: int = 1, like: Room | None = None) -> None:
         self.boxes: list[Box] = []
         self.lines: list[list[tuple[float, float]]] = []
         self.words: list[Words] = []
-        self._room = room = like or Room(scenes)
+        self._room = room = like or Room.around(scenes)
         across = min(across, len(scenes))
         self.width, self.height = room.width * across, room.height * -(-len(scenes) // across)
         for index, scene in enumerate(scenes):
@@ -86,8 +113,7 @@ class Figure:
     ) -> None:
         self.words.append(Words(left, top + TEXT_SIZE, title))
         rules, bottom = scene.board.rules, top + self._room.rows
-        # On a board of its own, a piece fits whatever the size of the scene's.
-        room, top = Board(rules.replace(width=32, height=64)), top + 1.2
+        room, top = _spacious(rules), top + 1.2
         for kind in kinds:
             cells = room.piece(kind, 8, 8).cells
             x0, y0 = min(x for x, _ in cells), max(y for _, y in cells)
@@ -100,17 +126,10 @@ class Figure:
             top = end + 0.6
 
 
-class Room:
-    """The space in which any of some scenes fits."""
-
-    def __init__(self, scenes: Sequence[Scene]) -> None:
-        self.rows = max(scene.rows for scene in scenes)
-        self.has_sides = any(scene.queue or scene.held for scene in scenes)
-        self.basement = 1.25 * any(scene.garbage_row for scene in scenes)
-        lines = max(len(_wrapped(scene.caption, scene.board.rules.width)) for scene in scenes)
-        columns = max(scene.board.rules.width for scene in scenes)
-        self.width = columns + 2 * _MARGIN + 2 * _SIDE * self.has_sides
-        self.height = self.rows + self.basement + _LEADING * lines + 2 * _MARGIN
+@lru_cache(maxsize=8)
+def _spacious(rules: Rules) -> Board:
+    """Return a board on which any piece fits, whatever the size of the rules'."""
+    return Board(rules.replace(width=32, height=64))
 
 
 def _middle(piece: Piece) -> tuple[float, float]:

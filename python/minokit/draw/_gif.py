@@ -52,7 +52,7 @@ def animate(
         raise ImportError('a GIF needs Pillow: pip install "minokit[gif]"') from error
     ms, cell = integer("ms", ms, 20, 200_000), integer("cell", cell, 2, 200)
     scenes = _scenes(pages)
-    room = Room(scenes)
+    room = Room.around(scenes)
     size = round(room.width * cell), round(room.height * cell)
     if size[0] * size[1] * len(scenes) > _MOST_PIXELS:
         raise ValueError(

@@ -1,7 +1,9 @@
 //! The core's errors as Python's exceptions, and Ctrl-C as the core's cancellation.
 
 use minokit::{Cancel, Error, ErrorKind};
-use pyo3::exceptions::{PyIndexError, PyKeyboardInterrupt, PyTypeError, PyValueError};
+use pyo3::exceptions::{
+    PyIndexError, PyKeyboardInterrupt, PyMemoryError, PyTypeError, PyValueError,
+};
 use pyo3::import_exception;
 use pyo3::prelude::*;
 
@@ -20,6 +22,7 @@ pub fn raise(error: Error) -> PyErr {
         ErrorKind::Parse => ParseError::new_err(message),
         ErrorKind::IllegalMove => IllegalMoveError::new_err(message),
         ErrorKind::Index => PyIndexError::new_err(message),
+        ErrorKind::Memory => PyMemoryError::new_err(message),
         ErrorKind::Cancelled => PyKeyboardInterrupt::new_err(message),
     }
 }

@@ -33,6 +33,10 @@ impl Game {
         Self(Arc::new(Shared { core, rules }))
     }
 
+    pub fn core(&self) -> &minokit::Game {
+        &self.0.core
+    }
+
     #[inline]
     fn own(&mut self, py: Python<'_>) -> &mut minokit::Game {
         if !self.0.is_unique() {

@@ -10,7 +10,9 @@ macro_rules! docstring {
 }
 
 mod arguments;
+mod arrays;
 mod backend;
+mod batch;
 mod board;
 mod enums;
 mod errors;
@@ -36,7 +38,9 @@ mod _native {
     use crate::errors::OrRaise;
     #[pymodule_export]
     use crate::{
+        arrays::{_afterstates, _board_of, _check_room, _layout, _numbers_of},
         backend::{_backend, _backends, _count_in_rust, _set_backend},
+        batch::Games,
         board::Board,
         event::{Event, Lock},
         explanation::Explanation,

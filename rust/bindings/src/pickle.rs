@@ -1,6 +1,6 @@
 //! Pickling. Every pickle names `_unpickle` and one of its tags, so neither can ever change.
 
-use minokit::formats::pickle::{load, load_board, load_game, load_page, load_rules};
+use minokit::formats::pickle::{load, load_board, load_game, load_games, load_page, load_rules};
 use minokit::{ErrorKind, quoted};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -8,6 +8,7 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBytes, PyTuple};
 
 use crate::arguments::Any;
+use crate::batch::Games;
 use crate::board::Board;
 use crate::errors::{OrRaise, raise};
 use crate::event::{Event, Lock};
@@ -64,6 +65,10 @@ pub fn _unpickle(
         ("Page", Some(rules)) => {
             let core = load_page(payload, rules.get().core.clone()).or_raise()?;
             Page { core, rules }.into_py_any(py)
+        }
+        ("Games", Some(rules)) => {
+            let core = load_games(payload, &rules.get().core).or_raise()?;
+            Games { core, rules }.into_py_any(py)
         }
         ("Game", Some(rules)) => {
             let core = load_game(payload, rules.get().core.clone()).or_raise()?;

@@ -20,6 +20,8 @@ pub enum ErrorKind {
     IllegalMove,
     /// A cell that is off the board.
     Index,
+    /// Work that memory cannot hold.
+    Memory,
     /// A long call that its caller stopped.
     Cancelled,
 }

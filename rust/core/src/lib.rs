@@ -3,7 +3,7 @@
 //! Each layer uses only those to its left, and [`formats`] stands beside them:
 //!
 //! ```text
-//! geometry → rules → board, movement, spins → placements → game
+//! geometry → rules → board, movement, spins → placements → game → batch
 //! ```
 //!
 //! ```
@@ -17,6 +17,7 @@
 //! # Ok::<(), minokit::Error>(())
 //! ```
 
+pub mod batch;
 mod board;
 mod cancel;
 mod error;
@@ -24,6 +25,7 @@ mod explanation;
 pub mod formats;
 mod game;
 mod geometry;
+mod memory;
 mod movement;
 mod named;
 mod piece;
@@ -40,6 +42,7 @@ pub use error::{Error, ErrorKind, Result, quoted};
 pub use explanation::Explanation;
 pub use game::{Change, Event, Game, Handling, Input, Lock, Replay, Seed, Setup};
 pub use geometry::{Offset, Rotation, Shape, Turn};
+pub use memory::check_room;
 pub use movement::Field;
 pub use named::Named;
 pub use piece::{Action, DetachedPiece, Piece};

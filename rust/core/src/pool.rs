@@ -1,7 +1,7 @@
 //! The engine's own threads. They are kept between calls, and made again after a `fork`.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 use std::{mem, process, thread};
@@ -22,7 +22,6 @@ pub(crate) fn on_threads<T: Send>(
     cancel: &mut Cancel<'_>,
     work: impl Sync + Fn(&mut Cancel<'_>) -> Result<T>,
 ) -> Result<Vec<T>> {
-    let cores = || thread::available_parallelism().map_or(threads, usize::from);
     let helpers = if threads > 1 { threads.min(cores()) - 1 } else { 0 };
     // If the system has no more threads, this one does all the work.
     let Some(pool) = (helpers > 0).then(|| take(helpers)).flatten() else {
@@ -55,6 +54,46 @@ pub(crate) fn on_threads<T: Send>(
         discard(idle.replace((pool, process::id())));
     }
     outcome
+}
+
+/// Does `work` for each of `parts`, on up to `threads` threads. If `cancel` fires, some are left.
+pub(crate) fn share_until<T>(
+    threads: usize,
+    parts: impl Send + Iterator<Item = T>,
+    cancel: &mut Cancel<'_>,
+    work: impl Sync + Fn(T),
+) -> Result<()> {
+    let threads = threads.min(parts.size_hint().1.unwrap_or(threads));
+    let parts = Mutex::new(parts);
+    let next = || parts.lock().expect("no thread panics").next();
+    let each = |cancel: &mut Cancel<'_>| {
+        std::iter::from_fn(next).try_for_each(|part| {
+            work(part);
+            cancel.check()
+        })
+    };
+    on_threads(threads, cancel, each).map(drop)
+}
+
+/// [`share_until`] for work that must not stop half way.
+pub(crate) fn share<T>(
+    threads: usize,
+    parts: impl Send + Iterator<Item = T>,
+    work: impl Sync + Fn(T),
+) {
+    if threads == 1 {
+        return parts.for_each(work);
+    }
+    share_until(threads, parts, &mut Cancel::new(&mut || false), work).expect("nothing stops it");
+}
+
+/// Asking the system reads files, which takes longer than a small batch's step.
+fn cores() -> usize {
+    static CORES: AtomicUsize = AtomicUsize::new(0);
+    if CORES.load(Relaxed) == 0 {
+        CORES.store(thread::available_parallelism().map_or(1, usize::from), Relaxed);
+    }
+    CORES.load(Relaxed)
 }
 
 /// A pool of at least `threads` threads.

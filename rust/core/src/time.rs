@@ -39,8 +39,11 @@ impl Time {
     /// `millis` milliseconds, brought into range.
     pub(crate) fn saturating(millis: f64) -> Self {
         let millis = millis.clamp(0.0, 1e18);
-        let fraction = (millis.fract() * TICKS_PER_MILLI as f64).round();
-        Self(millis as i128 * TICKS_PER_MILLI + fraction as i128)
+        // These are `fract` and `round` by way of 64 bits, which the baseline CPU does with no call.
+        let whole = millis as i64;
+        let ticks = (millis - whole as f64) * TICKS_PER_MILLI as f64;
+        let rounded = ticks as i64 + i64::from(ticks - (ticks as i64) as f64 >= 0.5);
+        Self(i128::from(whole) * TICKS_PER_MILLI + i128::from(rounded))
     }
 
     /// In milliseconds, rounded to 10⁻⁹ so that 0.1 + 0.2 reads as 0.3.

@@ -80,6 +80,18 @@ impl Board {
         self.cells.chunks(self.grid.width())
     }
 
+    /// The cells of those rows, one row after another.
+    #[inline]
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    /// Takes every cell off, and keeps the room that they had.
+    pub(crate) fn empty(&mut self) {
+        self.grid = Grid::new(self.grid.width() as u32, self.grid.height() as u32);
+        self.cells.clear();
+    }
+
     /// The cell at (x, y), or an error off the board.
     pub fn get(&self, x: i64, y: i64) -> Result<Cell> {
         let (x, y) = self.locate(x, y)?;

@@ -11,10 +11,12 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::fumen::{Flags, Page};
 use super::replay_file::StoredReplay;
+use crate::batch::{Episode, Games, Schedule, Slot};
 use crate::board::Board;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Game, Handling, Seed, State};
 use crate::geometry::{Offset, Rotation, Shape};
+use crate::memory::check_room;
 use crate::piece::DetachedPiece;
 use crate::rules::{Kind, Rules, Spin};
 
@@ -118,24 +120,63 @@ struct StoredGame<'a> {
     replay: Option<StoredReplay>,
 }
 
+impl<'a> StoredGame<'a> {
+    fn new(game: &'a Game) -> Self {
+        Self {
+            board: game.board().to_string(),
+            seed: game.seed(),
+            handling: game.handling(),
+            state: Cow::Borrowed(game.state()),
+            replay: game.replay().map(StoredReplay::new),
+        }
+    }
+
+    fn restore(self, rules: Arc<Rules>) -> Result<Game> {
+        let Self { board, seed, handling, state, replay } = self;
+        let replay =
+            replay.map(|replay| replay.restore(rules.clone())).transpose().map_err(damaged)?;
+        let board = Board::from_text(&board, rules).map_err(damaged)?;
+        Game::restore(board, seed, handling, state.into_owned(), replay)
+            .ok_or_else(|| damaged("the game does not fit its rules"))
+    }
+}
+
 /// The payload of `game`, without its rules.
 pub fn dump_game(game: &Game) -> Vec<u8> {
-    dump(&StoredGame {
-        board: game.board().to_string(),
-        seed: game.seed(),
-        handling: game.handling(),
-        state: Cow::Borrowed(game.state()),
-        replay: game.replay().map(StoredReplay::new),
-    })
+    dump(&StoredGame::new(game))
 }
 
 /// Reads what [`dump_game`] wrote.
 pub fn load_game(payload: &[u8], rules: Arc<Rules>) -> Result<Game> {
-    let StoredGame { board, seed, handling, state, replay } = load(payload)?;
-    let replay = replay.map(|replay| replay.restore(rules.clone())).transpose().map_err(damaged)?;
-    let board = Board::from_text(&board, rules).map_err(damaged)?;
-    Game::restore(board, seed, handling, state.into_owned(), replay)
-        .ok_or_else(|| damaged("the game does not fit its rules"))
+    load::<StoredGame<'_>>(payload)?.restore(rules)
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredGames<'a> {
+    games: Vec<(StoredGame<'a>, Episode)>,
+    schedule: Schedule,
+    threads: usize,
+}
+
+/// The payload of a batch, without its rules. Refused if memory cannot hold it.
+pub fn dump_games(batch: &Games) -> Result<Vec<u8>> {
+    check_room(batch.slots.len(), 4096, "pickled games")?;
+    let games =
+        batch.slots.iter().map(|slot| (StoredGame::new(&slot.game), slot.episode)).collect();
+    Ok(dump(&StoredGames { games, schedule: batch.schedule, threads: batch.threads }))
+}
+
+/// Reads what [`dump_games`] wrote.
+pub fn load_games(payload: &[u8], rules: &Arc<Rules>) -> Result<Games> {
+    check_room(payload.len(), 4, "bytes of pickled games")?;
+    let StoredGames { games, schedule, threads } = load(payload)?;
+    let slot = |(game, episode): (StoredGame<'_>, _)| {
+        Ok(Slot { episode, ..Slot::new(game.restore(rules.clone())?) })
+    };
+    let mut batch =
+        Games::of_slots(games.into_iter().map(slot).collect::<Result<_>>()?).map_err(damaged)?;
+    (batch.schedule, batch.threads) = (schedule, threads.max(1));
+    Ok(batch)
 }
 
 /// Kind, x, y, rotation, spin, and the cells relative to x and y.

@@ -15,10 +15,12 @@ pub(super) fn attacks(
     chain_before: u32,
 ) -> [u64; 5] {
     let attack = &rules.options().attack;
+    let mut lines = clear.look_up([&attack.clears, &attack.minis, &attack.spins]) as f64;
+    if clear.lines == 0 && lines == 0.0 {
+        return [0; 5];
+    }
     let ramped = (now - rules.time(attack.ramp_after)).max(Time::ZERO);
     let multiplier = 1.0 + attack.ramp.get() * ramped.millis() / 1000.0;
-
-    let mut lines = clear.look_up([&attack.clears, &attack.minis, &attack.spins]) as f64;
     if clear.lines > 0 {
         lines += back_to_back_bonus(attack, tally.back_to_back.saturating_sub(1));
         lines = with_combo(attack, lines, tally.combo - 1);

@@ -21,6 +21,7 @@ pub use event::{Change, Event, Lock};
 pub use handling::Handling;
 use play::{Play, spawn_place};
 pub use random::Seed;
+pub(crate) use random::Stream;
 pub use replay::{Input, Replay, Setup};
 use state::Phase;
 pub(crate) use state::State;
@@ -50,24 +51,24 @@ pub struct Game {
 impl Game {
     /// Starts a game, with its first piece in play.
     pub fn new(Setup { board, seed, handling, queue, held }: Setup) -> Self {
-        let rules = board.rules();
-        let state = State {
-            phase: Phase::Over,
-            dealer: dealer::Dealer::new(rules, seed, queue).into(),
-            held,
-            has_held: false,
-            tally: tally::Tally::new(rules.options()),
-            incoming: incoming::Incoming::new(rules, seed),
-            last_lock: None,
-            keys: keys::Keys::new(&handling),
-            clock: Time::ZERO,
-            now: Time::ZERO,
-        };
+        let state = State::new(board.rules(), seed, &handling, queue, held);
         let mut game = Self { board: board.into(), seed, handling, state, replay: None };
-        let mut play = game.turn_based();
+        game.begin();
+        game
+    }
+
+    /// Starts again on an empty board, with the same rules and handling and no recording.
+    pub(crate) fn restart(&mut self, seed: Seed) {
+        Arc::make_mut(&mut self.board).empty();
+        self.state = State::new(self.board.rules(), seed, &self.handling, Arc::default(), None);
+        (self.seed, self.replay) = (seed, None);
+        self.begin();
+    }
+
+    fn begin(&mut self) {
+        let mut play = self.turn_based();
         play.next_piece();
         play.delay_first_fall();
-        game
     }
 
     /// Starts a game that keeps a [`Replay`] of itself.
@@ -133,6 +134,11 @@ impl Game {
         self.state.tally.lines
     }
 
+    /// The pieces locked so far.
+    pub fn pieces(&self) -> u64 {
+        self.state.tally.pieces
+    }
+
     /// The level.
     pub fn level(&self) -> u32 {
         self.state.tally.level
@@ -188,11 +194,15 @@ impl Game {
     /// holding would bring follow, if it is of another kind.
     pub fn placements(&self, hold: bool) -> Vec<Piece> {
         let mut placements = Vec::with_capacity(128);
-        for start in [self.piece(), self.piece_after_hold().filter(|_| hold)].into_iter().flatten()
-        {
+        for start in self.starts(hold) {
             self.board.field().generate(Backend::current(), start.into(), Some(&mut placements));
         }
         placements
+    }
+
+    /// The piece in play and, with `hold`, the one that holding would bring if it is of another kind.
+    pub(crate) fn starts(&self, hold: bool) -> impl Iterator<Item = Piece> + Clone + use<> {
+        [self.piece(), self.piece_after_hold().filter(|_| hold)].into_iter().flatten()
     }
 
     /// Locks `placement`, which must fit, holding first if its kind is not the one in play.
@@ -203,12 +213,12 @@ impl Game {
             ErrorKind::IllegalMove
                 .because(format!("cannot place {}: {reason}", placement.detach(rules)))
         };
-        let Some(piece) = self.piece() else {
+        if self.piece().is_none() {
             let reason =
                 if self.is_over() { "the game is over" } else { "the next piece has not spawned" };
             return Err(refuse(reason.into()));
-        };
-        let start = [Some(piece), self.piece_after_hold()].into_iter().flatten();
+        }
+        let start = self.starts(true);
         let Some(start) = start.clone().find(|start| start.kind == placement.kind) else {
             let kinds: Vec<_> =
                 start.map(|start| rules.definition(start.kind).kind.to_string()).collect();
@@ -220,12 +230,16 @@ impl Game {
                 placement.spin.name()
             )));
         }
+        Ok(self.place_unchecked(placement))
+    }
+
+    /// [`Game::place`] for one of [`Game::placements`].
+    pub(crate) fn place_unchecked(&mut self, placement: Piece) -> Lock {
         self.record(Input::Place(placement));
+        let other = self.piece().filter(|piece| piece.kind != placement.kind);
         let mut play = self.turn_based();
-        if start.kind != piece.kind {
-            play.hold(piece);
-        }
-        Ok(play.lock(placement))
+        other.map(|piece| play.hold(piece));
+        play.lock(placement)
     }
 
     /// Pushes `rows` of garbage in at once, with a gap in column `hole`, and lifts the piece if it

@@ -28,12 +28,20 @@ impl From<Seed> for i128 {
     }
 }
 
+impl Seed {
+    /// A seed that depends only on this one and `salt`, and looks unrelated to both.
+    pub(crate) fn following(self, salt: u64) -> Self {
+        let mut stream = Stream::split_mix(self, salt);
+        Self((stream.below(1 << 31) as i128) << 31 | stream.below(1 << 31) as i128)
+    }
+}
+
 const MODULUS: u64 = 2_147_483_647;
 
 /// A stream of random numbers.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Stream {
+pub(crate) enum Stream {
     /// Steele, Lea and Flood's SplitMix64.
     SplitMix(u64),
     /// Park and Miller's generator, as TETR.IO uses it.

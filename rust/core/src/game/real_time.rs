@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::event::Event;
 use super::play::Play;
 use super::replay::Input;
-use super::{Game, State};
+use super::{Game, Phase, State};
 use crate::board::Board;
 use crate::error::{ErrorKind, Result};
 use crate::piece::Action;
@@ -13,6 +13,7 @@ use crate::time::Time;
 
 /// The most events that one call may cause. Under some rules a game left alone never ends.
 const MAX_EVENTS: usize = 1_000_000;
+const MAX_BATCH_EVENTS: usize = 10_000;
 
 /// Each returns the events that it caused, and does nothing once the game is over. Each is refused
 /// if it would cause more than a million events.
@@ -36,6 +37,18 @@ impl Game {
     /// `time` passes. Refused if the clock would pass [`Time::MAX`].
     pub fn advance(&mut self, time: Time) -> Result<Vec<Event>> {
         self.report(Input::Until(self.state.clock + time))
+    }
+
+    /// [`Game::advance`] for a batch, in which a step cannot fail: where that would be refused, or
+    /// pieces lock without end, the game ends. It adds its events to `events`.
+    pub(crate) fn pass(&mut self, time: Time, events: &mut Vec<Event>) {
+        let check = |play: &mut Play<'_>| match play.events.as_deref().map(Vec::len) {
+            None | Some(0..=MAX_BATCH_EVENTS) => Ok(()),
+            _ => Err(ErrorKind::Value.because("too many events")),
+        };
+        if self.run(Input::Until(self.state.clock + time), events, check).is_err() {
+            (self.state.phase, self.state.now) = (Phase::Over, self.state.clock);
+        }
     }
 
     /// Plays any `input` of a replay, however many events it causes. `watch` sees the game after

@@ -7,12 +7,14 @@ use serde::{Deserialize, Serialize};
 use super::dealer::Dealer;
 use super::event::Lock;
 use super::falling::Falling;
+use super::handling::Handling;
 use super::incoming::Incoming;
 use super::keys::Keys;
+use super::random::Seed;
 use super::tally::Tally;
 use crate::board::Board;
 use crate::piece::Piece;
-use crate::rules::KindId;
+use crate::rules::{KindId, Rules};
 use crate::time::Time;
 
 /// Where a game stands.
@@ -45,6 +47,28 @@ pub(crate) struct State {
 }
 
 impl State {
+    /// That of a game whose first piece is still to come.
+    pub(super) fn new(
+        rules: &Rules,
+        seed: Seed,
+        handling: &Handling,
+        queue: Arc<[KindId]>,
+        held: Option<KindId>,
+    ) -> Self {
+        Self {
+            phase: Phase::Over,
+            dealer: Dealer::new(rules, seed, queue).into(),
+            held,
+            has_held: false,
+            tally: Tally::new(rules.options()),
+            incoming: Incoming::new(rules, seed),
+            last_lock: None,
+            keys: Keys::new(handling),
+            clock: Time::ZERO,
+            now: Time::ZERO,
+        }
+    }
+
     #[inline]
     pub(super) fn falling(&self) -> Option<&Falling> {
         match &self.phase {

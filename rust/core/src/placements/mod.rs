@@ -10,6 +10,7 @@ mod single;
 mod turns;
 
 pub use batch::Batch;
+pub(crate) use batch::list_each;
 pub use perft::MAX_DEPTH;
 
 use crate::geometry::{Rotation, bits};

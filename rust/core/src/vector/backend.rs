@@ -121,6 +121,17 @@ impl Backend {
         job.run::<Words<u16, 16>, Words<u32, 16>>(())
     }
 
+    /// Runs scalar `work`, which must be `#[inline(always)]`, with this back end's instructions. The
+    /// baseline x86-64 has none that counts bits.
+    #[inline(always)]
+    pub(crate) fn tuned<R>(self, work: impl FnOnce() -> R) -> R {
+        #[cfg(target_arch = "x86_64")]
+        if let (Self::Avx2 | Self::Avx512, Some(simd)) = (self, Level::new().as_avx2()) {
+            return simd.vectorize(work);
+        }
+        work()
+    }
+
     /// `None` if this back end has no vector planes here.
     #[inline]
     fn run_in_registers(self, _job: &mut impl Job) -> Option<bool> {

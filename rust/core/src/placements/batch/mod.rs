@@ -7,6 +7,7 @@ mod kernel;
 pub(super) use boards::Boards;
 pub(super) use kernel::{Found, Kernel};
 
+use super::Start;
 use crate::board::Grid;
 use crate::geometry::{Rotation, bits};
 use crate::movement::Field;
@@ -49,6 +50,32 @@ impl Batch<'_> {
             answers: Answers::Counts(&mut counts),
         });
         counts
+    }
+}
+
+/// Gives `take` the owner and the placements of each of `searches`, in their order. Those for new
+/// pieces of one kind share the lanes, if there are enough to be worth it.
+pub(crate) fn list_each(
+    rules: &Rules,
+    searches: &[(usize, &Grid, Start)],
+    mut take: impl FnMut(usize, Vec<Piece>),
+) {
+    const FEWEST: usize = 6;
+    let mut lists = vec![None; searches.len()];
+    for (kind, _) in rules.kinds().filter(|_| searches.len() >= FEWEST) {
+        let is_new = |&index: &usize| match searches[index].2 {
+            Start::New(own) => own == kind,
+            Start::At(piece) => piece.kind == kind && piece.is_at_spawn(rules),
+        };
+        let indices: Vec<usize> = (0..searches.len()).filter(is_new).collect();
+        if indices.len() >= FEWEST {
+            let grids: Vec<Grid> = indices.iter().map(|&index| *searches[index].1).collect();
+            let found = Batch { rules, grids: &grids }.placements(Backend::current(), &[kind]);
+            indices.into_iter().zip(found).for_each(|(index, list)| lists[index] = Some(list));
+        }
+    }
+    for (&(owner, grid, start), list) in searches.iter().zip(lists) {
+        take(owner, list.unwrap_or_else(|| Field { rules, grid }.placements(start)));
     }
 }
 

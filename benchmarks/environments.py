@@ -1,0 +1,187 @@
+"""Time the environments beside their peers, in turn, and print the ratios. See docs/performance.md."""
+
+import importlib.util
+import os
+import resource
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any
+
+import click
+import gymnasium
+import numpy as np
+
+import minokit as mk
+import minokit.gym
+from compare import FILE, Row, print_table
+from minokit import Action
+from workloads import timed
+
+KEYS, PLACEMENTS = "minokit/Keys-v0", "minokit/Placements-v0"
+# PufferLib's seven, so that both sides drop a piece equally often.
+SEVEN = [
+    mk.batch.WAIT,
+    Action.LEFT,
+    Action.RIGHT,
+    Action.ROTATE_CW,
+    Action.SOFT_DROP,
+    Action.HARD_DROP,
+    Action.HOLD,
+]
+STEPS = 400_000
+Run = Callable[[], int]
+
+
+def random_keys(count: int, choices: Any, steps: int = STEPS) -> Any:
+    return np.random.default_rng(0).choice(choices, (steps // count, count))
+
+
+def batched_keys(count: int, **options: Any) -> Run:
+    env, actions = gymnasium.make_vec(KEYS, count, **options), random_keys(count, SEVEN)
+    env.reset(seed=0)
+
+    def run() -> int:
+        for row in actions:
+            env.step(row)
+        return int(actions.size)
+
+    return run
+
+
+def batched_placements(count: int) -> Run:
+    env = gymnasium.make_vec(PLACEMENTS, count, copy=False)
+    _, info = env.reset(seed=0)
+
+    def run() -> int:
+        for _ in range(steps := STEPS // 10 // count):
+            env.step(info["action_mask"].view(np.bool_).argmax(axis=1))
+        return steps * count
+
+    return run
+
+
+def puffer(path: Path, count: int) -> Run:
+    """Its C binding is called directly, without its Python class."""
+    spec = importlib.util.spec_from_file_location("binding", path)
+    assert spec
+    binding = importlib.util.module_from_spec(spec)
+    keys, actions = np.zeros(count, np.int32), random_keys(count, 7).astype(np.int32)
+    arrays = [np.zeros((count, 234), np.float32), keys, np.zeros(count, np.float32)]
+    arrays += [np.zeros(count, np.bool_), np.zeros(count, np.bool_)]
+    envs = binding.vec_init(*arrays, count, 0, n_cols=10, n_rows=20, deck_size=3)
+    binding.vec_reset(envs, 0)
+
+    def run() -> int:
+        for row in actions:
+            arrays[1][:] = row
+            binding.vec_step(envs)
+        return int(actions.size)
+
+    return run
+
+
+def lone(env: gymnasium.Env[Any, Any], choices: Any, steps: int) -> Run:
+    actions = random_keys(1, choices, steps).ravel().tolist()
+    env.reset(seed=0)
+
+    def run() -> int:
+        for action in actions:
+            _, _, terminated, truncated, _ = env.step(action)
+            if terminated or truncated:
+                env.reset()
+        return steps
+
+    return run
+
+
+def lone_placements() -> Run:
+    env = gymnasium.make(PLACEMENTS)
+
+    def run() -> int:
+        _, info = env.reset(seed=0)
+        for _ in range(10_000):
+            _, _, terminated, _, info = env.step(info["action_mask"].view(np.bool_).argmax())
+            if terminated:
+                _, info = env.reset()
+        return 10_000
+
+    return run
+
+
+def rows(path: Path | None, count: int) -> Iterator[Row]:
+    def row(name: str, ours: Run, peer: str, theirs: Run) -> Row:
+        return Row(
+            name, "steps", [timed(ours)] * 5, {peer: [timed(theirs)] * 5}, counts_agree=False
+        )
+
+    if path:
+        for name, ours in [
+            ("Batched keys, into the same arrays", batched_keys(count, copy=False)),
+            ("The same, into new arrays", batched_keys(count)),
+            (
+                "The same arrays, with 100 ms of gravity a step",
+                batched_keys(count, copy=False, ms=100),
+            ),
+            ("Batched placements, with masks", batched_placements(count)),
+        ]:
+            yield row(name, ours, "PufferLib", puffer(path, count))
+    if importlib.util.find_spec("tetris_gymnasium"):
+        importlib.import_module("tetris_gymnasium.envs")
+        ours_made, made = gymnasium.make(KEYS), gymnasium.make("tetris_gymnasium/Tetris")
+        eight, name = [*SEVEN, Action.ROTATE_CCW], "tetris-gymnasium"
+        yield row(
+            "Single keys, with wrappers", lone(ours_made, eight, 40_000), name, lone(made, 8, 400)
+        )
+        yield row(
+            "Single keys, without",
+            lone(ours_made.unwrapped, eight, 40_000),
+            name,
+            lone(made.unwrapped, 8, 400),
+        )
+        yield row("Single placements, with wrappers", lone_placements(), name, lone(made, 8, 400))
+    small = f"minokit on {count:,}"
+    yield row(
+        f"Keys on {10 * count:,}",
+        batched_keys(10 * count, copy=False),
+        small,
+        batched_keys(count, copy=False),
+    )
+    yield row(
+        f"Placements on {10 * count:,}",
+        batched_placements(10 * count),
+        small,
+        batched_placements(count),
+    )
+
+
+def bytes_for_each_game(count: int) -> float:
+    """Return the growth of a new process, from a batch of one to one of `count` in mid-play."""
+
+    def play(count: int) -> tuple[object, int]:
+        env, rng = gymnasium.make_vec(KEYS, count, copy=False), np.random.default_rng(0)
+        env.reset(seed=0)
+        for _ in range(200):
+            env.step(rng.choice(SEVEN, count))
+        return env, int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize()
+
+    before, after = play(1), play(count)
+    return (after[1] - before[1]) / count
+
+
+@click.command(help=__doc__)
+@click.option("--puffer", "path", type=FILE, help="PufferLib's binding of its C environment.")
+@click.option("--games", type=click.IntRange(1, 4000), default=1024, show_default=True)
+@click.option("--rounds", type=click.IntRange(1), default=3, show_default=True)
+def main(path: Path | None, games: int, rounds: int) -> None:
+    print_table(rows(path, games), rounds)
+    for count in (games, 10 * games) if os.path.exists("/proc/self/statm") else ():
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+            click.echo(
+                f"{count:,} games: {pool.submit(bytes_for_each_game, count).result():,.0f} bytes each"
+            )
+
+
+if __name__ == "__main__":
+    main()

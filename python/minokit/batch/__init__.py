@@ -1,0 +1,34 @@
+"""Many games and boards in one call, on NumPy's arrays. It needs the extra `minokit[batch]`.
+
+A board's array is indexed `[y, x]`, so its first row is the bottom one.
+
+>>> games = mk.batch.Games(1000, "tetrio", seed=0)
+>>> step = games.place(games.mask().argmax(axis=1))
+>>> bool(step.moved.all()), games.observe()["board"].shape
+(True, (1000, 25, 10))
+"""
+
+from importlib.util import find_spec as _find_spec
+
+if not _find_spec("numpy"):
+    raise ImportError('minokit.batch needs NumPy: pip install "minokit[batch]"')
+
+from minokit.batch._arrays import from_array, kinds, to_array
+from minokit.batch._games import STATE, WAIT, Games, Step
+from minokit.batch._placements import FEATURES, Placements, placements
+
+__all__ = [
+    "FEATURES",
+    "STATE",
+    "WAIT",
+    "Games",
+    "Placements",
+    "Step",
+    "from_array",
+    "kinds",
+    "placements",
+    "to_array",
+]
+
+# Pickles name a class by its module, which must outlast any move of its file.
+Games.__module__ = Placements.__module__ = Step.__module__ = __name__

@@ -1,0 +1,195 @@
+"""Games that step together."""
+
+import math
+import operator
+import secrets
+from collections.abc import Iterable, Mapping
+from copy import deepcopy
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, Self, SupportsIndex
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from minokit import _native
+from minokit._checks import integer, number
+from minokit._enums import Action
+from minokit._native import Game, Rules
+from minokit.batch import _arrays
+from minokit.batch._arrays import Bytes
+from minokit.batch._placements import MOST_THREADS, Placements, table
+
+WAIT = len(Action)
+STATE = tuple(_native._layout(Rules())[4])
+MOST_MS = 1000
+_MOST_COPIES = 1_000_000
+
+Seeds = SupportsIndex | Iterable[SupportsIndex | None] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """What one step did, with one entry for each game.
+
+    `moved` is whether its action did anything, and `over` whether it has ended. `lines`, `score`,
+    `attack` (before cancelling) and `sent` (after) are what the step added.
+    """
+
+    moved: NDArray[np.bool_]
+    lines: NDArray[np.int64]
+    score: NDArray[np.int64]
+    attack: NDArray[np.int64]
+    sent: NDArray[np.int64]
+    over: NDArray[np.bool_]
+
+
+class Games:
+    """`count` games in Rust, which step in one call on up to `threads` threads.
+
+    Game i has the seed `seed + i`, or `seed[i]`, and goes exactly as a lone `Game` would; `games[i]`
+    is a copy of it. A call that raises moves no game. One batch serves one thread at a time.
+    """
+
+    def __init__(
+        self, count: int, rules: Rules | str = "guideline", *, seed: Seeds = None, threads: int = 1
+    ) -> None:
+        count, threads = (
+            integer("count", count, 1, 2**62),
+            integer("threads", threads, 1, MOST_THREADS),
+        )
+        first = secrets.randbits(62) if seed is None else seeds(seed, count)
+        self._core = _native._Games(count, rules, first)
+        self._core.set_threads(threads)
+        self._measure()
+
+    @classmethod
+    def from_games(cls, games: Iterable[Game], *, threads: int = 1) -> Self:
+        """Return a batch of copies of up to a million `games`, which have the same rules."""
+        threads = integer("threads", threads, 1, MOST_THREADS)
+        if len(given := list(islice(games, _MOST_COPIES + 1))) > _MOST_COPIES:
+            raise ValueError(f"games must end within {_MOST_COPIES} items")
+        batch = cls.__new__(cls)
+        batch.__setstate__(_native._Games.of(given))
+        batch._core.set_threads(threads)
+        return batch
+
+    @property
+    def rules(self) -> Rules:
+        """The rules."""
+        return self._core.rules
+
+    @property
+    def action_shape(self) -> tuple[int, ...]:
+        """The sides of the space of placements: hold, spin, rotation, left column and bottom row.
+
+        An action is a flat index into it, as `numpy.ravel_multi_index` gives.
+        """
+        return self._action_shape
+
+    def apply(self, actions: ArrayLike, *, ms: float = 0) -> Step:
+        """Give each game one `Action`, or `WAIT` for none, and then let `ms` pass: at most 1000."""
+        return self._step(actions, number("ms", ms, 0, MOST_MS))
+
+    def place(self, actions: ArrayLike) -> Step:
+        """Play one placement in each game. An action that `mask` does not have does nothing."""
+        return self._step(actions, None)
+
+    def receive(self, rows: ArrayLike) -> None:
+        """Queue an attack on each game. For a match, these are the other batch's `step.sent`."""
+        self._core.receive(_arrays.vector("rows", rows, len(self)))
+
+    def reset(self, where: ArrayLike | None = None, *, seed: Seeds = None) -> None:
+        """Start again, on an empty board, the games for which `where` is true (default: all).
+
+        With no `seed`, a game's next seed follows from its last, so a whole run can be repeated.
+        """
+        chosen = None if where is None else _arrays.flags("where", where, len(self))
+        self._core.restart(None if seed is None else seeds(seed, len(self)), chosen)
+
+    def observe(self, out: Mapping[str, Bytes] | None = None) -> dict[str, Bytes]:
+        """Return what a player sees of each game, in new arrays or in those of `out`.
+
+        "board" has 1 for a filled cell and 2 for the falling piece, up to four rows above the spawn.
+        "pieces" has the one in play, the held one and the previews, as numbers among `kinds`.
+        "state" has the numbers that `STATE` names, each at most 255.
+        """
+        if out is None:
+            arrays = self._new_observation()
+        elif not isinstance(out, Mapping) or out.keys() != self._shapes.keys():
+            raise TypeError(f"out must be a dict with the keys {', '.join(self._shapes)}")
+        else:
+            arrays = {
+                key: _arrays.writable(f"out[{key!r}]", out[key], shape, np.uint8)
+                for key, shape in self._shapes.items()
+            }
+        self._core.observe([*arrays.values(), None])
+        return arrays
+
+    def mask(self, out: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
+        """Return, for each game and each action of `place`, whether it is a placement."""
+        out = self._new_mask().view(np.bool_) if out is None else out
+        shape = len(self), math.prod(self._action_shape)
+        self._core.observe([None, None, None, _arrays.writable("out", out, shape, np.bool_)])
+        return out
+
+    def placements(self, *, rows: int | None = None) -> Placements:
+        """Return each game's placements, with hold, as `batch.placements` does for boards."""
+        height = self.rules.height
+        return table(
+            self._core.afterstates(height if rows is None else integer("rows", rows, 0, height))
+        )
+
+    def __len__(self) -> int:
+        return len(self._core)
+
+    def __getitem__(self, index: SupportsIndex) -> Game:
+        if not -len(self) <= (own := operator.index(index)) < len(self):
+            raise IndexError(f"the games are numbered from 0 to {len(self) - 1}")
+        return self._core.game(own % len(self))
+
+    def __repr__(self) -> str:
+        return f"<Games {len(self)} of {self.rules!r}>"
+
+    def __copy__(self) -> Self:
+        return deepcopy(self)
+
+    def __getstate__(self) -> _native._Games:
+        return self._core
+
+    def __setstate__(self, core: _native._Games) -> None:
+        self._core = core
+        self._measure()
+
+    def _measure(self) -> None:
+        rows, pieces, actions, *_ = _native._layout(self.rules)
+        self._action_shape, count = tuple(actions), len(self)
+        self._shapes = {
+            "board": (count, rows, self.rules.width),
+            "pieces": (count, pieces),
+            "state": (count, len(STATE)),
+        }
+
+    def _new_observation(self) -> dict[str, Bytes]:
+        return {key: np.empty(shape, np.uint8) for key, shape in self._shapes.items()}
+
+    def _new_mask(self) -> Bytes:
+        count, actions = len(self), math.prod(self._action_shape)
+        _native._check_room(count, actions, "masks")
+        return np.empty((count, actions), np.uint8)
+
+    def _step(self, actions: ArrayLike, ms: float | None) -> Step:
+        self._core.step(_arrays.vector("actions", actions, len(self)), ms, [None] * 4)
+        return Step(*self._core.outcomes())
+
+
+def seeds(seed: Any, count: int) -> Any:
+    """Return `seed` as the native module takes it: one number, or a list."""
+    is_many = (
+        isinstance(seed, Iterable)
+        and not isinstance(seed, str | bytes)
+        and getattr(seed, "ndim", 1)
+    )
+    if is_many:
+        _native._check_room(count, 100, "seeds")
+    return list(islice(seed, count + 1)) if is_many else seed

@@ -1,0 +1,87 @@
+"""Rendering an environment."""
+
+import time
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minokit._native import Game
+from minokit.draw import _terminal
+from minokit.draw._figure import BACKGROUND, Figure, Room
+from minokit.draw._scene import scene_of
+
+MODES = ("ansi", "rgb_array", "human")
+_CELL = 16
+
+Frame = str | NDArray[np.uint8] | None
+
+
+class Screen:
+    """Draws games of `rows` rows. For a human it opens a window, or prints if there is no display."""
+
+    def __init__(self, mode: str | None, rows: int, fps: int) -> None:
+        self.mode, self._rows, self._fps = mode, rows, fps
+        self._window: Any = None
+        self._prints, self._due = False, 0.0
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Screen, (self.mode, self._rows, self._fps)
+
+    def render(self, game: Game) -> Frame:
+        if self.mode == "human":
+            self._show(game)
+            return None
+        return _text(game) if self.mode == "ansi" else self._pixels(game) if self.mode else None
+
+    def close(self) -> None:
+        if self._window:
+            self._window.close()
+        self._window = None
+
+    def _pixels(self, game: Game) -> NDArray[np.uint8]:
+        # Every frame has one size, whatever is on the board or in hold.
+        room = Room(self._rows, game.rules.width, has_sides=True)
+        figure = Figure([scene_of(game)], like=room)
+        image = np.empty((round(room.height * _CELL), round(room.width * _CELL), 3), np.uint8)
+        image[:] = BACKGROUND
+        for x, y, width, height, fill, edge in figure.boxes:
+            left, top, right, bottom = (
+                max(0, round(_CELL * own)) for own in (x, y, x + width, y + height)
+            )
+            box = image[top:bottom, left:right]
+            inside = box[1:-1, 1:-1].copy()
+            box[:] = edge or fill
+            box[1:-1, 1:-1] = fill or inside
+        return image
+
+    def _show(self, game: Game) -> None:
+        import pyglet
+
+        image = self._pixels(game)
+        height, width, _ = image.shape
+        if not (self._window or self._prints):
+            try:
+                self._window = pyglet.window.Window(width, height, "minokit")
+            # pyglet's exceptions for a missing display, library or driver have no common base.
+            except Exception:
+                self._prints = True
+        time.sleep(max(0, self._due - time.monotonic()))
+        self._due = time.monotonic() + 1 / self._fps
+        if self._prints:
+            print(_text(game), end="\n\n")
+            return
+        self._window.switch_to()
+        self._window.dispatch_events()
+        if self._window.has_exit:
+            # The episode goes on, unwatched.
+            self.close()
+            self.mode = None
+            return
+        self._window.clear()
+        pyglet.image.ImageData(width, height, "RGB", image[::-1].tobytes()).blit(0, 0)
+        self._window.flip()
+
+
+def _text(game: Game) -> str:
+    return _terminal.text_of(scene_of(game), colour=False)

@@ -1,0 +1,139 @@
+//! Boards and their placements as NumPy's arrays. `minokit.batch` checks their types and shapes first.
+
+use minokit::batch::{Afterstates, FEATURES, Layout, STATE, Table};
+use minokit::{Cell, ErrorKind, Grid, KindId, check_room};
+use numpy::{
+    Element, PyArray1, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadonlyArrayDyn,
+    PyUntypedArrayMethods,
+};
+use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+use crate::arguments::{Any, instance};
+use crate::board::Board;
+use crate::errors::{OrRaise, interruptibly, raise};
+use crate::rules::Rules;
+
+pub type Array<'py, T> = Bound<'py, PyArrayDyn<T>>;
+
+/// NumPy's own `zeros`, which raises if there is no memory.
+fn zeros<'py, T: Element>(py: Python<'py>, shape: &[usize]) -> PyResult<Array<'py, T>> {
+    let zeros = py.import("numpy")?.getattr("zeros")?;
+    Ok(zeros.call1((shape, numpy::dtype::<T>(py)))?.cast_into()?)
+}
+
+/// The counts, and the arrays of a [`Table`].
+pub fn tabulate<'py>(
+    py: Python<'py>,
+    found: &Afterstates<'_>,
+    rows: usize,
+    width: usize,
+    threads: usize,
+) -> PyResult<[Any<'py>; 6]> {
+    let count = found.counts().sum();
+    check_room(count, 22 + (rows + 1) * width + 4 * FEATURES.len(), "placements").or_raise()?;
+    let (moves, actions) = (zeros::<i8>(py, &[count, 6])?, zeros::<i64>(py, &[count])?);
+    let (boards, heights) =
+        (zeros::<u8>(py, &[count, rows, width])?, zeros::<u8>(py, &[count, width])?);
+    let features = zeros::<f32>(py, &[count, FEATURES.len()])?;
+    {
+        let mut own = (
+            moves.readwrite(),
+            actions.readwrite(),
+            boards.readwrite(),
+            heights.readwrite(),
+            features.readwrite(),
+        );
+        let table = Table {
+            moves: own.0.as_slice_mut()?.as_chunks_mut().0,
+            actions: own.1.as_slice_mut()?,
+            boards: own.2.as_slice_mut()?,
+            rows,
+            heights: own.3.as_slice_mut()?,
+            features: own.4.as_slice_mut()?.as_chunks_mut().0,
+        };
+        interruptibly(py, |cancel| found.write(table, threads, cancel))?;
+    }
+    let counts = PyArray1::from_iter(py, found.counts().map(|count| count as i64)).into_any();
+    Ok([
+        counts,
+        moves.into_any(),
+        actions.into_any(),
+        boards.into_any(),
+        heights.into_any(),
+        features.into_any(),
+    ])
+}
+
+/// `boards` is a list of boards under `rules`, or an array of whole boards.
+#[pyfunction]
+pub fn _afterstates<'py>(
+    boards: &Any<'py>,
+    kinds: PyReadonlyArray1<'py, u8>,
+    rules: &Bound<'py, Rules>,
+    rows: usize,
+    threads: usize,
+) -> PyResult<[Any<'py>; 6]> {
+    let (py, rules) = (boards.py(), &*rules.get().core);
+    check_room(boards.len()?, size_of::<Grid>(), "boards").or_raise()?;
+    let grids: Vec<Grid> = match boards.extract::<PyReadonlyArrayDyn<'_, u8>>() {
+        Ok(array) => {
+            let (numbers, size) =
+                (array.as_slice()?, array.shape().iter().skip(1).product::<usize>());
+            (0..boards.len()?)
+                .map(|index| Layout::grid(rules, &numbers[index * size..][..size]))
+                .collect()
+        }
+        Err(_) => {
+            let grid = |(index, board): (usize, PyResult<Any<'_>>)| {
+                let board = board?;
+                let own = board
+                    .cast_exact::<Board>()
+                    .or_else(|_| instance(&format!("boards[{index}]"), &board))?
+                    .get();
+                let other = || {
+                    raise(
+                        ErrorKind::Rules
+                            .because(format!("boards[{index}] has other rules than the rest")),
+                    )
+                };
+                (**own.core.rules() == *rules).then(|| *own.core.grid()).ok_or_else(other)
+            };
+            boards.try_iter()?.enumerate().map(grid).collect::<PyResult<_>>()?
+        }
+    };
+    let kind = |&number: &u8| match Layout::cell(rules, number) {
+        Some(Cell::Mino(kind)) => Ok(kind),
+        _ => Err(PyValueError::new_err(format!("no kind has the number {number}"))),
+    };
+    let kinds = kinds.as_slice()?.iter().map(kind).collect::<PyResult<Vec<KindId>>>()?;
+    let found =
+        interruptibly(py, |cancel| Afterstates::new(rules, &grids, &kinds, threads, cancel))?;
+    tabulate(py, &found, rows, rules.options().width.get() as usize, threads)
+}
+
+/// The rows and pieces of an observation, the sides of the space of placements, the kinds' names,
+/// and the names of the state's numbers and of the features.
+#[pyfunction]
+pub fn _layout<'py>(rules: &Bound<'py, Rules>) -> PyResult<Any<'py>> {
+    let Layout { rows, pieces, actions, .. } = Layout::of(&rules.get().core);
+    let kinds: Vec<_> = rules.get().core.kinds().map(|(kind, _)| rules.get().name(kind)).collect();
+    (rows, pieces, actions, kinds, STATE, FEATURES).into_bound_py_any(rules.py())
+}
+
+/// The numbers of the cells, in whole rows up to the highest one that is not empty.
+#[pyfunction]
+pub fn _numbers_of(board: &Bound<'_, Board>) -> Vec<u8> {
+    board.get().core.cells().iter().copied().map(Layout::number).collect()
+}
+
+#[pyfunction]
+pub fn _board_of(numbers: &[u8], rules: Py<Rules>) -> PyResult<Board> {
+    Ok(Board { core: Layout::board(rules.get().core.clone(), numbers).or_raise()?, rules })
+}
+
+#[pyfunction]
+pub fn _check_room(count: usize, size: usize, what: &str) -> PyResult<()> {
+    check_room(count, size, what).or_raise()
+}

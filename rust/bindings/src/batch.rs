@@ -1,0 +1,259 @@
+//! The native half of `minokit.batch.Games`, which checks the arrays' types and shapes first.
+
+use minokit::batch::{self, Moves, Outcome, STATE, Schedule, Views};
+use minokit::formats::pickle::dump_games;
+use minokit::{ErrorKind, Seed, Time, check_room};
+use numpy::{Element, PyArray1, PyArrayMethods, PyReadonlyArray1, PyReadwriteArrayDyn};
+use pyo3::exceptions::{PyIndexError, PyValueError};
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyTuple};
+
+use crate::arguments::{Any, instance, integer};
+use crate::arrays::{Array, tabulate};
+use crate::errors::{OrRaise, interruptibly, raise};
+use crate::game::Game;
+use crate::pickle::{Reduced, reduce};
+use crate::rules::Rules;
+
+/// The arrays for `board`, `pieces`, `state` and the mask; those that are `None` are left out.
+type Out<'py> = [Option<Array<'py, u8>>; 4];
+
+#[pyclass(module = "minokit._native", name = "_Games")]
+pub struct Games {
+    pub core: batch::Games,
+    #[pyo3(get)]
+    pub rules: Py<Rules>,
+}
+
+/// One seed for the first game and the next numbers for the others, or each game's own or none.
+enum Seeds {
+    From(i128),
+    Each(Vec<Option<Seed>>),
+}
+
+impl Seeds {
+    fn read(value: &Any<'_>, count: usize) -> PyResult<Self> {
+        let seed = |name: &str, value: &Any<'_>, later: usize| {
+            let first: i128 = integer(name, value, ErrorKind::Value)?;
+            Seed::try_from(first)
+                .and(Seed::try_from(first.saturating_add(later as i128)))
+                .map_err(|e| raise(e.at(name)))
+        };
+        let Ok(list) = value.cast::<pyo3::types::PyList>() else {
+            let later = count.saturating_sub(1);
+            return Ok(Self::From(i128::from(seed("seed", value, later)?) - later as i128));
+        };
+        if list.len() != count {
+            return Err(PyValueError::new_err(format!(
+                "seed must have {count} items, not {}",
+                list.len()
+            )));
+        }
+        let each = list.iter().enumerate().map(|(index, own)| {
+            (!own.is_none()).then(|| seed(&format!("seed[{index}]"), &own, 0)).transpose()
+        });
+        each.collect::<PyResult<_>>().map(Self::Each)
+    }
+
+    fn get(&self, index: usize) -> Option<Seed> {
+        match self {
+            Self::From(first) => Seed::try_from(first + index as i128).ok(),
+            Self::Each(seeds) => seeds[index],
+        }
+    }
+}
+
+fn moves(ms: Option<f64>) -> PyResult<Moves> {
+    ms.map_or(Ok(Moves::Placements), |ms| Time::from_millis(ms).map(Moves::Keys)).or_raise()
+}
+
+/// Runs `work` on the arrays of `out`, without the interpreter lock.
+fn with_views<T: Send>(
+    py: Python<'_>,
+    out: &Out<'_>,
+    work: impl Send + FnOnce(Views<'_>) -> T,
+) -> PyResult<T> {
+    let shared =
+        |_| PyValueError::new_err("out has arrays that overlap, or that another call is using");
+    let mut borrows: [Option<PyReadwriteArrayDyn<'_, u8>>; 4] = Default::default();
+    for (borrow, array) in borrows.iter_mut().zip(out) {
+        *borrow = array.as_ref().map(|array| array.try_readwrite().map_err(shared)).transpose()?;
+    }
+    let [board, pieces, state, mask] = borrows
+        .each_mut()
+        .map(|borrow| borrow.as_mut().map_or(Ok(&mut [][..]), |own| own.as_slice_mut()));
+    let views = Views { board: board?, pieces: pieces?, state: state?, mask: mask? };
+    Ok(py.detach(|| work(views)))
+}
+
+fn signed(count: u64) -> i64 {
+    count.try_into().unwrap_or(i64::MAX)
+}
+
+fn reward(outcome: &Outcome, which: usize) -> f64 {
+    [outcome.lines.into(), outcome.score, outcome.attack][which % 3] as f64
+}
+
+impl Games {
+    fn column<'py, T: Element>(&self, py: Python<'py>, field: impl Fn(&Outcome) -> T) -> Any<'py> {
+        PyArray1::from_vec(py, self.core.outcomes().iter().map(field).collect()).into_any()
+    }
+}
+
+#[pymethods]
+impl Games {
+    #[new]
+    fn new(py: Python<'_>, count: usize, rules: &Any<'_>, seed: &Any<'_>) -> PyResult<Self> {
+        let (rules, seeds) = (Rules::from_python(py, Some(rules))?, Seeds::read(seed, count)?);
+        let seed = |index| {
+            seeds.get(index).ok_or_else(|| {
+                ErrorKind::Type.because(format!("seed[{index}] must be an int, not None"))
+            })
+        };
+        let core = interruptibly(py, |cancel| {
+            batch::Games::new(rules.get().core.clone(), count, seed, cancel)
+        })?;
+        Ok(Self { core, rules })
+    }
+
+    #[staticmethod]
+    fn of(py: Python<'_>, games: Vec<Any<'_>>) -> PyResult<Self> {
+        check_room(games.len(), size_of::<minokit::Game>(), "games").or_raise()?;
+        let core = |(index, game)| {
+            Ok(instance::<Game>(&format!("games[{index}]"), game)?.try_borrow()?.core().clone())
+        };
+        let core = batch::Games::of(games.iter().enumerate().map(core).collect::<PyResult<_>>()?)
+            .or_raise()?;
+        Ok(Self { core, rules: Rules::from_python(py, Some(&games[0].getattr("rules")?))? })
+    }
+
+    fn set_threads(&mut self, threads: usize) {
+        self.core.threads = threads;
+    }
+
+    fn set_schedule(&mut self, garbage: f64, limit: u64, restarts: bool) {
+        self.core.schedule = Schedule { garbage, limit, restarts };
+    }
+
+    fn __len__(&self) -> usize {
+        self.core.outcomes().len()
+    }
+
+    fn game(&self, py: Python<'_>, index: usize) -> PyResult<Game> {
+        let game =
+            self.core.get(index).ok_or_else(|| PyIndexError::new_err("there is no such game"))?;
+        Ok(Game::wrap(game.clone(), self.rules.clone_ref(py)))
+    }
+
+    fn restart(
+        &mut self,
+        py: Python<'_>,
+        seed: Option<&Any<'_>>,
+        chosen: Option<PyReadonlyArray1<'_, u8>>,
+    ) -> PyResult<()> {
+        let count = self.__len__();
+        let seeds = seed.map(|seed| Seeds::read(seed, count)).transpose()?;
+        let chosen = chosen.map(|chosen| chosen.to_vec()).transpose()?;
+        let is_chosen =
+            |&index: &usize| chosen.as_ref().is_none_or(|chosen| chosen.get(index) > Some(&0));
+        py.detach(|| {
+            for index in (0..count).filter(is_chosen) {
+                self.core.restart(index, seeds.as_ref().and_then(|seeds| seeds.get(index)));
+            }
+        });
+        Ok(())
+    }
+
+    fn receive(&mut self, rows: PyReadonlyArray1<'_, i64>) -> PyResult<()> {
+        self.core.receive(rows.as_slice()?).or_raise()
+    }
+
+    /// With no `ms`, the actions are placements.
+    fn step(
+        &mut self,
+        actions: PyReadonlyArray1<'_, i64>,
+        ms: Option<f64>,
+        out: Out<'_>,
+    ) -> PyResult<()> {
+        // Another thread could change the caller's array after it has been checked.
+        let (py, moves, own) = (actions.py(), moves(ms)?, actions.to_vec()?);
+        drop(actions);
+        with_views(py, &out, |views| self.core.step(moves, &own, views))?.or_raise()
+    }
+
+    fn observe(&mut self, py: Python<'_>, out: Out<'_>) -> PyResult<()> {
+        with_views(py, &out, |views| self.core.observe(views))
+    }
+
+    /// The fields of `minokit.batch.Step`.
+    fn outcomes<'py>(&self, py: Python<'py>) -> [Any<'py>; 6] {
+        [
+            self.column(py, |own| own.moved),
+            self.column(py, |own| i64::from(own.lines)),
+            self.column(py, |own| signed(own.score)),
+            self.column(py, |own| signed(own.attack)),
+            self.column(py, |own| signed(own.sent)),
+            self.column(py, |own| own.over),
+        ]
+    }
+
+    /// An environment's reward, terminated and truncated, and its info's lines, score and moved.
+    fn results<'py>(&self, py: Python<'py>, which: usize) -> [Any<'py>; 6] {
+        [
+            self.column(py, |own| reward(own, which)),
+            self.column(py, |own| own.over),
+            self.column(py, |own| own.truncated),
+            self.column(py, |own| signed(own.totals[0])),
+            self.column(py, |own| signed(own.totals[1])),
+            self.column(py, |own| own.moved),
+        ]
+    }
+
+    /// What a lone environment's `step` returns, in one call. With no `action`, it only observes.
+    fn step_one<'py>(
+        &mut self,
+        py: Python<'py>,
+        action: Option<i64>,
+        ms: Option<f64>,
+        which: usize,
+    ) -> PyResult<Bound<'py, PyTuple>> {
+        let (layout, moves) = (*self.core.layout(), moves(ms)?);
+        let masked = if ms.is_none() { layout.action_count() } else { 0 };
+        let (mut board, mut mask) = (vec![0; layout.rows * layout.width], vec![0; masked]);
+        let (mut pieces, mut state) = (vec![0; layout.pieces], [0; STATE.len()]);
+        let views =
+            Views { board: &mut board, pieces: &mut pieces, state: &mut state, mask: &mut mask };
+        match action {
+            Some(action) => self.core.step(moves, &[action], views).or_raise()?,
+            None => self.core.observe(views),
+        }
+        let (observation, info, outcome) =
+            (PyDict::new(py), PyDict::new(py), self.core.outcomes()[0]);
+        let rows = numpy::ndarray::ArrayView2::from_shape((layout.rows, layout.width), &board)
+            .expect("it has that size");
+        observation.set_item(intern!(py, "board"), numpy::PyArray2::from_array(py, &rows))?;
+        observation.set_item(intern!(py, "pieces"), PyArray1::from_slice(py, &pieces))?;
+        observation.set_item(intern!(py, "state"), PyArray1::from_slice(py, &state))?;
+        info.set_item(intern!(py, "lines"), signed(outcome.totals[0]))?;
+        info.set_item(intern!(py, "score"), signed(outcome.totals[1]))?;
+        info.set_item(intern!(py, "moved"), outcome.moved)?;
+        if masked > 0 {
+            info.set_item(
+                intern!(py, "action_mask"),
+                PyArray1::from_vec(py, mask.into_iter().map(|own| own as i8).collect()),
+            )?;
+        }
+        (observation, reward(&outcome, which), outcome.over, outcome.truncated, info)
+            .into_pyobject(py)
+    }
+
+    fn afterstates<'py>(&mut self, py: Python<'py>, rows: usize) -> PyResult<[Any<'py>; 6]> {
+        let (threads, width, core) = (self.core.threads, self.core.layout().width, &mut self.core);
+        tabulate(py, &py.detach(move || core.afterstates()).or_raise()?, rows, width, threads)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        reduce(py, "Games", &dump_games(&self.core).or_raise()?, Some(&self.rules))
+    }
+}

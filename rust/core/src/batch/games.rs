@@ -1,0 +1,232 @@
+//! Games under one set of rules that step together.
+
+use std::sync::Arc;
+
+use super::afterstates::Afterstates;
+use super::layout::{Layout, Views, take};
+use super::slot::{Move, Outcome, Schedule, Slot};
+use crate::board::Board;
+use crate::cancel::Cancel;
+use crate::error::{ErrorKind, Result};
+use crate::game::{Game, Handling, Seed, Setup};
+use crate::memory::check_room;
+use crate::named::Named;
+use crate::piece::Action;
+use crate::placements::list_each;
+use crate::pool::share;
+use crate::rules::Rules;
+use crate::time::Time;
+
+/// The key action that makes no input.
+pub const WAIT: usize = Action::ALL.len();
+
+/// The games that a thread takes at a time: enough to fill the lanes for each kind.
+const PART: usize = 256;
+
+/// What the actions of a step stand for.
+#[derive(Clone, Copy, Debug)]
+pub enum Moves {
+    /// An [`Action`] or [`WAIT`], after which this much time passes.
+    Keys(Time),
+    /// A placement, as [`Layout::action`] numbers it. One that is not possible does nothing.
+    Placements,
+}
+
+/// A batch. Each game goes as it would alone.
+#[derive(Clone, Debug)]
+pub struct Games {
+    rules: Arc<Rules>,
+    layout: Layout,
+    pub(crate) slots: Vec<Slot>,
+    outcomes: Vec<Outcome>,
+    /// What makes them into episodes.
+    pub schedule: Schedule,
+    /// The most threads that a call uses.
+    pub threads: usize,
+}
+
+impl Games {
+    /// Refuses `count` games if memory could not hold them once their boards are full.
+    pub fn check_room(rules: &Rules, count: usize) -> Result<()> {
+        let layout = Layout::of(rules);
+        let cells = layout.width * (4 * layout.actions[4] + layout.rows);
+        check_room(count, size_of::<(Slot, Outcome, Board)>() + cells + 128 * layout.width, "games")
+    }
+
+    /// `count` new games, with the seeds that `seed` gives for their indices.
+    pub fn new(
+        rules: Arc<Rules>,
+        count: usize,
+        mut seed: impl FnMut(usize) -> Result<Seed>,
+        cancel: &mut Cancel<'_>,
+    ) -> Result<Self> {
+        Self::check_room(&rules, count)?;
+        let (handling, queue) = (Handling::of(&rules), Arc::<[_]>::default());
+        let mut slots = Vec::with_capacity(count);
+        for index in 0..count {
+            cancel.tick()?;
+            let (board, queue) = (Board::new(rules.clone()), queue.clone());
+            slots.push(Slot::new(Game::new(Setup {
+                board,
+                seed: seed(index)?,
+                handling,
+                queue,
+                held: None,
+            })));
+        }
+        Self::of_slots(slots)
+    }
+
+    /// A batch of `games`. Refused if there are none, or their rules differ.
+    pub fn of(games: Vec<Game>) -> Result<Self> {
+        games.first().map_or(Ok(()), |game| Self::check_room(game.board().rules(), games.len()))?;
+        Self::of_slots(games.into_iter().map(Slot::new).collect())
+    }
+
+    pub(crate) fn of_slots(slots: Vec<Slot>) -> Result<Self> {
+        let first = slots
+            .first()
+            .ok_or_else(|| ErrorKind::Value.because("a batch needs at least one game"))?;
+        let rules = first.game.board().rules().clone();
+        if let Some(index) = slots.iter().position(|slot| *slot.game.board().rules() != rules) {
+            return Err(
+                ErrorKind::Rules.because(format!("games[{index}] has other rules than games[0]"))
+            );
+        }
+        let outcomes = slots.iter().map(Slot::standing).collect();
+        Ok(Self {
+            layout: Layout::of(&rules),
+            rules,
+            slots,
+            outcomes,
+            schedule: Schedule::default(),
+            threads: 1,
+        })
+    }
+
+    /// The sizes of their arrays.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// The game at `index`.
+    pub fn get(&self, index: usize) -> Option<&Game> {
+        self.slots.get(index).map(|slot| &slot.game)
+    }
+
+    /// What the last step or restart did to each game.
+    pub fn outcomes(&self) -> &[Outcome] {
+        &self.outcomes
+    }
+
+    /// Starts the game at `index` again on an empty board. With no `seed`, the next one follows
+    /// from the last.
+    pub fn restart(&mut self, index: usize, seed: Option<Seed>) {
+        self.slots[index].restart(seed);
+        self.outcomes[index] = self.slots[index].standing();
+    }
+
+    /// Queues an attack on each game. If one of `rows` is out of range, none is queued.
+    pub fn receive(&mut self, rows: &[i64]) -> Result<()> {
+        self.check("rows", rows, 1_000_000_001)?;
+        self.slots.iter_mut().zip(rows).try_for_each(|(slot, &rows)| slot.game.receive(rows))
+    }
+
+    /// Makes one of `actions` in each game, and observes it. If one is out of range, none is made.
+    pub fn step(&mut self, moves: Moves, actions: &[i64], views: Views<'_>) -> Result<()> {
+        let count =
+            if let Moves::Placements = moves { self.layout.action_count() } else { WAIT + 1 };
+        self.check("actions", actions, count)?;
+        self.run(Some((moves, actions)), views);
+        Ok(())
+    }
+
+    /// Writes what a player sees of each game.
+    pub fn observe(&mut self, views: Views<'_>) {
+        self.run(None, views);
+    }
+
+    /// The placements of each game.
+    pub fn afterstates(&mut self) -> Result<Afterstates<'_>> {
+        share(self.threads, self.slots.chunks_mut(PART), |slots| list(&self.rules, slots));
+        let (layout, slots) = (self.layout, &self.slots);
+        let parents = slots
+            .iter()
+            .map(|slot| (slot.game.board().grid(), slot.game.piece().map(|piece| piece.kind)));
+        check_room(slots.len(), 128 * layout.width, "games' placements")?;
+        let lists = slots.iter().map(|slot| slot.placements.clone()).collect();
+        Ok(Afterstates { rules: &self.rules, parents: parents.collect(), lists })
+    }
+
+    fn check(&self, name: &str, values: &[i64], count: usize) -> Result<()> {
+        let refuse = |message: String| Err(ErrorKind::Value.because(message));
+        if values.len() != self.slots.len() {
+            return refuse(format!(
+                "{name} must have {} items, not {}",
+                self.slots.len(),
+                values.len()
+            ));
+        }
+        match values.iter().position(|&value| value as u64 >= count as u64) {
+            Some(index) => refuse(format!(
+                "{name}[{index}] must be from 0 to {}, not {}",
+                count - 1,
+                values[index]
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn run(&mut self, step: Option<(Moves, &[i64])>, mut views: Views<'_>) {
+        let (rules, layout, schedule) = (&*self.rules, self.layout, self.schedule);
+        let mut outcomes = &mut self.outcomes[..];
+        let parts = self.slots.chunks_mut(PART).zip((0..).step_by(PART)).map(|(slots, start)| {
+            let count = slots.len();
+            (slots, start, take(&mut outcomes, count), views.take(&layout, count))
+        });
+        share(self.threads, parts, |(slots, start, outcomes, mut views)| {
+            // Without a mask, a game is observed while it is still in the cache.
+            let is_at_once = step.is_some() && views.mask.is_empty();
+            if let Some((moves, actions)) = step {
+                if let Moves::Placements = moves {
+                    list(rules, slots);
+                }
+                let mut events = Vec::new();
+                for ((slot, outcome), &action) in
+                    slots.iter_mut().zip(outcomes).zip(&actions[start..])
+                {
+                    let own = match moves {
+                        Moves::Keys(time) => {
+                            Move::Key(Action::ALL.get(action as usize).copied(), time)
+                        }
+                        Moves::Placements => Move::Place(action as usize),
+                    };
+                    *outcome = slot.step(own, &layout, &schedule, &mut events);
+                    if is_at_once {
+                        layout.observe(&slot.game, &[], views.take(&layout, 1));
+                    }
+                }
+            }
+            if !views.mask.is_empty() {
+                list(rules, slots);
+            }
+            for slot in slots.iter().filter(|_| !is_at_once) {
+                layout.observe(&slot.game, &slot.placements, views.take(&layout, 1));
+            }
+        });
+    }
+}
+
+/// Lists the placements of those of `slots` that have moved since they last were.
+fn list(rules: &Rules, slots: &mut [Slot]) {
+    let mut searches = Vec::new();
+    let mut lists = Vec::new();
+    for slot in slots.iter_mut().filter(|slot| !slot.is_listed) {
+        let (grid, owner) = (slot.game.board().grid(), lists.len());
+        searches.extend(slot.game.starts(true).map(|start| (owner, grid, start.into())));
+        slot.placements.clear();
+        slot.is_listed = true;
+        lists.push(&mut slot.placements);
+    }
+    list_each(rules, &searches, |owner, found| lists[owner].extend(found));
+}

@@ -1,0 +1,178 @@
+//! How boards, games and placements are numbered in arrays. Trained agents depend on all of it.
+
+use std::sync::Arc;
+
+use crate::board::{Board, Cell, Grid};
+use crate::error::{ErrorKind, Result};
+use crate::game::Game;
+use crate::piece::Piece;
+use crate::rules::{KindId, Rules, SpinRule};
+
+/// What the numbers of a game's state are.
+pub const STATE: [&str; 6] = ["rotation", "can_hold", "combo", "back_to_back", "incoming", "level"];
+
+/// The value of the falling piece's cells in an observation.
+const FALLING: u8 = 2;
+
+/// The sizes of the arrays under one set of rules. A board is whole rows from the bottom.
+#[derive(Clone, Copy, Debug)]
+pub struct Layout {
+    /// Columns.
+    pub width: usize,
+    /// The rows of an observation: enough for a piece that turns where it spawns.
+    pub rows: usize,
+    /// The pieces of an observation: the one in play, the held one and the previews.
+    pub pieces: usize,
+    /// The sides of the space of placements: hold, spin, rotation, left column and bottom row.
+    pub actions: [usize; 5],
+}
+
+/// Arrays to write observations into, one game after another. An empty one is left out.
+#[derive(Default)]
+pub struct Views<'a> {
+    /// 0 for an empty cell, 1 for a filled one and 2 for the falling piece.
+    pub board: &'a mut [u8],
+    /// Numbered as [`Layout::number`] does.
+    pub pieces: &'a mut [u8],
+    /// The numbers of [`STATE`], each at most 255.
+    pub state: &'a mut [u8],
+    /// 1 for each action that is a placement.
+    pub mask: &'a mut [u8],
+}
+
+/// Takes the first `length` items off `slice`, or none if it is empty.
+pub(super) fn take<'a, T>(slice: &mut &'a mut [T], length: usize) -> &'a mut [T] {
+    slice.split_off_mut(..length).unwrap_or_default()
+}
+
+impl<'a> Views<'a> {
+    /// Takes the parts of the first `count` games off each array.
+    #[inline]
+    pub(super) fn take(&mut self, layout: &Layout, count: usize) -> Self {
+        Self {
+            board: take(&mut self.board, count * layout.rows * layout.width),
+            pieces: take(&mut self.pieces, count * layout.pieces),
+            state: take(&mut self.state, count * STATE.len()),
+            mask: take(&mut self.mask, count * layout.action_count()),
+        }
+    }
+}
+
+impl Layout {
+    /// The layout under `rules`.
+    pub fn of(rules: &Rules) -> Self {
+        let options = rules.options();
+        let (width, height) = (options.width.get() as usize, options.height.get() as usize);
+        let spins = if options.spin == SpinRule::None { 1 } else { 3 };
+        Self {
+            width,
+            rows: height
+                .min((options.spawn_row.get() + 4).max(options.visible_rows.get()) as usize),
+            pieces: 2 + options.previews.get() as usize,
+            actions: [1 + usize::from(options.hold), spins, 4, width, height],
+        }
+    }
+
+    /// The number of actions in the space of placements.
+    #[inline]
+    pub fn action_count(&self) -> usize {
+        self.actions.iter().product()
+    }
+
+    /// The action that plays `placement`. It rises in the order of [`Game::placements`].
+    #[inline]
+    pub fn action(&self, rules: &Rules, placement: Piece, holds: bool) -> usize {
+        let shape = placement.shape(rules);
+        let (left, bottom) =
+            ((placement.x + shape.left) as usize, (placement.y + shape.bottom) as usize);
+        let digits =
+            [holds.into(), placement.spin as usize, placement.rotation as usize, left, bottom];
+        digits.iter().zip(self.actions).fold(0, |sum, (digit, side)| sum * side + digit)
+    }
+
+    /// A cell's or a kind's number: 0 for none, 1 for garbage, and then the kinds in order.
+    #[inline]
+    pub fn number(cell: Cell) -> u8 {
+        match cell {
+            Cell::Empty => 0,
+            Cell::Garbage => 1,
+            Cell::Mino(kind) => 2 + kind.0,
+        }
+    }
+
+    /// The reverse of [`Layout::number`].
+    pub fn cell(rules: &Rules, number: u8) -> Option<Cell> {
+        match number {
+            0 => Some(Cell::Empty),
+            1 => Some(Cell::Garbage),
+            _ => Some(KindId(number - 2)).filter(|&kind| rules.has(kind)).map(Cell::Mino),
+        }
+    }
+
+    /// The board whose cells have `numbers`: whole rows, no more than the rules' height.
+    pub fn board(rules: Arc<Rules>, numbers: &[u8]) -> Result<Board> {
+        let refuse = |number| ErrorKind::Value.because(format!("no kind has the number {number}"));
+        let cells =
+            numbers.iter().map(|&number| Self::cell(&rules, number).ok_or_else(|| refuse(number)));
+        let cells = cells.collect::<Result<_>>()?;
+        Ok(Board::from_cells(rules, cells))
+    }
+
+    /// The occupancy of `numbers`, which are as for [`Layout::board`].
+    pub fn grid(rules: &Rules, numbers: &[u8]) -> Grid {
+        let (width, height) = (rules.options().width.get(), rules.options().height.get());
+        let column = |x| {
+            let cells = numbers.iter().skip(x).step_by(width as usize).zip(0..height);
+            cells.fold(0, |word, (&number, y)| word | u64::from(number != 0) << y)
+        };
+        Grid::new(width, height).with_columns((0..width as usize).map(column))
+    }
+
+    /// Writes what a player sees of one `game`, whose `placements` these are.
+    #[inline]
+    pub(super) fn observe(&self, game: &Game, placements: &[Piece], views: Views<'_>) {
+        let (rules, piece) = (&**game.board().rules(), game.piece());
+        if !views.board.is_empty() {
+            let cells = game.board().cells();
+            let (stack, sky) = views.board.split_at_mut(cells.len().min(views.board.len()));
+            stack
+                .iter_mut()
+                .zip(cells)
+                .for_each(|(own, &cell)| *own = u8::from(cell != Cell::Empty));
+            sky.fill(0);
+            for (x, y) in piece.into_iter().flat_map(|piece| piece.detach(rules).cells()) {
+                if let Some(cell) = views.board.get_mut(y as usize * self.width + x as usize) {
+                    *cell = FALLING;
+                }
+            }
+        }
+        let number = |kind: Option<KindId>| kind.map_or(0, |kind| Self::number(Cell::Mino(kind)));
+        if let [current, held, previews @ ..] = views.pieces {
+            (*current, *held) = (number(piece.map(|piece| piece.kind)), number(game.held()));
+            previews
+                .iter_mut()
+                .zip(game.previews())
+                .for_each(|(own, kind)| *own = number(Some(kind)));
+        }
+        if let Some(state) = views.state.first_chunk_mut() {
+            let rotation = piece.map_or(0, |piece| piece.rotation as u64);
+            let (combo, chain, level) =
+                (game.combo().into(), game.back_to_back().into(), game.level().into());
+            *state = [rotation, game.can_hold().into(), combo, chain, game.incoming(), level]
+                .map(|own| own.min(255) as u8);
+        }
+        if !views.mask.is_empty() {
+            views.mask.fill(0);
+            for &placement in placements {
+                views.mask[self.action_in(game, placement)] = 1;
+            }
+        }
+    }
+
+    /// The action that plays one of `game`'s placements.
+    #[inline]
+    pub(super) fn action_in(&self, game: &Game, placement: Piece) -> usize {
+        let holds = game.piece().is_some_and(|piece| piece.kind != placement.kind);
+        self.action(game.board().rules(), placement, holds)
+    }
+}

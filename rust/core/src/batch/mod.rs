@@ -1,0 +1,14 @@
+//! Many games and boards in one call, in and out of flat arrays.
+
+mod afterstates;
+mod features;
+mod games;
+mod layout;
+mod slot;
+
+pub use afterstates::{Afterstates, Table};
+pub use features::FEATURES;
+pub use games::{Games, Moves, WAIT};
+pub use layout::{Layout, STATE, Views};
+pub(crate) use slot::{Episode, Slot};
+pub use slot::{Outcome, Schedule};
