@@ -73,7 +73,10 @@ impl<'a> Field<'a> {
             Action::SoftDrop => self.slide(piece, (0, -1), 1),
             Action::DasLeft => self.slide(piece, (-1, 0), i8::MAX),
             Action::DasRight => self.slide(piece, (1, 0), i8::MAX),
-            Action::SonicDrop => self.slide(piece, (0, -1), i8::MAX),
+            Action::SonicDrop => {
+                let rows = self.grid.room_below(piece.shape(self.rules), piece.x, piece.y) as i8;
+                (rows > 0).then(|| self.judged(Piece { y: piece.y - rows, ..piece }, None))
+            }
             _ => self.turn(piece, action.turn()?),
         }
     }

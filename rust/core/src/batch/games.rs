@@ -1,10 +1,11 @@
 //! Games under one set of rules that step together.
 
+use std::hint::black_box;
 use std::sync::Arc;
 
 use super::afterstates::Afterstates;
 use super::layout::{Layout, Views, take};
-use super::slot::{Move, Outcome, Schedule, Slot};
+use super::slot::{Move, Outcome, Schedule, Slot, Step};
 use crate::board::Board;
 use crate::cancel::Cancel;
 use crate::error::{ErrorKind, Result};
@@ -39,6 +40,8 @@ pub struct Games {
     layout: Layout,
     pub(crate) slots: Vec<Slot>,
     outcomes: Vec<Outcome>,
+    /// What a player sees of each game, one after another.
+    sights: Vec<u8>,
     /// What makes them into episodes.
     pub schedule: Schedule,
     /// The most threads that a call uses.
@@ -49,7 +52,7 @@ impl Games {
     /// Refuses `count` games if memory could not hold them once their boards are full.
     pub fn check_room(rules: &Rules, count: usize) -> Result<()> {
         let layout = Layout::of(rules);
-        let cells = layout.width * (4 * layout.actions[4] + layout.rows);
+        let cells = layout.width * (4 * layout.actions[4] + 2 * layout.rows);
         check_room(count, size_of::<(Slot, Outcome, Board)>() + cells + 128 * layout.width, "games")
     }
 
@@ -83,7 +86,7 @@ impl Games {
         Self::of_slots(games.into_iter().map(Slot::new).collect())
     }
 
-    pub(crate) fn of_slots(slots: Vec<Slot>) -> Result<Self> {
+    pub(crate) fn of_slots(mut slots: Vec<Slot>) -> Result<Self> {
         let first = slots
             .first()
             .ok_or_else(|| ErrorKind::Value.because("a batch needs at least one game"))?;
@@ -94,11 +97,17 @@ impl Games {
             );
         }
         let outcomes = slots.iter().map(Slot::standing).collect();
+        let layout = Layout::of(&rules);
+        let mut sights = vec![0; slots.len() * layout.sight_size()];
+        for (slot, sight) in slots.iter_mut().zip(sights.chunks_mut(layout.sight_size())) {
+            slot.look(&layout, sight);
+        }
         Ok(Self {
-            layout: Layout::of(&rules),
+            layout,
             rules,
             slots,
             outcomes,
+            sights,
             schedule: Schedule::default(),
             threads: 1,
         })
@@ -124,12 +133,17 @@ impl Games {
     pub fn restart(&mut self, index: usize, seed: Option<Seed>) {
         self.slots[index].restart(seed);
         self.outcomes[index] = self.slots[index].standing();
+        self.look(index);
     }
 
     /// Queues an attack on each game. If one of `rows` is out of range, none is queued.
     pub fn receive(&mut self, rows: &[i64]) -> Result<()> {
         self.check("rows", rows, 1_000_000_001)?;
-        self.slots.iter_mut().zip(rows).try_for_each(|(slot, &rows)| slot.game.receive(rows))
+        for (index, &rows) in rows.iter().enumerate().filter(|(_, rows)| **rows > 0) {
+            self.slots[index].game.receive(rows)?;
+            self.look(index);
+        }
+        Ok(())
     }
 
     /// Makes one of `actions` in each game, and observes it. If one is out of range, none is made.
@@ -177,43 +191,89 @@ impl Games {
         }
     }
 
+    fn look(&mut self, index: usize) {
+        let size = self.layout.sight_size();
+        self.slots[index].look(&self.layout, &mut self.sights[index * size..][..size]);
+    }
+
     fn run(&mut self, step: Option<(Moves, &[i64])>, mut views: Views<'_>) {
-        let (rules, layout, schedule) = (&*self.rules, self.layout, self.schedule);
-        let mut outcomes = &mut self.outcomes[..];
+        let (rules, layout, schedule) = (&*self.rules, &self.layout, self.schedule);
+        let (mut outcomes, mut sights) = (&mut self.outcomes[..], &mut self.sights[..]);
         let parts = self.slots.chunks_mut(PART).zip((0..).step_by(PART)).map(|(slots, start)| {
             let count = slots.len();
-            (slots, start, take(&mut outcomes, count), views.take(&layout, count))
+            let (outcomes, sights) =
+                (take(&mut outcomes, count), take(&mut sights, count * layout.sight_size()));
+            (Part { rules, layout, slots, outcomes, sights }, start, views.take(layout, count))
         });
-        share(self.threads, parts, |(slots, start, outcomes, mut views)| {
-            // Without a mask, a game is observed while it is still in the cache.
-            let is_at_once = step.is_some() && views.mask.is_empty();
+        share(self.threads, parts, |(mut part, start, views)| {
             if let Some((moves, actions)) = step {
-                if let Moves::Placements = moves {
-                    list(rules, slots);
-                }
-                let mut events = Vec::new();
-                for ((slot, outcome), &action) in
-                    slots.iter_mut().zip(outcomes).zip(&actions[start..])
-                {
-                    let own = match moves {
-                        Moves::Keys(time) => {
-                            Move::Key(Action::ALL.get(action as usize).copied(), time)
-                        }
-                        Moves::Placements => Move::Place(action as usize),
-                    };
-                    *outcome = slot.step(own, &layout, &schedule, &mut events);
-                    if is_at_once {
-                        layout.observe(&slot.game, &[], views.take(&layout, 1));
-                    }
-                }
+                part.step(moves, &actions[start..][..part.slots.len()], schedule);
             }
-            if !views.mask.is_empty() {
-                list(rules, slots);
-            }
-            for slot in slots.iter().filter(|_| !is_at_once) {
-                layout.observe(&slot.game, &slot.placements, views.take(&layout, 1));
-            }
+            part.observe(views);
         });
+    }
+}
+
+/// The games that one thread has in hand.
+struct Part<'a> {
+    rules: &'a Rules,
+    layout: &'a Layout,
+    slots: &'a mut [Slot],
+    outcomes: &'a mut [Outcome],
+    sights: &'a mut [u8],
+}
+
+impl Part<'_> {
+    fn step(&mut self, moves: Moves, actions: &[i64], schedule: Schedule) {
+        let time = if let Moves::Keys(time) = moves { time } else { Time::ZERO };
+        let mut step = Step { layout: self.layout, schedule, time, events: Vec::new() };
+        let size = self.layout.sight_size();
+        if let Moves::Placements = moves {
+            list(self.rules, self.slots);
+            for (index, &action) in actions.iter().enumerate() {
+                let sight = &mut self.sights[index * size..][..size];
+                self.slots[index].step(
+                    Move::Place(action as usize),
+                    &mut step,
+                    sight,
+                    &mut self.outcomes[index],
+                );
+            }
+            return;
+        }
+        // Games with the same key go one after another, so that the CPU can foresee their branches.
+        let (mut groups, mut counts) = ([[0_u8; PART]; WAIT + 1], [0; WAIT + 1]);
+        for (index, &action) in actions.iter().enumerate() {
+            groups[action as usize][counts[action as usize]] = index as u8;
+            counts[action as usize] += 1;
+        }
+        // These reads wait for memory all at once, where the steps would each wait in turn.
+        black_box(self.slots.iter().fold(0, |sum: u64, slot| sum ^ slot.digest()));
+        for (action, (group, count)) in groups.iter().zip(counts).enumerate() {
+            let own = Move::Key(Action::ALL.get(action).copied());
+            for index in group[..count].iter().copied().map(usize::from) {
+                let sight = &mut self.sights[index * size..][..size];
+                self.slots[index].step(own, &mut step, sight, &mut self.outcomes[index]);
+            }
+        }
+    }
+
+    fn observe(&mut self, mut views: Views<'_>) {
+        let (rules, layout) = (self.rules, self.layout);
+        if !views.board.is_empty() {
+            let sights = self.sights.chunks_exact(layout.sight_size());
+            for (index, (slot, sight)) in self.slots.iter().zip(sights).enumerate() {
+                layout.observe(rules, sight, slot.game.piece(), &mut views, index);
+            }
+        }
+        if !views.mask.is_empty() {
+            list(rules, self.slots);
+            for (slot, mask) in self.slots.iter().zip(views.mask.chunks_mut(layout.action_count()))
+            {
+                mask.fill(0);
+                slot.placements.iter().for_each(|&own| mask[layout.action_in(&slot.game, own)] = 1);
+            }
+        }
     }
 }
 

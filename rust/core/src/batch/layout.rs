@@ -11,9 +11,6 @@ use crate::rules::{KindId, Rules, SpinRule};
 /// What the numbers of a game's state are.
 pub const STATE: [&str; 6] = ["rotation", "can_hold", "combo", "back_to_back", "incoming", "level"];
 
-/// The value of the falling piece's cells in an observation.
-const FALLING: u8 = 2;
-
 /// The sizes of the arrays under one set of rules. A board is whole rows from the bottom.
 #[derive(Clone, Copy, Debug)]
 pub struct Layout {
@@ -27,7 +24,8 @@ pub struct Layout {
     pub actions: [usize; 5],
 }
 
-/// Arrays to write observations into, one game after another. An empty one is left out.
+/// Arrays to write observations into, one game after another. The first three are left out
+/// if they are empty, and so is the mask.
 #[derive(Default)]
 pub struct Views<'a> {
     /// 0 for an empty cell, 1 for a filled one and 2 for the falling piece.
@@ -126,47 +124,6 @@ impl Layout {
             cells.fold(0, |word, (&number, y)| word | u64::from(number != 0) << y)
         };
         Grid::new(width, height).with_columns((0..width as usize).map(column))
-    }
-
-    /// Writes what a player sees of one `game`, whose `placements` these are.
-    #[inline]
-    pub(super) fn observe(&self, game: &Game, placements: &[Piece], views: Views<'_>) {
-        let (rules, piece) = (&**game.board().rules(), game.piece());
-        if !views.board.is_empty() {
-            let cells = game.board().cells();
-            let (stack, sky) = views.board.split_at_mut(cells.len().min(views.board.len()));
-            stack
-                .iter_mut()
-                .zip(cells)
-                .for_each(|(own, &cell)| *own = u8::from(cell != Cell::Empty));
-            sky.fill(0);
-            for (x, y) in piece.into_iter().flat_map(|piece| piece.detach(rules).cells()) {
-                if let Some(cell) = views.board.get_mut(y as usize * self.width + x as usize) {
-                    *cell = FALLING;
-                }
-            }
-        }
-        let number = |kind: Option<KindId>| kind.map_or(0, |kind| Self::number(Cell::Mino(kind)));
-        if let [current, held, previews @ ..] = views.pieces {
-            (*current, *held) = (number(piece.map(|piece| piece.kind)), number(game.held()));
-            previews
-                .iter_mut()
-                .zip(game.previews())
-                .for_each(|(own, kind)| *own = number(Some(kind)));
-        }
-        if let Some(state) = views.state.first_chunk_mut() {
-            let rotation = piece.map_or(0, |piece| piece.rotation as u64);
-            let (combo, chain, level) =
-                (game.combo().into(), game.back_to_back().into(), game.level().into());
-            *state = [rotation, game.can_hold().into(), combo, chain, game.incoming(), level]
-                .map(|own| own.min(255) as u8);
-        }
-        if !views.mask.is_empty() {
-            views.mask.fill(0);
-            for &placement in placements {
-                views.mask[self.action_in(game, placement)] = 1;
-            }
-        }
     }
 
     /// The action that plays one of `game`'s placements.

@@ -4,6 +4,7 @@ mod afterstates;
 mod features;
 mod games;
 mod layout;
+mod sight;
 mod slot;
 
 pub use afterstates::{Afterstates, Table};

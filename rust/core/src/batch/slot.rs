@@ -66,20 +66,38 @@ pub(crate) struct Slot {
     /// The game's placements, if `is_listed`.
     pub placements: Vec<Piece>,
     pub is_listed: bool,
+    /// Whether garbage was waiting when the game was last seen.
+    pub has_garbage: bool,
 }
 
 /// One game's move.
 #[derive(Clone, Copy)]
 pub(super) enum Move {
-    /// An input or none, and then the time that passes.
-    Key(Option<Action>, Time),
+    /// An input, or none.
+    Key(Option<Action>),
     /// An action in the space of placements, which must have been listed.
     Place(usize),
 }
 
+/// What the games of one step share.
+pub(super) struct Step<'a> {
+    pub layout: &'a Layout,
+    pub schedule: Schedule,
+    /// What passes after each move.
+    pub time: Time,
+    /// Room to work in.
+    pub events: Vec<Event>,
+}
+
 impl Slot {
     pub fn new(game: Game) -> Self {
-        Self { episode: Self::episode(game.seed()), game, placements: Vec::new(), is_listed: false }
+        Self {
+            episode: Self::episode(game.seed()),
+            game,
+            placements: Vec::new(),
+            is_listed: false,
+            has_garbage: false,
+        }
     }
 
     fn episode(seed: Seed) -> Episode {
@@ -99,23 +117,25 @@ impl Slot {
         Outcome { over: self.game.is_over(), totals, ..Outcome::default() }
     }
 
-    /// `events` is room to work in.
-    #[inline]
+    /// Plays one step, and keeps `sight` up to date.
+    #[inline(always)]
     pub(super) fn step(
         &mut self,
         own: Move,
-        layout: &Layout,
-        schedule: &Schedule,
-        events: &mut Vec<Event>,
-    ) -> Outcome {
-        if self.episode.has_ended && schedule.restarts {
+        step: &mut Step<'_>,
+        sight: &mut [u8],
+        outcome: &mut Outcome,
+    ) {
+        if self.episode.has_ended && step.schedule.restarts {
             self.restart(None);
-            return self.standing();
+            self.look(step.layout, sight);
+            *outcome = self.standing();
+            return;
         }
-        let (game, mut outcome) = (&mut self.game, Outcome::default());
-        let (pieces, score) = (game.pieces(), game.score());
-        outcome.moved = match own {
-            Move::Key(action, _) => action.is_some_and(|action| game.apply(action)),
+        let (game, layout) = (&mut self.game, step.layout);
+        let (pieces, score, had_piece) = (game.pieces(), game.score(), game.piece().is_some());
+        let moved = match own {
+            Move::Key(action) => action.is_some_and(|action| game.apply(action)),
             Move::Place(action) => {
                 let found = self
                     .placements
@@ -123,34 +143,65 @@ impl Slot {
                 found.map(|index| game.place_unchecked(self.placements[index])).is_ok()
             }
         };
+        *outcome = Outcome { moved, ..Outcome::default() };
+        let mut has_changed = moved && matches!(own, Move::Key(Some(Action::Hold)));
         if game.pieces() > pieces {
-            game.last_lock().inspect(|lock| outcome.count(lock));
+            has_changed = true;
+            outcome.count(&game.last_lock().expect("a piece has locked"));
         }
-        self.is_listed &= !outcome.moved;
-        if let Move::Key(_, time) = own
-            && time > Time::ZERO
-        {
-            game.pass(time, events);
-            self.is_listed = false;
-            for event in events.drain(..) {
+        if step.time > Time::ZERO {
+            game.pass(step.time, &mut step.events);
+            for event in step.events.drain(..) {
                 if let Change::Lock(lock) = &event.change {
                     outcome.count(lock);
                 }
             }
+            has_changed |= game.pieces() > pieces || !had_piece || game.is_over();
         }
-        if schedule.garbage > 0.0 {
-            for _ in pieces..game.pieces() {
-                let [chance, rows] = [1 << 30, 4].map(|bound| self.episode.attacks.below(bound));
-                if (chance as f64) < schedule.garbage / 2.5 * f64::from(1 << 30) {
-                    game.receive(1 + rows as i64).expect("the rows are in range");
-                }
+        self.is_listed &= !moved && step.time == Time::ZERO;
+        if has_changed {
+            self.follow(pieces, outcome.lines, step, sight);
+        }
+        let (game, episode) = (&self.game, &mut self.episode);
+        episode.steps = episode.steps.saturating_add(1);
+        (outcome.score, outcome.totals) = (game.score() - score, [game.lines(), game.score()]);
+        outcome.over = game.is_over();
+        outcome.truncated = (1..=episode.steps).contains(&step.schedule.limit);
+        episode.has_ended = outcome.over || outcome.truncated;
+    }
+
+    /// A number of no meaning, for which the memory that a step needs is read.
+    #[inline(always)]
+    pub(super) fn digest(&self) -> u64 {
+        let (game, grid) = (&self.game, self.game.board().grid());
+        let column = grid.padded_columns()[5];
+        self.episode.steps ^ game.score() ^ u64::from(game.is_over()) ^ grid.width() as u64 ^ column
+    }
+
+    /// Makes `sight` afresh.
+    pub(super) fn look(&mut self, layout: &Layout, sight: &mut [u8]) {
+        layout.see_board(&self.game, sight);
+        layout.see_pieces(&self.game, sight);
+        self.has_garbage = self.game.incoming() > 0;
+    }
+
+    /// Sends the attacks for the pieces after the first `pieces`, and brings `sight` up to date.
+    fn follow(&mut self, pieces: u64, lines: u32, step: &Step<'_>, sight: &mut [u8]) {
+        let game = &mut self.game;
+        match (game.pieces() - pieces, game.last_lock()) {
+            (0, _) => {}
+            (1, Some(lock)) if lines == 0 && !self.has_garbage => {
+                step.layout.see_lock(game.board().rules(), lock.piece, sight);
+            }
+            _ => step.layout.see_board(game, sight),
+        }
+        for _ in (pieces..game.pieces()).filter(|_| step.schedule.garbage > 0.0) {
+            let [chance, rows] = [1 << 30, 4].map(|bound| self.episode.attacks.below(bound));
+            if (chance as f64) < step.schedule.garbage / 2.5 * f64::from(1 << 30) {
+                game.receive(1 + rows as i64).expect("the rows are in range");
             }
         }
-        self.episode.steps = self.episode.steps.saturating_add(1);
-        (outcome.score, outcome.totals) = (game.score() - score, [game.lines(), game.score()]);
-        (outcome.over, outcome.truncated) =
-            (game.is_over(), (1..=self.episode.steps).contains(&schedule.limit));
-        self.episode.has_ended = outcome.over || outcome.truncated;
-        outcome
+        self.has_garbage = game.incoming() > 0;
+        step.layout.see_pieces(game, sight);
     }
 }

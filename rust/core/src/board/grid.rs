@@ -1,19 +1,20 @@
 //! Which cells are filled.
 
-use crate::geometry::{Shape, bits, low_bits};
+use crate::geometry::{MAX_BOX, Shape, bits, low_bits};
 
 /// The most columns that a board may have.
 pub const MAX_WIDTH: usize = 32;
 
 /// Occupancy alone: one word for each column, with row 0 in its lowest bit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C)] // The sizes share a cache line with the first columns.
 pub struct Grid {
-    /// Zero beyond `width`, and above `height`.
-    columns: [u64; MAX_WIDTH],
     width: u8,
     height: u8,
     /// The number of rows up to the highest filled cell.
     stack: u8,
+    /// Zero beyond `width`, and above `height`.
+    columns: [u64; MAX_WIDTH],
 }
 
 impl Grid {
@@ -97,10 +98,26 @@ impl Grid {
             && bottom >= 0
             && left + i32::from(shape.width) <= self.width.into()
             && bottom + i32::from(shape.height) <= self.height.into()
-            && (bottom >= self.stack.into()
-                || (0..shape.width as usize).all(|index| {
-                    self.columns[left as usize + index] >> bottom & shape.column(index) == 0
-                }))
+            && (bottom >= self.stack.into() || {
+                // Columns beyond the shape's have no cells of it, and cost less than a branch.
+                let overlap = |index| {
+                    self.columns[(left as usize + index) % MAX_WIDTH] >> bottom
+                        & shape.column(index)
+                };
+                (0..MAX_BOX as usize).fold(0, |all, index| all | overlap(index)) == 0
+            })
+    }
+
+    /// The rows that `shape` can fall from (x, y), where it must fit.
+    #[inline]
+    pub(crate) fn room_below(&self, shape: Shape, x: i8, y: i8) -> u32 {
+        let bottom = (y + shape.bottom) as u32;
+        // Bit n of this is set if the shape would meet a cell with its lowest row in row n.
+        let mut blocked = 0;
+        for (dx, dy) in shape.cells() {
+            blocked |= self.columns[(x + dx) as usize % MAX_WIDTH] >> (dy - shape.bottom);
+        }
+        bottom - (u64::BITS - (blocked & low_bits(bottom)).leading_zeros())
     }
 
     /// Fills the cells of `shape`, centred on (x, y), where it must fit.

@@ -35,11 +35,12 @@ pub(crate) struct Cleared {
 
 /// A board. It compares by its rules and the colour of each cell.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[repr(C)] // All that a move reads comes first.
 pub struct Board {
     rules: Arc<Rules>,
-    grid: Grid,
     /// Whole rows from the bottom, up to the highest one that is not empty.
     cells: Vec<Cell>,
+    grid: Grid,
 }
 
 impl Board {
@@ -201,8 +202,12 @@ impl Board {
     }
 
     pub(crate) fn lock(&mut self, piece: Piece) -> Cleared {
-        for (x, y) in piece.detach(&self.rules).cells() {
-            self.put(x as usize, y as usize, Cell::Mino(piece.kind));
+        let (definition, width) = (self.rules.definition(piece.kind), self.grid.width());
+        self.grid.fill(definition.shape(piece.rotation), piece.x, piece.y);
+        self.cells.resize(self.grid.stack_height() as usize * width, Cell::Empty);
+        let centre = isize::from(piece.y) * width as isize + isize::from(piece.x);
+        for &offset in definition.offsets(piece.rotation) {
+            self.cells[(centre + isize::from(offset)) as usize] = Cell::Mino(piece.kind);
         }
         let mut cleared = Cleared { lines: 0, garbage: false };
         let full = self.grid.full_rows();

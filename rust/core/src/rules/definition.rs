@@ -37,6 +37,8 @@ pub struct Definition {
     pub(crate) spawn: Offset,
     pub(crate) turning: Turning,
     pub(crate) spins: SpinTests,
+    /// For each state, `width × y + x` of each cell from the centre.
+    offsets: [Box<[i8]>; 4],
     tests: [[Vec<Offset>; 3]; 4],
 }
 
@@ -56,6 +58,9 @@ impl Definition {
             size,
             shapes,
             canonical: shapes.map(first_alike),
+            offsets: shapes.map(|shape| {
+                shape.cells().map(|(x, y)| options.width.get() as i8 * y + x).collect()
+            }),
             spawn: spawn(options, size, shapes[0]),
             turning: turning(options, kind, custom),
             spins: SpinTests::compile(options.spin, kind.as_str(), &shapes),
@@ -67,6 +72,12 @@ impl Definition {
     #[inline]
     pub fn shape(&self, rotation: Rotation) -> Shape {
         self.shapes[rotation as usize]
+    }
+
+    /// How far its cells are from its centre, among a board's cells row after row.
+    #[inline]
+    pub(crate) fn offsets(&self, rotation: Rotation) -> &[i8] {
+        &self.offsets[rotation as usize]
     }
 
     /// The tests of one turn, in order.
