@@ -50,6 +50,7 @@ class _VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
     ) -> None:
         self._task = task = Task(rules, reward, garbage, ms, render_mode)
         self._mode, self.render_mode = AutoresetMode(autoreset_mode), render_mode
+        self._restarts_at_once = self._mode == AutoresetMode.SAME_STEP
         self.metadata = self.metadata | {"autoreset_mode": self._mode}
         # -1 is how `gymnasium.make` is told that there is no limit.
         has_limit = max_episode_steps not in (None, -1)
@@ -99,7 +100,7 @@ class _VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         core.step(_arrays.vector("actions", actions, self.num_envs), self._task.ms, arrays)
         rewards, terminated, truncated, *fields = core.results(self._task.reward)
         finals = {}
-        if self._mode == AutoresetMode.SAME_STEP and (ended := terminated | truncated).any():
+        if self._restarts_at_once and (ended := terminated | truncated).any():
             last = np.full(self.num_envs, None, object)
             for index in np.flatnonzero(ended):
                 last[index] = {
@@ -133,15 +134,14 @@ class _VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         return {"board": arrays[0], "pieces": arrays[1], "state": arrays[2]}
 
     def _info(self, fields: list[Any], mask: Any, chosen: Flags) -> Info:
-        values = dict(zip(("lines", "score", "moved"), fields, strict=True))
+        lines, score, moved = fields
+        info = {"lines": lines, "score": score, "moved": moved}
         if mask is not None:
-            values["action_mask"] = mask.view(np.int8)
-        info = {}
-        for key, value in values.items():
+            info["action_mask"] = mask.view(np.int8)
+        if chosen is not self._all:
             # Gymnasium has zeros for the games that gave no info.
-            info[key] = value if chosen is self._all else (value.T * chosen).T
-            info[f"_{key}"] = chosen.copy()
-        return info
+            info = {key: (value.T * chosen).T for key, value in info.items()}
+        return info | {f"_{key}": chosen.copy() for key in info}
 
 
 def _game_seed(name: str, seed: Any) -> int | None:

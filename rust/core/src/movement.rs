@@ -46,9 +46,9 @@ impl<'a> Field<'a> {
     }
 
     /// `piece` as a hard drop would lock it. A drop of no rows keeps its spin.
-    #[inline]
+    #[inline(always)]
     pub fn dropped(self, piece: Piece) -> Piece {
-        self.moved(piece, Action::SonicDrop).unwrap_or(piece)
+        self.step(piece, Action::SonicDrop).map_or(piece, |moved| moved.piece)
     }
 
     /// Whether `piece` rests on something.
@@ -58,14 +58,14 @@ impl<'a> Field<'a> {
     }
 
     /// A new piece in state `rotation`, `lift` rows above its usual place, if it fits.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn appear(self, kind: KindId, rotation: Rotation, lift: i8) -> Option<Piece> {
         let (x, y) = self.rules.definition(kind).spawn;
         let piece = Piece { kind, spin: Spin::None, rotation, x, y: y.checked_add(lift)? };
         self.grid.fits(piece.shape(self.rules), x, piece.y).then(|| self.judged(piece, None).piece)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn step(self, piece: Piece, action: Action) -> Option<Moved> {
         match action {
             Action::Left => self.slide(piece, (-1, 0), 1),
@@ -82,7 +82,7 @@ impl<'a> Field<'a> {
     }
 
     /// `piece` with its spin judged here.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn judged(self, piece: Piece, turned: Option<Grade>) -> Moved {
         Moved {
             piece: Piece { spin: judge(self.rules, self.grid, piece, turned), ..piece },
@@ -100,6 +100,7 @@ impl<'a> Field<'a> {
         (steps > 0).then(|| self.judged(Piece { x, y, ..piece }, None))
     }
 
+    #[inline(always)]
     pub(crate) fn turn(self, piece: Piece, turn: Turn) -> Option<Moved> {
         let definition = self.rules.definition(piece.kind);
         let rotation = piece.rotation.turned(turn);

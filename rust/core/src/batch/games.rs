@@ -65,10 +65,11 @@ impl Games {
     ) -> Result<Self> {
         Self::check_room(&rules, count)?;
         let (handling, queue) = (Handling::of(&rules), Arc::<[_]>::default());
-        let mut slots = Vec::with_capacity(count);
+        let (mut slots, rows) = (Vec::with_capacity(count), Layout::of(&rules).rows);
         for index in 0..count {
             cancel.tick()?;
-            let (board, queue) = (Board::new(rules.clone()), queue.clone());
+            // A board that never has to grow stays beside the rest of its game in memory.
+            let (board, queue) = (Board::with_room(rules.clone(), rows), queue.clone());
             slots.push(Slot::new(Game::new(Setup {
                 board,
                 seed: seed(index)?,
@@ -248,10 +249,11 @@ impl Part<'_> {
             counts[action as usize] += 1;
         }
         // These reads wait for memory all at once, where the steps would each wait in turn.
-        black_box(self.slots.iter().fold(0, |sum: u64, slot| sum ^ slot.digest()));
+        black_box(self.slots.iter().fold(0, |sum: u64, slot| sum ^ slot.touch()));
         for (action, (group, count)) in groups.iter().zip(counts).enumerate() {
             let own = Move::Key(Action::ALL.get(action).copied());
-            for index in group[..count].iter().copied().map(usize::from) {
+            let group = group[..count].iter().copied().map(usize::from);
+            for index in group {
                 let sight = &mut self.sights[index * size..][..size];
                 self.slots[index].step(own, &mut step, sight, &mut self.outcomes[index]);
             }

@@ -47,7 +47,10 @@ impl Layout {
         let (combo, chain) = (game.combo().into(), game.back_to_back().into());
         let numbers =
             [0, game.can_hold().into(), combo, chain, game.incoming(), game.level().into()];
-        state.copy_from_slice(&numbers.map(|own: u64| own.min(255) as u8));
+        state
+            .iter_mut()
+            .zip(numbers)
+            .for_each(|(own, number): (_, u64)| *own = number.min(255) as u8);
     }
 
     /// Writes one game's observation, from its `sight` and its `piece`.
@@ -76,10 +79,14 @@ impl Layout {
     #[inline(always)]
     fn paint(&self, rules: &Rules, piece: Piece, value: u8, board: &mut [u8]) {
         let centre = isize::from(piece.y) * self.width as isize + isize::from(piece.x);
-        for &offset in rules.definition(piece.kind).offsets(piece.rotation) {
+        let mut put = |offset: i8| {
             if let Some(cell) = board.get_mut((centre + isize::from(offset)) as usize) {
                 *cell = value;
             }
+        };
+        match *rules.definition(piece.kind).offsets(piece.rotation) {
+            [a, b, c, d] => [a, b, c, d].into_iter().for_each(put),
+            ref offsets => offsets.iter().for_each(|&offset| put(offset)),
         }
     }
 }

@@ -60,14 +60,15 @@ pub(crate) struct Episode {
 }
 
 #[derive(Clone, Debug)]
+#[repr(C, align(64))] // What every step reads comes first, in few cache lines.
 pub(crate) struct Slot {
-    pub game: Game,
     pub episode: Episode,
-    /// The game's placements, if `is_listed`.
-    pub placements: Vec<Piece>,
     pub is_listed: bool,
     /// Whether garbage was waiting when the game was last seen.
     pub has_garbage: bool,
+    pub game: Game,
+    /// The game's placements, if `is_listed`.
+    pub placements: Vec<Piece>,
 }
 
 /// One game's move.
@@ -170,12 +171,12 @@ impl Slot {
         episode.has_ended = outcome.over || outcome.truncated;
     }
 
-    /// A number of no meaning, for which the memory that a step needs is read.
+    /// A number of no meaning, for which the memory that a move needs is read.
     #[inline(always)]
-    pub(super) fn digest(&self) -> u64 {
-        let (game, grid) = (&self.game, self.game.board().grid());
-        let column = grid.padded_columns()[5];
-        self.episode.steps ^ game.score() ^ u64::from(game.is_over()) ^ grid.width() as u64 ^ column
+    pub(super) fn touch(&self) -> u64 {
+        let (game, columns) = (&self.game, self.game.board().grid().padded_columns());
+        let board = game.board().cells().len() as u64 ^ columns[4] ^ columns[9];
+        self.episode.steps ^ game.score() ^ u64::from(game.is_over()) ^ board
     }
 
     /// Makes `sight` afresh.

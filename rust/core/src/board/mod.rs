@@ -50,6 +50,12 @@ impl Board {
         Self { rules, grid, cells: Vec::new() }
     }
 
+    /// An empty board that needs no more memory until its stack is over `rows` high.
+    pub(crate) fn with_room(rules: Arc<Rules>, rows: usize) -> Self {
+        let cells = Vec::with_capacity(rows * rules.options().width.get() as usize);
+        Self { cells, ..Self::new(rules) }
+    }
+
     /// A board of `cells`: whole rows from the bottom, no more than the rules' height.
     pub(crate) fn from_cells(rules: Arc<Rules>, cells: Vec<Cell>) -> Self {
         let mut board = Self { cells, ..Self::new(rules) };

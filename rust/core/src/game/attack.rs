@@ -6,18 +6,19 @@ use crate::time::Time;
 
 /// The attacks of a `clear` at time `now`, in the order in which they are sent: three parts of a
 /// surge, its own, and a perfect clear's. `tally` has counted it; `chain_before` is the
-/// back-to-back count that it met.
+/// back-to-back count that it met. Most locks have none.
+#[inline]
 pub(super) fn attacks(
     rules: &Rules,
     now: Time,
     clear: Clear,
     tally: &Tally,
     chain_before: u32,
-) -> [u64; 5] {
+) -> Option<[u64; 5]> {
     let attack = &rules.options().attack;
     let mut lines = clear.look_up([&attack.clears, &attack.minis, &attack.spins]) as f64;
     if clear.lines == 0 && lines == 0.0 {
-        return [0; 5];
+        return None;
     }
     let ramped = (now - rules.time(attack.ramp_after)).max(Time::ZERO);
     let multiplier = 1.0 + attack.ramp.get() * ramped.millis() / 1000.0;
@@ -40,7 +41,7 @@ pub(super) fn attacks(
     let third = surge.saturating_add(1) / 3;
     let perfect =
         if clear.perfect { f64::from(attack.perfect_clear.get()) * multiplier } else { 0.0 };
-    [third, third, surge - 2 * third, lines as u64, perfect.round() as u64]
+    Some([third, third, surge - 2 * third, lines as u64, perfect.round() as u64])
 }
 
 /// The bonus for a clear that follows `earlier` difficult ones in a row.

@@ -27,14 +27,28 @@ pub(super) struct Dealer {
 
 impl Dealer {
     pub fn new(rules: &Rules, seed: Seed, given: Arc<[KindId]>) -> Self {
-        let stream = match rules.options().randomizer {
-            Randomizer::Tetrio => Stream::park_miller(seed),
-            _ => Stream::split_mix(seed, 0),
-        };
-        let mut dealer =
-            Self { given, used: 0, upcoming: VecDeque::new(), history: Vec::new(), stream };
+        let (upcoming, history, stream) = (VecDeque::new(), Vec::new(), Self::stream(rules, seed));
+        let mut dealer = Self { given, used: 0, upcoming, history, stream };
         dealer.refill(rules);
         dealer
+    }
+
+    /// Becomes a new dealer with no given queue, in the room that this one has.
+    pub fn restart(&mut self, rules: &Rules, seed: Seed) {
+        if !self.given.is_empty() {
+            self.given = Arc::default();
+        }
+        self.upcoming.clear();
+        self.history.clear();
+        (self.used, self.stream) = (0, Self::stream(rules, seed));
+        self.refill(rules);
+    }
+
+    fn stream(rules: &Rules, seed: Seed) -> Stream {
+        match rules.options().randomizer {
+            Randomizer::Tetrio => Stream::park_miller(seed),
+            _ => Stream::split_mix(seed, 0),
+        }
     }
 
     /// The next piece, whether or not the player can see it.
@@ -46,10 +60,13 @@ impl Dealer {
         self.upcoming.iter().copied().take(rules.options().previews.get() as usize)
     }
 
+    #[inline]
     pub fn deal(&mut self, rules: &Rules) -> KindId {
         let kind = self.peek();
         self.upcoming.pop_front();
-        self.refill(rules);
+        if self.upcoming.len() <= rules.options().previews.get() as usize {
+            self.refill(rules);
+        }
         kind
     }
 

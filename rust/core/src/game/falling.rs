@@ -42,6 +42,7 @@ impl Falling {
     }
 
     /// Takes a successful shift or turn.
+    #[inline(always)]
     pub fn steer(&mut self, field: Field<'_>, moved: Moved) {
         let mode = field.rules.options().timing.lock;
         if field.is_grounded(self.piece) {

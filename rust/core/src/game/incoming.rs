@@ -43,6 +43,11 @@ impl Incoming {
         self.queue.iter().map(|attack| u64::from(attack.rows)).sum()
     }
 
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.queue.is_empty()
+    }
+
     pub fn push(&mut self, rows: u32, ready: Time) {
         if rows > 0 {
             self.queue.push_back(Waiting { rows, ready });

@@ -40,18 +40,20 @@ const MAX_GARBAGE: i64 = 1_000_000_000;
 /// A game. A clone is independent, and has the same future. The two share their board and the pieces
 /// to come until a lock or a hold changes those, so a clone allocates nothing.
 #[derive(Clone, Debug)]
+#[repr(C)] // As for `State`.
 pub struct Game {
     board: Arc<Board>,
+    replay: Option<Box<Replay>>,
+    state: State,
     seed: Seed,
     handling: Handling,
-    state: State,
-    replay: Option<Box<Replay>>,
 }
 
 impl Game {
     /// Starts a game, with its first piece in play.
     pub fn new(Setup { board, seed, handling, queue, held }: Setup) -> Self {
-        let state = State::new(board.rules(), seed, &handling, queue, held);
+        let dealer = dealer::Dealer::new(board.rules(), seed, queue).into();
+        let state = State::new(board.rules(), seed, &handling, dealer, held);
         let mut game = Self { board: board.into(), seed, handling, state, replay: None };
         game.begin();
         game
@@ -60,7 +62,9 @@ impl Game {
     /// Starts again on an empty board, with the same rules and handling and no recording.
     pub(crate) fn restart(&mut self, seed: Seed) {
         Arc::make_mut(&mut self.board).empty();
-        self.state = State::new(self.board.rules(), seed, &self.handling, Arc::default(), None);
+        let rules = self.board.rules();
+        Arc::make_mut(&mut self.state.dealer).restart(rules, seed);
+        self.state = State::new(rules, seed, &self.handling, self.state.dealer.clone(), None);
         (self.seed, self.replay) = (seed, None);
         self.begin();
     }

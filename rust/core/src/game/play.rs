@@ -25,14 +25,18 @@ pub(super) struct Play<'a> {
 }
 
 /// Where a new piece of `kind` appears, unturned, in a game in `state`; `None` is a block out.
+#[inline(always)]
 pub(super) fn spawn_place(field: Field<'_>, state: &State, kind: KindId) -> Option<Piece> {
-    let may_rise = field.rules.options().clutch && state.tally.combo > 0;
-    let lifts = if may_rise { field.grid.height() as i8 } else { 1 };
-    (0..lifts).find_map(|lift| field.appear(kind, Rotation::Spawn, lift))
+    if field.rules.options().clutch && state.tally.combo > 0 {
+        return (0..field.grid.height() as i8)
+            .find_map(|lift| field.appear(kind, Rotation::Spawn, lift));
+    }
+    field.appear(kind, Rotation::Spawn, 0)
 }
 
 impl Play<'_> {
     /// Applies one input, and returns whether it did anything.
+    #[inline]
     pub fn act(&mut self, action: Action) -> bool {
         let Some(&Falling { piece, .. }) = self.state.falling() else { return false };
         match action {
@@ -72,6 +76,7 @@ impl Play<'_> {
     }
 
     /// Lowers the piece as `action` would, and returns whether it could. A `soft` drop scores.
+    #[inline(always)]
     pub fn fall(&mut self, action: Action, soft: bool) -> bool {
         let (field, Phase::Falling(falling)) = (self.board.field(), &mut self.state.phase) else {
             return false;
@@ -117,14 +122,19 @@ impl Play<'_> {
         let chain_before = state.tally.back_to_back;
         let soft_rows = state.falling().map_or(0, |falling| falling.soft_rows);
         let score = state.tally.count_lock(options, clear, soft_rows);
-        let attacks = attacks(rules, state.now, clear, &state.tally, chain_before);
-        let sent = attacks.map(|attack| state.incoming.cancel(rules, attack, opener));
+        let (mut attack, mut sent) = (0_u64, 0_u64);
+        for part in
+            attacks(rules, state.now, clear, &state.tally, chain_before).into_iter().flatten()
+        {
+            attack = attack.saturating_add(part);
+            sent = sent.saturating_add(state.incoming.cancel(rules, part, opener));
+        }
         let lock = Lock {
             piece,
             lines: clear.lines,
             score,
-            attack: attacks.into_iter().fold(0, u64::saturating_add),
-            sent: sent.into_iter().fold(0, u64::saturating_add),
+            attack,
+            sent,
             combo: state.tally.combo,
             back_to_back: state.tally.back_to_back,
             perfect_clear: perfect,
@@ -208,7 +218,11 @@ impl Play<'_> {
     }
 
     /// Lets in the garbage that is ready, and returns whether the board could hold it.
+    #[inline]
     fn admit_garbage(&mut self) -> bool {
+        if self.state.incoming.is_empty() {
+            return true;
+        }
         let cap = self.board.rules().options().garbage.cap.get();
         let mut room = if cap == 0 { u32::MAX } else { cap };
         let now = self.events.is_some().then_some(self.state.now);
@@ -241,6 +255,7 @@ impl Play<'_> {
         self.report(Change::Over);
     }
 
+    #[inline(always)]
     fn report(&mut self, change: Change) {
         if let Some(events) = &mut self.events {
             events.push(Event { time: self.state.now, change });

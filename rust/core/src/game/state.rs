@@ -30,6 +30,7 @@ pub(super) enum Phase {
 /// Pickles store this under its field names, and those of the types in it: a new field needs a
 /// `#[serde(default)]`, and any other change a new version of the format.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[repr(C)] // What every move reads comes first, in few cache lines.
 pub(crate) struct State {
     pub(super) phase: Phase,
     pub(super) dealer: Arc<Dealer>,
@@ -37,9 +38,9 @@ pub(crate) struct State {
     /// Whether the piece in play came by holding.
     pub(super) has_held: bool,
     pub(super) tally: Tally,
+    pub(super) keys: Keys,
     pub(super) incoming: Incoming,
     pub(super) last_lock: Option<Lock>,
-    pub(super) keys: Keys,
     /// The sum of the time passed in.
     pub(super) clock: Time,
     /// The time that the timers have reached: within [`Time::SLACK`] of `clock` between calls.
@@ -52,12 +53,12 @@ impl State {
         rules: &Rules,
         seed: Seed,
         handling: &Handling,
-        queue: Arc<[KindId]>,
+        dealer: Arc<Dealer>,
         held: Option<KindId>,
     ) -> Self {
         Self {
             phase: Phase::Over,
-            dealer: Dealer::new(rules, seed, queue).into(),
+            dealer,
             held,
             has_held: false,
             tally: Tally::new(rules.options()),

@@ -68,6 +68,7 @@ impl Tally {
     }
 
     /// Counts a lock, after `soft_rows` of soft drop that have not scored yet. Returns its points.
+    #[inline]
     pub fn count_lock(&mut self, options: &Options, clear: Clear, soft_rows: u32) -> u64 {
         let level_before = self.level;
         self.pieces = self.pieces.saturating_add(1);
@@ -83,6 +84,13 @@ impl Tally {
                 _ if clear.is_difficult() => self.back_to_back.saturating_add(1),
                 _ => 0,
             };
+        }
+        if clear.lines == 0
+            && clear.spin == Spin::None
+            && soft_rows == 0
+            && options.score.clears.continued(0) == 0
+        {
+            return 0;
         }
         let (lines, soft_rows) = (u128::from(clear.lines), u128::from(soft_rows));
         let points = match options.score.system {
