@@ -1,4 +1,4 @@
-"""Time the environments beside their peers, in turn, and print the ratios. See docs/performance.md."""
+"""Time the environments beside their peers, and print the ratios. See docs/performance.md."""
 
 import importlib.util
 import os
@@ -178,9 +178,8 @@ def main(path: Path | None, games: int, rounds: int) -> None:
     print_table(rows(path, games), rounds)
     for count in (games, 10 * games) if os.path.exists("/proc/self/statm") else ():
         with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-            click.echo(
-                f"{count:,} games: {pool.submit(bytes_for_each_game, count).result():,.0f} bytes each"
-            )
+            size = pool.submit(bytes_for_each_game, count).result()
+        click.echo(f"{count:,} games: {size:,.0f} bytes each")
 
 
 if __name__ == "__main__":

@@ -4,7 +4,9 @@ import doctest
 import re
 import runpy
 
+import numpy as np
 import pytest
+from distributed import LocalCluster
 
 import minokit as mk
 from helpers import ROOT, python
@@ -83,3 +85,22 @@ def test_every_option_is_documented():
 def test_an_example_runs(name, expected):
     result = python(ROOT / "examples" / f"{name}.py")
     assert re.search(expected, result.stdout), result
+
+
+def test_the_numpy_example_learns(tmp_path):
+    options = ["--generations", 6, "--population", 40, "--pieces", 100, "--test-pieces", 1000]
+    result = python(ROOT / "examples" / "train_cross_entropy.py", *options, cwd=tmp_path)
+    assert re.search(r"a mean of 39\d lines", result.stdout), result
+    assert (tmp_path / "learning-curve.png").exists()
+
+
+def test_the_dask_example_gives_one_dataset_on_its_own_cluster_or_on_ours(tmp_path):
+    command = [ROOT / "examples" / "self_play_dask.py", "--tasks", 3, "--matches", 8, "--output"]
+    assert "led to a win" in python(*command, tmp_path / "own.npz").stdout
+    with LocalCluster(
+        n_workers=1, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        python(*command, tmp_path / "ours.npz", "--scheduler", cluster.scheduler_address)
+    with np.load(tmp_path / "own.npz") as own, np.load(tmp_path / "ours.npz") as ours:
+        assert {-1, 1} <= {*own["result"]}
+        assert all((own[key] == ours[key]).all() for key in own)

@@ -226,3 +226,20 @@ def test_the_sandbox_trades_fumens_with_another_program(desk):
         desk.keys("ESCAPE UP RETURN")
     (page,) = mk.fumen.decode(text)
     assert (page.board, page.queue[0]) == (pasted, "O")
+
+
+def test_an_environment_shows_a_human_its_game(desk):
+    code = """
+import gymnasium, minokit.gym, select, sys
+env = gymnasium.make("minokit/Keys-v0", rules=minokit.Rules(pieces="T"), render_mode="human")
+env.reset()
+while not select.select([sys.stdin], [], [], 0)[0]:
+    env.step(minokit.batch.WAIT)
+env.close()
+"""
+    desk.wait_until(lambda picture: not picture.getbbox())
+    with subprocess.Popen(
+        [sys.executable, "-c", code], env=desk.environment, stdin=subprocess.PIPE
+    ) as process:
+        desk.wait_for(mk.draw.palette()["T"])
+    assert process.returncode == 0

@@ -47,8 +47,8 @@ class Step:
 class Games:
     """`count` games in Rust, which step in one call on up to `threads` threads.
 
-    Game i has the seed `seed + i`, or `seed[i]`, and goes exactly as a lone `Game` would; `games[i]`
-    is a copy of it. A call that raises moves no game. One batch serves one thread at a time.
+    Game i has the seed `seed + i`, or `seed[i]`, and goes exactly as a lone `Game` would.
+    `games[i]` is a copy of it. A call that raises moves no game. It serves one thread at a time.
     """
 
     def __init__(
@@ -110,7 +110,7 @@ class Games:
     def observe(self, out: Mapping[str, Bytes] | None = None) -> dict[str, Bytes]:
         """Return what a player sees of each game, in new arrays or in those of `out`.
 
-        "board" has 1 for a filled cell and 2 for the falling piece, up to four rows above the spawn.
+        "board" has 1 for a filled cell and 2 for the falling piece, up to just above the spawn.
         "pieces" has the one in play, the held one and the previews, as numbers among `kinds`.
         "state" has the numbers that `STATE` names, each at most 255.
         """
@@ -188,7 +188,7 @@ def seeds(seed: Any, count: int) -> Any:
     is_many = (
         isinstance(seed, Iterable)
         and not isinstance(seed, str | bytes)
-        and getattr(seed, "ndim", 1)
+        and getattr(seed, "ndim", None) != 0
     )
     if is_many:
         _native._check_room(count, 100, "seeds")

@@ -21,9 +21,9 @@ class Placements:
     """Arrays with one entry for each placement, board after board, in the order of `placements`.
 
     Those of board i are from `starts[i]` up to `starts[i + 1]`, and `index` gives each one's board.
-    `kind` (a number among `kinds`), `x`, `y`, `rotation` and `spin` give the piece, `lines` the rows
-    that it clears, and `action` its number for `Games.place`. `boards`, `heights` (of each column)
-    and `features` (named by `FEATURES`) are of the board after it.
+    `kind` (a number among `kinds`), `x`, `y`, `rotation` and `spin` give the piece, `lines` the
+    rows that it clears, and `action` its number for `Games.place`. `boards`, `heights` (of each
+    column) and `features` (named by `FEATURES`) are of the board after it.
     """
 
     starts: NDArray[np.int64]

@@ -18,7 +18,7 @@ Frame = str | NDArray[np.uint8] | None
 
 
 class Screen:
-    """Draws games of `rows` rows. For a human it opens a window, or prints if there is no display."""
+    """Draws games of `rows` rows. A human gets a window, or text if there is no display."""
 
     def __init__(self, mode: str | None, rows: int, fps: int) -> None:
         self.mode, self._rows, self._fps = mode, rows, fps
@@ -51,7 +51,7 @@ class Screen:
             )
             box = image[top:bottom, left:right]
             inside = box[1:-1, 1:-1].copy()
-            box[:] = edge or fill
+            box[:] = edge or fill or BACKGROUND
             box[1:-1, 1:-1] = fill or inside
         return image
 

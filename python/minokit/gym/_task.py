@@ -36,7 +36,7 @@ class Task:
         self.actions = math.prod(actions) if ms is None else batch.WAIT + 1
         most = {"rotation": 3, "can_hold": 1}
         highs = np.array([most.get(name, 255) for name in batch.STATE], np.uint8)
-        self.observation_space = spaces.Dict(
+        self.observation_space: spaces.Space[Any] = spaces.Dict(
             board=spaces.Box(0, 2, (rows, self.rules.width), np.uint8),
             pieces=spaces.MultiDiscrete([len(batch.kinds(self.rules))] * pieces, np.uint8),
             state=spaces.Box(np.zeros_like(highs), highs, dtype=np.uint8),

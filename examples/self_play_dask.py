@@ -1,0 +1,88 @@
+"""Spread self-play over processes or machines with Dask, and keep the positions as a dataset.
+
+Two copies of one agent play each match, with garbage. Every position is saved with whether the
+player to move went on to win, which is what a value network learns from.
+"""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from distributed import Client, as_completed
+from numpy.typing import NDArray
+from tqdm import tqdm
+
+import minokit as mk
+from minokit.batch import FEATURES, Games
+
+WEIGHTS = {
+    "landing_height": -12,
+    "eroded_cells": 6,
+    "row_transitions": -9,
+    "column_transitions": -20,
+    "holes": -13,
+    "wells": -5,
+    "rows_with_holes": -24,
+}
+Dataset = dict[str, NDArray[Any]]
+
+
+def play_matches(rules: mk.Rules, count: int, pieces: int, seed: int) -> Dataset:
+    """Play `count` matches in one batch, in which games 2i and 2i + 1 are opponents."""
+    games, rng = Games(2 * count, rules, seed=seed), np.random.default_rng(seed)
+    opponent, weights = (
+        np.arange(2 * count) ^ 1,
+        np.array([WEIGHTS.get(name, 0) for name in FEATURES]),
+    )
+    result, is_live = np.zeros(2 * count, np.int8), np.ones(2 * count, np.bool_)
+    positions = []
+    for _ in range(pieces):
+        seen = games.observe() | {"game": np.arange(2 * count)}
+        found = games.placements(rows=0)
+        # A taste for spins and large clears makes attacks, and noise makes the games differ.
+        boldness = 60.0 * found.lines * (found.lines - 2 + 3 * found.spin)
+        seen["action"] = found.best(
+            found.features @ weights + boldness + rng.gumbel(0, 25, len(found))
+        )
+        positions.append({key: array[is_live] for key, array in seen.items()})
+        step = games.place(seen["action"])
+        games.receive(step.sent[opponent])
+        result[is_live] = (step.over[opponent].astype(np.int8) - step.over)[is_live]
+        is_live &= ~(step.over | step.over[opponent])
+        if not is_live.any():
+            break
+    dataset = joined(positions)
+    dataset["result"] = result[dataset.pop("game")]
+    return dataset
+
+
+def joined(parts: list[Dataset]) -> Dataset:
+    return {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--scheduler", help="its address; by default a local cluster is started")
+    parser.add_argument("--rules", default="tetrio")
+    parser.add_argument("--tasks", type=int, default=16)
+    parser.add_argument("--matches", type=int, default=64, help="in each task")
+    parser.add_argument("--pieces", type=int, default=500, help="after which a match is drawn")
+    parser.add_argument("--output", type=Path, default=Path("self-play.npz"))
+    options = parser.parse_args()
+
+    local = {} if options.scheduler else {"threads_per_worker": 1, "dashboard_address": None}
+    with Client(options.scheduler, **local) as client:
+        work = mk.Rules(options.rules), options.matches, options.pieces
+        seeds = [2 * options.matches * task for task in range(options.tasks)]
+        tasks = [client.submit(play_matches, *work, seed) for seed in seeds]
+        for _ in tqdm(as_completed(tasks), "Playing", len(tasks), disable=None):
+            pass
+        dataset = joined(client.gather(tasks))
+    np.savez_compressed(options.output, allow_pickle=False, **dataset)
+    won, total = (dataset["result"] == 1).sum(), len(dataset["result"])
+    print(f"{total:,} positions in {options.output}, of which {won:,} led to a win")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,214 @@
+"""The environments keep Gymnasium's contract, and the vector ones equal the lone ones."""
+
+import pickle
+import re
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env, data_equivalence
+from gymnasium.vector import AutoresetMode
+
+import minokit as mk
+import minokit.gym
+from helpers import python, snapshot
+from minokit import Action
+
+KEYS, PLACEMENTS = IDS = ["minokit/Keys-v0", "minokit/Placements-v0"]
+NARROW = mk.Rules("tetrio", width=4, height=12)
+
+
+def choose(env, info, rng):
+    """Return a random action for each game, most often a placement where there is a mask."""
+    space = env.single_action_space if hasattr(env, "num_envs") else env.action_space
+    if "action_mask" not in info:
+        return rng.integers(space.n, size=np.shape(info["lines"]))
+    mask = info["action_mask"]
+    return (rng.random(mask.shape) + mask * (rng.random((*mask.shape[:-1], 1)) < 0.9)).argmax(
+        axis=-1
+    )
+
+
+def episode(env, seed, steps=80):
+    rng, (observation, info) = np.random.default_rng(0), env.reset(seed=seed)
+    seen = [observation]
+    for _ in range(steps):
+        seen.append(step := env.step(choose(env, info, rng)))
+        info = env.reset()[1] if step[2] or step[3] else step[4]
+    return seen
+
+
+def test_every_id_is_tested():
+    assert [name for name in gymnasium.registry if name.startswith("minokit/")] == IDS
+
+
+@pytest.mark.parametrize("name", IDS)
+def test_check_env_passes_with_no_warning_and_no_display(name, monkeypatch):
+    monkeypatch.delenv("DISPLAY", raising=False)
+    code = f"""
+import gymnasium, minokit.gym, warnings
+from gymnasium.utils.env_checker import check_env
+warnings.simplefilter("error")
+check_env(gymnasium.make({name!r}).unwrapped)
+"""
+    result = python("-c", code)
+    assert (result.returncode, result.stderr) == (0, "")
+    for rules in [*mk.Rules.presets(), NARROW]:
+        check_env(gymnasium.make(name, rules=rules, garbage=1).unwrapped, skip_render_check=True)
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        (KEYS, {"rules": NARROW, "reward": "score", "garbage": 1.5}),
+        (KEYS, {"rules": "nes", "ms": 1000, "max_episode_steps": 70}),
+        (PLACEMENTS, {"rules": NARROW, "reward": "attack", "garbage": 0.3}),
+        (PLACEMENTS, {"rules": NARROW, "max_episode_steps": 7}),
+    ],
+)
+def test_the_native_vector_equals_sync_step_for_step(name, options, mode):
+    native = gymnasium.make_vec(name, 6, autoreset_mode=mode, **options)
+    sync = gymnasium.make_vec(name, 6, "sync", {"autoreset_mode": mode}, **options)
+    assert type(native).__module__ == "minokit.gym"
+    for space in [
+        "observation_space",
+        "action_space",
+        "single_observation_space",
+        "single_action_space",
+    ]:
+        assert getattr(native, space) == getattr(sync, space)
+    rng, ends = np.random.default_rng(0), 0
+    for seed in [5, None, [1, None, 2**70, 0, 1, 2**64 - 1], 2**64 - 3]:
+        ours, theirs = native.reset(seed=seed), sync.reset(seed=seed)
+        assert data_equivalence(ours, theirs, exact=True)
+        for _ in range(100):
+            actions = choose(native, ours[-1], rng)
+            ours, theirs = native.step(actions), sync.step(actions)
+            assert data_equivalence(ours, theirs, exact=True)
+            assert ours[0] in native.observation_space
+            ends += (ended := ours[2] | ours[3]).sum()
+            if mode == AutoresetMode.DISABLED and ended.any():
+                resets = [env.reset(options={"reset_mask": ended}) for env in (native, sync)]
+                assert data_equivalence(*resets, exact=True)
+    assert ends > 20
+
+
+@pytest.mark.parametrize("name", IDS)
+def test_a_seed_gives_the_same_episodes_after_any_play_and_none_is_overwritten(name):
+    env = gymnasium.make(name, rules=NARROW, garbage=1)
+    kept = pickle.dumps(first := episode(env, 3))
+    assert not data_equivalence(episode(env, 4, 33), first[:34])
+    assert data_equivalence(episode(env, 3), pickle.loads(kept), exact=True)
+    assert data_equivalence(first, pickle.loads(kept), exact=True)
+
+
+def test_an_episode_is_the_game_of_its_seed():
+    env, game = gymnasium.make(KEYS, reward="score", max_episode_steps=100), mk.Game(seed=9)
+    env.reset(seed=9)
+    while not game.over:
+        before = game.score
+        game.apply(Action.HARD_DROP)
+        assert env.step(Action.HARD_DROP)[1:4] == (game.score - before, game.over, False)
+    assert snapshot(env.unwrapped.game) == snapshot(game)
+
+
+def test_a_generator_that_is_put_in_gives_the_seeds():
+    seeds = set()
+    for _ in range(2):
+        env = gymnasium.make(KEYS).unwrapped
+        env.np_random = np.random.default_rng(1)
+        env.reset()
+        seeds.add(env.game.seed)
+    assert len(seeds) == 1
+
+
+def test_a_masked_action_does_nothing_and_counts_as_a_step():
+    env = gymnasium.make(PLACEMENTS, max_episode_steps=2)
+    observation, info = env.reset(seed=0)
+    assert (env.unwrapped.action_masks() == info["action_mask"]).all()
+    assert info["action_mask"].sum() == len(mk.Game(seed=0).placements())
+    assert info["action_mask"][env.action_space.sample(info["action_mask"])]
+    for is_last in (False, True):
+        assert data_equivalence(
+            env.step(info["action_mask"].argmin()), (observation, 0.0, False, is_last, info)
+        )
+
+
+def test_garbage_comes_at_its_mean_rate():
+    envs = gymnasium.make_vec(KEYS, 20_000, garbage=0.5)
+    envs.reset(seed=0)
+    rows = envs.step(np.full(20_000, Action.HARD_DROP))[0]["state"][
+        :, mk.batch.STATE.index("incoming")
+    ]
+    assert (rows.mean(), {*rows}) == (pytest.approx(0.5, abs=0.03), {0, 1, 2, 3, 4})
+
+
+@pytest.mark.parametrize("copy", [True, False])
+def test_a_vectors_arrays_are_reused_only_on_request(copy):
+    envs = gymnasium.make_vec(PLACEMENTS, 2, copy=copy)
+    first, info = envs.reset(seed=0)
+    second, *_, later = envs.step(envs.action_masks().argmax(axis=1))
+    assert np.shares_memory(first["board"], second["board"]) != copy
+    assert np.shares_memory(info["action_mask"], later["action_mask"]) != copy
+    assert (envs.placements().action == np.nonzero(later["action_mask"])[1]).all()
+
+
+def test_environments_pickle_in_mid_episode():
+    for env in [
+        gymnasium.make(KEYS, garbage=2),
+        gymnasium.make_vec(KEYS, 3, garbage=2, max_episode_steps=5),
+    ]:
+        drop = np.full(env.action_space.shape, Action.HARD_DROP)
+        env.reset(seed=0)
+        env.step(drop)
+        twin = pickle.loads(pickle.dumps(env))
+        assert data_equivalence(
+            [env.step(drop) for _ in range(20)], [twin.step(drop) for _ in range(20)]
+        )
+
+
+def test_rendering():
+    frames = []
+    for mode in ["ansi", "rgb_array"]:
+        env = gymnasium.make(KEYS, render_mode=mode)
+        env.reset(seed=0)
+        frames.append(env.render())
+        while not env.step(Action.HARD_DROP)[2]:
+            env.step(Action.HOLD)
+        frames.append(env.render())
+    assert "next: " in frames[0]
+    assert "game over" in frames[1]
+    assert (frames[2].shape, frames[2].dtype) == (frames[3].shape, np.uint8)
+    assert (frames[3] == mk.draw.palette()["T"]).all(axis=2).any()
+    assert len(gymnasium.make_vec(KEYS, 3, render_mode="ansi").render()) == 3
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        (
+            lambda: gymnasium.make(KEYS, reward="points"),
+            ValueError,
+            "reward must be one of 'lines'",
+        ),
+        (lambda: gymnasium.make(KEYS, garbage=3), ValueError, "garbage must be from 0 to 2.5"),
+        (
+            lambda: gymnasium.make(KEYS).unwrapped.step(12),
+            ValueError,
+            "action must be from 0 to 11",
+        ),
+        (lambda: gymnasium.make(KEYS).unwrapped.step(1.0), TypeError, "action must be an int"),
+        (
+            lambda: gymnasium.make(KEYS).reset(options={"level": 1}),
+            ValueError,
+            "unknown option 'level'",
+        ),
+        (lambda: gymnasium.make_vec(KEYS, 2).step([0, 12]), ValueError, "actions[1] must be"),
+        (lambda: gymnasium.make_vec(KEYS, 2).reset(seed=[1]), ValueError, "seed must have 2 items"),
+        (lambda: gymnasium.make_vec(KEYS, 2**50), MemoryError, "games need about"),
+    ],
+)
+def test_a_mistake_is_named(call, error, message):
+    with pytest.raises(error, match=re.escape(message)):
+        call()
