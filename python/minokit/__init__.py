@@ -27,7 +27,7 @@ from minokit._native import (
 )
 
 __version__ = _VERSION
-_MODULES = ("batch", "draw", "fumen")
+_MODULES = ("batch", "draw", "fumen", "search", "tbp")
 
 __all__ = [
     "Action",
@@ -51,6 +51,8 @@ if _TYPE_CHECKING:
     from minokit import batch as batch
     from minokit import draw as draw
     from minokit import fumen as fumen
+    from minokit import search as search
+    from minokit import tbp as tbp
 else:
 
     def __getattr__(name: str) -> object:
@@ -61,4 +63,4 @@ else:
 
     def __dir__() -> list[str]:
         # Tools import all that this lists, so it leaves out what needs an extra.
-        return sorted({*globals(), "draw", "fumen"})
+        return sorted({*globals(), "draw", "fumen", "search", "tbp"})

@@ -38,3 +38,7 @@ def choice(name: str, value: object, choices: Sequence[_T]) -> _T:
             f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r:.40}"
         )
     return choices[choices.index(value)]
+
+
+def thread_count(value: Any) -> int:
+    return integer("threads", value, 1, 2**31)

@@ -4,12 +4,21 @@ import os
 import shutil
 from pathlib import Path
 
+from minokit import _native
+
+MOST_BYTES = 16 << 20
+
 
 def read(path: str | os.PathLike[str], limit: int) -> tuple[str, bytes]:
     """Return the file's name, for messages, and its first `limit` bytes."""
     name = os.fsdecode(path)
     with open(name, "rb") as file:
         return name, file.read(limit)
+
+
+def read_text(path: str | os.PathLike[str]) -> str:
+    """Return the text of a file, in whichever encoding an editor saved it."""
+    return _native._text_of(read(path, MOST_BYTES + 1)[1]).lstrip("\ufeff")
 
 
 def write(path: str | os.PathLike[str], content: bytes) -> None:

@@ -22,7 +22,9 @@ __all__ = [
     "_afterstates",
     "_backend",
     "_backends",
+    "_bag",
     "_board_of",
+    "_chain_after",
     "_check_room",
     "_count_in_rust",
     "_decode",
@@ -30,12 +32,18 @@ __all__ = [
     "_has_fumen",
     "_layout",
     "_numbers_of",
+    "_overlay",
     "_pages_of_moves",
     "_pages_of_replay",
+    "_pattern",
+    "_perfect_clear_rate",
+    "_perfect_clears",
     "_queue",
     "_set_backend",
+    "_suggest",
     "_text_of",
     "_unpickle",
+    "_weight_names",
 ]
 
 _Path: TypeAlias = str | os.PathLike[str]
@@ -50,6 +58,20 @@ def _board_of(numbers: bytes, rules: Rules) -> Board: ...
 def _check_room(count: int, size: int, what: str) -> None: ...
 def _layout(rules: Rules) -> tuple[int, int, list[int], list[str], list[str], list[str]]: ...
 def _numbers_of(board: Board) -> bytes: ...
+def _bag(game: Game) -> list[str] | None: ...
+def _pattern(pattern: str, rules: Rules) -> int: ...
+def _perfect_clear_rate(
+    board: Board, pattern: str, lines: int, hold: bool, threads: int, progress: Any
+) -> tuple[int, int]: ...
+def _perfect_clears(
+    board: Board, queue: str | Iterable[str], lines: int, hold: bool, most: int
+) -> list[list[Piece]]: ...
+def _suggest(
+    game: Any, weights: Sequence[float], nodes: int, ms: float | None, threads: int
+) -> tuple[list[Piece], int, int]: ...
+def _weight_names() -> list[str]: ...
+def _chain_after(board: Board, piece: Piece, combo: int, back_to_back: int) -> tuple[int, int]: ...
+def _overlay(board: Board, placements: Iterable[Piece]) -> tuple[Board, list[str]]: ...
 def _backend() -> str: ...
 def _backends() -> list[str]: ...
 def _count_in_rust(boards: list[Board], queue: str, times: int, batch: bool) -> int: ...

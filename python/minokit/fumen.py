@@ -13,7 +13,9 @@ from collections.abc import Iterable
 from minokit import _native
 from minokit._native import Board, Game, Page, Piece, Replay, Rules
 
-__all__ = ["Page", "decode", "encode", "from_game", "from_moves"]
+__all__ = ["Page", "decode", "encode", "from_game", "from_moves", "from_solutions"]
+
+_MOST_PAGES = 100_000
 
 
 def decode(text: str, rules: Rules | str = "guideline") -> list[Page]:
@@ -47,3 +49,21 @@ def from_game(game: Game | Replay) -> list[Page]:
 def from_moves(board: Board, placements: Iterable[Piece]) -> list[Page]:
     """Return a page for each of `placements`, locked in turn on `board`, as `Board.place` does."""
     return _native._pages_of_moves(board, placements)
+
+
+def from_solutions(board: Board, solutions: Iterable[Iterable[Piece]]) -> list[Page]:
+    """Return a page for each different way in which `solutions` fill `board`, with no row cleared.
+
+    Its comment is the first order of pieces that gives it. Where cells fall in an avalanche, a
+    later piece is drawn over what had been in its place.
+    """
+    pages: dict[Board, Page] = {}
+    if not isinstance(solutions, Iterable):
+        raise TypeError(f"solutions must be an iterable, not {type(solutions).__name__}")
+    for count, solution in enumerate(solutions, 1):
+        if count > _MOST_PAGES:
+            raise ValueError(f"a fumen has at most {_MOST_PAGES} pages")
+        filled, kinds = _native._overlay(board, solution)
+        if filled not in pages:
+            pages[filled] = Page(filled, None, " ".join(kinds), lock=False)
+    return list(pages.values())

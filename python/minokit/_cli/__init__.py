@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 import minokit as mk
-from minokit._cli import play, positions, rules
+from minokit._cli import bots, play, positions, rules, solve
 from minokit._native import _backend
 from minokit.draw._scene import inert
 
@@ -59,6 +59,9 @@ class _Group(click.Group):
         positions.convert,
         positions.perft,
         rules.rules,
+        solve.solve,
+        bots.bot,
+        bots.match,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

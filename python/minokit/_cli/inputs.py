@@ -14,7 +14,8 @@ from minokit.fumen import Page
 _F = TypeVar("_F", bound=Callable[..., object])
 NamedRules = tuple[str, mk.Rules]
 
-_MOST_BYTES = 16 << 20
+POSITION = """POSITION is a fumen, a link, rows with slashes between them, a file that holds one of
+those or a replay, or - for standard input."""
 
 
 class RulesType(click.ParamType):  # type: ignore[type-arg]
@@ -46,6 +47,12 @@ def page_option(default: str) -> Callable[[_F], _F]:
     return click.option("--page", type=click.IntRange(1), metavar="N", help=words)
 
 
+def threads_option(default: int) -> Callable[[_F], _F]:
+    return click.option(
+        "--threads", type=click.IntRange(1, 2**31), default=default, show_default=True
+    )
+
+
 def piped() -> str | None:
     """Return the position that stands for standard input, unless that is a terminal."""
     return "-" if sys.stdin and not sys.stdin.isatty() else None
@@ -61,7 +68,7 @@ def read_position(
     elif position == "-" or os.path.exists(position):
         name = "standard input" if position == "-" else position
         try:
-            pages = _parse(_native._text_of(_read(position)), own)
+            pages = _parse(_read(position), own)
         except OSError as error:
             raise click.ClickException(f"cannot read {name}: {error.strerror}") from None
         except ValueError as error:
@@ -82,10 +89,10 @@ def read_position(
     return pages[page - 1 : page] if page else pages
 
 
-def _read(position: str) -> bytes:
+def _read(position: str) -> str:
     if position != "-":
-        return _files.read(position, _MOST_BYTES + 1)[1]
-    return sys.stdin.buffer.read(_MOST_BYTES + 1) if sys.stdin else b""
+        return _files.read_text(position)
+    return _native._text_of(sys.stdin.buffer.read(_files.MOST_BYTES + 1) if sys.stdin else b"")
 
 
 def _parse(text: str, rules: mk.Rules | None) -> list[Page]:

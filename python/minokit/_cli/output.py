@@ -3,15 +3,19 @@
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator
+import threading
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import minokit as mk
 from minokit.draw import _terminal
 from minokit.draw._scene import Scene
+
+if TYPE_CHECKING:
+    from click._termui_impl import ProgressBar
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -37,9 +41,31 @@ def piece_fields(piece: mk.Piece) -> dict[str, Any]:
     return place | {"spin": piece.spin.name, "cells": piece.cells}
 
 
+def _is_watched() -> bool:
+    return bool(sys.stderr and sys.stderr.isatty())
+
+
+def progress(label: str, steps: int, *, is_long: bool = True) -> "ProgressBar[int]":
+    """Return a bar on standard error, which shows only if that is a terminal."""
+    hidden = not (is_long and _is_watched())
+    return click.progressbar(length=steps, label=label, file=sys.stderr, hidden=hidden)
+
+
 @contextmanager
-def progress(label: str, steps: int, *, is_long: bool = True) -> Iterator[Callable[[int], object]]:
-    """Yield a function that counts steps. The bar is on standard error, if that is a terminal."""
-    hidden = not (is_long and sys.stderr and sys.stderr.isatty())
-    with click.progressbar(length=steps, label=label, file=sys.stderr, hidden=hidden) as bar:
-        yield bar.update
+def waiting(label: str) -> Iterator[None]:
+    """Count the seconds of work whose length is not known, once it has taken one."""
+    done = threading.Event()
+
+    def count() -> None:
+        seconds = 0
+        while not done.wait(1):
+            click.echo(f"\r{label}: {(seconds := seconds + 1)} s", nl=False, err=True)
+        click.echo("\n" * bool(seconds), nl=False, err=True)
+
+    counter = threading.Thread(target=count if _is_watched() else None, daemon=True)
+    counter.start()
+    try:
+        yield
+    finally:
+        done.set()
+        counter.join()

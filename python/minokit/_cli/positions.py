@@ -9,15 +9,21 @@ import click
 
 import minokit as mk
 from minokit import _files, _native
-from minokit._cli.inputs import NamedRules, page_option, piped, read_position, rules_option
+from minokit._cli.inputs import (
+    POSITION,
+    NamedRules,
+    page_option,
+    piped,
+    read_position,
+    rules_option,
+    threads_option,
+)
 from minokit._cli.output import json_option, piece_fields, print_json, print_scene, progress
 from minokit.draw import _gif, _svg
 from minokit.draw._figure import Figure
 from minokit.draw._scene import Scene, listed, outcome, scene_of
 from minokit.fumen import Page
 
-_POSITION = """POSITION is a fumen, a link, rows with slashes between them, a file that holds one of
-those or a replay, or - for standard input."""
 _FORMATS = ("fumen", "link", "text", "json", "svg", "gif")
 _SUFFIXES = {".txt": "text"} | {f".{name}": name for name in _FORMATS}
 _FLAGS = ("lock", "rise", "mirror", "colour")
@@ -37,7 +43,7 @@ def _page_fields(page: Page) -> dict[str, Any]:
     }
 
 
-@click.command(epilog=_POSITION)
+@click.command(epilog=POSITION)
 @click.argument("position", required=False)
 @rules_option
 @page_option("all")
@@ -56,7 +62,7 @@ def show(position: str | None, rules: NamedRules | None, page: int | None, as_js
         print_scene(scene_of(own), "\n" * (number > 1) + heading)
 
 
-@click.command(epilog=_POSITION)
+@click.command(epilog=POSITION)
 @click.argument("position", required=False)
 @click.option("--piece", "-p", metavar="KINDS", help="Such as T.  [default: the page's, or all]")
 @click.option("--spins", is_flag=True, help="List only those that spin.")
@@ -107,7 +113,7 @@ def placements(
     click.echo(f"{len(found)} placement{'s' * (len(found) != 1)}")
 
 
-@click.command(epilog=_POSITION)
+@click.command(epilog=POSITION)
 @click.argument("position", required=False)
 @click.option(
     "--to",
@@ -144,8 +150,8 @@ def convert(
         raise click.UsageError("a GIF needs a file: give --output")
     pages = read_position(_required(position), rules, page)
     if to == "gif":
-        with progress("Drawing", len(pages), is_long=len(pages) > 20) as count:
-            content = _gif.animate(listed("pages", pages), on_frame=lambda: count(1))
+        with progress("Drawing", len(pages), is_long=len(pages) > 20) as bar:
+            content = _gif.animate(listed("pages", pages), on_frame=lambda: bar.update(1))
     else:
         content = (_as_text(pages, to) + "\n").encode()
     _files.write(output, content) if output else click.echo(content, nl=False)
@@ -163,10 +169,10 @@ def _as_text(pages: list[Page], form: str) -> str:
     return str(pages[0].board)
 
 
-@click.command(epilog=_POSITION + " The default is an empty board.")
+@click.command(epilog=POSITION + " The default is an empty board.")
 @click.argument("queue")
 @click.argument("position", required=False)
-@click.option("--threads", type=click.IntRange(1), default=1, show_default=True)
+@threads_option(1)
 @rules_option
 @page_option("1")
 @json_option
@@ -188,10 +194,10 @@ def perft(
     depth, boards, nodes = min(2, max(0, len(kinds) - 6)) * (len(kinds) <= 64), [board], 0
     for kind in kinds[:depth]:
         boards = [own.place(piece) for own in boards for piece in own.placements(kind)]
-    with progress("Counting", len(boards), is_long=depth > 0) as count:
+    with progress("Counting", len(boards), is_long=depth > 0) as bar:
         for own in boards:
             nodes += own.perft(kinds[depth:], threads)
-            count(1)
+            bar.update(1)
     seconds = time.perf_counter() - start
     print_json({"queue": kinds, "nodes": nodes, "seconds": seconds}) if as_json else click.echo(
         nodes

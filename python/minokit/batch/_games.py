@@ -13,12 +13,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from minokit import _native
-from minokit._checks import integer, number
+from minokit._checks import integer, number, thread_count
 from minokit._enums import Action
 from minokit._native import Game, Rules
 from minokit.batch import _arrays
 from minokit.batch._arrays import Bytes
-from minokit.batch._placements import MOST_THREADS, Placements, table
+from minokit.batch._placements import Placements, table
 
 WAIT = len(Action)
 STATE = tuple(_native._layout(Rules())[4])
@@ -56,7 +56,7 @@ class Games:
     ) -> None:
         count, threads = (
             integer("count", count, 1, 2**62),
-            integer("threads", threads, 1, MOST_THREADS),
+            thread_count(threads),
         )
         first = secrets.randbits(62) if seed is None else seeds(seed, count)
         self._core = _native._Games(count, rules, first)
@@ -66,7 +66,7 @@ class Games:
     @classmethod
     def from_games(cls, games: Iterable[Game], *, threads: int = 1) -> Self:
         """Return a batch of copies of up to a million `games`, which have the same rules."""
-        threads = integer("threads", threads, 1, MOST_THREADS)
+        threads = thread_count(threads)
         if len(given := list(islice(games, _MOST_COPIES + 1))) > _MOST_COPIES:
             raise ValueError(f"games must end within {_MOST_COPIES} items")
         batch = cls.__new__(cls)

@@ -8,12 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from minokit import _native
-from minokit._checks import integer
+from minokit._checks import integer, thread_count
 from minokit._native import Board, Rules
 from minokit.batch import _arrays
 
 FEATURES = tuple(_native._layout(Rules())[5])
-MOST_THREADS = 2**31
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +97,7 @@ def placements(
     given: Any = boards
     given = list(given) if is_list else _arrays.cells("boards", given, own, ("boards",))
     rows = own.height if rows is None else integer("rows", rows, 0, own.height)
-    threads = integer("threads", threads, 1, MOST_THREADS)
+    threads = thread_count(threads)
     return table(_native._afterstates(given, _numbers(kinds, own, len(given)), own, rows, threads))
 
 

@@ -53,10 +53,19 @@ pub fn interruptibly<T: Send>(
     py: Python<'_>,
     work: impl Send + FnOnce(&mut Cancel<'_>) -> minokit::Result<T>,
 ) -> PyResult<T> {
+    watchfully(py, |_| Ok(()), work)
+}
+
+/// [`interruptibly`], with a call of `watch` now and then, which stops it if it raises.
+pub fn watchfully<T: Send>(
+    py: Python<'_>,
+    watch: impl Sync + Fn(Python<'_>) -> PyResult<()>,
+    work: impl Send + FnOnce(&mut Cancel<'_>) -> minokit::Result<T>,
+) -> PyResult<T> {
     let mut raised = None;
     let outcome = py.detach(|| {
         work(&mut Cancel::new(&mut || {
-            let signals = Python::try_attach(|py| py.check_signals());
+            let signals = Python::try_attach(|py| py.check_signals().and_then(|()| watch(py)));
             raised = signals.and_then(Result::err);
             raised.is_some()
         }))

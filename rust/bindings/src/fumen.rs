@@ -10,7 +10,7 @@ use pyo3::types::{PyDict, PyString, PyTuple};
 
 use crate::arguments::{self, Any, instance, items};
 use crate::board::Board;
-use crate::errors::{OrRaise, interruptibly, raise, wrong_type};
+use crate::errors::{OrRaise, interruptibly, wrong_type};
 use crate::pickle::{Reduced, reduce};
 use crate::piece::{Piece, describe};
 use crate::replay::Replay;
@@ -216,23 +216,31 @@ pub fn _pages_of_replay(replay: &Bound<'_, Replay>) -> PyResult<Vec<Page>> {
     Ok(wrap(py, pages, &Rules::wrap(py, replay.setup.board.rules().clone())?))
 }
 
+/// A page for each of `placements`, locked in turn on `board`.
+fn moves(board: &minokit::Board, placements: &Any<'_>) -> PyResult<Vec<fumen::Page>> {
+    let piece =
+        |item: PyResult<Any<'_>>| Ok(instance::<Piece>("each of placements", &item?)?.get().core);
+    let pieces =
+        items("placements", "an iterable of Piece", placements)?.take(MAX_PAGES + 1).map(piece);
+    fumen::pages_of_moves(board, &pieces.collect::<PyResult<Vec<_>>>()?).or_raise()
+}
+
 #[pyfunction]
 pub fn _pages_of_moves(board: &Any<'_>, placements: &Any<'_>) -> PyResult<Vec<Page>> {
     let Board { core, rules } = instance::<Board>("board", board)?.get();
-    let (mut pages, mut before) = (Vec::new(), Arc::new(core.clone()));
-    for (item, number) in items("placements", "an iterable of Piece", placements)?.zip(1..) {
-        fumen::check_count(number).or_raise()?;
-        let piece = instance::<Piece>("each of placements", &item?)?.get().core;
-        let piece =
-            before.attach(&piece).map_err(|e| raise(e.at(format_args!("move {number}"))))?;
-        let after = before.place(piece).into();
-        let page = fumen::Page::new(std::mem::replace(&mut before, after));
-        pages.push(fumen::Page { piece: Some(piece.detach(core.rules())), ..page });
-    }
-    if pages.is_empty() {
-        pages.push(fumen::Page::new(before));
-    }
-    Ok(wrap(board.py(), pages, rules))
+    Ok(wrap(board.py(), moves(core, placements)?, rules))
+}
+
+/// `board` with all of `placements` drawn in, and their kinds.
+#[pyfunction]
+pub fn _overlay(board: &Any<'_>, placements: &Any<'_>) -> PyResult<(Board, Vec<String>)> {
+    let Board { core, rules } = instance::<Board>("board", board)?.get();
+    let pages = moves(core, placements)?;
+    let kinds = pages.iter().filter_map(|page| Some(page.piece?.kind.to_string())).collect();
+    Ok((
+        Board { core: fumen::overlay(&pages).or_raise()?, rules: rules.clone_ref(board.py()) },
+        kinds,
+    ))
 }
 
 #[pyfunction]

@@ -27,6 +27,7 @@ mod pickle;
 mod piece;
 mod replay;
 mod rules;
+mod search;
 
 use pyo3::prelude::*;
 
@@ -45,13 +46,17 @@ mod _native {
         event::{Event, Lock},
         explanation::Explanation,
         files::_text_of,
-        fumen::{_decode, _encode, _has_fumen, _pages_of_moves, _pages_of_replay, Page},
+        fumen::{_decode, _encode, _has_fumen, _overlay, _pages_of_moves, _pages_of_replay, Page},
         game::Game,
         handling::Handling,
         pickle::_unpickle,
         piece::Piece,
         replay::Replay,
         rules::{_queue, Rules},
+        search::{
+            _bag, _chain_after, _pattern, _perfect_clear_rate, _perfect_clears, _suggest,
+            _weight_names,
+        },
     };
 
     #[pymodule_init]

@@ -3,7 +3,7 @@
 //! Each layer uses only those to its left, and [`formats`] stands beside them:
 //!
 //! ```text
-//! geometry → rules → board, movement, spins → placements → game → batch
+//! geometry → rules → board, movement, spins → placements → game → search, batch
 //! ```
 //!
 //! ```
@@ -32,6 +32,7 @@ mod piece;
 mod placements;
 mod pool;
 pub mod rules;
+pub mod search;
 mod spins;
 mod time;
 mod vector;
@@ -40,7 +41,7 @@ pub use board::{Board, Cell, Grid};
 pub use cancel::Cancel;
 pub use error::{Error, ErrorKind, Result, quoted};
 pub use explanation::Explanation;
-pub use game::{Change, Event, Game, Handling, Input, Lock, Replay, Seed, Setup};
+pub use game::{Chain, Change, Event, Game, Handling, Input, Lock, Replay, Seed, Setup};
 pub use geometry::{Offset, Rotation, Shape, Turn};
 pub use memory::check_room;
 pub use movement::Field;

@@ -88,7 +88,7 @@ pub(crate) fn share<T>(
 }
 
 /// Asking the system reads files, which takes longer than a small batch's step.
-fn cores() -> usize {
+pub(crate) fn cores() -> usize {
     static CORES: AtomicUsize = AtomicUsize::new(0);
     if CORES.load(Relaxed) == 0 {
         CORES.store(thread::available_parallelism().map_or(1, usize::from), Relaxed);

@@ -2,6 +2,7 @@
 
 mod board_text;
 pub mod fumen;
+mod pattern_text;
 pub mod pickle;
 mod queue_text;
 mod replay_file;

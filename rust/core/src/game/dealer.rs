@@ -70,6 +70,14 @@ impl Dealer {
         kind
     }
 
+    pub fn bag(&self, rules: &Rules) -> Option<Vec<KindId>> {
+        let has_bags = matches!(rules.options().randomizer, Randomizer::Bag | Randomizer::Tetrio);
+        let mut rest: Vec<_> =
+            self.upcoming.iter().copied().skip(self.previews(rules).len()).collect();
+        rest.sort_unstable();
+        (has_bags && self.given.is_empty()).then_some(rest)
+    }
+
     pub fn is_valid(&self, rules: &Rules) -> bool {
         let mut kinds = self.given.iter().chain(&self.upcoming).chain(&self.history);
         !self.upcoming.is_empty() && kinds.all(|&kind| rules.has(kind))

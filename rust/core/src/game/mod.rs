@@ -1,6 +1,7 @@
 //! A whole game, played turn by turn or in real time. It never reads a clock.
 
 mod attack;
+mod chain;
 mod dealer;
 mod event;
 mod falling;
@@ -17,6 +18,7 @@ mod timers;
 
 use std::sync::Arc;
 
+pub use chain::Chain;
 pub use event::{Change, Event, Lock};
 pub use handling::Handling;
 use play::{Play, spawn_place};
@@ -126,6 +128,11 @@ impl Game {
     /// The kinds to come, as far as the player sees them.
     pub fn previews(&self) -> impl ExactSizeIterator<Item = KindId> {
         self.state.dealer.previews(self.board.rules())
+    }
+
+    /// The kinds left in the bag after the previews, sorted; `None` if they do not come from bags.
+    pub fn bag(&self) -> Option<Vec<KindId>> {
+        self.state.dealer.bag(self.board.rules())
     }
 
     /// The points so far.

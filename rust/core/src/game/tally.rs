@@ -67,23 +67,31 @@ impl Tally {
         (1..=self.level).contains(&options.levels.goal.get())
     }
 
+    /// Counts a lock in the combo and the back-to-back chain.
+    #[inline]
+    pub fn count_chain(&mut self, options: &Options, clear: Clear) {
+        if clear.lines == 0 {
+            (self.combo, self.combo_weight) = (0, 0);
+            return;
+        }
+        self.combo = self.combo.saturating_add(1);
+        self.combo_weight = self.combo_weight.saturating_add(2 * clear.lines - 2);
+        self.back_to_back = match options.attack.perfect_clear_chain.get() {
+            steps @ 1.. if clear.perfect => self.back_to_back.saturating_add(steps),
+            _ if clear.is_difficult() => self.back_to_back.saturating_add(1),
+            _ => 0,
+        };
+    }
+
     /// Counts a lock, after `soft_rows` of soft drop that have not scored yet. Returns its points.
     #[inline]
     pub fn count_lock(&mut self, options: &Options, clear: Clear, soft_rows: u32) -> u64 {
         let level_before = self.level;
         self.pieces = self.pieces.saturating_add(1);
-        if clear.lines == 0 {
-            (self.combo, self.combo_weight) = (0, 0);
-        } else {
+        self.count_chain(options, clear);
+        if clear.lines > 0 {
             self.lines = self.lines.saturating_add(clear.lines.into());
             self.level = self.level_after(options, clear.lines);
-            self.combo = self.combo.saturating_add(1);
-            self.combo_weight = self.combo_weight.saturating_add(2 * clear.lines - 2);
-            self.back_to_back = match options.attack.perfect_clear_chain.get() {
-                steps @ 1.. if clear.perfect => self.back_to_back.saturating_add(steps),
-                _ if clear.is_difficult() => self.back_to_back.saturating_add(1),
-                _ => 0,
-            };
         }
         if clear.lines == 0
             && clear.spin == Spin::None

@@ -126,8 +126,10 @@ impl Backend {
     #[inline(always)]
     pub(crate) fn tuned<R>(self, work: impl FnOnce() -> R) -> R {
         #[cfg(target_arch = "x86_64")]
-        if let (Self::Avx2 | Self::Avx512, Some(simd)) = (self, Level::new().as_avx2()) {
-            return simd.vectorize(work);
+        match (self, Level::new().as_avx512(), Level::new().as_avx2()) {
+            (Self::Avx512, Some(simd), _) => return simd.vectorize(work),
+            (Self::Avx2, _, Some(simd)) => return simd.vectorize(work),
+            _ => {}
         }
         work()
     }

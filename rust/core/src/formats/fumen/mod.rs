@@ -5,6 +5,7 @@
 
 mod comment;
 mod link;
+mod moves;
 mod page;
 mod reader;
 mod sheet;
@@ -13,15 +14,13 @@ mod writer;
 use std::sync::Arc;
 
 pub use comment::Comment;
+pub use moves::{overlay, pages_of_moves};
 use page::Palette;
 pub use page::{Flags, Page};
 use reader::Fumen;
 use writer::Writer;
 
-use crate::board::Board;
-use crate::cancel::Cancel;
 use crate::error::{ErrorKind, Result};
-use crate::game::Replay;
 use crate::rules::Rules;
 
 /// The most pages that are read or written.
@@ -31,7 +30,7 @@ pub const MAX_PAGES: usize = 100_000;
 const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 /// Refuses a count of pages that is over the limit.
-pub fn check_count(pages: usize) -> Result<()> {
+fn check_count(pages: usize) -> Result<()> {
     match pages {
         ..=MAX_PAGES => Ok(()),
         _ => Err(ErrorKind::Value.because(format!("a fumen has at most {MAX_PAGES} pages"))),
@@ -65,20 +64,4 @@ pub fn encode<'a>(pages: impl IntoIterator<Item = &'a Page>) -> Result<String> {
         written.map_err(|error| error.at(format_args!("page {number}")))?;
     }
     writer.finish()
-}
-
-impl Replay {
-    /// One page for each piece that locks, or one of the board if none does.
-    pub fn pages(&self, cancel: &mut Cancel<'_>) -> Result<Vec<Page>> {
-        let mut pages = Vec::new();
-        let game = self.for_each_lock(cancel, |board, piece| {
-            let piece = Some(piece.detach(board.rules()));
-            pages.push(Page { piece, ..Page::new(board) });
-            check_count(pages.len())
-        })?;
-        if pages.is_empty() {
-            pages.push(Page::new(Board::clone(game.board()).into()));
-        }
-        Ok(pages)
-    }
 }

@@ -1,0 +1,192 @@
+"""The front end: someone else's bot, as a child process."""
+
+import os
+import shlex
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple, Self
+
+from minokit import _native
+from minokit._checks import instance, number
+from minokit._native import Game, Piece
+from minokit.search._bot import MOST_MS
+from minokit.tbp._child import Child, FaultError
+from minokit.tbp._messages import KINDS, check_rules, read_move, rows_of
+
+# A bot that has only just been told of a position may have no move yet, and is asked again.
+_RETRIES, _PAUSE = 20, 0.01
+
+
+class ForfeitError(Exception):
+    """A bot hung, died, printed rubbish or had no legal move. Its process has been ended."""
+
+
+class _View(NamedTuple):
+    """What a bot has been told."""
+
+    cells: bytes
+    held: str | None
+    queue: tuple[str, ...]
+    combo: int
+    back_to_back: bool
+
+    @staticmethod
+    def of(game: Game) -> "_View":
+        queue = (game.piece.kind, *game.queue) if game.piece else ()
+        return _View(game.board.key, game.held, queue, game.combo, game.back_to_back > 0)
+
+
+class Bot:
+    """A bot that `command` starts. It has `timeout` seconds for each answer.
+
+    Use it in a `with` block, or call `close`. Every failure of the bot's raises `ForfeitError`.
+    """
+
+    def __init__(
+        self,
+        command: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
+        *,
+        timeout: float = 10,
+    ) -> None:
+        self._timeout = number("timeout", timeout, 0.001, 86_400)
+        if isinstance(command, os.PathLike) or (
+            isinstance(command, str) and os.path.isfile(command)
+        ):
+            command = [os.path.abspath(command)]
+        elif isinstance(command, str):
+            command = shlex.split(command, posix=os.name == "posix")
+        if not isinstance(command, list | tuple):
+            raise TypeError(f"command must be a str or a list, not {type(command).__name__}")
+        if not command:
+            raise ValueError("command is empty")
+        self._name: str = os.path.basename(command[0])
+        self._child = Child(command)
+        self._randomizer: str | None = None
+        # The position that it is thinking about and since when, and what its last move leads to.
+        self._view: _View | None = None
+        self._since = 0.0
+        self._planned: tuple[dict[str, Any], _View] | None = None
+        with self._watching():
+            self._name = str(self._child.receive(["info"], self._timeout).get("name", self._name))[
+                :80
+            ]
+
+    @property
+    def name(self) -> str:
+        """The name that the bot gives."""
+        return self._name
+
+    def follow(self, game: Game) -> None:
+        """Let the bot think about `game` from now on. `suggest` does this too."""
+        view = _View.of(instance("game", game, Game))
+        if not self._child.close.alive:
+            raise ValueError("the bot has been closed")
+        if view == self._view or not view.queue:
+            return
+        check_rules(game.rules)
+        if any(kind not in KINDS for kind in filter(None, [*view.queue, view.held])):
+            raise ValueError("the protocol has only the seven tetrominoes")
+        with self._watching():
+            move, after = self._planned or ({}, None)
+            if after and after == view._replace(queue=view.queue[: len(after.queue)]):
+                self._child.send("play", move=move)
+                for kind in view.queue[len(after.queue) :]:
+                    self._child.send("new_piece", piece=kind)
+            else:
+                self._start(game, view)
+        self._view, self._since, self._planned = view, time.monotonic(), None
+
+    def suggest(self, game: Game, *, ms: float = 100) -> Piece | None:
+        """Return the bot's first legal move, once it has had `ms` to think about this position.
+
+        A move may claim less of a spin than it has, and never more. With no piece in play it is
+        `None`.
+        """
+        ms = number("ms", ms, 0, MOST_MS)
+        self.follow(game)
+        if not game.piece:
+            return None
+        with self._watching():
+            time.sleep(max(0, self._since + ms / 1000 - time.monotonic()))
+            move, piece = _first_legal(self._moves(), game)
+        after, seen = game.copy(), _View.of(game)
+        after.place(piece)
+        used = 2 if seen.held is None and piece.kind != seen.queue[0] else 1
+        # Garbage is no part of a move, so a board that it has entered is started afresh.
+        expected = _View.of(after)._replace(
+            cells=game.board.place(piece).key, queue=seen.queue[used:]
+        )
+        self._planned = move, expected
+        return piece
+
+    def close(self) -> None:
+        """End the bot's process, and any that it started."""
+        self._child.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @contextmanager
+    def _watching(self) -> Iterator[None]:
+        try:
+            yield
+        except FaultError as error:
+            self.close()
+            raise ForfeitError(f"{self._name} forfeits: {error}") from None
+        # After Ctrl-C, an answer that is on its way would be taken for the next one.
+        except BaseException:
+            self.close()
+            raise
+
+    def _start(self, game: Game, view: _View) -> None:
+        bag = _native._bag(game) if sorted(game.rules.pieces) == list(KINDS) else None
+        is_uniform = game.rules.randomizer == "uniform"
+        name = "seven_bag" if bag else "uniform" if is_uniform else "unknown"
+        if self._view:
+            self._child.send("stop")
+        if name != self._randomizer:
+            self._child.send("rules", randomizer=name)
+            answer = self._child.receive(["ready", "error"], self._timeout)
+            if answer["type"] == "error":
+                raise FaultError(f"it refused the rules: {answer.get('reason')!r:.80}")
+            self._randomizer = name
+        self._child.send(
+            "start",
+            hold=view.held,
+            queue=view.queue,
+            combo=view.combo,
+            back_to_back=view.back_to_back,
+            board=rows_of(game.board),
+            randomizer={"type": name, "bag_state": bag} if bag else {"type": name},
+        )
+
+    def _moves(self) -> list[Any]:
+        for _ in range(_RETRIES):
+            self._child.send("suggest")
+            moves = self._child.receive(["suggestion"], self._timeout).get("moves")
+            if not isinstance(moves, list):
+                raise FaultError("its suggestion has no list of moves")
+            if moves:
+                return moves
+            time.sleep(_PAUSE)
+        raise FaultError("it has no move")
+
+
+def _first_legal(moves: list[Any], game: Game) -> tuple[dict[str, Any], Piece]:
+    placements, faults = game.placements(), []
+    for move in moves:
+        try:
+            kind, cells, spin = read_move(move)
+        except ValueError as error:
+            faults.append(str(error))
+            continue
+        # They are sorted by spin, so the first has the least that the move can have.
+        for own in placements:
+            if own.kind == kind and own.cells == cells and own.spin >= spin:
+                return move, own
+        faults.append(f"{kind} cannot lock on {cells} with the spin {spin}")
+    raise FaultError(f"it has no legal move: {faults[0]:.200}")

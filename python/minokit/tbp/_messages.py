@@ -1,0 +1,92 @@
+"""Boards and moves in the protocol's terms."""
+
+from typing import Any
+
+from minokit._enums import Rotation, Spin
+from minokit._native import Board, Piece, Rules
+
+Message = dict[str, Any]
+Cells = tuple[tuple[int, int], ...]
+
+KINDS = tuple("IJLOSTZ")
+WIDTH, HEIGHT = 10, 40
+# The longest line that is read.
+MOST_BYTES = 1 << 20
+
+_ORIENTATIONS = ("north", "east", "south", "west")
+_SPINS = ("none", "mini", "full")
+# The protocol's centre is one of the piece's cells. For I and O, this is where it is from ours.
+_CENTRES = {"I": [(0, 1), (1, 1), (1, 0), (0, 0)], "O": [(0, 0), (0, 1), (1, 1), (1, 0)]}
+
+
+def _shape(kind: str, rotation: Rotation) -> Cells:
+    dx, dy = _CENTRES[kind][rotation] if kind in _CENTRES else (0, 0)
+    return tuple((x - 4 - dx, y - 4 - dy) for x, y in Board().piece(kind, 4, 4, rotation).cells)
+
+
+_SHAPES = {kind: [_shape(kind, rotation) for rotation in Rotation] for kind in KINDS}
+
+
+def check_rules(rules: Rules) -> None:
+    if rules.width != WIDTH or rules.height > HEIGHT:
+        raise ValueError(
+            f"the protocol's board is {WIDTH}×{HEIGHT}, not {rules.width}×{rules.height}"
+        )
+    if any(kind not in KINDS for kind in rules.pieces) or any(
+        "cells" in rules.kinds.get(kind, ()) for kind in KINDS
+    ):
+        raise ValueError("the protocol has only the seven tetrominoes")
+
+
+def rows_of(board: Board) -> list[list[str | None]]:
+    names = {".": None, **dict(zip(KINDS, KINDS, strict=True))}
+    rows = [[names.get(symbol, "G") for symbol in row] for row in str(board).splitlines()[::-1]]
+    return rows + [[None] * WIDTH] * (HEIGHT - len(rows))
+
+
+def board_of(rows: Any, rules: Rules) -> Board:
+    if not isinstance(rows, list) or not all(
+        isinstance(row, list) and len(row) == WIDTH for row in rows
+    ):
+        raise ValueError(f"a board is a list of rows of {WIDTH} cells")
+    cells = {
+        (x, y): cell if cell in KINDS else "X"
+        for y, row in enumerate(rows)
+        for x, cell in enumerate(row)
+        if cell is not None
+    }
+    return Board(rules).replace(cells)
+
+
+def move_of(piece: Piece) -> Message:
+    """Return the move of one of the seven, under any rotation system."""
+    for rotation in (piece.rotation, *Rotation):
+        shape = _SHAPES[piece.kind][rotation]
+        x, y = piece.cells[0][0] - shape[0][0], piece.cells[0][1] - shape[0][1]
+        if tuple((x + dx, y + dy) for dx, dy in shape) == piece.cells:
+            location = {"type": piece.kind, "orientation": _ORIENTATIONS[rotation], "x": x, "y": y}
+            return {"location": location, "spin": _SPINS[piece.spin]}
+    raise ValueError(f"the protocol has no such piece as {piece}")
+
+
+def read_move(move: Any) -> tuple[str, Cells, Spin]:
+    """Return a move's kind, cells and spin."""
+    match move:
+        case {
+            "location": {"type": kind, "orientation": way, "x": int(x), "y": int(y)},
+            "spin": spin,
+        } if kind in KINDS and way in _ORIENTATIONS and spin in _SPINS:
+            shape = _SHAPES[kind][_ORIENTATIONS.index(way)]
+            return kind, tuple((x + dx, y + dy) for dx, dy in shape), Spin(_SPINS.index(spin))
+    raise ValueError(f"{move!r:.120} is not a move")
+
+
+def piece_on(board: Board, kind: str, cells: Cells, spin: Spin) -> Piece:
+    """Return the piece of `board`'s rules that covers `cells`."""
+    empty = Board(board.rules)
+    for rotation in Rotation:
+        model = empty.piece(kind, 4, 2, rotation).cells
+        dx, dy = cells[0][0] - model[0][0], cells[0][1] - model[0][1]
+        if tuple((x + dx, y + dy) for x, y in model) == cells:
+            return board.piece(kind, 4 + dx, 2 + dy, rotation, spin=spin)
+    raise ValueError(f"the rules have no {kind} on {cells}")

@@ -1,0 +1,135 @@
+//! The rows that are to be cleared, as one number, and whether pieces could fill them.
+
+use rustc_hash::FxHashMap;
+
+use crate::board::Grid;
+use crate::cancel::Cancel;
+use crate::error::Result;
+use crate::geometry::{Shape, bits, low_bits};
+use crate::rules::{KindId, Rules};
+
+/// The filled cells: bit `rows × x + y` is (x, y). Rows that have been cleared are kept, as full rows
+/// at the bottom, so the puzzle is solved when every bit is set.
+pub(super) type Cells = u128;
+
+/// The most cells that an area may have.
+pub(super) const MAX_CELLS: usize = Cells::BITS as usize;
+
+/// A rectangle at the bottom of a board.
+#[derive(Clone, Copy)]
+pub(super) struct Area {
+    pub width: usize,
+    pub rows: usize,
+    /// Every cell.
+    pub all: Cells,
+}
+
+impl Area {
+    pub fn new(width: usize, rows: usize) -> Self {
+        Self { width, rows, all: Cells::MAX >> (MAX_CELLS - width * rows) }
+    }
+
+    /// The cells of `grid`, from which `cleared` rows have gone.
+    pub fn cells(&self, grid: &Grid, cleared: u32) -> Cells {
+        let column = |&word: &u64| Cells::from(word << cleared | low_bits(cleared));
+        grid.columns().iter().rev().fold(0, |cells, word| cells << self.rows | column(word))
+    }
+
+    /// The reverse of [`Area::cells`], on a grid like `model`.
+    pub fn grid(&self, model: Grid, cells: Cells, cleared: u32) -> Grid {
+        let column =
+            |x| ((cells >> (x * self.rows)) as u64 & low_bits(self.rows as u32)) >> cleared;
+        model.with_columns((0..self.width).map(column))
+    }
+
+    #[inline]
+    pub fn full_rows(&self, cells: Cells) -> u64 {
+        // Each step doubles the columns that are counted, with some counted twice at the last.
+        let (mut full, mut columns) = (cells, 1);
+        while columns < self.width {
+            let step = columns.min(self.width - columns);
+            (full, columns) = (full & full >> (step * self.rows), columns + step);
+        }
+        full as u64 & low_bits(self.rows as u32)
+    }
+
+    /// The cells of `shape` with its corner at the origin.
+    #[inline]
+    pub fn stamp(&self, shape: Shape) -> Cells {
+        (0..shape.width as usize)
+            .fold(0, |cells, x| cells | Cells::from(shape.column(x)) << (x * self.rows))
+    }
+}
+
+/// Whether some kinds, as many of each as it takes, could cover the empty cells. This ignores how
+/// they would get there, and lets any rows lie between a piece's own, as rows that clear before it do.
+/// So it holds for pieces of any size, but not where cells fall in an avalanche.
+pub(super) struct Tiling {
+    all: Cells,
+    /// For each cell, the pieces that have it as their lowest bit.
+    pieces: Vec<Vec<Cells>>,
+    known: FxHashMap<Cells, bool>,
+    /// The most entries of `known`.
+    room: usize,
+}
+
+impl Tiling {
+    /// `None` if it would prove nothing, or there are too many ways to spread the pieces out.
+    pub fn new(rules: &Rules, area: Area, kinds: &[KindId], room: usize) -> Option<Self> {
+        let can_fall =
+            |&kind: &KindId| rules.options().avalanche && rules.definition(kind).spins.can_spin();
+        if kinds.iter().any(can_fall) || area.rows > 12 {
+            return None;
+        }
+        let mut pieces = vec![Vec::new(); area.width * area.rows];
+        for shape in kinds.iter().flat_map(|&kind| rules.definition(kind).shapes) {
+            for rows in
+                (0..1_u64 << area.rows).filter(|rows| rows.count_ones() == shape.height as u32)
+            {
+                let place = |(x, y): (i8, i8)| {
+                    let row =
+                        bits(rows).nth((y - shape.bottom) as usize).expect("there are enough");
+                    (x - shape.left) as usize * area.rows + row as usize
+                };
+                for x in 0..(area.width + 1).saturating_sub(shape.width as usize) {
+                    let cells = shape
+                        .cells()
+                        .fold(0, |cells: Cells, cell| cells | 1 << (place(cell) + x * area.rows));
+                    pieces[cells.trailing_zeros() as usize].push(cells);
+                }
+            }
+        }
+        for own in &mut pieces {
+            own.sort_unstable();
+            own.dedup();
+        }
+        Some(Self { all: area.all, pieces, known: FxHashMap::default(), room })
+    }
+
+    pub fn can_fill(&mut self, cells: Cells, cancel: &mut Cancel<'_>) -> Result<bool> {
+        if cells == self.all {
+            return Ok(true);
+        }
+        let first = cells.trailing_ones() as usize;
+        let Some(start) = self.pieces[first].iter().position(|piece| piece & cells == 0) else {
+            return Ok(false);
+        };
+        if let Some(&known) = self.known.get(&cells) {
+            return Ok(known);
+        }
+        cancel.tick()?;
+        let mut can_fill = false;
+        for index in start..self.pieces[first].len() {
+            let piece = self.pieces[first][index];
+            if piece & cells == 0 && self.can_fill(cells | piece, cancel)? {
+                can_fill = true;
+                break;
+            }
+        }
+        if self.known.len() >= self.room {
+            self.known.clear();
+        }
+        self.known.insert(cells, can_fill);
+        Ok(can_fill)
+    }
+}

@@ -1,0 +1,154 @@
+//! Perfect clears, found exactly.
+
+mod area;
+mod pattern;
+mod solver;
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use area::MAX_CELLS;
+pub use pattern::{Draw, MAX_QUEUES, Pattern};
+use solver::{Bundle, Goal, Queues, Solver};
+
+use crate::cancel::Cancel;
+use crate::error::{ErrorKind, Result};
+use crate::movement::Field;
+use crate::piece::Piece;
+use crate::pool::{cores, on_threads};
+use crate::rules::KindId;
+
+/// The entries that each table of a search has in all, over its threads. It is as many as a hash
+/// table of 2²⁰ slots takes, and bounds the memory.
+const ROOM: usize = 7 << 17;
+
+/// A board to empty by clearing at most `lines` rows. No piece may stand above the rows that are
+/// still to be cleared.
+#[derive(Clone, Copy)]
+pub struct Puzzle<'a> {
+    /// The board.
+    pub field: Field<'a>,
+    /// The most rows to clear.
+    pub lines: usize,
+    /// Whether hold may be used, if the rules have it.
+    pub hold: bool,
+}
+
+/// The numbers of rows that are worth a search, and how much of a queue matters to them.
+struct Plan {
+    rows: Vec<usize>,
+    length: usize,
+    kinds: Vec<KindId>,
+}
+
+impl Puzzle<'_> {
+    /// Up to `most` solutions, with those that clear fewer rows first.
+    pub fn solutions(
+        self,
+        queue: &[KindId],
+        most: usize,
+        cancel: &mut Cancel<'_>,
+    ) -> Result<Vec<Vec<Piece>>> {
+        let Plan { rows, length, kinds } = self.plan(queue.iter().map(std::slice::from_ref))?;
+        let bundle = Bundle::new([queue[..length].to_vec()].into_iter(), self.holds());
+        let mut found = Vec::new();
+        for rows in rows {
+            if found.len() < most {
+                let mut solver =
+                    Solver::new(self.field.rules, *self.field.grid, rows, &kinds, ROOM);
+                solver.solve(&bundle, 1, &mut Goal::List(&mut found, most), cancel)?;
+            }
+        }
+        Ok(found)
+    }
+
+    /// The number of queues of `pattern` that have a solution. `done` counts those that are settled.
+    pub fn rate(
+        self,
+        pattern: &Pattern,
+        threads: usize,
+        done: &AtomicU64,
+        cancel: &mut Cancel<'_>,
+    ) -> Result<u64> {
+        let places =
+            pattern.draws.iter().flat_map(|draw| std::iter::repeat_n(&draw.kinds[..], draw.count));
+        let (plan, size) = (self.plan(places)?, u64::from(Queues::BITS));
+        let threads = threads.min(cores()).min(pattern.total.div_ceil(size) as usize);
+        let (taken, room) =
+            (AtomicU64::new(0), ROOM >> (threads * plan.rows.len()).next_power_of_two().ilog2());
+        let work = |cancel: &mut Cancel<'_>| {
+            let solver =
+                |&rows| Solver::new(self.field.rules, *self.field.grid, rows, &plan.kinds, room);
+            let (mut solvers, mut solved): (Vec<_>, _) =
+                (plan.rows.iter().map(solver).collect(), 0);
+            loop {
+                let start = taken.fetch_add(size, Relaxed);
+                let count = pattern.total.saturating_sub(start).min(size);
+                if count == 0 {
+                    return Ok(solved);
+                }
+                cancel.check()?;
+                let queues = (start..start + count).map(|index| pattern.queue(index, plan.length));
+                let (bundle, mut unsolved) =
+                    (Bundle::new(queues, self.holds()), Queues::MAX >> (size - count));
+                for solver in &mut solvers {
+                    unsolved = solver.solve(&bundle, unsolved, &mut Goal::Solvable, cancel)?;
+                }
+                solved += count - u64::from(unsolved.count_ones());
+                done.fetch_add(count, Relaxed);
+            }
+        };
+        Ok(on_threads(threads, cancel, work)?.into_iter().sum())
+    }
+
+    fn holds(self) -> bool {
+        self.hold && self.field.rules.options().hold
+    }
+
+    /// The plan for queues that have one of some kinds at each of their `places`.
+    fn plan<'k>(self, places: impl Iterator<Item = &'k [KindId]>) -> Result<Plan> {
+        let (rules, grid) = (self.field.rules, self.field.grid);
+        let filled: usize = grid.columns().iter().map(|column| column.count_ones() as usize).sum();
+        let most = (self.lines.min(grid.height()) * grid.width()).saturating_sub(filled);
+        let size = |kind: KindId| rules.definition(kind).shapes[0].cells().count();
+        // For each number of cells, whether the first pieces can have it: all of them, or but for one.
+        let (mut sums, mut but_one) = (vec![false; most + 1], vec![false; most + 1]);
+        sums[0] = true;
+        let (mut possible, mut kinds, mut length) = (vec![false; most + 1], Vec::new(), 0);
+        for place in places {
+            let grown = |sums: &[bool]| -> Vec<bool> {
+                let has = |sum: usize| {
+                    place
+                        .iter()
+                        .any(|&kind| sum.checked_sub(size(kind)).is_some_and(|rest| sums[rest]))
+                };
+                (0..=most).map(has).collect()
+            };
+            but_one = grown(&but_one)
+                .into_iter()
+                .zip(&sums)
+                .map(|(own, &all)| own || (all && self.holds()))
+                .collect();
+            sums = grown(&sums);
+            if !sums.contains(&true) && !but_one.contains(&true) {
+                break;
+            }
+            (0..=most).for_each(|sum| possible[sum] |= sums[sum] || but_one[sum]);
+            kinds.extend(place);
+            length += 1;
+        }
+        kinds.sort_unstable();
+        kinds.dedup();
+        let fits =
+            |&rows: &usize| rows * grid.width() > filled && possible[rows * grid.width() - filled];
+        let rows: Vec<usize> =
+            (grid.stack_height() as usize..=self.lines.min(grid.height())).filter(fits).collect();
+        if let Some(&rows) = rows.last().filter(|&&rows| rows * grid.width() > MAX_CELLS) {
+            return Err(ErrorKind::Value.because(format!(
+                "the solver takes at most {MAX_CELLS} cells, so lines must be at most {} on this board, not {rows}",
+                MAX_CELLS / grid.width()
+            )));
+        }
+        // No solution has more pieces than the area has cells.
+        Ok(Plan { rows, length: length.min(MAX_CELLS + 1), kinds })
+    }
+}
