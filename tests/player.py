@@ -127,6 +127,15 @@ class Player:
             self.wait(250)
         return self
 
+    def watch(self, ms):
+        """Wait, and let the bot finish each thought, however slow this machine is."""
+        for _ in range(ms // 20):
+            thinkers = [getattr(self.screen, name, None) for name in ("robot", "hint")]
+            for thought in [own.thought for own in thinkers if own and own.thought]:
+                thought.result(60)
+            self.wait(20)
+        return self
+
     def paint(self, *cells, is_left=True):
         field = self.screen.field
         places = [

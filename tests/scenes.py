@@ -83,6 +83,15 @@ SCENES = {
         ),
         "own.toml",
     ),
+    "bot": (lambda p: p.choose("The bot"), "1 pieces/s"),
+    "versus": (
+        lambda p: p.start("versus", seed=2).stack(5).watch(9000).tap("H").watch(20),
+        "Hint: ",
+    ),
+    "watch": (
+        lambda p: p.start("watch", "tetrio", seed=2).tap("UP UP UP L G").watch(6000),
+        "SPEED",
+    ),
     "wide": (wide, "turned 180°"),
 }
 

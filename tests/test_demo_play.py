@@ -254,7 +254,7 @@ def test_muting_silences_a_game(player):
 
 def test_the_mouse_works_the_menu(player):
     menu = player.screen
-    menu.click(menu.left + menu.width - 220, menu.top + 6.5 * menu.row_height, True)
+    menu.click(menu.left + menu.width - 220, menu.top + 7.5 * menu.row_height, True)
     menu.click(menu.left + 5, menu.top + 1.5 * menu.row_height, True)
     assert "Sprint tgm" in player.read()
 

@@ -53,7 +53,7 @@ def test_docstring_examples():
     assert (failed, tried > 20) == (0, True)
     for name in mk._MODULES:
         module = getattr(mk, name)
-        public = {own: getattr(module, own).__doc__ for own in module.__all__}
+        public = {own: getattr(module, own).__doc__ or "" for own in module.__all__}
         for own, text in {name: module.__doc__, **public}.items():
             test = doctest.DocTestParser().get_doctest(text, {"mk": mk}, own, None, 0)
             assert doctest.DocTestRunner().run(test).failed == 0

@@ -7,17 +7,20 @@ import click
 
 import minokit as mk
 from minokit import demo
+from minokit._checks import number
 from minokit._cli.inputs import NamedRules, page_option, read_position, rules_option
 from minokit.demo._drills import DRILLS
 from minokit.demo._modes import MODES
 from minokit.demo._setup import Setup
+
+_MODES = (*MODES, "versus", "watch", "sandbox")
 
 
 @click.command()
 @click.argument("position", required=False)
 @click.option(
     "--mode",
-    type=click.Choice([*MODES, "sandbox", "drills"], case_sensitive=False),
+    type=click.Choice([*_MODES, "drills"], case_sensitive=False),
     help="What to play.  [default: marathon, or sandbox for a position]",
 )
 @rules_option
@@ -29,6 +32,9 @@ from minokit.demo._setup import Setup
     type=click.Choice(list(DRILLS), case_sensitive=False),
     help="Open a drill, which has rules and pieces of its own.",
 )
+@click.option(
+    "--speed", type=float, help="The bot's pieces a second, from 0.1 to 30. It is remembered."
+)
 def play(
     position: str | None,
     mode: str | None,
@@ -37,6 +43,7 @@ def play(
     seed: int | None,
     queue: str | None,
     drill: str | None,
+    speed: float | None,
 ) -> None:
     """Play in a window. With no option, it opens on the menu.
 
@@ -45,9 +52,9 @@ def play(
     For example: minokit play --mode sprint --rules tetrio
     """
     setup = None
-    if mode in (*MODES, "sandbox") or any(
-        own is not None for own in (position, rules, page, seed, queue)
-    ):
+    if speed is not None:
+        _check("--speed", lambda: number("it", speed, 0.1, 30))
+    if mode in _MODES or any(own is not None for own in (position, rules, page, seed, queue)):
         if drill or mode == "drills":
             raise click.UsageError("drills have their own mode, rules and pieces")
         setup = Setup(*rules or ("guideline", mk.Rules()), seed, queue)
@@ -57,7 +64,7 @@ def play(
         _check("--seed", lambda: mk.Game(setup.rules, seed=seed))
         _check("--queue", lambda: mk.Game(setup.rules, queue=queue))
     mode = mode or ("drills" if drill else "marathon" if setup else None)
-    _show(lambda: demo._play(setup, mode, drill))
+    _show(lambda: demo._play(setup, mode, drill, speed))
 
 
 @click.command()

@@ -22,11 +22,14 @@ class _NoWindowError(Exception):
     """There is no display or no OpenGL."""
 
 
-def _play(setup: "Setup | None", mode: str | None, drill: str | None) -> mk.Game | None:
+def _play(
+    setup: "Setup | None", mode: str | None, drill: str | None, speed: float | None
+) -> mk.Game | None:
     """Open `mode`, or else the menu, and return the last game played before the window closed."""
     from minokit.demo._screens.title import Title
 
     def start(app: "App") -> None:
+        app.settings.bot_speed = speed or app.settings.bot_speed
         app.open(title := Title(app, setup))
         if mode:
             title.start(mode, drill)

@@ -38,6 +38,8 @@ class Mode:
     summary: ClassVar[str]
     is_race: ClassVar[bool] = False
     time_limit: ClassVar[float] = float("inf")
+    # For a game that is complete, and for one that is not.
+    headings: ClassVar[tuple[str, str]] = ("Finished", "Game over")
 
     def __init__(self, session: Session) -> None:
         self.session = session

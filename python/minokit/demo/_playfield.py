@@ -17,9 +17,9 @@ _SLOT_WIDTH, _SLOT_HEIGHT = 104, 72
 
 
 class Playfield:
-    """Shows games under one set of rules, in a field that is centred on `middle`."""
+    """Shows games under one set of rules, in a field centred on `middle` and at most `width`."""
 
-    def __init__(self, rules: mk.Rules, middle: float = 586) -> None:
+    def __init__(self, rules: mk.Rules, middle: float = 586, width: float = 330) -> None:
         self._rules, self._middle = rules, middle
         self._rows = min(rules.height, max(rules.visible_rows, rules.spawn_row + _ROWS_OVER_SPAWN))
         self._palettes = {
@@ -29,7 +29,7 @@ class Playfield:
         self._shapes: dict[str, Sequence[Cell]] = {}
         self._board: mk.Board | None = None
         self._stack: list[tuple[Cell, str]] = []
-        self._largest_cell = min(30, 650 / self._rows, 330 / rules.width)
+        self._largest_cell = min(30, 650 / self._rows, width / rules.width)
         self._fit(self._largest_cell)
 
     def cell_at(self, x: float, y: float) -> Cell | None:

@@ -44,7 +44,7 @@ class Session:
 
     def __init__(self, game: mk.Game) -> None:
         self.game = game
-        self.pieces = self.attack = self.faults = self.spins = 0
+        self.pieces = self.attack = self.sent = self.faults = self.spins = 0
         self.last_lock_time = 0.0
         self.turn: Turn | None = None
         self.error = ""
@@ -135,6 +135,7 @@ class Session:
     ) -> None:
         self.pieces += 1
         self.attack += lock.attack
+        self.sent += lock.sent
         self.spins += bool(lock.spin)
         self.faults += self._is_fault(board, lock.piece)
         self.last_lock_time, self._presses = time, 0

@@ -28,6 +28,7 @@ class Settings:
     countdown: bool = True
     lens: bool = False
     rules: str = "guideline"
+    bot_speed: float = 1
     keys: dict[str, list[str]] = field(default_factory=default_keys)
 
     @classmethod
@@ -39,6 +40,8 @@ class Settings:
             if name in LIMITS:
                 is_number = type(value) in (int, float) and 0 <= value <= LIMITS[name]
                 require(value is None or is_number, name, f"null or from 0 to {LIMITS[name]}")
+            elif name == "bot_speed":
+                require(type(value) in (int, float) and 0.1 <= value <= 30, name, "from 0.1 to 30")
             else:
                 kind = type(getattr(settings, name))
                 require(type(value) is kind, name, f"a {kind.__name__}")

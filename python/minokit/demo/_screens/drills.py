@@ -51,8 +51,6 @@ class DrillList(Menu):
 
 
 class DrillPlay(Playing):
-    commands = ("hint",)
-
     def __init__(self, app: App, drill: Drill) -> None:
         super().__init__(app)
         self._drill, self.heading = drill, drill.title

@@ -21,6 +21,7 @@ class GameView(Screen):
     field: Playfield
     heading = ""
     subheading = ""
+    has_lens = True
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
@@ -56,7 +57,7 @@ class GameView(Screen):
 
     def obey(self, command: str | None) -> None:
         """Carry out a command that is not an input of the game."""
-        if command == "lens" and self._lens is not None:
+        if command == "lens" and (self._lens is not None or not self.has_lens):
             self._lens = not self._lens
         elif command == "lens":
             self.app.toggle("lens")
@@ -82,7 +83,8 @@ class GameView(Screen):
             canvas.text(shortened(key, 13), 142, y, 14)
         self.draw_game(canvas)
         is_on = self.app.settings.lens if self._lens is None else self._lens
-        draw_lens(canvas, self.field, self.session, self.app.key_of("lens"), is_on)
+        if self.has_lens:
+            draw_lens(canvas, self.field, self.session, self.app.key_of("lens"), is_on)
 
     def draw_game(self, canvas: Canvas) -> None:
         self.field.draw(canvas, self.session, self.app.settings.colour_blind)

@@ -36,6 +36,13 @@ class Play(Playing):
     def is_live(self) -> bool:
         return not self._countdown and not self._has_ended
 
+    @property
+    def no_record(self) -> str:
+        """Why this game can be no personal best, if it cannot."""
+        if not self.setup.is_fair:
+            return "A chosen start sets no record"
+        return "A game with hints sets no record" if self.hint else ""
+
     def begin(self) -> None:
         handling = self.app.settings.handling(self._rules)
         self.session = Session(self.setup.game(self._rules, handling, record=True))
@@ -60,11 +67,14 @@ class Play(Playing):
             self.resume()
         while self.is_live and ms > 0:
             spent = min(ms, _SLICE, self.mode.time_limit - self.session.game.time)
-            self.session.call("advance", spent)
+            self.pass_time(spent)
             self._review()
             ms -= spent
         if self._has_ended:
             self.app.open(Results(self))
+
+    def pass_time(self, ms: float) -> None:
+        self.session.call("advance", ms)
 
     def pause_items(self) -> list[Item]:
         return [Item("End the game", self._give_up)]
@@ -104,11 +114,11 @@ class Results(Overlay):
         mode, session, rules = play.mode, play.session, play.setup.rules
         game, result, records = session.game, mode.result(), self.app.records
         best = records.best(mode.name, rules, mode.is_race)
-        self._heading = "Finished" if mode.is_complete() else "Game over"
+        self._heading = mode.headings[not mode.is_complete()]
         self._result = mode.word(result) if result is not None else "Not finished"
         self._verdict = "" if best is None else f"Your best is {mode.word(best)}"
-        if not play.setup.is_fair:
-            self._verdict = "A chosen start sets no record"
+        if play.no_record:
+            self._verdict = play.no_record
         elif result is not None and records.offer(mode.name, rules, mode.is_race, result):
             self._verdict = "A new best" + (f", after {mode.word(best)}" if best else "")
         self._rows = [

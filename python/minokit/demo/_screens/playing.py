@@ -6,6 +6,7 @@ from minokit.demo import _keys
 from minokit.demo._app import App
 from minokit.demo._canvas import Canvas, Layer
 from minokit.demo._hands import Hands
+from minokit.demo._hint import Hint
 from minokit.demo._menu import Item, Menu
 from minokit.demo._screens.game import GameView, Rows
 from minokit.demo._screens.settings import SettingsMenu
@@ -14,11 +15,12 @@ from minokit.demo._screens.settings import SettingsMenu
 class Playing(GameView):
     """Passes keys to the game while it `is_live`. Subclasses make `session` in `begin`."""
 
-    commands: tuple[str, ...] = ()
+    commands: tuple[str, ...] = ("hint",)
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self.hands = Hands(app, self.call)
+        self.hint: Hint | None = None
 
     @property
     def is_live(self) -> bool:
@@ -31,7 +33,7 @@ class Playing(GameView):
         self.session.call(method, action)
 
     def restart(self) -> None:
-        self.hands = Hands(self.app, self.call)
+        self.hands, self.hint = Hands(self.app, self.call), None
         self.begin()
         self.resume()
 
@@ -48,7 +50,9 @@ class Playing(GameView):
         }
         actions = [name for name, own in _keys.COMMANDS.items() if own.action is not None]
         present = [name for name in actions if not absent.get(name)]
-        return self.bound(*present, *self.commands, "lens", "restart", "pause", "mute")
+        return self.bound(
+            *present, *self.commands, *["lens"] * self.has_lens, "restart", "pause", "mute"
+        )
 
     def advance(self, ms: float) -> None:
         if self.is_live:
@@ -65,8 +69,15 @@ class Playing(GameView):
             self.interrupt()
         elif command == "restart":
             self.restart()
+        elif command == "hint" and self.is_live:
+            self.hint = Hint(self.session.game)
         else:
             super().obey(command)
+
+    def draw_game(self, canvas: Canvas) -> None:
+        super().draw_game(canvas)
+        if self.hint:
+            self.hint.draw(canvas, self.field, self.session.game)
 
     def release(self, key: str) -> None:
         self.hands.release(key)

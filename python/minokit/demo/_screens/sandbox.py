@@ -25,7 +25,7 @@ _SWATCH, _SWATCHES_ACROSS, _SWATCH_X, _SWATCH_Y = 25, 8, 28, 168
 
 class Sandbox(Playing):
     heading = "Sandbox"
-    commands = ("undo", "redo", "queue", "garbage")
+    commands = ("hint", "undo", "redo", "queue", "garbage")
 
     def __init__(self, app: App, setup: Setup) -> None:
         super().__init__(app)
@@ -185,7 +185,7 @@ class Sandbox(Playing):
 
     def _take(self, session: Session) -> None:
         self.hands.let_go()
-        self.session = session
+        self.session, self.hint = session, None
 
     def _remember(self, session: Session) -> None:
         self._history = [*self._history[: self._at + 1][-_MOST_UNDOS:], session]

@@ -9,6 +9,7 @@ from minokit.demo._canvas import Canvas
 from minokit.demo._drills import DRILLS
 from minokit.demo._menu import Item, Menu, draw_page
 from minokit.demo._modes import MODES
+from minokit.demo._screens.bot import BotMenu, Versus, Watch
 from minokit.demo._screens.drills import DrillList, DrillPlay
 from minokit.demo._screens.play import Play
 from minokit.demo._screens.replays import ReplayList
@@ -29,7 +30,7 @@ _LOGO = (
 class Title(Menu):
     """Without a `setup` from the command line, it offers the rules that were last chosen."""
 
-    top, row_height = 204.0, 44.0
+    top, row_height = 204.0, 40.0
 
     def __init__(self, app: App, setup: Setup | None = None) -> None:
         super().__init__(app)
@@ -43,11 +44,13 @@ class Title(Menu):
         self._setup = setup or Setup(name, self._choices[name])
 
     def start(self, mode: str, drill: str | None = None) -> None:
-        """Open a mode, the sandbox or the drills."""
+        """Open a mode, the sandbox, the bot or the drills."""
         if mode in MODES:
             self.app.open(Play(self.app, MODES[mode], self._setup))
         elif mode == "sandbox":
             self.app.open(Sandbox(self.app, self._setup))
+        elif mode in ("versus", "watch"):
+            self.app.open((Versus if mode == "versus" else Watch)(self.app, self._setup))
         else:
             self.app.open(DrillList(self.app))
             if drill:
@@ -65,6 +68,11 @@ class Title(Menu):
         own = f"Rules files of your own are listed here if they are in {self._folder}"
         return [
             *modes,
+            Item(
+                "The bot",
+                lambda: app.open(BotMenu(app, self._setup)),
+                help="Play against it, or watch it.",
+            ),
             Item("Sandbox", partial(self.start, "sandbox"), help=sandbox),
             Item("Drills", partial(self.start, "drills"), solved, drills),
             Item(

@@ -1,0 +1,83 @@
+"""Time the solver beside solution-finder, and test the bot's play. See docs/performance.md."""
+
+import json
+import re
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+import minokit as mk
+from compare import FILE, Row, print_table
+from workloads import Result, Work, timed
+
+
+def percent(jar: Path, board: mk.Board, pattern: str, threads: int) -> Work:
+    """solution-finder times its own search, so neither Java's start nor its set-up counts."""
+    options = ["-t", board.to_fumen(), "-p", pattern, "-c", 4, "-th", threads, "-fc", 0, "-td", 0]
+
+    def run() -> Result:
+        with tempfile.TemporaryDirectory() as folder:
+            command = ["java", "-jar", jar, "percent", *options]
+            output = subprocess.check_output(list(map(str, command)), text=True, cwd=folder)
+        if not (found := re.search(r"time = (\d+) ms.*success = \S+ \((\d+)/", output, re.DOTALL)):
+            raise ValueError(f"{jar} printed no time and rate: {output!r}")
+        return Result(int(found[2]), int(found[1]) / 1000)
+
+    return run
+
+
+def rate(board: mk.Board, pattern: str, threads: int) -> Work:
+    return timed(lambda: mk.search.perfect_clear_rate(board, pattern, threads=threads)[0])
+
+
+def solver_rows(jar: Path, path: Path) -> Iterator[Row]:
+    cases = [json.loads(line) for line in path.read_text().splitlines()]
+    puzzles = [(mk.Board.from_text(case["board"]), case["pattern"]) for case in cases]
+    for threads in (1, 2):
+        for number, (puzzle, case) in enumerate(zip(puzzles, cases, strict=True), 1):
+            peers = {"solution-finder": [percent(jar, *puzzle, threads)]}
+            name = f"Case {number} (`{puzzle[1]}`), threads: {threads}"
+            yield Row(name, "queues", [rate(*puzzle, threads)], peers, case["total"])
+
+
+@click.group(help=__doc__)
+def main() -> None:
+    pass
+
+
+@main.command()
+@click.argument("jar", type=FILE)
+@click.argument("cases", type=FILE)
+@click.option("--rounds", type=click.IntRange(1), default=3, show_default=True)
+def solver(jar: Path, cases: Path, rounds: int) -> None:
+    """JAR is solution-finder's. Each line of CASES is JSON with a board, a pattern and its total."""
+    print_table(solver_rows(jar, cases), rounds)
+
+
+@main.command()
+@click.option("--rules", default="tetrio-s1", show_default=True)
+@click.option("--nodes", default=20_000, show_default=True)
+@click.option("--pieces", default=10_000, show_default=True)
+@click.option("--seeds", default=10, show_default=True)
+def solo(rules: str, nodes: int, pieces: int, seeds: int) -> None:
+    """Let the bot play alone, and print its attack and its time for each seed."""
+    for seed in range(1, seeds + 1):
+        game, attack, times = mk.Game(rules, seed=seed), 0, list[float]()
+        while len(times) < pieces and not game.over:
+            start = time.perf_counter()
+            placement = mk.search.suggest(game, nodes=nodes)[0]
+            times.append(1000 * (time.perf_counter() - start))
+            attack += game.place(placement).attack
+        count = len(times)
+        click.echo(
+            f"seed {seed}: {count} pieces{', lost' * game.over}, {attack / count:.3f} attack a piece, "
+            f"{sum(times) / count:.2f} ms a move and at most {max(times):.2f}"
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,83 @@
+"""Tune the bot's weights by self-play. Its defaults came from this.
+
+Each game is between two opposite changes to the weights, which then move towards the winner's.
+The result is a file for `search.load_weights` and `minokit bot --weights`.
+"""
+
+import argparse
+import json
+import random
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from tqdm import trange
+
+import minokit as mk
+
+Weights = dict[str, float]
+
+RULES = ("guideline", "tetrio-s1", "tetrio")
+# Seeds below this are left for tests of strength.
+FIRST_SEED = 10**9
+
+
+def duel(first: Weights, second: Weights, seed: int, nodes: int) -> int:
+    """Return 1 if `first` wins, -1 if it loses, and 0 for a draw."""
+    games = [mk.Game(RULES[seed % len(RULES)], seed=seed) for _ in range(2)]
+    for _ in range(1000):
+        if any(game.over for game in games):
+            break
+        locks = [
+            game.place(mk.search.suggest(game, nodes=nodes, weights=weights)[0])
+            for game, weights in zip(games, (first, second), strict=True)
+        ]
+        for game, lock in zip(games, reversed(locks), strict=True):
+            game.receive(lock.sent)
+    return games[1].over - games[0].over
+
+
+def trial(weights: Weights, nodes: int, seed: int) -> Weights:
+    """Return a random change to `weights` if it beats its opposite, and else the opposite."""
+    rng = random.Random(seed)
+    change = {name: rng.choice([-0.5, 0.5]) * max(abs(own), 0.1) for name, own in weights.items()}
+    # The others are measured in rows of attack.
+    change["attack"] = 0
+    first, second = (
+        {name: own + way * change[name] for name, own in weights.items()} for way in (1, -1)
+    )
+    result = duel(first, second, seed, nodes)
+    return {name: result * own for name, own in change.items()}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=150)
+    parser.add_argument("--games", type=int, default=64, help="in each round")
+    parser.add_argument("--nodes", type=int, default=3000, help="for each move")
+    parser.add_argument("--checks", type=int, default=400, help="games against the old weights")
+    parser.add_argument("--start", type=Path, help="a file of weights to start from")
+    parser.add_argument("--output", type=Path, default=Path("weights.json"))
+    options = parser.parse_args()
+
+    old = {**mk.search.WEIGHTS, **(mk.search.load_weights(options.start) if options.start else {})}
+    weights, games = dict(old), options.games
+    with ProcessPoolExecutor() as pool:
+        for number in trange(options.rounds, desc="Tuning", disable=None):
+            seeds = range(FIRST_SEED + number * games, FIRST_SEED + (number + 1) * games)
+            steps = list(pool.map(partial(trial, weights, options.nodes), seeds))
+            rate = 0.7 * (1 - 0.8 * number / options.rounds) / games
+            weights = {
+                name: round(own + rate * sum(step[name] for step in steps), 4)
+                for name, own in weights.items()
+            }
+            options.output.write_text(
+                json.dumps({"version": 1, "weights": weights}, indent=2) + "\n"
+            )
+        seeds = range(2 * FIRST_SEED, 2 * FIRST_SEED + options.checks)
+        results = list(pool.map(partial(duel, weights, old, nodes=options.nodes), seeds))
+    print(f"Against the old weights: {results.count(1)} wins and {results.count(-1)} losses")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,60 @@
+"""The bot in the window. It thinks on another thread, so a frame never waits for it."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+
+import minokit as mk
+from minokit import Action
+from minokit.demo._modes import still
+from minokit.demo._session import Session
+from minokit.demo._setup import Setup
+
+# Pieces a second.
+SPEEDS = (0.25, 0.5, 0.75, 1, 1.5, 2, 2.5, 3, 4, 6, 10)
+_THINKER = ThreadPoolExecutor(1, "minokit-bot")
+
+
+def think(game: mk.Game) -> Future[list[mk.Piece]]:
+    return _THINKER.submit(mk.search.suggest, game.copy())
+
+
+def next_speed(speed: float, step: int) -> float:
+    """Return the speed above `speed` or below it, or the last one that way."""
+    return next((own for own in SPEEDS[::step] if step * (own - speed) > 0), SPEEDS[::step][-1])
+
+
+class Robot:
+    """Plays `session` input by input. Its pieces do not fall: only its speed holds it back."""
+
+    def __init__(self, setup: Setup, seed: int | None) -> None:
+        self.session = Session(replace(setup, seed=seed).game(still(setup.rules), mk.Handling()))
+        self.thought: Future[list[mk.Piece]] | None = think(self.session.game)
+        self._inputs: list[Action] = []
+        # How many inputs this piece takes in all, and the share of its time that has gone.
+        self._count, self._share = 0, 0.0
+
+    def advance(self, ms: float, speed: float) -> None:
+        session = self.session
+        session.age(ms)
+        if session.is_over:
+            return
+        session.call("advance", ms)
+        self._share = min(self._share + ms * speed / 1000, 2)
+        if self.thought and self.thought.done():
+            self._inputs = _inputs_for(session.game, self.thought.result()[0])
+            self._count, self.thought = len(self._inputs), None
+        while self._inputs and self._share >= 1 - (len(self._inputs) - 1) / self._count:
+            action = self._inputs.pop(0)
+            # A pressed drop, unlike an applied one, leaves garbage its delay.
+            for method in ("press", "release") if action == Action.HARD_DROP else ("apply",):
+                session.call(method, action)
+            if not self._inputs and not session.is_over:
+                self.thought, self._share = think(session.game), self._share - 1
+
+
+def _inputs_for(game: mk.Game, placement: mk.Piece) -> list[Action]:
+    twin = game.copy()
+    holds = [Action.HOLD] if twin.piece and twin.piece.kind != placement.kind else []
+    if holds:
+        twin.apply(Action.HOLD)
+    return [*holds, *twin.board.path(placement, start=twin.piece)]

@@ -1,0 +1,171 @@
+"""Playing against the bot, and watching it."""
+
+from minokit.demo import _colours as colours
+from minokit.demo._app import App
+from minokit.demo._canvas import Canvas, Layer
+from minokit.demo._keys import MENU
+from minokit.demo._menu import Item, Menu, draw_page
+from minokit.demo._modes import Mode
+from minokit.demo._playfield import Playfield
+from minokit.demo._robot import Robot, next_speed
+from minokit.demo._screens.game import GameView, Rows
+from minokit.demo._screens.play import Play
+from minokit.demo._setup import Setup
+
+
+def _speed_words(app: App) -> str:
+    return f"{app.settings.bot_speed:g} pieces/s"
+
+
+def _change_speed(app: App, step: int) -> None:
+    app.settings.bot_speed = next_speed(app.settings.bot_speed, step)
+
+
+class BotMenu(Menu):
+    def __init__(self, app: App, setup: Setup) -> None:
+        super().__init__(app)
+        self._setup = setup
+
+    def items(self) -> list[Item]:
+        app, setup = self.app, self._setup
+        versus = "You both get the same pieces, and each clear sends its attack to the other."
+        return [
+            Item("Versus", lambda: app.open(Versus(app, setup)), help=versus),
+            Item(
+                "Watch", lambda: app.open(Watch(app, setup)), help="See how it plays these rules."
+            ),
+            Item(
+                "Speed",
+                None,
+                _speed_words(app),
+                "The pieces that it places.",
+                lambda step: _change_speed(app, step),
+            ),
+            Item("Back", app.close),
+        ]
+
+    def draw(self, canvas: Canvas) -> None:
+        draw_page(canvas, "The bot")
+        canvas.paragraph(self.draw_items(canvas).help, 140, 400, 700, 17, colours.FAINT)
+
+
+class _Duel(Mode):
+    name = "versus"
+    is_race = True
+    headings = ("You win", "The bot wins")
+    robot: Robot
+    # The rows that the player and the bot have sent, as far as they have been passed on.
+    _passed = (0, 0)
+
+    def update(self) -> None:
+        sessions = self.session, self.robot.session
+        for own, other, passed in zip(sessions, sessions[::-1], self._passed, strict=True):
+            if own.sent > passed:
+                other.call("receive", min(own.sent - passed, 1000))
+        self._passed = self.session.sent, self.robot.session.sent
+
+    def is_complete(self) -> bool:
+        return self.robot.session.is_over
+
+    def result(self) -> float | None:
+        return self.session.game.time
+
+
+class Versus(Play):
+    has_lens = False
+
+    def __init__(self, app: App, setup: Setup) -> None:
+        self._rival = Playfield(setup.rules, middle=1040, width=220)
+        super().__init__(app, _Duel, setup)
+
+    @property
+    def no_record(self) -> str:
+        return f"Against {self.app.settings.bot_speed:g} pieces a second"
+
+    def begin(self) -> None:
+        super().begin()
+        self.robot = Robot(self.setup, self.session.game.seed)
+        assert isinstance(self.mode, _Duel)
+        self.mode.robot = self.robot
+
+    def pass_time(self, ms: float) -> None:
+        super().pass_time(ms)
+        self.robot.advance(ms, self.app.settings.bot_speed)
+
+    def draw_game(self, canvas: Canvas) -> None:
+        super().draw_game(canvas)
+        field, session = self._rival, self.robot.session
+        field.draw(canvas, session, self.app.settings.colour_blind)
+        canvas.layer = Layer.BACK
+        canvas.text(
+            f"The bot, {_speed_words(self.app)}",
+            1040,
+            field.bottom + 28,
+            15,
+            colours.FAINT,
+            align="center",
+        )
+        canvas.text(
+            " ".join(session.call_out[:2]),
+            1040,
+            field.bottom + 54,
+            15,
+            colours.CALL_OUT,
+            bold=True,
+            align="center",
+        )
+
+
+class Watch(GameView):
+    heading = "The bot"
+    _is_paused = False
+
+    def __init__(self, app: App, setup: Setup) -> None:
+        super().__init__(app)
+        self._setup, self.subheading = setup, setup.name
+        self.field = Playfield(setup.rules)
+        self._begin()
+
+    def keys(self) -> Rows:
+        return [
+            ("Speed", "↓  ↑"),
+            *self.bound("garbage", "lens", "restart", "pause", "mute"),
+            ("Leave", "Escape"),
+        ]
+
+    def figures(self) -> Rows:
+        figures = [row for row in super().figures() if row[0] != "FINESSE FAULTS"]
+        return [*figures, ("SPEED", f"{self.app.settings.bot_speed:g}")]
+
+    def advance(self, ms: float) -> None:
+        if not self._is_paused:
+            self.robot.advance(ms, self.app.settings.bot_speed)
+        self.age(0)
+
+    def press(self, key: str) -> None:
+        self.navigate(MENU[key]) if key in MENU else self.obey(self.app.command(key))
+
+    def navigate(self, move: str) -> None:
+        if move in ("up", "down"):
+            _change_speed(self.app, 1 if move == "up" else -1)
+        elif move == "back":
+            self.app.close()
+
+    def obey(self, command: str | None) -> None:
+        if command == "pause":
+            self._is_paused = not self._is_paused
+        elif command == "restart":
+            self._begin()
+        elif command == "garbage":
+            self.session.call("receive", 4)
+        else:
+            super().obey(command)
+
+    def draw_game(self, canvas: Canvas) -> None:
+        super().draw_game(canvas)
+        if self._is_paused or self.session.is_over:
+            self.field.banner(canvas, "Paused" if self._is_paused else "Game over")
+
+    def _begin(self) -> None:
+        self.robot = Robot(self._setup, self._setup.seed)
+        self.session, self._is_paused = self.robot.session, False

@@ -1,0 +1,340 @@
+"""The solver equals a brute-force search, and the bot plays well on what a player sees."""
+
+import itertools
+import json
+import os
+import random
+import re
+import textwrap
+
+import pytest
+from hypothesis import given, settings
+
+import minokit as mk
+import strategies
+from helpers import DATA, ROOT, TSD, cases, filled, game_on, python, real_data, using
+from minokit import _native
+from minokit.search import (
+    WEIGHTS,
+    load_weights,
+    perfect_clear,
+    perfect_clear_rate,
+    perfect_clears,
+    suggest,
+)
+
+TWO_ROWS = mk.Board.from_text("XXXXXX..../XXXXXX....")
+DOMINO = {
+    "D2": {"size": 2, "cells": [(0, 0), (1, 0)]},
+    "G2": {"size": 3, "cells": [(1, 0), (1, 2)]},
+}
+RULE_SETS = {
+    "guideline": mk.Rules(),
+    "180": mk.Rules("tetrio", width=5),
+    "three-mino": mk.Rules("ultrastack", width=5),
+    "avalanche": mk.Rules("ultrastack", width=4, avalanche=True, spin="immobile"),
+    "nes": mk.Rules("nes", width=6),
+    "ars": mk.Rules("tgm", width=4, hold=True),
+    "own": mk.Rules(width=4, kinds=DOMINO, pieces="D2G2TL3I"),
+}
+
+
+def brute_force(board, queue, rows, hold, held=None):
+    """Return every solution as kinds and cells, with hold as a game has it, and no pruning."""
+    options = {(queue[0], queue[1:], held)} if queue else set()
+    if hold and held:
+        options.add((held, queue[1:], queue[0] if queue else None))
+    elif hold and len(queue) > 1:
+        options.add((queue[1], queue[2:], queue[0]))
+    found = set()
+    for kind, rest, kept in options:
+        for piece in board.placements(kind):
+            if max(y for _, y in piece.cells) < rows:
+                after, move = board.place(piece), (kind, piece.cells)
+                left = rows - board.lines_cleared(piece)
+                ends = {()} if not filled(after) else brute_force(after, rest, left, hold, kept)
+                found |= {(move, *end) for end in ends}
+    return found
+
+
+def puzzle(rng, rules):
+    """Return full rows with a few pieces cut out, mostly, and a queue that is like those."""
+    rows, kinds = rng.randint(2, 4), rng.choices(rules.pieces, k=rng.randint(1, 3))
+    cells = {(x, y): "X" for x in range(rules.width) for y in range(rows)}
+    for kind in kinds:
+        shapes = [
+            mk.Board(rules.replace(width=10)).piece(kind, 4, 4, own).cells for own in range(4)
+        ]
+        for _ in range(50):
+            dx, dy = rng.randrange(rules.width) - 4, rng.randrange(rows) - 3
+            gone = {(x + dx, y + dy) for x, y in rng.choice(shapes)}
+            if gone <= cells.keys() and (
+                rng.random() < 0.1 or any((x, y + 1) not in cells for x, y in gone)
+            ):
+                cells = dict.fromkeys(cells.keys() - gone, "X")
+                break
+    queue = [*kinds, rng.choice(rules.pieces)]
+    rng.shuffle(queue)
+    return mk.Board(rules).replace(cells), tuple(queue), rng.randint(rows, 4)
+
+
+@pytest.mark.parametrize("name", RULE_SETS)
+def test_the_solver_equals_brute_force_and_its_solutions_play(name):
+    rng, rules, solved = random.Random(name), RULE_SETS[name], 0
+    for _ in range(120):
+        (board, queue, lines), hold = puzzle(rng, rules), rng.random() < 0.7
+        found = perfect_clears(board, queue, lines=lines, hold=hold)
+        moves = {tuple((piece.kind, piece.cells) for piece in own) for own in found}
+        assert moves == brute_force(board, queue, lines, hold and rules.hold), (
+            board,
+            queue,
+            lines,
+            hold,
+        )
+        assert rules.avalanche or len(moves) == len(found)
+        assert perfect_clear(board, queue, lines=lines, hold=hold) == next(iter(found), None)
+        for solution in found[:20]:
+            game = mk.Game(board=board, queue=queue, seed=0)
+            assert [game.place(piece) for piece in solution][-1].perfect_clear
+        solved += bool(found)
+    assert 15 < solved < 115
+
+
+@pytest.mark.parametrize("name", RULE_SETS)
+def test_a_rate_counts_the_queues_that_have_a_solution(name):
+    rng, rules = random.Random(name), RULE_SETS[name]
+    queues = [
+        (first, *rest) for first in rules.pieces for rest in itertools.permutations(rules.pieces, 2)
+    ]
+    for _ in range(10):
+        (board, _, lines), hold = puzzle(rng, rules), rng.random() < 0.7
+        solved = sum(bool(perfect_clear(board, queue, lines=lines, hold=hold)) for queue in queues)
+        assert perfect_clear_rate(board, "*,*p2", lines=lines, hold=hold, threads=2) == (
+            solved,
+            len(queues),
+        )
+
+
+def test_solution_finders_rates():
+    for case in cases(real_data("perfect-clears.jsonl")):
+        board, seen = mk.Board.from_text(case["board"]), []
+        rate = perfect_clear_rate(
+            board, case["pattern"], progress=lambda *done, seen=seen: seen.append(done)
+        )
+        assert rate == (case["solved"], case["total"])
+        assert (seen == sorted(seen), seen[-1]) == (True, (case["total"],) * 2)
+
+
+def test_ten_pieces_from_an_empty_board_and_as_few_rows_as_can_be():
+    assert len(perfect_clear(mk.Board(), "TIOSZJLTIOS")) == 10
+    assert len(perfect_clear(mk.Board(), "O" * 10)) == 5
+    assert perfect_clear(mk.Board(), "TIOSZJLTI") is None
+    assert perfect_clear(mk.Board.from_text("X........./" * 5), "I" * 20) is None
+
+
+def test_solutions_as_a_fumen_show_each_arrangement_once():
+    board = mk.Board.from_text("XXXXXXX.../XXXXXXXX../XXXXXXX...")
+    solutions = perfect_clears(board, "TLJ", lines=3)
+    pages = mk.fumen.decode(mk.fumen.encode(mk.fumen.from_solutions(board, solutions)))
+    assert [(str(page.board).replace("XXXXXXX", ""), page.comment) for page in pages] == [
+        ("JJJ\nXTJ\nTTT", "T J"),
+        ("TTT\nXTL\nLLL", "T L"),
+    ]
+    assert (
+        len(both := perfect_clears(TWO_ROWS, "OO")),
+        len(mk.fumen.from_solutions(TWO_ROWS, both)),
+    ) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "total"),
+    [
+        ("T", 1),
+        ("*", 7),
+        ("[SZ]", 2),
+        ("[^T]", 6),
+        ("*p4", 840),
+        ("[IJL]p2", 6),
+        ("*!", 5040),
+        ("[^SZ]!", 120),
+        (" t , [s, z]P2 ,* ", 14),
+        ("TI*p2", 42),
+        ("[I3L3]p2,L3", 2),
+    ],
+)
+def test_a_patterns_size(pattern, total):
+    assert perfect_clear_rate(mk.Board(), pattern, lines=1)[1] == total
+
+
+def test_a_patterns_queues():
+    rates = [
+        perfect_clear_rate(TWO_ROWS, own, lines=2, hold=False)
+        for own in ["O,[^O]", "[OT],[OI]", "*,*"]
+    ]
+    assert rates == [(0, 6), (1, 4), (4, 49)]
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        *(
+            (lambda pattern=pattern: perfect_clear_rate(TWO_ROWS, pattern), mk.ParseError, message)
+            for pattern, message in {
+                "": "character 1 of the pattern: a kind, * or [ must come here",
+                "T,,I": "character 3 of the pattern: a kind",
+                "T,": "character 3",
+                "T,[SW]": 'character 5 of the pattern: unknown kind "W"',
+                "T,[SZ": "character 3 of the pattern: this [ is never closed",
+                "[SZS]": "character 4 of the pattern: this kind is in the brackets twice",
+                "[^IJLOSTZ]": "leave no kind",
+                "*p8": "character 2 of the pattern: p needs a number from 1 to 7",
+                "*p": "p needs a number",
+                "*!,*!": "character 4 of the pattern: this makes more than 10000000 queues",
+            }.items()
+        ),
+        (lambda: perfect_clear(TWO_ROWS, "T", lines=0), ValueError, "lines must be from 1"),
+        (
+            lambda: perfect_clear(mk.Board(), "I" * 99, lines=20),
+            ValueError,
+            "lines must be at most 12",
+        ),
+        (lambda: perfect_clears(mk.Board(), "IJL" * 4, lines=4), ValueError, "give a limit"),
+        (
+            lambda: perfect_clear_rate(TWO_ROWS, "*", progress=lambda *_: 1 / 0),
+            ZeroDivisionError,
+            "zero",
+        ),
+        (lambda: suggest(mk.Board()), TypeError, "game must be a Game"),
+        (lambda: suggest(mk.Game(), nodes=1, ms=1), ValueError, "not both"),
+        (lambda: suggest(mk.Game(), ms=float("nan")), ValueError, "ms must be from 0"),
+        (lambda: suggest(mk.Game(), weights={"hole": 1}), ValueError, "unknown weight 'hole'"),
+        (
+            lambda: suggest(mk.Game(), weights={"holes": 1e99}),
+            ValueError,
+            "the weight holes must be from",
+        ),
+    ],
+)
+def test_a_mistake_is_named(call, error, message):
+    with pytest.raises(error, match=re.escape(message)):
+        call()
+
+
+@given(strategies.games())
+@settings(max_examples=100)
+def test_the_bot_ranks_the_placements_of_any_game(game):
+    sees_hold = bool(game.held or game.queue)
+    for budget in [{"nodes": 0}, {"nodes": 3000}, {"ms": 0}]:
+        ranked = suggest(game, **budget)
+        assert (len(ranked), {*ranked}) == (
+            len(game.placements(sees_hold)),
+            {*game.placements(sees_hold)},
+        )
+
+
+def play(game, pieces, nodes=2000, **options):
+    return [game.place(suggest(game, nodes=nodes, **options)[0]) for _ in range(pieces)]
+
+
+def test_a_budget_of_nodes_gives_one_answer_on_any_threads_and_back_end():
+    play(game := mk.Game("tetrio", seed=1), 20)
+    game.receive(3)
+    answers = []
+    for backend, threads in itertools.product(_native._backends(), [1, 2]):
+        with using(backend):
+            answers.append(suggest(game, nodes=200_000, threads=threads))
+    assert all(own == answers[0] for own in answers)
+
+
+@pytest.mark.parametrize("previews", [0, 1, 3])
+def test_the_bot_sees_no_hidden_piece(previews):
+    rules = mk.Rules(previews=previews)
+    games = [
+        game_on(TSD, rules, queue="SZOL"[: previews + 1] + hidden) for hidden in ["TTT", "IOZ"]
+    ]
+    assert suggest(games[0]) == suggest(games[1])
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [*mk.Rules.presets(), mk.Rules(width=20, height=64, spawn_row=60), mk.Rules(avalanche=True)],
+    ids=repr,
+)
+def test_the_bot_survives_any_rules(rules):
+    game = mk.Game(rules, seed=0)
+    play(game, 500)
+    assert game.lines > 1500 / game.rules.width
+
+
+def test_the_bot_attacks_by_the_games_own_rules():
+    def spins(rules):
+        locks = play(mk.Game(rules, seed=0), 600)
+        return {lock.piece.kind for lock in locks if lock.spin and lock.lines}, sum(
+            lock.attack for lock in locks
+        ) / 600
+
+    kinds, attack = spins("tetrio-s1")
+    assert (kinds, attack > 0.64) == ({"T"}, True)
+    assert len(spins(mk.Rules(spin="all"))[0]) > 3
+
+
+def test_the_bot_cancels_garbage_that_would_end_the_game():
+    text = "XXXXXXXXX./" * 4 + "XXXX.XXXXX/" * 12
+    game = game_on(text, queue="OOOOOO", held="I")
+    game.receive(7)
+    assert (
+        game.place(suggest(game, weights={"attack": 0, "difficult": -20, "garbage": 0})[0]).lines
+        == 4
+    )
+
+
+def test_weights_change_the_play_and_load_from_a_file(tmp_path):
+    assert list(WEIGHTS) == _native._weight_names()
+    assert load_weights(DATA / "version-1" / "weights.json") == {"holes": 5, "rows_with_holes": 0.5}
+    game = mk.Game(seed=0)
+    assert not any(lock.lines for lock in play(game, 12, weights={"holes": 5}))
+    (path := tmp_path / "own.json").write_text(
+        json.dumps({"version": 1, "weights": {"well": 2}}), "utf-16"
+    )
+    assert load_weights(path) == {"well": 2}
+    for text in [
+        "[",
+        "[]",
+        '{"version": 2, "weights": {}}',
+        '{"version": 1, "weights": {"well": "2"}}',
+        "[" * 10**5,
+    ]:
+        path.write_text(text)
+        with pytest.raises(mk.ParseError, match=r"own\.json: "):
+            load_weights(path)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it sends a signal")
+@pytest.mark.parametrize(
+    "call",
+    [
+        "suggest(mk.Game(mk.Rules('tgm', previews=20)), ms=1e6, threads=2)",
+        "perfect_clear_rate(mk.Board(), '*p7,*p4', threads=2)",
+        "perfect_clear(mk.Board(), 'SZ' * 15 + 'T', lines=12)",
+    ],
+)
+def test_ctrl_c_stops_each_search(call):
+    code = f"""
+        import os, signal, threading
+        import minokit as mk
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+        try:
+            mk.search.{call}
+            os._exit(1)
+        except KeyboardInterrupt:
+            print("stopped")
+    """
+    assert python("-c", textwrap.dedent(code)).stdout == "stopped\n"
+
+
+def test_the_tuner_writes_weights(tmp_path):
+    options = ["--rounds", 2, "--games", 4, "--nodes", 0, "--checks", 2]
+    assert "wins" in python(ROOT / "examples" / "tune_bot.py", *options, cwd=tmp_path).stdout
+    tuned = load_weights(tmp_path / "weights.json")
+    assert (tuned.keys(), tuned != dict(WEIGHTS)) == (WEIGHTS.keys(), True)

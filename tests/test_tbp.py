@@ -1,0 +1,273 @@
+"""The Tetris Bot Protocol, both ways, and the commands that solve and match."""
+
+import json
+import signal
+import subprocess
+import sys
+import textwrap
+import time
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import minokit as mk
+from helpers import TSD, game_on, minokit
+from minokit._cli import main
+from minokit._cli.bots import wilson
+from minokit.tbp import Bot, ForfeitError, _messages
+
+OURS = [sys.executable, "-m", "minokit", "bot", "--nodes", "2000"]
+INFO = """print('{"type": "info", "name": "Mock"}', flush=True)\n"""
+linux = pytest.mark.skipif(sys.platform != "linux", reason="it looks for processes in /proc")
+
+
+def move(kind, orientation, x, y, spin="none"):
+    return {"location": {"type": kind, "orientation": orientation, "x": x, "y": y}, "spin": spin}
+
+
+def mock(tmp_path, on_suggest, start=INFO):
+    """Return the command of a bot that notes its process and each message that it gets."""
+    code = f"""
+import json, os, subprocess, sys, time
+log = open({str(tmp_path / "log")!r}, "a", buffering=1)
+print(os.getpid(), file=open({str(tmp_path / "pids")!r}, "a"), flush=True)
+def suggest(*moves): print(json.dumps({{"type": "suggestion", "moves": moves}}), flush=True)
+{start}
+for line in sys.stdin:
+    log.write(line)
+    if json.loads(line)["type"] == "rules":
+        print('{{"type": "news"}}\\n\\n{{"type": "ready", "mood": 1}}', flush=True)
+    if json.loads(line)["type"] == "suggest":
+{textwrap.indent(on_suggest, " " * 8)}
+"""
+    (path := tmp_path / "mock.py").write_text(code)
+    return [sys.executable, str(path)]
+
+
+def running(tmp_path):
+    """Return the mock's processes that are alive, once killed ones have had time to end."""
+    for _ in range(200):
+        states = [Path(f"/proc/{pid}/stat") for pid in (tmp_path / "pids").read_text().split()]
+        try:
+            if not (
+                alive := [own for own in states if own.exists() and ") Z " not in own.read_text()]
+            ):
+                break
+        except OSError:
+            alive = states
+        time.sleep(0.05)
+    return alive
+
+
+def test_each_pieces_centre_is_the_protocols():
+    east = {
+        "I": [(0, -2), (0, -1), (0, 0), (0, 1)],
+        "O": [(0, -1), (0, 0), (1, -1), (1, 0)],
+        "S": [(0, 0), (0, 1), (1, -1), (1, 0)],
+        "Z": [(0, -1), (0, 0), (1, 0), (1, 1)],
+        "T": [(0, -1), (0, 0), (0, 1), (1, 0)],
+        "L": [(0, -1), (0, 0), (0, 1), (1, -1)],
+        "J": [(0, -1), (0, 0), (0, 1), (1, 1)],
+    }
+    for kind, cells in east.items():
+        for orientation in ["east", "south", "west", "north"]:
+            assert _messages.read_move(move(kind, orientation, 0, 0))[1] == tuple(sorted(cells))
+            cells = [(y, -x) for x, y in cells]
+        for board in map(mk.Board, mk.Rules.presets()):
+            for piece in board.placements(kind):
+                assert (
+                    _messages.piece_on(board, *_messages.read_move(_messages.move_of(piece)))
+                    == piece
+                )
+
+
+@pytest.mark.parametrize("rules", ["guideline", "tetrio-s1", "nes"])
+def test_our_front_end_and_our_bot_play_a_game_with_garbage(rules):
+    game = mk.Game(rules, seed=4)
+    with Bot([*OURS, "--rules", rules]) as bot:
+        assert bot.name == "minokit"
+        for number in range(150):
+            game.place(bot.suggest(game, ms=0))
+            game.add_garbage(int(number % 10 == 0), number % 7)
+    assert game.lines > 55
+    with pytest.raises(ValueError, match="closed"):
+        bot.suggest(game)
+
+
+def test_the_server_ignores_what_it_does_not_know():
+    rows = _messages.rows_of(mk.Board.from_text(TSD))
+    start = {
+        "type": "start",
+        "hold": "T",
+        "queue": ["O"],
+        "combo": 0,
+        "back_to_back": False,
+        "board": rows,
+        "new": 1,
+    }
+    tsd = move("T", "south", 2, 1, "full")
+    messages = [
+        {"type": "rules"},
+        {"type": "news"},
+        start,
+        {"type": "suggest"},
+        {"type": "play", "move": tsd},
+    ]
+    messages += [
+        {"type": "new_piece", "piece": "I"},
+        {"type": "suggest"},
+        {"type": "play", "move": tsd},
+        {"type": "suggest"},
+    ]
+    messages += [start | {"board": 5}, [], {"type": "quit"}, {"type": "rules"}]
+    result = minokit(
+        "bot", "--nodes", 500, input="\n".join(["rubbish", "", *map(json.dumps, messages)])
+    )
+    info, ready, first, second, third = map(json.loads, result.stdout.splitlines())
+    assert (info["name"], ready, tsd in first["moves"]) == ("minokit", {"type": "ready"}, True)
+    assert ({own["location"]["type"] for own in second["moves"]}, third["moves"]) == (
+        {"I", "O"},
+        [],
+    )
+    assert (result.returncode, result.stderr.count("ignored "), "Traceback" in result.stderr) == (
+        0,
+        4,
+        False,
+    )
+
+
+def test_what_a_bot_is_told(tmp_path):
+    game = mk.Game("tetrio", seed=42)
+    moves = [move("I", "north", 4, 0), "what?", move("T", "north", 1, 0), move("I", "north", 5, 0)]
+    with Bot(mock(tmp_path, f"suggest(*{moves!r})")) as bot:
+        game.place(bot.suggest(game, ms=0))
+        game.place(bot.suggest(game, ms=0))
+        game.add_garbage(1, 0)
+        bot.follow(game)
+    log = [json.loads(line) for line in (tmp_path / "log").read_text().splitlines()]
+    kinds = "rules start suggest play new_piece new_piece suggest stop start quit"
+    assert [own["type"] for own in log] == kinds.split()
+    assert (log[1]["queue"], log[1]["randomizer"]) == (
+        [*"OTILJS"],
+        {"type": "seven_bag", "bag_state": ["Z"]},
+    )
+    assert (log[3]["move"], log[4]["piece"], log[-2]["hold"]) == (moves[2], "Z", "O")
+    assert (len(log[-2]["board"]), log[-2]["board"][0][:2], log[-2]["board"][1][0]) == (
+        40,
+        [None, "G"],
+        "T",
+    )
+
+
+@linux
+@pytest.mark.parametrize(
+    ("behaviour", "message"),
+    [
+        ("time.sleep(1000)", "sent no suggestion within"),
+        ("""while True: print('{"type": "chatter"}')""", "sent no suggestion within"),
+        ("sys.exit('out of ideas')", "ended with status 1, after printing 'out of ideas'"),
+        ("print('hello', flush=True)", "printed 'hello', which is no message"),
+        ("while True: sys.stdout.write('x' * 9999)", "a line of over"),
+        ("print('[' * 99999, flush=True)", "which is no message"),
+        ("suggest()", "has no move"),
+        (
+            f"suggest({move('O', 'north', 4, 5)!r})",
+            "O cannot lock on ((4, 5), (4, 6), (5, 5), (5, 6))",
+        ),
+        (f"suggest({move('O', 'north', 4, 0, 'full')!r})", "with the spin FULL"),
+        ("suggest({'location': 1})", "is not a move"),
+        (
+            "child = subprocess.Popen(['sleep', '1000'])\n"
+            "print(child.pid, file=open(os.path.dirname(log.name) + '/pids', 'a'), flush=True)\n"
+            "suggest()",
+            "has no move",
+        ),
+    ],
+)
+def test_a_bot_that_misbehaves_forfeits_and_is_not_left_running(behaviour, message, tmp_path):
+    bot = Bot(mock(tmp_path, behaviour), timeout=60)
+    bot.follow(game := mk.Game(queue="OO"))
+    bot._timeout = 0.3 if "within" in message else 60
+    with pytest.raises(ForfeitError, match=r"^Mock forfeits: ") as error:
+        bot.suggest(game, ms=0)
+    assert message in str(error.value)
+    assert running(tmp_path) == []
+
+
+@linux
+def test_a_bot_that_never_starts_or_is_forgotten_is_ended(tmp_path):
+    with pytest.raises(ForfeitError, match="no info"):
+        Bot(mock(tmp_path, "pass", start="time.sleep(1000)"), timeout=0.3)
+    Bot(mock(tmp_path, "pass", start=INFO + "time.sleep(1000)"))
+    assert running(tmp_path) == []
+
+
+def test_rules_that_the_protocol_lacks_are_refused(tmp_path):
+    with Bot(mock(tmp_path, "pass")) as bot:
+        for game in [mk.Game("ultrastack"), game_on("", queue="I3"), mk.Game(mk.Rules(width=8))]:
+            with pytest.raises(ValueError, match="the protocol"):
+                bot.suggest(game)
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+def test_a_match(tmp_path):
+    (weights := tmp_path / "bad.json").write_text(
+        '{"version": 1, "weights": {"holes": 3, "height": 1}}'
+    )
+    weak = subprocess.list2cmdline([*OURS, "--weights", str(weights)])
+    result = json.loads(
+        run("match", "minokit", weak, "--games", 3, "--nodes", 2000, "--ms", 0, "--json").stdout
+    )
+    assert ([own["wins"] for own in result["bots"]], result["win_rate"]) == ([3, 0], 1)
+    assert result["interval"] == pytest.approx([0.4385, 1], abs=1e-4)
+    assert wilson(0.5, 100) == pytest.approx((0.4038, 0.5962), abs=1e-4)
+    assert (
+        "2 draws. The first won 50.0%"
+        in run("match", "minokit", "minokit", "--games", 2, "--pieces", 5).stdout
+    )
+
+
+def test_a_forfeit_loses_the_game_and_the_match_goes_on(tmp_path):
+    result = run(
+        "match",
+        subprocess.list2cmdline(mock(tmp_path, "sys.exit()")),
+        "minokit",
+        "--games",
+        2,
+        "--ms",
+        0,
+    )
+    assert "seed 1: Mock forfeits: it ended with status 0" in result.stderr
+    assert "Mock: 0 wins, 2 forfeits" in result.stdout
+    assert "no-such-bot: " in run("match", "minokit", "no-such-bot").stderr
+
+
+@linux
+def test_a_match_that_is_terminated_leaves_no_child(tmp_path):
+    bot = subprocess.list2cmdline(
+        mock(tmp_path, "log.write('asked'); log.flush(); time.sleep(1000)")
+    )
+    (log := tmp_path / "log").touch()
+    with subprocess.Popen(
+        [sys.executable, "-m", "minokit", "match", "minokit", bot, "--timeout", "100"]
+    ) as match:
+        while "asked" not in log.read_text() and match.poll() is None:
+            time.sleep(0.05)
+        match.terminate()
+    assert (match.returncode, running(tmp_path)) == (128 + signal.SIGTERM, [])
+
+
+def test_solve():
+    board = "XXXXXX..../XXXXXX...."
+    assert run("solve", board, "L,*p2", "--lines", 2).stdout == "12 of 42 queues, 28.57%\n"
+    assert run("solve", board, "SZ").stdout == "no perfect clear\n"
+    assert "solutions: 2, arrangements: 1\nv115@" in run("solve", board, "OO", "--all").stdout
+    quiz = mk.fumen.encode(mk.fumen.Page(mk.Board.from_text(board), comment="#Q=[I](T)I"))
+    assert "XXXXXXIIII\nXXXXXXIIII\nI I\nI: DAS_RIGHT HARD_DROP\n" in run("solve", quiz).stdout
+    answer = json.loads(run("solve", "--queue", "OOOOO", "--json").stdout)
+    assert len(answer["solutions"][0]) == len(mk.fumen.decode(answer["fumen"])) == 5
+    assert "character 3 of the pattern" in run("solve", board, "*,[").stderr
