@@ -54,7 +54,7 @@ def main() -> None:
 @click.argument("cases", type=FILE)
 @click.option("--rounds", type=click.IntRange(1), default=3, show_default=True)
 def solver(jar: Path, cases: Path, rounds: int) -> None:
-    """JAR is solution-finder's. Each line of CASES is JSON with a board, a pattern and its total."""
+    """JAR is solution-finder's. Each line of CASES is JSON with a board, pattern and total."""
     print_table(solver_rows(jar, cases), rounds)
 
 
@@ -74,7 +74,8 @@ def solo(rules: str, nodes: int, pieces: int, seeds: int) -> None:
             attack += game.place(placement).attack
         count = len(times)
         click.echo(
-            f"seed {seed}: {count} pieces{', lost' * game.over}, {attack / count:.3f} attack a piece, "
+            f"seed {seed}: {count} pieces{', lost' * game.over}, "
+            f"{attack / count:.3f} attack a piece, "
             f"{sum(times) / count:.2f} ms a move and at most {max(times):.2f}"
         )
 

@@ -8,9 +8,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 import minokit as mk
 from minokit import _native
+from minokit._cli import main
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -48,6 +50,17 @@ def minokit(*arguments, input="", **variables):
     """Run the command, with no display."""
     environment = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
     return python("-m", "minokit", *arguments, input=input, env=environment | variables)
+
+
+def run(*arguments, input=None):
+    """Run the command in this process."""
+    return CliRunner().invoke(main, list(map(str, arguments)), input, catch_exceptions=False)
+
+
+def commands(group=main, path=()):
+    yield path, group
+    for name, command in getattr(group, "commands", {}).items():
+        yield from commands(command, (*path, name))
 
 
 def as_cells(pairs):

@@ -1,6 +1,5 @@
 """Bad input gets a clear error, changes nothing, and never panics or hangs."""
 
-import inspect
 import itertools
 import re
 
@@ -93,12 +92,6 @@ MISTAKES = [
     (lambda g: g.receive(-1), ValueError, "rows must be from 0"),
 ]
 
-ODD_VALUES = [
-    *(None, True, 0, 1, -1, 4, 63, 127, 128, -129, 2**31, 2**63, -(2**63), 2**64, 10**400),
-    *(0.5, NAN, float("inf"), 1e18, "", "T", "x", "é", "\ud800", "\0", "T" * 70, b"T"),
-    *((), (0, 0), [None], {}, {(0, 0): 1}, {1: 2}, CYCLE, object(), Spin.MINI, T, FAR, BOARD),
-]
-
 
 @pytest.mark.parametrize(("call", "error", "message"), MISTAKES, ids=[m[2] for m in MISTAKES])
 def test_a_mistake_is_named_and_changes_nothing(call, error, message):
@@ -114,47 +107,3 @@ def test_the_errors_are_value_errors():
     assert all(
         issubclass(error, ValueError) for error in (RulesError, ParseError, IllegalMoveError)
     )
-
-
-def entry_points():
-    """Yield the name of each public call, with a function that makes it afresh."""
-    owners = {
-        "Board": lambda: BOARD,
-        "Rules": mk.Rules,
-        "Handling": mk.Handling,
-        "Game": lambda: game_on(TSD, queue="T"),
-        "Replay": lambda: mk.Game(record=True).replay,
-    }
-    for name, owner in owners.items():
-        if name != "Replay":
-            yield pytest.param(lambda name=name: getattr(mk, name), id=name)
-        for member in vars(getattr(mk, name)):
-            if (member[0] != "_" or member == "__getitem__") and callable(getattr(owner(), member)):
-                yield pytest.param(lambda o=owner, m=member: getattr(o(), m), id=f"{name}.{member}")
-
-
-@pytest.mark.parametrize("make", list(entry_points()))
-def test_no_argument_causes_any_other_exception(make, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    good = {
-        "kind": "T",
-        "x": 4,
-        "y": 9,
-        "piece": T,
-        "placement": BOARD.placements("T")[0],
-        "action": 0,
-    }
-    good |= {"rows": 1, "hole": 0, "queue": "TI", "text": ""}
-    parameters = inspect.signature(make()).parameters
-    required = [
-        name for name, p in parameters.items() if p.default is p.empty and p.kind != p.VAR_KEYWORD
-    ]
-    names = [*parameters, *(name for name in dir(mk.Rules) if "options" in parameters)]
-    refusals = 0
-    for name, value in itertools.product(names, ODD_VALUES):
-        arguments = [value if own == name else good.get(own) for own in required]
-        try:
-            make()(*arguments, **{} if name in required else {name: value})
-        except (ValueError, TypeError, IndexError, OSError):
-            refusals += 1
-    assert refusals or not names

@@ -12,8 +12,8 @@ from helpers import minokit, python
 from minokit import _native
 
 
-def test_importing_loads_neither_pyglet_nor_click():
-    code = "import minokit, sys; print({'pyglet', 'click'} & sys.modules.keys())"
+def test_importing_loads_no_other_package():
+    code = "import minokit, sys; print({'pyglet', 'click', 'numpy', 'PIL'} & sys.modules.keys())"
     assert python("-c", code).stdout == "set()\n"
 
 

@@ -3,13 +3,15 @@
 import doctest
 import re
 import runpy
+import shlex
+from pathlib import Path
 
 import numpy as np
 import pytest
 from distributed import LocalCluster
 
 import minokit as mk
-from helpers import ROOT, python
+from helpers import ROOT, commands, python, run
 from strategies import SPIN_RULES
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -28,6 +30,20 @@ def test_a_pages_code_runs_and_prints_what_it_shows(page, tmp_path, monkeypatch,
     assert capsys.readouterr().out == "".join(blocks(page, "output"))
 
 
+def test_the_commands_that_the_manual_and_the_help_show_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("mine.toml").write_text("width = 12")
+    text = "".join(block for page in PAGES for block in blocks(page, "sh"))
+    lines = re.findall(r"^minokit (.*)", text, re.MULTILINE)
+    for _, command in commands():
+        lines += re.findall(r"For example: minokit ([^>\n]*)", command.help)
+    # The others need a window, another program or a minute.
+    lines = [own for own in lines if not own.startswith(("play", "replay", "match", "perft"))]
+    assert len(lines) > 10
+    for line in lines:
+        assert run(*shlex.split(line)).exit_code == 0, line
+
+
 def test_the_sample_rules_file_loads():
     (text,) = blocks(ROOT / "docs" / "files.md", "toml")
     assert "D2" in mk.Rules.from_toml(text).pieces
@@ -35,9 +51,8 @@ def test_the_sample_rules_file_loads():
 
 def test_links_lead_somewhere():
     for page in PAGES:
-        for target, anchor in re.findall(
-            r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")
-        ):
+        prose = re.sub(r"`[^`]*`", "", page.read_text(encoding="utf-8"))
+        for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose):
             path = page.parent / (target or page.name)
             assert path.exists(), (page, target)
             if anchor:

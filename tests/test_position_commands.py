@@ -9,11 +9,9 @@ import sys
 
 import click
 import pytest
-from click.testing import CliRunner
 
 import minokit as mk
-from helpers import ROOT, TSD, minokit
-from minokit._cli import main
+from helpers import ROOT, TSD, commands, minokit, run
 from minokit.fumen import Page
 
 BOARD = mk.Board.from_text(TSD)
@@ -23,18 +21,8 @@ COMMAND = [sys.executable, "-m", "minokit"]
 posix = pytest.mark.skipif(os.name != "posix", reason="it needs a pty or a signal")
 
 
-def run(*arguments, input=None):
-    return CliRunner().invoke(main, list(map(str, arguments)), input, catch_exceptions=False)
-
-
 def answer(*arguments, input=None):
     return json.loads(run(*arguments, "--json", input=input).stdout)
-
-
-def commands(group=main, path=()):
-    yield path, group
-    for name, command in getattr(group, "commands", {}).items():
-        yield from commands(command, (*path, name))
 
 
 def test_each_command_has_an_example_and_json():

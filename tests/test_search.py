@@ -268,7 +268,7 @@ def test_the_bot_survives_any_rules(rules):
 
 def test_the_bot_attacks_by_the_games_own_rules():
     def spins(rules):
-        locks = play(mk.Game(rules, seed=0), 600)
+        locks = play(mk.Game(rules, seed=0), 600, nodes=10_000)
         return {lock.piece.kind for lock in locks if lock.spin and lock.lines}, sum(
             lock.attack for lock in locks
         ) / 600

@@ -9,11 +9,9 @@ import time
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 import minokit as mk
-from helpers import TSD, game_on, minokit
-from minokit._cli import main
+from helpers import TSD, game_on, minokit, run
 from minokit._cli.bots import wilson
 from minokit.tbp import Bot, ForfeitError, _messages
 
@@ -208,10 +206,6 @@ def test_rules_that_the_protocol_lacks_are_refused(tmp_path):
         for game in [mk.Game("ultrastack"), game_on("", queue="I3"), mk.Game(mk.Rules(width=8))]:
             with pytest.raises(ValueError, match="the protocol"):
                 bot.suggest(game)
-
-
-def run(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
 
 def test_a_match(tmp_path):

@@ -8,9 +8,6 @@ such as "T" or "I3". Wherever rules are taken, a `Rules` or the name of a preset
 34
 """
 
-from importlib import import_module as _import_module
-from typing import TYPE_CHECKING as _TYPE_CHECKING
-
 from minokit._enums import Action, Rotation, Spin
 from minokit._errors import IllegalMoveError, ParseError, RulesError
 from minokit._native import (
@@ -47,7 +44,9 @@ __all__ = [
     "Spin",
 ]
 
-if _TYPE_CHECKING:
+# Type checkers know this name. Importing it from `typing` would take longer than all the rest.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
     from minokit import batch as batch
     from minokit import draw as draw
     from minokit import fumen as fumen
@@ -58,9 +57,14 @@ else:
     def __getattr__(name: str) -> object:
         """Import a module on first use, so that `import minokit` stays quick."""
         if name in _MODULES:
-            return _import_module(f"minokit.{name}")
+            from importlib import import_module
+
+            return import_module(f"minokit.{name}")
         raise AttributeError(f"module 'minokit' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
         # Tools import all that this lists, so it leaves out what needs an extra.
         return sorted({*globals(), "draw", "fumen", "search", "tbp"})
+
+
+del TYPE_CHECKING

@@ -865,7 +865,7 @@ class Page:
 
     @property
     def queue(self) -> tuple[str, ...]:
-        """The pieces to play, the current one first, if the comment is a quiz: "#Q=[T](I)OS"."""
+        """The pieces to play, the current one first, if the comment is a quiz: `#Q=[T](I)OS`."""
 
     @property
     def held(self) -> str | None:

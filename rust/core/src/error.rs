@@ -58,9 +58,9 @@ impl Error {
         self
     }
 
-    /// The same error, counted as another sort of mistake.
+    /// The same error, counted as another sort of mistake, unless it is a lack of memory.
     pub fn recast(self, kind: ErrorKind) -> Self {
-        Self { kind, ..self }
+        if self.kind == ErrorKind::Memory { self } else { Self { kind, ..self } }
     }
 
     /// The same error, with the place where it was found put first.

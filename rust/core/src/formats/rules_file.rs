@@ -8,10 +8,14 @@ use toml::de::{DeTable, DeValue};
 use super::settings::{Setting, Table, Value};
 use super::text::clean;
 use crate::error::{Error, ErrorKind, Result, unknown};
+use crate::memory::check_room;
 use crate::rules::{Int, Options, Rules};
 
 /// The newest version of the rules format.
 const VERSION: i64 = 1;
+
+/// The largest rules, with every kick table that there may be, have about two thirds of this.
+const MAX_MARKS: usize = 1_000_000;
 
 /// The default preset comes first. Each may start from one above it.
 const PRESET_FILES: [(&str, &str); 7] = [
@@ -128,6 +132,7 @@ fn read(text: &str, presets: &[Preset]) -> Result<Rules> {
         }
         None => error.recast(ErrorKind::Rules),
     };
+    check_size(text)?;
     let table = text.parse::<Table>().map_err(|error| {
         let message = format!("not valid TOML: {}", error.message());
         refuse(ErrorKind::Rules.because(message), error.span().map(|span| span.start))
@@ -137,6 +142,19 @@ fn read(text: &str, presets: &[Preset]) -> Result<Rules> {
             DeTable::parse(text).ok().and_then(|table| locate(table.get_ref(), error.key()));
         refuse(error, offset)
     })
+}
+
+/// Refuses text that would cost the parser far more than any rules can. It takes some tens of bytes
+/// for each word or space, and up to a kilobyte for each table.
+fn check_size(text: &str) -> Result<()> {
+    let code = text.lines().filter(|line| !line.trim_start().starts_with('#'));
+    let marks = code.flat_map(str::bytes).filter(|byte| b"[{,=.".contains(byte)).count();
+    if marks > MAX_MARKS {
+        let message = format!("the file has over {MAX_MARKS} keys and values, more than any rules can");
+        return Err(ErrorKind::Rules.because(message));
+    }
+    let blanks = text.bytes().filter(u8::is_ascii_whitespace).count();
+    check_room(marks + (blanks + text.len() / 4) / 16, 1024, "kilobytes for the rules")
 }
 
 fn compile(mut table: Table, presets: &[Preset]) -> Result<Rules> {

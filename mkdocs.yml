@@ -1,0 +1,53 @@
+site_name: minokit
+site_description: An exact and fast engine for falling-block games
+strict: true
+exclude_docs: "*.py"
+validation:
+  omitted_files: warn
+  anchors: warn
+  unrecognized_links: warn
+
+nav:
+  - Getting started: index.md
+  - Playing: demo.md
+  - Embedding: guide.md
+  - Positions: positions.md
+  - Rules: rules.md
+  - Formats and limits: files.md
+  - Learning: learning.md
+  - Search: search.md
+  - Performance: performance.md
+  - API reference: api.md
+  - Contributing: development.md
+
+theme:
+  name: readthedocs
+  highlightjs: false
+
+markdown_extensions:
+  - pycon
+  - pymdownx.highlight:
+      noclasses: true
+  - pymdownx.superfences
+  - toc:
+      permalink: true
+      toc_depth: 3
+
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [python]
+          options:
+            docstring_style: google
+            filters: ["!^_", "^__new__$"]
+            heading_level: 2
+            members_order: source
+            merge_init_into_class: true
+            separate_signature: true
+            show_bases: false
+            show_if_no_docstring: true
+            show_root_heading: true
+            show_signature_annotations: true
+            show_source: false

@@ -1,0 +1,91 @@
+"""Write the first inputs of each fuzz target into corpus/. A first byte picks the rules."""
+
+import json
+import random
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import minokit as mk
+from minokit import Action
+
+HERE = Path(__file__).parent
+TSD = "XX......../X...XXXXXX/XX.XXXXXXX"
+
+
+def played(rules: str) -> mk.Game:
+    board = mk.Board.from_text(TSD, rules)
+    game = mk.Game(board=board, seed=1, queue="TI", held="O", record=True)
+    game.place(game.placements()[0])
+    game.receive(3)
+    game.add_garbage(1, 2)
+    game.charge(Action.LEFT)
+    for action in (Action.ROTATE_CW, Action.SOFT_DROP, Action.HOLD):
+        game.press(action)
+        game.advance(20.5)
+        game.apply(action)
+    game.release(Action.HOLD)
+    return game
+
+
+def payload(value: Any) -> str:
+    """Return the JSON in the pickle of `value`."""
+    return str(value.__reduce__()[1][1][1:-4].decode())
+
+
+def texts(rules: str) -> dict[str, list[str]]:
+    game = played(rules)
+    assert game.replay
+    assert game.piece
+    first, *rest = mk.fumen.from_game(game)
+    page = first.replace(
+        comment="#Q=[O](T)IS;é あ", garbage_row="XXXX.XXXXX", rise=True, mirror=True
+    )
+    fumen, rows = mk.fumen.encode([page, page, *rest]), TSD.replace("/", "|\n|")
+    values = [
+        game,
+        game.board,
+        game.piece,
+        game.last_lock,
+        game.handling,
+        page,
+        *game.copy().advance(2000)[:2],
+    ]
+    values += [
+        game.board.explain(game.piece, Action.ROTATE_CW),
+        mk.batch.Games.from_games([game])._core,
+    ]
+    return {
+        "board": [
+            TSD,
+            f"Title:\n```\n|{rows}|\n+----------+\n```",
+            "🟦🟦🟦🟦⬜⬛⬛⬛:red_square:🟪",
+            "> - - - - 1 1 0 0 # g",
+        ],
+        "queue": ["TIL3O", "next: ['t', 'i']\n🟪 → S", "T,[SZ],[^T],*p4", "[IJL]!,*"],
+        "fumen": [fumen, f"See <https://fumen.zui.jp/?{quote(fumen)}> now", "v110@7eAA4G\nThanks"],
+        "replay": [json.dumps(json.loads(game.replay.to_json())["game"])],
+        "pickle": list(map(payload, values)),
+    }
+
+
+def main() -> None:
+    seeds = {
+        "rules": [
+            path.read_bytes()
+            for pattern in ("rust/core/presets/*.toml", "examples/*.toml")
+            for path in HERE.parents[1].glob(pattern)
+        ],
+        "play": [random.Random(seed).randbytes(400) for seed in range(100)],
+    }
+    for number, rules in enumerate(mk.Rules.presets()):
+        for target, own in texts(rules).items():
+            seeds.setdefault(target, []).extend(bytes([number]) + text.encode() for text in own)
+    for target, inputs in seeds.items():
+        (folder := HERE / "corpus" / target).mkdir(parents=True, exist_ok=True)
+        for number, content in enumerate(inputs):
+            (folder / f"seed-{number}").write_bytes(content)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,152 @@
+//! Random calls under random valid rules. The kernels equal the plain search, and a replay its game.
+#![no_main]
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use libfuzzer_sys::arbitrary::{Result, Unstructured};
+use minokit::batch::{Games, Moves, Views};
+use minokit::rules::{HalfTurn, KeyStyle, LockMode, Randomizer, RotationSystem, SpinRule};
+use minokit::search::{Budget, Position, Puzzle, Weights};
+use minokit::{Action, Backend, Batch, Game, Named, Rules, Time};
+use minokit_fuzz::{briefly, check_stored, setup};
+
+fn name<T: Named>(data: &mut Unstructured<'_>) -> Result<&'static str> {
+    Ok(data.choose(T::ALL)?.name())
+}
+
+fn rules_text(data: &mut Unstructured<'_>) -> Result<String> {
+    let mut text = format!("preset = {:?}\n", data.choose(Rules::presets())?.0);
+    let spans = ["0", "1", "'1f'", "'1/3f'", "500", "1e9"];
+    let options = [
+        format!("rotation = {:?}", name::<RotationSystem>(data)?),
+        format!("half_turn = {:?}", name::<HalfTurn>(data)?),
+        format!("spin = {:?}", name::<SpinRule>(data)?),
+        format!("randomizer = {:?}", name::<Randomizer>(data)?),
+        format!("width = {}", data.int_in_range(4..=32)?),
+        format!("height = {}", data.int_in_range(4..=64)?),
+        format!("spawn_row = {}", data.int_in_range(0..=63)?),
+        format!("previews = {}", data.int_in_range(0..=64)?),
+        format!("timing.lock = {:?}", name::<LockMode>(data)?),
+        format!("timing.gravity = {}", data.choose(&spans)?),
+        format!("timing.lock_delay = {}", data.choose(&spans[1..])?),
+        format!("timing.entry_delay = {}", data.choose(&spans)?),
+        format!("controls.arr = {}", data.choose(&spans)?),
+        format!("controls.style = {:?}", name::<KeyStyle>(data)?),
+        "avalanche = true".into(),
+        "clutch = true".into(),
+        "lock_out = false".into(),
+        "controls.initial_hold = true".into(),
+        "attack.clears = [1000000000, 1000000000]".into(),
+    ];
+    for option in options {
+        if data.arbitrary()? {
+            writeln!(text, "{option}").unwrap();
+        }
+    }
+    if data.arbitrary()? {
+        let (size, bits) = (data.int_in_range(1..=5)?, data.arbitrary::<u32>()?);
+        let cells: Vec<_> = (0..size * size)
+            .filter(|bit| bits >> bit & 1 == 1)
+            .map(|bit| [bit % size, bit / size])
+            .collect();
+        writeln!(text, "pieces = 'A1A1TI'\nkinds.A1 = {{ size = {size}, cells = {cells:?} }}")
+            .unwrap();
+    }
+    Ok(text)
+}
+
+fn compare_generators(game: &Game) {
+    let field = game.board().field();
+    let (kinds, grids) = (field.rules.dealt(), &[*field.grid]);
+    let batch = Batch { rules: field.rules, grids };
+    for backend in Backend::available().filter(|&own| own != Backend::Plain) {
+        assert_eq!(batch.placements(backend, kinds), batch.placements(Backend::Plain, kinds));
+        if let Some(piece) = game.piece() {
+            assert_eq!(
+                field.placements_on(backend, piece),
+                field.placements_on(Backend::Plain, piece)
+            );
+        }
+    }
+}
+
+fn call(game: &mut Game, data: &mut Unstructured<'_>) -> Result<()> {
+    let (action, number) = (*data.choose(Action::ALL)?, data.arbitrary::<u8>()?);
+    match data.int_in_range(0..=15)? {
+        0..=2 => drop(game.apply(action)),
+        3 => drop(game.press(action)),
+        4 => drop(game.release(action)),
+        5 => drop(game.charge(action)),
+        6 => drop(game.advance(Time::from_millis(f64::from(number).powi(2) / 7.0).unwrap())),
+        7 => drop(game.add_garbage((number % 4).into(), (number / 8).into())),
+        8 => drop(game.receive((number % 9).into())),
+        9 => compare_generators(game),
+        10 => {
+            let weights =
+                Weights::new((0..30).map(|index| -f32::from(number.rotate_left(index) % 4)));
+            let found = briefly(|cancel| {
+                Position::of(game).suggest(&weights, Budget::Nodes(700), 1, cancel)
+            });
+            found
+                .iter()
+                .flat_map(|found| found.placements.first())
+                .for_each(|&best| _ = game.place(best).unwrap());
+        }
+        11 => {
+            let (board, queue) = (game.board(), game.previews().take(4).collect::<Vec<_>>());
+            let puzzle =
+                Puzzle { field: board.field(), lines: usize::from(number % 64) + 1, hold: true };
+            for solution in
+                briefly(|cancel| puzzle.solutions(&queue, 2, cancel)).unwrap_or_default()
+            {
+                let end =
+                    solution.into_iter().fold(board.clone(), |board, piece| board.place(piece));
+                assert_eq!(end.grid().stack_height(), 0);
+            }
+        }
+        12 => {
+            let mut games = Games::of(vec![game.clone()]).unwrap();
+            let layout = *games.layout();
+            let [board, pieces, state, mask] =
+                &mut [layout.rows * layout.width, layout.pieces, 6, layout.action_count()]
+                    .map(|size| vec![0; size]);
+            games
+                .step(
+                    Moves::Keys(Time::ZERO),
+                    &[action as i64],
+                    Views { board, pieces, state, mask },
+                )
+                .unwrap();
+            game.apply(action);
+            assert_eq!(mask.iter().filter(|&&own| own == 1).count(), game.placements(true).len());
+        }
+        _ => {
+            let placements = game.placements(true);
+            if let Some(&placement) = placements.iter().cycle().nth(number.into()) {
+                game.place(placement).unwrap();
+            }
+        }
+    }
+    Ok(())
+}
+
+fn play(data: &mut Unstructured<'_>) -> Result<()> {
+    let Ok(rules) = Rules::from_toml(&rules_text(data)?) else { return Ok(()) };
+    let mut game = Game::recorded(setup(Arc::new(rules)));
+    while !data.is_empty() && !game.is_over() {
+        call(&mut game, data)?;
+    }
+    check_stored(&game);
+    if let Ok(twin) = briefly(|cancel| game.replay().unwrap().play(None, cancel)) {
+        assert_eq!(
+            (twin.board(), twin.piece(), twin.score()),
+            (game.board(), game.piece(), game.score())
+        );
+    }
+    Ok(())
+}
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    _ = play(&mut Unstructured::new(data));
+});

@@ -1,0 +1,29 @@
+//! Replay files. The text is also tried as a file's `game`, behind a checksum that is right.
+#![no_main]
+
+use std::sync::LazyLock;
+
+use minokit::Replay;
+use minokit_fuzz::{RULES, briefly, check_stored};
+
+static FILES: LazyLock<Vec<String>> =
+    LazyLock::new(|| RULES.iter().map(|rules| rules.to_toml()).collect());
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let Some((_, text)) = minokit_fuzz::rules_and_text(data) else { return };
+    let rules = &FILES[usize::from(data[0]) % FILES.len()];
+    let checksum = crc32fast::hash(
+        (rules.clone() + &text.split_ascii_whitespace().collect::<String>()).as_bytes(),
+    );
+    let rules = serde_json::Value::from(rules.as_str());
+    let file = format!(
+        r#"{{"format":"minokit-replay","version":1,"checksum":{checksum},"rules":{rules},"game":{text}}}"#
+    );
+    for replay in [text, file].iter().filter_map(|text| Replay::from_json(text).ok()) {
+        assert_eq!(Replay::from_json(&replay.to_json().unwrap()).as_ref(), Ok(&replay));
+        _ = briefly(|cancel| replay.pages(cancel));
+        if let Ok(game) = briefly(|cancel| replay.play(None, cancel)) {
+            check_stored(&game);
+        }
+    }
+});

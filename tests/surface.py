@@ -1,0 +1,96 @@
+"""The public surface. `python tests/surface.py` prints it, as tests/data/public.txt pins it."""
+
+import dataclasses
+import enum
+import inspect
+
+import click
+import gymnasium
+
+import minokit as mk
+import minokit.gym
+from helpers import commands
+
+MODULES = [mk, mk.gym, *(getattr(mk, name) for name in mk._MODULES)]
+_SPECIAL = ("__len__", "__getitem__", "__enter__", "_repr_svg_")
+
+
+def names():
+    """Yield the full name and the value of each public name of each module."""
+    for module in MODULES:
+        for name in module.__all__:
+            yield f"{module.__name__}.{name}", getattr(module, name)
+
+
+def members(owner):
+    """Return the names of a class's own members, without those of Gymnasium's or Python's bases."""
+    bases = [own for own in owner.__mro__ if own.__module__.startswith("minokit")]
+    return sorted(
+        {name for own in bases for name in vars(own) if name[0] != "_" or name in _SPECIAL}
+    )
+
+
+def _call(name, function):
+    """Yield a line for each parameter, so that a new one adds a line and changes none."""
+    try:
+        parameters = [
+            own for own in inspect.signature(function).parameters.values() if own.name != "self"
+        ]
+    except (TypeError, ValueError):
+        return
+    for place, own in enumerate(parameters):
+        way = {own.KEYWORD_ONLY: "keyword", own.VAR_KEYWORD: "keywords"}.get(own.kind, place)
+        default = "" if own.default is own.empty else f" = {own.default!r}"
+        yield f"{name}({way}: {own.name}{default})"
+
+
+def _library():
+    for name, value in names():
+        yield name
+        if isinstance(value, enum.EnumType):
+            yield from (f"{name}.{own.name} = {own.value}" for own in value)
+        elif isinstance(value, type) and issubclass(value, Exception):
+            yield f"{name} is a {value.__base__.__name__}"
+        elif dataclasses.is_dataclass(value):
+            yield from (f"{name}.{own}" for own in [*value.__dataclass_fields__, *members(value)])
+        elif isinstance(value, type):
+            yield from _call(name, value)
+            for member in members(value):
+                yield f"{name}.{member}"
+                yield from (
+                    _call(f"{name}.{member}", getattr(value, member)) if member[0] != "_" else ()
+                )
+        elif callable(value):
+            yield from _call(name, value)
+        elif isinstance(value, int):
+            yield f"{name} = {value}"
+        else:
+            places = (
+                enumerate(value) if isinstance(value, tuple) else (("key", own) for own in value)
+            )
+            yield from (f"{name}[{place}] = {own}" for place, own in places)
+    yield from (f"preset {name}" for name in mk.Rules.presets())
+    for name in (name for name in gymnasium.registry if name.startswith("minokit/")):
+        env = gymnasium.make(name)
+        shapes = {key: own.shape for key, own in env.observation_space.items()}
+        yield f"environment {name}: {env.action_space.n} actions, {shapes}"
+
+
+def _commands():
+    for path, command in commands():
+        yield (name := " ".join(["command minokit", *path]))
+        arguments = [own for own in command.params if isinstance(own, click.Argument)]
+        yield from (f"{name}, argument {place}: {own.name}" for place, own in enumerate(arguments))
+        for own in (own for own in command.params if own not in arguments):
+            yield from (f"{name} {flag}" for flag in [*own.opts, *own.secondary_opts])
+            yield from (
+                f"{name} {own.opts[0]} {choice}" for choice in getattr(own.type, "choices", ())
+            )
+
+
+def lines():
+    return sorted({*_library(), *_commands()})
+
+
+if __name__ == "__main__":
+    print("\n".join(lines()))

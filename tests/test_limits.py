@@ -1,0 +1,206 @@
+"""Each limit under a cap on memory and CPU time, and what threads and long runs do."""
+
+import os
+import pickle
+import sys
+import textwrap
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import minokit as mk
+from helpers import python, snapshot
+
+linux = pytest.mark.skipif(
+    not os.path.exists("/proc/self/statm"), reason="it measures as Linux does"
+)
+
+PRELUDE = """
+import itertools, pickle, resource
+import minokit as mk
+from minokit import batch, draw, fumen, search
+MIB, E, A = 2**20, mk.Board(), mk.Action
+def memory(field):
+    return int(open("/proc/self/statm").read().split()[field]) * resource.getpagesize()
+def cap(megabytes):
+    resource.setrlimit(resource.RLIMIT_AS, (memory(0) + megabytes * MIB,) * 2)
+    resource.setrlimit(resource.RLIMIT_CPU, (120, 120))
+def kinds(count):
+    return {f"A{n}": {"size": 1, "cells": [(0, 0)]} for n in range(count - 9)}
+def kicks(count):
+    tests = [(n % 5, n // 5) for n in range(count)]
+    return {"own": dict.fromkeys("0-R R-0 R-2 2-R 2-L L-2 L-0 0-L".split(), tests)}
+def pages(count):
+    whole, rest = divmod(count - 1, 64)
+    return "v115@" + ("vh/" + "AAA" * 64) * whole + "vhAAAA" * (rest + 1)
+def played(pieces):
+    game = mk.Game(mk.Rules(width=4, pieces="I"), record=True)
+    for _ in range(pieces):
+        game.apply(A.HARD_DROP)
+    return game
+def endless(ms):
+    rules = mk.Rules(width=4, pieces="I", timing={"gravity": 0, "lock_delay": 1})
+    return mk.Game(rules).advance(ms)
+"""
+
+# A call, the size at its limit, one that is just past it, and the megabytes that either may take.
+LIMITS = [
+    ("mk.Board(mk.Rules(width=N)).perft('TT')", 32, 33, 20),
+    ("mk.Board(mk.Rules(height=N)).perft('TT')", 64, 65, 20),
+    ("mk.Rules(kinds=kinds(N))", 32, 33, 20),
+    ("mk.Rules(kinds={'A': {'size': N, 'cells': [(0, 0)]}})", 5, 6, 20),
+    ("mk.Rules(kicks=kicks(N))", 16, 17, 20),
+    ("mk.Rules(pieces='T' * N)", 1024, 1025, 20),
+    ("mk.Board.from_text('\\n' * N)", 2**24, 2**24 + 1, 60),
+    ("mk.Rules.from_toml('#' * N)", 2**24, 2**24 + 1, 500),
+    ("fumen.decode('v115@vhAAgH'.ljust(N, '.'))", 2**24, 2**24 + 1, 200),
+    ("mk.Replay.from_json(played(1).replay.to_json().ljust(N))", 2**24, 2**24 + 1, 60),
+    ("fumen.decode(pages(N))", 100_000, 100_001, 80),
+    ("fumen.encode([E] * N)", 100_000, 100_001, 100),
+    ("fumen.from_game(played(N))", 100_000, 100_001, 120),
+    ("mk.Game(queue='T' * N)", 10**6, 10**6 + 1, 30),
+    ("mk.Board.from_text('XXXXXXXXX./' * 24).perft('T' * N)", 64, 65, 20),
+    ("mk.Game().advance(N)", 10**18, 1.001e18, 20),
+    ("endless(N)", 200_000, 400_000, 600),
+    (
+        "search.perfect_clear_rate(E, ','.join(['[IJLOS],[TZ]'] * 7) + ',[SZ]' * N, lines=1)",
+        0,
+        1,
+        20,
+    ),
+    ("search.perfect_clear(E, 'O' * 40, lines=N)", 12, 14, 20),
+    ("draw.svg(E, placements=[E.piece('O', 0, 0)] * N)", 2000, 2001, 200),
+]
+
+
+@linux
+@pytest.mark.parametrize(
+    ("call", "most", "past", "megabytes"), LIMITS, ids=[own[0][:40] for own in LIMITS]
+)
+def test_at_a_limit_it_works_and_just_past_it_is_refused(call, most, past, megabytes):
+    code = f"""
+        cap({megabytes})
+        for N in ({most}, {past}):
+            try:
+                {call}
+                print("done")
+            except ValueError as error:
+                print("refused")
+    """
+    result = python("-c", PRELUDE + textwrap.dedent(code))
+    assert (result.stdout, result.stderr) == ("done\nrefused\n", "")
+
+
+@linux
+@pytest.mark.parametrize(
+    "call",
+    [
+        *(
+            f"mk.Rules.from_toml({text})"
+            for text in [
+                "'a = [' + '{},' * 5_000_000 + ']'",
+                "'a = [' + '{a=1},' * 300_000 + ']'",
+                "'\\n' * 2**24",
+                "'a ' * 2**23",
+                "'\"\"' * 2**23",
+                "']' * 2**24",
+                "'#\\n' * 2**23",
+            ]
+        ),
+        "fumen.decode('v115@' + 'A' * 16_000_000)",
+        "fumen.decode(pages(100_000), mk.Rules(height=4)) and fumen.decode(pages(5_000_000))",
+        "mk.Replay.from_json('[' * 2**24)",
+        "search.perfect_clear_rate(E, 'T' * 2**24)",
+        "mk.Rules.load('/dev/zero')",
+    ],
+)
+def test_a_hostile_text_is_refused_within_300_megabytes(call):
+    code = f"cap(300)\ntry:\n    {call}\nexcept (ValueError, MemoryError):\n    print('refused')"
+    result = python("-c", PRELUDE + code)
+    assert (result.stdout, result.stderr) == ("refused\n", "")
+
+
+@linux
+def test_ten_million_calls_leave_memory_flat():
+    code = """
+        games, text = batch.Games(4), E.place(E.placements("T")[0]).to_fumen()
+        def rounds(count):
+            for seed in range(count):
+                game = mk.Game("tetrio", seed=seed, record=True)
+                for _ in range(60):
+                    piece, board = game.piece, game.board
+                    game.apply(A.ROTATE_CW), game.press(A.LEFT), game.release(A.LEFT), game.advance(1)
+                    board.move(piece, A.RIGHT), board.key, game.queue, game.ghost, game.copy()
+                    board.placements("T"), board[0, 0], piece.cells
+                    board.explain(piece, A.ROTATE_CCW).kicks
+                    try:
+                        board.spawn(None)
+                    except TypeError:
+                        pass
+                game.place(search.suggest(game, nodes=0)[0]).piece, game.replay.play()
+                fumen.encode(fumen.decode(text)), pickle.loads(pickle.dumps(game.board))
+                games.place(games.placements().action[:4]), games.observe(), games.reset()
+                search.perfect_clear(E, "OO"), mk.Rules(previews=3) if seed % 50 == 0 else None
+        rounds(500)
+        before = memory(1)
+        rounds(10_000)
+        print((memory(1) - before) // MIB)
+    """
+    result = python("-c", PRELUDE + textwrap.dedent(code))
+    assert int(result.stdout or 99) < 2, result.stderr
+
+
+@pytest.fixture
+def _eager_switches():
+    before = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    yield
+    sys.setswitchinterval(before)
+
+
+@pytest.mark.usefixtures("_eager_switches")
+def test_one_game_in_two_threads_is_the_game_of_its_replay():
+    game = mk.Game(mk.Rules(width=4, pieces="I", timing={"gravity": 5}), record=True)
+
+    def work(action):
+        for _ in range(3000):
+            game.apply(action), game.advance(1), game.copy(), game.placements(), game.board
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(work, [mk.Action.HARD_DROP, mk.Action.HOLD]))
+    assert (game.lines, game.time) == (3000, 6000)
+    assert (
+        snapshot(game.replay.play()) == snapshot(pickle.loads(pickle.dumps(game))) == snapshot(game)
+    )
+
+
+def test_a_call_inside_another_raises_and_changes_nothing():
+    game, before = mk.Game(seed=0), snapshot(mk.Game(seed=0))
+
+    class Meddler:
+        def __index__(self):
+            with ThreadPoolExecutor(1) as pool:
+                return pool.submit(game.apply, mk.Action.HARD_DROP).result()
+
+    with pytest.raises(RuntimeError, match="borrowed"):
+        game.apply(Meddler())
+    assert snapshot(game) == before
+
+
+@pytest.mark.usefixtures("_eager_switches")
+def test_one_batch_in_two_threads_makes_each_step_or_raises():
+    games, made = mk.batch.Games(2000, mk.Rules(width=4, pieces="I")), []
+
+    def work():
+        for _ in range(100):
+            try:
+                games.apply([mk.Action.HARD_DROP] * 2000)
+                made.append(1)
+            except RuntimeError:
+                pass
+
+    threads = [threading.Thread(target=work) for _ in range(2)]
+    for step in (threading.Thread.start, threading.Thread.join):
+        list(map(step, threads))
+    assert {game.lines for game in games} == {len(made)}
