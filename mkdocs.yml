@@ -1,7 +1,7 @@
 site_name: minokit
 site_description: An exact and fast engine for falling-block games
 strict: true
-exclude_docs: "*.py"
+exclude_docs: "*.py*"
 validation:
   omitted_files: warn
   anchors: warn
@@ -25,7 +25,6 @@ theme:
   highlightjs: false
 
 markdown_extensions:
-  - pycon
   - pymdownx.highlight:
       noclasses: true
   - pymdownx.superfences
@@ -41,6 +40,7 @@ plugins:
           paths: [python]
           options:
             docstring_style: google
+            extensions: [docs/fences.py]
             filters: ["!^_", "^__new__$"]
             heading_level: 2
             members_order: source

@@ -27,6 +27,7 @@ def members(owner):
     bases = [own for own in owner.__mro__ if own.__module__.startswith("minokit")]
     return sorted(
         {name for own in bases for name in vars(own) if name[0] != "_" or name in _SPECIAL}
+        - {"close_extras"}
     )
 
 

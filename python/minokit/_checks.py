@@ -1,5 +1,6 @@
 """Checks of arguments, worded as the native module's are."""
 
+import math
 import operator
 from collections.abc import Sequence
 from typing import Any, TypeVar
@@ -27,9 +28,13 @@ def integer(name: str, value: Any, least: int, most: int) -> int:
 def number(name: str, value: Any, least: float, most: float) -> float:
     if not hasattr(value, "__float__"):
         raise TypeError(f"{name} must be a number, not {type(value).__name__}")
-    if not least <= value <= most:
-        raise ValueError(f"{name} must be from {least} to {most}")
-    return float(value)
+    try:
+        real = float(value)
+    except OverflowError:
+        real = math.inf
+    if not least <= real <= most:
+        raise ValueError(f"{name} must be from {least} to {most}, not {real}")
+    return real
 
 
 def choice(name: str, value: object, choices: Sequence[_T]) -> _T:

@@ -42,7 +42,7 @@ def texts(rules: str) -> dict[str, list[str]]:
         comment="#Q=[O](T)IS;é あ", garbage_row="XXXX.XXXXX", rise=True, mirror=True
     )
     fumen, rows = mk.fumen.encode([page, page, *rest]), TSD.replace("/", "|\n|")
-    values = [
+    values: list[object] = [
         game,
         game.board,
         game.piece,

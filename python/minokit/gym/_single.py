@@ -11,7 +11,7 @@ from minokit import _native
 from minokit._checks import integer, number
 from minokit._native import Game, Rules
 from minokit.batch._games import MOST_MS
-from minokit.gym._task import METADATA, Task, check_options, first_seed
+from minokit.gym._task import METADATA, MOST_SEED, Task, check_options, first_seed
 
 Observation = dict[str, NDArray[np.uint8]]
 
@@ -39,6 +39,7 @@ class _Env(gymnasium.Env[Observation, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         check_options(options)
+        seed = None if seed is None else integer("seed", seed, 0, MOST_SEED)
         super().reset(seed=seed)
         is_new, self._source = self._source is not self.np_random, self.np_random
         self._core.restart(first_seed(seed, self.np_random) if is_new else None, None)

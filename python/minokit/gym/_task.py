@@ -12,6 +12,7 @@ from minokit._native import Rules
 from minokit.gym._screen import MODES, Screen
 
 METADATA: dict[str, Any] = {"render_modes": list(MODES), "render_fps": 10}
+MOST_SEED = 2**128
 _REWARDS = ("lines", "score", "attack")
 
 

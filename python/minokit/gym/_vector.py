@@ -15,7 +15,7 @@ from minokit._native import Game, Rules
 from minokit.batch import _arrays
 from minokit.batch._games import MOST_MS, seeds
 from minokit.gym._single import Observation
-from minokit.gym._task import METADATA, Task, check_options, first_seed
+from minokit.gym._task import METADATA, MOST_SEED, Task, check_options, first_seed
 
 Info = dict[str, Any]
 Flags = NDArray[np.bool_]
@@ -82,7 +82,7 @@ class _VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         if isinstance(own, list):
             own = [_game_seed(f"seed[{index}]", one) for index, one in enumerate(own)]
         elif own is not None:
-            first = integer("seed", own, 0, 2**256)
+            first = integer("seed", own, 0, MOST_SEED)
             is_plain = first + self.num_envs <= 2**64
             own = (
                 first if is_plain else [_game_seed("seed", first + n) for n in range(self.num_envs)]
@@ -147,7 +147,7 @@ class _VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
 def _game_seed(name: str, seed: Any) -> int | None:
     if seed is None:
         return None
-    own = integer(name, seed, 0, 2**257)
+    own = integer(name, seed, 0, MOST_SEED)
     return own if own < 2**64 else first_seed(own, seeding.np_random(own)[0])
 
 

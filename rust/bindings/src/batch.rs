@@ -91,8 +91,14 @@ fn signed(count: u64) -> i64 {
     count.try_into().unwrap_or(i64::MAX)
 }
 
+/// The lines, the score or the attack.
+#[inline]
 fn reward(outcome: &Outcome, which: usize) -> f64 {
-    [outcome.lines.into(), outcome.score, outcome.attack][which % 3] as f64
+    match which {
+        0 => outcome.lines.into(),
+        1 => outcome.score as f64,
+        _ => outcome.attack as f64,
+    }
 }
 
 impl Games {

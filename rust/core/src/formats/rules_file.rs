@@ -14,7 +14,7 @@ use crate::rules::{Int, Options, Rules};
 /// The newest version of the rules format.
 const VERSION: i64 = 1;
 
-/// The largest rules, with every kick table that there may be, have about two thirds of this.
+/// The largest rules, with every kick table that there may be, have about four fifths of this.
 const MAX_MARKS: usize = 1_000_000;
 
 /// The default preset comes first. Each may start from one above it.
@@ -144,17 +144,23 @@ fn read(text: &str, presets: &[Preset]) -> Result<Rules> {
     })
 }
 
-/// Refuses text that would cost the parser far more than any rules can. It takes some tens of bytes
-/// for each word or space, and up to a kilobyte for each table.
+/// Refuses text that would cost the parser far more than any rules can. It takes up to 100 bytes
+/// for each character outside comments, and up to a kilobyte for each table.
 fn check_size(text: &str) -> Result<()> {
-    let code = text.lines().filter(|line| !line.trim_start().starts_with('#'));
-    let marks = code.flat_map(str::bytes).filter(|byte| b"[{,=.".contains(byte)).count();
+    let code =
+        || text.lines().filter(|line| !line.trim_start().starts_with('#')).flat_map(str::bytes);
+    let marks = code().filter(|byte| b"[]{},=.".contains(byte)).count();
     if marks > MAX_MARKS {
-        let message = format!("the file has over {MAX_MARKS} keys and values, more than any rules can");
+        let message = format!(
+            "the file has over {MAX_MARKS} brackets and separators, more than any rules can"
+        );
         return Err(ErrorKind::Rules.because(message));
     }
-    let blanks = text.bytes().filter(u8::is_ascii_whitespace).count();
-    check_room(marks + (blanks + text.len() / 4) / 16, 1024, "kilobytes for the rules")
+    check_room(
+        marks + (code().count() + 2 * text.lines().count()) / 10,
+        1024,
+        "kilobytes for the rules",
+    )
 }
 
 fn compile(mut table: Table, presets: &[Preset]) -> Result<Rules> {

@@ -110,6 +110,7 @@ impl Play<'_> {
     }
 
     /// Locks `piece`, which must fit, in place of the one in play, and goes on to the next.
+    #[inline(always)]
     pub fn lock(&mut self, piece: Piece) -> Lock {
         let cleared = Arc::make_mut(self.board).lock(piece);
         let (rules, state) = (&**self.board.rules(), &mut *self.state);
@@ -139,7 +140,8 @@ impl Play<'_> {
             back_to_back: state.tally.back_to_back,
             perfect_clear: perfect,
         };
-        (state.last_lock, state.has_held) = (Some(lock), false);
+        state.last_lock = Some(lock);
+        state.has_held = false;
         state.keys.end_piece(rules);
 
         let is_hidden = (piece.y + piece.shape(rules).bottom) as u32 >= options.visible_rows.get();
@@ -152,7 +154,7 @@ impl Play<'_> {
             match self
                 .events
                 .is_some()
-                .then(|| self.delay_after(lock))
+                .then(|| self.delay_after(piece, clear.lines))
                 .filter(|delay| !delay.is_due())
             {
                 Some(delay) => self.state.phase = Phase::Waiting(delay),
@@ -236,14 +238,14 @@ impl Play<'_> {
         true
     }
 
-    /// The time from `lock` to the next piece.
-    fn delay_after(&self, lock: Lock) -> Time {
+    /// The time from the lock of `piece`, which cleared `lines`, to the next piece.
+    fn delay_after(&self, piece: Piece, lines: u32) -> Time {
         let (rules, now) = (self.board.rules(), self.state.now);
         let timing = &rules.options().timing;
         // A box of side 2 has no centre cell, and the NES counts its upper row.
-        let row = lock.piece.y + i8::from(rules.definition(lock.piece.kind).size == 2);
+        let row = piece.y + i8::from(rules.definition(piece.kind).size == 2);
         let entry = rules.time(timing.entry_delay.at(row.max(0) as u32));
-        if lock.lines == 0 {
+        if lines == 0 {
             return entry;
         }
         let (end, period) = (now + rules.time(timing.clear_delay), rules.time(timing.clear_align));

@@ -37,8 +37,8 @@ pub struct Definition {
     pub(crate) spawn: Offset,
     pub(crate) turning: Turning,
     pub(crate) spins: SpinTests,
-    /// For each state, `width × y + x` of each cell from the centre.
-    offsets: [Box<[i8]>; 4],
+    /// For each state, `width × y + x` of each cell from the centre, and how many there are.
+    offsets: [([i8; 25], u8); 4],
     tests: [[Vec<Offset>; 3]; 4],
 }
 
@@ -59,7 +59,8 @@ impl Definition {
             shapes,
             canonical: shapes.map(first_alike),
             offsets: shapes.map(|shape| {
-                shape.cells().map(|(x, y)| options.width.get() as i8 * y + x).collect()
+                let mut offsets = shape.cells().map(|(x, y)| options.width.get() as i8 * y + x);
+                (std::array::from_fn(|_| offsets.next().unwrap_or(0)), shape.cells().count() as u8)
             }),
             spawn: spawn(options, size, shapes[0]),
             turning: turning(options, kind, custom),
@@ -77,7 +78,8 @@ impl Definition {
     /// How far its cells are from its centre, among a board's cells row after row.
     #[inline]
     pub(crate) fn offsets(&self, rotation: Rotation) -> &[i8] {
-        &self.offsets[rotation as usize]
+        let (offsets, count) = &self.offsets[rotation as usize];
+        &offsets[..usize::from(*count)]
     }
 
     /// The tests of one turn, in order.
