@@ -1,4 +1,4 @@
-//! Private functions for the tests and the benchmark.
+//! Choosing a back end, and timing its kernels: for the tests, the benchmark and `--version`.
 
 use minokit::{Backend, Batch, ErrorKind, Field, Named};
 use pyo3::prelude::*;

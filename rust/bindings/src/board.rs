@@ -13,6 +13,7 @@ use crate::arguments::{self, Any, integer, items};
 use crate::enums::Enum;
 use crate::errors::{OrRaise, interruptibly, raise, wrong_type};
 use crate::explanation::Explanation;
+use crate::notebook::svg;
 use crate::pickle::{Reduced, reduce};
 use crate::piece::Piece;
 use crate::rules::Rules;
@@ -251,7 +252,7 @@ impl Board {
     }
 
     fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Any<'py>> {
-        crate::fumen::svg(slf)
+        svg(slf)
     }
 
     fn __str__(&self) -> String {

@@ -11,6 +11,7 @@ use pyo3::types::{PyDict, PyString, PyTuple};
 use crate::arguments::{self, Any, instance, items};
 use crate::board::Board;
 use crate::errors::{OrRaise, interruptibly, wrong_type};
+use crate::notebook::svg;
 use crate::pickle::{Reduced, reduce};
 use crate::piece::{Piece, describe};
 use crate::replay::Replay;
@@ -173,11 +174,6 @@ impl Page {
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
         reduce(py, "Page", &dump_page(&self.core), Some(&self.rules))
     }
-}
-
-/// The picture that a notebook shows of `value`.
-pub fn svg<'py>(value: &Any<'py>) -> PyResult<Any<'py>> {
-    value.py().import("minokit.draw")?.call_method1("svg", (value,))?.call_method0("_repr_svg_")
 }
 
 fn wrap(py: Python<'_>, pages: Vec<fumen::Page>, rules: &Py<Rules>) -> Vec<Page> {

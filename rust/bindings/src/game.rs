@@ -13,6 +13,7 @@ use crate::enums::Enum;
 use crate::errors::{OrRaise, raise};
 use crate::event::{Event, Lock};
 use crate::handling::Handling;
+use crate::notebook::svg;
 use crate::pickle::{Reduced, reduce};
 use crate::piece::Piece;
 use crate::replay::Replay;
@@ -192,7 +193,7 @@ impl Game {
     }
 
     fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Any<'py>> {
-        crate::fumen::svg(slf)
+        svg(slf)
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {

@@ -22,6 +22,7 @@ mod files;
 mod fumen;
 mod game;
 mod handling;
+mod notebook;
 mod options;
 mod pickle;
 mod piece;
