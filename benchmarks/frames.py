@@ -6,7 +6,7 @@ import re
 import statistics
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from unittest.mock import patch
@@ -19,6 +19,7 @@ from minokit import Action
 from minokit.demo._app import App
 from minokit.demo._keys import COMMANDS
 from minokit.demo._modes import Marathon, steady
+from minokit.demo._screens.bot import Watch
 from minokit.demo._screens.play import Play
 from minokit.demo._setup import Setup
 
@@ -54,10 +55,12 @@ def stacking(play: Play) -> Iterator[Action]:
 
 
 @contextmanager
-def timing(times: "array.array[float]") -> Iterator[None]:
-    start = time.thread_time()
+def timing(
+    times: "array.array[float]", clock: Callable[[], float] = time.thread_time
+) -> Iterator[None]:
+    start = clock()
     yield
-    times.append(1000 * (time.thread_time() - start))
+    times.append(1000 * (clock() - start))
 
 
 def megabytes() -> float:
@@ -65,14 +68,14 @@ def megabytes() -> float:
 
 
 @click.command(help=__doc__)
-@click.argument("scene", type=click.Choice(["full-board", "play"]))
+@click.argument("scene", type=click.Choice(["full-board", "play", "watch"]))
 @click.option("--seconds", type=click.IntRange(1), default=30, show_default=True)
 def main(scene: str, seconds: int) -> None:
     pyglet.options.debug_gl = False
     from minokit.demo._window import Window
 
     # Lists of floats would themselves grow by megabytes in ten minutes.
-    frames, in_opengl = array.array("f"), array.array("f")
+    frames, in_opengl, by_the_clock = (array.array("f") for _ in range(3))
 
     class TimedBatch(pyglet.graphics.Batch):
         def draw(self) -> None:
@@ -81,7 +84,7 @@ def main(scene: str, seconds: int) -> None:
 
     class Timed(Window):
         def on_draw(self) -> None:
-            with timing(frames):
+            with timing(frames), timing(by_the_clock, time.perf_counter):
                 super().on_draw()
 
     def tap(_: float) -> None:
@@ -101,12 +104,18 @@ def main(scene: str, seconds: int) -> None:
         )
         actions = (full_board if scene == "full-board" else stacking)(play)
         window = Timed(app)
-        pyglet.clock.schedule_interval(tap, 1 / KEYS_A_SECOND)
+        if scene == "watch":
+            app.settings.bot_speed = 10
+            app.open(Watch(app, play.setup))
+        else:
+            pyglet.clock.schedule_interval(tap, 1 / KEYS_A_SECOND)
         pyglet.clock.schedule_interval(lambda _: click.echo(f"{megabytes():.1f} MB"), seconds / 10)
         pyglet.clock.schedule_once(lambda _: app.quit(), seconds + 0.5)
         window.run()
     own = [whole - part for whole, part in zip(frames, in_opengl[-len(frames) :], strict=True)]
-    for name, times in [("without the draw calls", own), ("with them", list(frames))]:
+    rows: dict[str, Sequence[float]]
+    rows = {"without the draw calls": own, "with them": frames, "by the clock": by_the_clock}
+    for name, times in rows.items():
         cuts = statistics.quantiles(times, n=100)
         figures = f"median {cuts[49]:.2f} ms, 99th percentile {cuts[98]:.2f} ms"
         click.echo(f"{len(times)} frames, {name}: {figures}")

@@ -109,6 +109,7 @@ def test_at_a_limit_it_works_and_just_past_it_is_refused(call, most, past, megab
             ]
         ),
         "fumen.decode('v115@' + 'A' * 16_000_000)",
+        "cap(60), fumen.decode('v115@' + 'A' * 16_000_000)",
         "fumen.decode(pages(100_000), mk.Rules(height=4)) and fumen.decode(pages(5_000_000))",
         "mk.Replay.from_json('[' * 2**24)",
         "search.perfect_clear_rate(E, 'T' * 2**24)",

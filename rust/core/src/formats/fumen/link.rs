@@ -3,6 +3,7 @@
 use super::DIGITS;
 use crate::error::{ErrorKind, Result, quoted};
 use crate::formats::text::{check_length, is_blank};
+use crate::memory::check_room;
 
 /// What a [`Token`] holds for a character outside ASCII, and for one that no text should have.
 const FOREIGN: u8 = 0x80;
@@ -40,6 +41,11 @@ impl Token {
     fn is_digit(&self) -> bool {
         VALUES[usize::from(self.byte)] < 64
     }
+}
+
+fn check_size(text: &str) -> Result<()> {
+    check_length(text.len())?;
+    check_room(text.len(), size_of::<Token>(), "characters")
 }
 
 fn tokens(text: &str) -> Vec<Token> {
@@ -88,7 +94,7 @@ fn version(tokens: &[Token]) -> Option<u8> {
 }
 
 pub(super) fn has_prefix(text: &str) -> bool {
-    check_length(text.len()).is_ok() && tokens(text).windows(5).any(|five| version(five).is_some())
+    check_size(text).is_ok() && tokens(text).windows(5).any(|five| version(five).is_some())
 }
 
 /// The digits after a prefix. They may run on into the words of a sentence: where the fumen ends
@@ -105,7 +111,7 @@ pub(super) struct Digits<'a> {
 
 impl<'a> Digits<'a> {
     pub fn find(text: &'a str) -> Result<Self> {
-        check_length(text.len())?;
+        check_size(text)?;
         let refuse = |message: String| Err(ErrorKind::Parse.because(message));
         let tokens = tokens(text);
         let prefix = tokens.windows(5).zip(5..).find_map(|(five, end)| Some((version(five)?, end)));

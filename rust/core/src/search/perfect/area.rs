@@ -91,10 +91,9 @@ impl Tiling {
                         bits(rows).nth((y - shape.bottom) as usize).expect("there are enough");
                     (x - shape.left) as usize * area.rows + row as usize
                 };
-                for x in 0..(area.width + 1).saturating_sub(shape.width as usize) {
-                    let cells = shape
-                        .cells()
-                        .fold(0, |cells: Cells, cell| cells | 1 << (place(cell) + x * area.rows));
+                let Some(last) = area.width.checked_sub(shape.width as usize) else { continue };
+                let leftmost = shape.cells().fold(0, |cells: Cells, cell| cells | 1 << place(cell));
+                for cells in (0..=last).map(|x| leftmost << (x * area.rows)) {
                     pieces[cells.trailing_zeros() as usize].push(cells);
                 }
             }
