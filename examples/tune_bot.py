@@ -52,7 +52,7 @@ def trial(weights: Weights, nodes: int, seed: int) -> Weights:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=150)
+    parser.add_argument("--rounds", type=int, default=75)
     parser.add_argument("--games", type=int, default=64, help="in each round")
     parser.add_argument("--nodes", type=int, default=3000, help="for each move")
     parser.add_argument("--checks", type=int, default=400, help="games against the old weights")

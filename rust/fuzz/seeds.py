@@ -76,7 +76,7 @@ def main() -> None:
             for pattern in ("rust/core/presets/*.toml", "examples/*.toml")
             for path in HERE.parents[1].glob(pattern)
         ],
-        "play": [random.Random(seed).randbytes(400) for seed in range(100)],
+        "play": [random.Random(seed).randbytes(160) for seed in range(100)],
     }
     for number, rules in enumerate(mk.Rules.presets()):
         for target, own in texts(rules).items():

@@ -11,6 +11,7 @@ from minokit._checks import instance, integer
 from minokit._native import Board, Rules
 
 Bytes = NDArray[np.uint8]
+_INT64 = np.dtype(np.int64)
 
 
 def kinds(rules: Rules | str = "guideline") -> tuple[str | None, ...]:
@@ -80,6 +81,8 @@ def vector(name: str, value: ArrayLike, count: int) -> NDArray[np.int64]:
     array = _as_array(name, value)
     if array.shape != (count,):
         raise ValueError(f"{name} must have the shape ({count},), not {array.shape}")
+    if array.dtype is _INT64 and array.flags.carray:
+        return array
     if array.dtype.kind not in "iu":
         items = value if isinstance(value, list | tuple) else array
         index = next(

@@ -112,7 +112,8 @@ class _VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
             self._games.reset(ended)
             core.observe(arrays)
             fields = core.results(0)[3:]
-        info = self._info(fields, arrays[3], self._all) | finals
+        info = self._info(fields, arrays[3], self._all)
+        info |= finals
         return self._observation(arrays), rewards, terminated, truncated, info
 
     def render(self) -> Any:
@@ -141,7 +142,10 @@ class _VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         if chosen is not self._all:
             # Gymnasium has zeros for the games that gave no info.
             info = {key: (value.T * chosen).T for key, value in info.items()}
-        return info | {f"_{key}": chosen.copy() for key in info}
+        info["_lines"], info["_score"], info["_moved"] = chosen.copy(), chosen.copy(), chosen.copy()
+        if mask is not None:
+            info["_action_mask"] = chosen.copy()
+        return info
 
 
 def _game_seed(name: str, seed: Any) -> int | None:

@@ -24,6 +24,9 @@ pub const WAIT: usize = Action::ALL.len();
 /// The games that a thread takes at a time: enough to fill the lanes for each kind.
 const PART: usize = 256;
 
+/// Those that take a key together: few enough to stay in the fastest cache until they are observed.
+const KEY_PART: usize = 128;
+
 /// What the actions of a step stand for.
 #[derive(Clone, Copy, Debug)]
 pub enum Moves {
@@ -200,7 +203,8 @@ impl Games {
     fn run(&mut self, step: Option<(Moves, &[i64])>, mut views: Views<'_>) {
         let (rules, layout, schedule) = (&*self.rules, &self.layout, self.schedule);
         let (mut outcomes, mut sights) = (&mut self.outcomes[..], &mut self.sights[..]);
-        let parts = self.slots.chunks_mut(PART).zip((0..).step_by(PART)).map(|(slots, start)| {
+        let size = if let Some((Moves::Keys(_), _)) = step { KEY_PART } else { PART };
+        let parts = self.slots.chunks_mut(size).zip((0..).step_by(size)).map(|(slots, start)| {
             let count = slots.len();
             let (outcomes, sights) =
                 (take(&mut outcomes, count), take(&mut sights, count * layout.sight_size()));
@@ -243,7 +247,7 @@ impl Part<'_> {
             return;
         }
         // Games with the same key go one after another, so that the CPU can foresee their branches.
-        let (mut groups, mut counts) = ([[0_u8; PART]; WAIT + 1], [0; WAIT + 1]);
+        let (mut groups, mut counts) = ([[0_u8; KEY_PART]; WAIT + 1], [0; WAIT + 1]);
         for (index, &action) in actions.iter().enumerate() {
             groups[action as usize][counts[action as usize]] = index as u8;
             counts[action as usize] += 1;

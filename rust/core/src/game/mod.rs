@@ -192,7 +192,7 @@ impl Game {
     }
 
     /// Applies one input with no time passing, and returns whether it did anything.
-    #[inline]
+    #[inline(always)]
     pub fn apply(&mut self, action: Action) -> bool {
         let acted = self.turn_based().act(action);
         if acted {

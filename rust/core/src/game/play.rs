@@ -36,7 +36,7 @@ pub(super) fn spawn_place(field: Field<'_>, state: &State, kind: KindId) -> Opti
 
 impl Play<'_> {
     /// Applies one input, and returns whether it did anything.
-    #[inline]
+    #[inline(always)]
     pub fn act(&mut self, action: Action) -> bool {
         let Some(&Falling { piece, .. }) = self.state.falling() else { return false };
         match action {
@@ -60,6 +60,7 @@ impl Play<'_> {
     }
 
     /// Shifts or turns the piece, and returns whether it could.
+    #[inline(always)]
     pub fn steer(&mut self, action: Action) -> bool {
         let (field, Phase::Falling(falling)) = (self.board.field(), &mut self.state.phase) else {
             return false;
