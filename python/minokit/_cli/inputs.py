@@ -74,11 +74,12 @@ def read_position(
         except ValueError as error:
             raise click.ClickException(f"{name}: {error}") from None
     else:
+        # Bytes that were no text arrive as halves of characters.
+        typed = position.encode(errors="replace")
         try:
-            # Bytes that were no text arrive as halves of characters.
-            pages = _parse(_native._text_of(position.encode(errors="replace")), own)
+            pages = _parse(_native._text_of(typed), own)
         except ValueError as error:
-            if _native._has_fumen(position.encode(errors="replace").decode()):
+            if _native._has_fumen(typed.decode()):
                 raise
             message = f"{position[:60]!r} is no file and no fumen, and as a board: {error}"
             raise click.ClickException(message) from None

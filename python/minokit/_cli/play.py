@@ -78,8 +78,6 @@ def replay(file: Path) -> None:
         recording = mk.Replay.load(file)
     except OSError as error:
         raise click.ClickException(f"cannot read {file}: {error.strerror}") from None
-    except ValueError as error:
-        raise click.ClickException(str(error)) from None
     try:
         _show(lambda: demo._watch(recording, file.stem))
     # Loading checks the file's form. Its inputs are checked when they are listed.

@@ -199,6 +199,6 @@ def perft(
             nodes += own.perft(kinds[depth:], threads)
             bar.update(1)
     seconds = time.perf_counter() - start
-    print_json({"queue": kinds, "nodes": nodes, "seconds": seconds}) if as_json else click.echo(
-        nodes
-    )
+    if as_json:
+        return print_json({"queue": kinds, "nodes": nodes, "seconds": seconds})
+    click.echo(nodes)

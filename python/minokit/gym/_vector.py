@@ -49,15 +49,15 @@ class _VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         threads: int = 1,
     ) -> None:
         self._task = task = Task(rules, reward, garbage, ms, render_mode)
-        self._mode, self.render_mode = AutoresetMode(autoreset_mode), render_mode
-        self._restarts_at_once = self._mode == AutoresetMode.SAME_STEP
-        self.metadata = self.metadata | {"autoreset_mode": self._mode}
+        mode, self.render_mode = AutoresetMode(autoreset_mode), render_mode
+        self._restarts_at_once = mode == AutoresetMode.SAME_STEP
+        self.metadata = self.metadata | {"autoreset_mode": mode}
         # -1 is how `gymnasium.make` is told that there is no limit.
         has_limit = max_episode_steps not in (None, -1)
         limit = integer("max_episode_steps", max_episode_steps, 1, 2**62) if has_limit else 0
         self.num_envs = integer("num_envs", num_envs, 1, 2**62)
         self._games = batch.Games(num_envs, task.rules, threads=threads)
-        self._games._core.set_schedule(task.garbage, limit, self._mode == AutoresetMode.NEXT_STEP)
+        self._games._core.set_schedule(task.garbage, limit, mode == AutoresetMode.NEXT_STEP)
         self.single_observation_space = task.observation_space
         self.single_action_space = spaces.Discrete(task.actions)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
