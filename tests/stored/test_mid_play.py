@@ -1,0 +1,43 @@
+"""Games and batches that the first release stored in mid-play go on as they did there."""
+
+import pickle
+
+import pytest
+
+import mid_play
+import minokit as mk
+from helpers import DATA
+
+CASES = mid_play.read(DATA / "version-1" / "mid-play.jsonl.xz")
+ROUTES = {
+    "pickle": mid_play.unpickle,
+    "pickle, stored again": lambda case: pickle.loads(pickle.dumps(mid_play.unpickle(case))),
+    "the pickle's replay": lambda case: mid_play.unpickle(case).replay.play(),
+    "replay file": lambda case: mk.Replay.from_json(case["replay"]).play(),
+}
+presets = pytest.mark.parametrize("preset", sorted({case["preset"] for case in CASES}))
+
+
+def cases(preset, kind):
+    found = [case for case in CASES if (case["preset"], case["type"]) == (preset, kind)]
+    assert len(found) >= len(mid_play.VARIANTS)
+    return found
+
+
+@presets
+@pytest.mark.parametrize("route", ROUTES)
+def test_a_game_goes_on_as_it_did(preset, route):
+    for number, case in enumerate(cases(preset, "game")):
+        game = ROUTES[route](case)
+        assert mid_play.describe(game) == case["state"], number
+        for call, checksum in case["calls"]:
+            assert mid_play.call(game, *call) == checksum, (number, call)
+
+
+@presets
+@pytest.mark.parametrize("route", ["pickle", "pickle, stored again"])
+def test_a_batch_goes_on_as_it_did(preset, route):
+    for number, case in enumerate(cases(preset, "batch")):
+        games = ROUTES[route](case)
+        for call, checksum in case["calls"]:
+            assert mid_play.step(games, *call) == checksum, (number, call)
