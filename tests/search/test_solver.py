@@ -1,26 +1,17 @@
-"""The solver equals a brute-force search, and the bot plays well on what a player sees."""
+"""The perfect-clear solver equals a brute-force search, and reads patterns of queues."""
 
 import itertools
-import json
-import os
 import random
 import re
-import textwrap
 
 import pytest
-from hypothesis import given, settings
 
 import minokit as mk
-import strategies
-from helpers import DATA, ROOT, TSD, cases, filled, game_on, python, real_data, using
-from minokit import _native
+from helpers import cases, filled, real_data
 from minokit.search import (
-    WEIGHTS,
-    load_weights,
     perfect_clear,
     perfect_clear_rate,
     perfect_clears,
-    suggest,
 )
 
 TWO_ROWS = mk.Board.from_text("XXXXXX..../XXXXXX....")
@@ -204,137 +195,8 @@ def test_a_patterns_queues():
             ZeroDivisionError,
             "zero",
         ),
-        (lambda: suggest(mk.Board()), TypeError, "game must be a Game"),
-        (lambda: suggest(mk.Game(), nodes=1, ms=1), ValueError, "not both"),
-        (lambda: suggest(mk.Game(), ms=float("nan")), ValueError, "ms must be from 0"),
-        (lambda: suggest(mk.Game(), weights={"hole": 1}), ValueError, "unknown weight 'hole'"),
-        (
-            lambda: suggest(mk.Game(), weights={"holes": 1e99}),
-            ValueError,
-            "the weight holes must be from",
-        ),
     ],
 )
 def test_a_mistake_is_named(call, error, message):
     with pytest.raises(error, match=re.escape(message)):
         call()
-
-
-@given(strategies.games())
-@settings(max_examples=100)
-def test_the_bot_ranks_the_placements_of_any_game(game):
-    sees_hold = bool(game.held or game.queue)
-    for budget in [{"nodes": 0}, {"nodes": 3000}, {"ms": 0}]:
-        ranked = suggest(game, **budget)
-        assert (len(ranked), {*ranked}) == (
-            len(game.placements(sees_hold)),
-            {*game.placements(sees_hold)},
-        )
-
-
-def play(game, pieces, nodes=2000, **options):
-    return [game.place(suggest(game, nodes=nodes, **options)[0]) for _ in range(pieces)]
-
-
-def test_a_budget_of_nodes_gives_one_answer_on_any_threads_and_back_end():
-    play(game := mk.Game("tetrio", seed=1), 20)
-    game.receive(3)
-    answers = []
-    for backend, threads in itertools.product(_native._backends(), [1, 2]):
-        with using(backend):
-            answers.append(suggest(game, nodes=200_000, threads=threads))
-    assert all(own == answers[0] for own in answers)
-
-
-@pytest.mark.parametrize("previews", [0, 1, 3])
-def test_the_bot_sees_no_hidden_piece(previews):
-    rules = mk.Rules(previews=previews)
-    games = [
-        game_on(TSD, rules, queue="SZOL"[: previews + 1] + hidden) for hidden in ["TTT", "IOZ"]
-    ]
-    assert suggest(games[0]) == suggest(games[1])
-
-
-@pytest.mark.parametrize(
-    "rules",
-    [*mk.Rules.presets(), mk.Rules(width=20, height=64, spawn_row=60), mk.Rules(avalanche=True)],
-    ids=repr,
-)
-def test_the_bot_survives_any_rules(rules):
-    game = mk.Game(rules, seed=0)
-    play(game, 500)
-    assert game.lines > 1500 / game.rules.width
-
-
-def test_the_bot_attacks_by_the_games_own_rules():
-    def spins(rules):
-        locks = play(mk.Game(rules, seed=0), 600, nodes=10_000)
-        return {lock.piece.kind for lock in locks if lock.spin and lock.lines}, sum(
-            lock.attack for lock in locks
-        ) / 600
-
-    kinds, attack = spins("tetrio-s1")
-    assert (kinds, attack > 0.64) == ({"T"}, True)
-    assert len(spins(mk.Rules(spin="all"))[0]) > 3
-
-
-def test_the_bot_cancels_garbage_that_would_end_the_game():
-    text = "XXXXXXXXX./" * 4 + "XXXX.XXXXX/" * 12
-    game = game_on(text, queue="OOOOOO", held="I")
-    game.receive(7)
-    assert (
-        game.place(suggest(game, weights={"attack": 0, "difficult": -20, "garbage": 0})[0]).lines
-        == 4
-    )
-
-
-def test_weights_change_the_play_and_load_from_a_file(tmp_path):
-    assert list(WEIGHTS) == _native._weight_names()
-    assert load_weights(DATA / "version-1" / "weights.json") == {"holes": 5, "rows_with_holes": 0.5}
-    game = mk.Game(seed=0)
-    assert not any(lock.lines for lock in play(game, 12, weights={"holes": 5}))
-    (path := tmp_path / "own.json").write_text(
-        json.dumps({"version": 1, "weights": {"well": 2}}), "utf-16"
-    )
-    assert load_weights(path) == {"well": 2}
-    for text in [
-        "[",
-        "[]",
-        '{"version": 2, "weights": {}}',
-        '{"version": 1, "weights": {"well": "2"}}',
-        "[" * 10**5,
-    ]:
-        path.write_text(text)
-        with pytest.raises(mk.ParseError, match=r"own\.json: "):
-            load_weights(path)
-
-
-@pytest.mark.skipif(os.name != "posix", reason="it sends a signal")
-@pytest.mark.parametrize(
-    "call",
-    [
-        "suggest(mk.Game(mk.Rules('tgm', previews=20)), ms=1e6, threads=2)",
-        "perfect_clear_rate(mk.Board(), '*p7,*p4', threads=2)",
-        "perfect_clear(mk.Board(), 'SZ' * 15 + 'T', lines=12)",
-    ],
-)
-def test_ctrl_c_stops_each_search(call):
-    code = f"""
-        import os, signal, threading
-        import minokit as mk
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
-        try:
-            mk.search.{call}
-            os._exit(1)
-        except KeyboardInterrupt:
-            print("stopped")
-    """
-    assert python("-c", textwrap.dedent(code)).stdout == "stopped\n"
-
-
-def test_the_tuner_writes_weights(tmp_path):
-    options = ["--rounds", 2, "--games", 4, "--nodes", 0, "--checks", 2]
-    assert "wins" in python(ROOT / "examples" / "tune_bot.py", *options, cwd=tmp_path).stdout
-    tuned = load_weights(tmp_path / "weights.json")
-    assert (tuned.keys(), tuned != dict(WEIGHTS)) == (WEIGHTS.keys(), True)

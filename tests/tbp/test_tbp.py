@@ -1,61 +1,17 @@
-"""The Tetris Bot Protocol, both ways, and the commands that solve and match."""
+"""The Tetris Bot Protocol, with minokit as the front end and as the bot."""
 
 import json
-import signal
-import subprocess
-import sys
-import textwrap
-import time
-from pathlib import Path
 
 import pytest
 
 import minokit as mk
-from helpers import TSD, game_on, minokit, run
-from minokit._cli.bots import wilson
+from helpers import TSD, game_on, minokit
 from minokit.tbp import Bot, ForfeitError, _messages
-
-OURS = [sys.executable, "-m", "minokit", "bot", "--nodes", "2000"]
-INFO = """print('{"type": "info", "name": "Mock"}', flush=True)\n"""
-linux = pytest.mark.skipif(sys.platform != "linux", reason="it looks for processes in /proc")
+from mock_bot import INFO, OURS, linux, mock, running
 
 
 def move(kind, orientation, x, y, spin="none"):
     return {"location": {"type": kind, "orientation": orientation, "x": x, "y": y}, "spin": spin}
-
-
-def mock(tmp_path, on_suggest, start=INFO):
-    """Return the command of a bot that notes its process and each message that it gets."""
-    code = f"""
-import json, os, subprocess, sys, time
-log = open({str(tmp_path / "log")!r}, "a", buffering=1)
-print(os.getpid(), file=open({str(tmp_path / "pids")!r}, "a"), flush=True)
-def suggest(*moves): print(json.dumps({{"type": "suggestion", "moves": moves}}), flush=True)
-{start}
-for line in sys.stdin:
-    log.write(line)
-    if json.loads(line)["type"] == "rules":
-        print('{{"type": "news"}}\\n\\n{{"type": "ready", "mood": 1}}', flush=True)
-    if json.loads(line)["type"] == "suggest":
-{textwrap.indent(on_suggest, " " * 8)}
-"""
-    (path := tmp_path / "mock.py").write_text(code)
-    return [sys.executable, str(path)]
-
-
-def running(tmp_path):
-    """Return the mock's processes that are alive, once killed ones have had time to end."""
-    for _ in range(200):
-        states = [Path(f"/proc/{pid}/stat") for pid in (tmp_path / "pids").read_text().split()]
-        try:
-            if not (
-                alive := [own for own in states if own.exists() and ") Z " not in own.read_text()]
-            ):
-                break
-        except OSError:
-            alive = states
-        time.sleep(0.05)
-    return alive
 
 
 def test_each_pieces_centre_is_the_protocols():
@@ -206,62 +162,3 @@ def test_rules_that_the_protocol_lacks_are_refused(tmp_path):
         for game in [mk.Game("ultrastack"), game_on("", queue="I3"), mk.Game(mk.Rules(width=8))]:
             with pytest.raises(ValueError, match="the protocol"):
                 bot.suggest(game)
-
-
-def test_a_match(tmp_path):
-    (weights := tmp_path / "bad.json").write_text(
-        '{"version": 1, "weights": {"holes": 3, "height": 1}}'
-    )
-    weak = subprocess.list2cmdline([*OURS, "--weights", str(weights)])
-    result = json.loads(
-        run("match", "minokit", weak, "--games", 3, "--nodes", 2000, "--ms", 0, "--json").stdout
-    )
-    assert ([own["wins"] for own in result["bots"]], result["win_rate"]) == ([3, 0], 1)
-    assert result["interval"] == pytest.approx([0.4385, 1], abs=1e-4)
-    assert wilson(0.5, 100) == pytest.approx((0.4038, 0.5962), abs=1e-4)
-    assert (
-        "2 draws. The first won 50.0%"
-        in run("match", "minokit", "minokit", "--games", 2, "--pieces", 5).stdout
-    )
-
-
-def test_a_forfeit_loses_the_game_and_the_match_goes_on(tmp_path):
-    result = run(
-        "match",
-        subprocess.list2cmdline(mock(tmp_path, "sys.exit()")),
-        "minokit",
-        "--games",
-        2,
-        "--ms",
-        0,
-    )
-    assert "seed 1: Mock forfeits: it ended with status 0" in result.stderr
-    assert "Mock: 0 wins, 2 forfeits" in result.stdout
-    assert "no-such-bot: " in run("match", "minokit", "no-such-bot").stderr
-
-
-@linux
-def test_a_match_that_is_terminated_leaves_no_child(tmp_path):
-    bot = subprocess.list2cmdline(
-        mock(tmp_path, "log.write('asked'); log.flush(); time.sleep(1000)")
-    )
-    (log := tmp_path / "log").touch()
-    with subprocess.Popen(
-        [sys.executable, "-m", "minokit", "match", "minokit", bot, "--timeout", "100"]
-    ) as match:
-        while "asked" not in log.read_text() and match.poll() is None:
-            time.sleep(0.05)
-        match.terminate()
-    assert (match.returncode, running(tmp_path)) == (128 + signal.SIGTERM, [])
-
-
-def test_solve():
-    board = "XXXXXX..../XXXXXX...."
-    assert run("solve", board, "L,*p2", "--lines", 2).stdout == "12 of 42 queues, 28.57%\n"
-    assert run("solve", board, "SZ").stdout == "no perfect clear\n"
-    assert "solutions: 2, arrangements: 1\nv115@" in run("solve", board, "OO", "--all").stdout
-    quiz = mk.fumen.encode(mk.fumen.Page(mk.Board.from_text(board), comment="#Q=[I](T)I"))
-    assert "XXXXXXIIII\nXXXXXXIIII\nI I\nI: DAS_RIGHT HARD_DROP\n" in run("solve", quiz).stdout
-    answer = json.loads(run("solve", "--queue", "OOOOO", "--json").stdout)
-    assert len(answer["solutions"][0]) == len(mk.fumen.decode(answer["fumen"])) == 5
-    assert "character 3 of the pattern" in run("solve", board, "*,[").stderr

@@ -5,9 +5,10 @@ import tempfile
 from pathlib import Path
 
 import minokit as mk
-from helpers import ROOT
 from minokit.demo._drills import DRILLS
 from player import OPENER, Player
+
+PENTOMINO = Path(__file__).parents[2] / "examples" / "pentomino.toml"
 
 
 def spin(player, rules="guideline"):
@@ -76,11 +77,7 @@ SCENES = {
     ),
     "nes": (lambda p: p.start("marathon", "nes", seed=1).hold("DOWN", 1500).tap("L X"), "LEVEL"),
     "pentomino": (
-        lambda p: (
-            p.start("sandbox", mk.Rules.load(ROOT / "examples" / "pentomino.toml"), seed=1)
-            .stack(7)
-            .tap("C L X")
-        ),
+        lambda p: p.start("sandbox", mk.Rules.load(PENTOMINO), seed=1).stack(7).tap("C L X"),
         "own.toml",
     ),
     "bot": (lambda p: p.choose("The bot"), "1 pieces/s"),

@@ -192,7 +192,9 @@ def test_the_mouse_paints_in_a_resized_window(desk):
 
 
 def test_every_screen_is_drawn(desk):
-    result = python(ROOT / "tests" / "scenes.py", desk.home, 800, 480, env=desk.environment)
+    result = python(
+        ROOT / "tests" / "demo" / "scenes.py", desk.home, 800, 480, env=desk.environment
+    )
     assert result.returncode == 0, result.stderr
     pictures = [Image.open(desk.home / f"{name}.png").convert("RGB") for name in SCENES]
     assert len({picture.tobytes() for picture in pictures}) == len(SCENES)

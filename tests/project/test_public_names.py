@@ -1,0 +1,21 @@
+"""The public names are all exported and documented."""
+
+import minokit as mk
+
+
+def test_the_public_names():
+    assert all(getattr(mk, name) for name in mk._MODULES)
+    public = [name for name in dir(mk) if name[0] != "_" and name not in ("demo", "gym")]
+    assert public == sorted([*mk.__all__, *mk._MODULES])
+    assert all(getattr(mk, name).__module__ == "minokit" for name in mk.__all__)
+
+
+def test_every_public_name_has_a_docstring():
+    modules = [mk, *(getattr(mk, name) for name in mk._MODULES)]
+    for module, name in [(own, name) for own in modules for name in own.__all__]:
+        owner = getattr(module, name)
+        assert owner.__doc__ or name.isupper(), name
+        if isinstance(owner, type) and not issubclass(owner, int | Exception):
+            assert all(
+                getattr(owner, member).__doc__ for member in vars(owner) if member[0] != "_"
+            ), name
