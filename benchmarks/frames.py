@@ -112,9 +112,15 @@ def main(scene: str, seconds: int) -> None:
         pyglet.clock.schedule_interval(lambda _: click.echo(f"{megabytes():.1f} MB"), seconds / 10)
         pyglet.clock.schedule_once(lambda _: app.quit(), seconds + 0.5)
         window.run()
-    own = [whole - part for whole, part in zip(frames, in_opengl[-len(frames) :], strict=True)]
+    without_opengl = [
+        whole - part for whole, part in zip(frames, in_opengl[-len(frames) :], strict=True)
+    ]
     rows: dict[str, Sequence[float]]
-    rows = {"without the draw calls": own, "with them": frames, "by the clock": by_the_clock}
+    rows = {
+        "without the draw calls": without_opengl,
+        "with them": frames,
+        "by the clock": by_the_clock,
+    }
     for name, times in rows.items():
         cuts = statistics.quantiles(times, n=100)
         figures = f"median {cuts[49]:.2f} ms, 99th percentile {cuts[98]:.2f} ms"

@@ -139,7 +139,7 @@ def diagram(move: Move) -> str:
     ]
     rows = [str(picture).splitlines() for picture in pictures]
     height = max(map(len, rows))
-    padded = (["." * 5] * (height - len(own)) + own for own in rows)
+    padded = (["." * 5] * (height - len(picture_rows)) + picture_rows for picture_rows in rows)
     drawing = "\n".join(
         ("  →  " if number == height // 2 else "     ").join(line)
         for number, line in enumerate(zip(*padded, strict=True))

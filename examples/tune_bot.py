@@ -40,14 +40,16 @@ def duel(first: Weights, second: Weights, seed: int, nodes: int) -> int:
 def trial(weights: Weights, nodes: int, seed: int) -> Weights:
     """Return a random change to `weights` if it beats its opposite, and else the opposite."""
     rng = random.Random(seed)
-    change = {name: rng.choice([-0.5, 0.5]) * max(abs(own), 0.1) for name, own in weights.items()}
+    change = {
+        name: rng.choice([-0.5, 0.5]) * max(abs(weight), 0.1) for name, weight in weights.items()
+    }
     # The others are measured in rows of attack.
     change["attack"] = 0
     first, second = (
-        {name: own + way * change[name] for name, own in weights.items()} for way in (1, -1)
+        {name: weight + way * change[name] for name, weight in weights.items()} for way in (1, -1)
     )
     result = duel(first, second, seed, nodes)
-    return {name: result * own for name, own in change.items()}
+    return {name: result * amount for name, amount in change.items()}
 
 
 def main() -> None:
@@ -68,8 +70,8 @@ def main() -> None:
             steps = list(pool.map(partial(trial, weights, options.nodes), seeds))
             rate = 0.7 * (1 - 0.8 * number / options.rounds) / games
             weights = {
-                name: round(own + rate * sum(step[name] for step in steps), 4)
-                for name, own in weights.items()
+                name: round(weight + rate * sum(step[name] for step in steps), 4)
+                for name, weight in weights.items()
             }
             options.output.write_text(
                 json.dumps({"version": 1, "weights": weights}, indent=2) + "\n"

@@ -37,7 +37,9 @@ def running(tmp_path):
         states = [Path(f"/proc/{pid}/stat") for pid in (tmp_path / "pids").read_text().split()]
         try:
             if not (
-                alive := [own for own in states if own.exists() and ") Z " not in own.read_text()]
+                alive := [
+                    stat for stat in states if stat.exists() and ") Z " not in stat.read_text()
+                ]
             ):
                 break
         except OSError:

@@ -24,9 +24,9 @@ def names():
 
 def members(owner):
     """Return the names of a class's own members, without those of Gymnasium's or Python's bases."""
-    bases = [own for own in owner.__mro__ if own.__module__.startswith("minokit")]
+    bases = [base for base in owner.__mro__ if base.__module__.startswith("minokit")]
     return sorted(
-        {name for own in bases for name in vars(own) if name[0] != "_" or name in _SPECIAL}
+        {name for base in bases for name in vars(base) if name[0] != "_" or name in _SPECIAL}
         - {"close_extras"}
     )
 
@@ -35,25 +35,31 @@ def _call(name, function):
     """Yield a line for each parameter, so that a new one adds a line and changes none."""
     try:
         parameters = [
-            own for own in inspect.signature(function).parameters.values() if own.name != "self"
+            parameter
+            for parameter in inspect.signature(function).parameters.values()
+            if parameter.name != "self"
         ]
     except (TypeError, ValueError):
         return
-    for place, own in enumerate(parameters):
-        way = {own.KEYWORD_ONLY: "keyword", own.VAR_KEYWORD: "keywords"}.get(own.kind, place)
-        default = "" if own.default is own.empty else f" = {own.default!r}"
-        yield f"{name}({way}: {own.name}{default})"
+    for place, parameter in enumerate(parameters):
+        way = {parameter.KEYWORD_ONLY: "keyword", parameter.VAR_KEYWORD: "keywords"}.get(
+            parameter.kind, place
+        )
+        default = "" if parameter.default is parameter.empty else f" = {parameter.default!r}"
+        yield f"{name}({way}: {parameter.name}{default})"
 
 
 def _library():
     for name, value in names():
         yield name
         if isinstance(value, enum.EnumType):
-            yield from (f"{name}.{own.name} = {own.value}" for own in value)
+            yield from (f"{name}.{member.name} = {member.value}" for member in value)
         elif isinstance(value, type) and issubclass(value, Exception):
             yield f"{name} is a {value.__base__.__name__}"
         elif dataclasses.is_dataclass(value):
-            yield from (f"{name}.{own}" for own in [*value.__dataclass_fields__, *members(value)])
+            yield from (
+                f"{name}.{field}" for field in [*value.__dataclass_fields__, *members(value)]
+            )
         elif isinstance(value, type):
             yield from _call(name, value)
             for member in members(value):
@@ -67,25 +73,31 @@ def _library():
             yield f"{name} = {value}"
         else:
             places = (
-                enumerate(value) if isinstance(value, tuple) else (("key", own) for own in value)
+                enumerate(value) if isinstance(value, tuple) else (("key", key) for key in value)
             )
-            yield from (f"{name}[{place}] = {own}" for place, own in places)
+            yield from (f"{name}[{place}] = {entry}" for place, entry in places)
     yield from (f"preset {name}" for name in mk.Rules.presets())
     for name in (name for name in gymnasium.registry if name.startswith("minokit/")):
         env = gymnasium.make(name)
-        shapes = {key: own.shape for key, own in env.observation_space.items()}
+        shapes = {key: space.shape for key, space in env.observation_space.items()}
         yield f"environment {name}: {env.action_space.n} actions, {shapes}"
 
 
 def _commands():
     for path, command in commands():
         yield (name := " ".join(["command minokit", *path]))
-        arguments = [own for own in command.params if isinstance(own, click.Argument)]
-        yield from (f"{name}, argument {place}: {own.name}" for place, own in enumerate(arguments))
-        for own in (own for own in command.params if own not in arguments):
-            yield from (f"{name} {flag}" for flag in [*own.opts, *own.secondary_opts])
+        arguments = [
+            parameter for parameter in command.params if isinstance(parameter, click.Argument)
+        ]
+        yield from (
+            f"{name}, argument {place}: {parameter.name}"
+            for place, parameter in enumerate(arguments)
+        )
+        for parameter in (parameter for parameter in command.params if parameter not in arguments):
+            yield from (f"{name} {flag}" for flag in [*parameter.opts, *parameter.secondary_opts])
             yield from (
-                f"{name} {own.opts[0]} {choice}" for choice in getattr(own.type, "choices", ())
+                f"{name} {parameter.opts[0]} {choice}"
+                for choice in getattr(parameter.type, "choices", ())
             )
 
 

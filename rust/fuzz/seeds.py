@@ -79,8 +79,8 @@ def main() -> None:
         "play": [random.Random(seed).randbytes(160) for seed in range(100)],
     }
     for number, rules in enumerate(mk.Rules.presets()):
-        for target, own in texts(rules).items():
-            seeds.setdefault(target, []).extend(bytes([number]) + text.encode() for text in own)
+        for target, samples in texts(rules).items():
+            seeds.setdefault(target, []).extend(bytes([number]) + text.encode() for text in samples)
     for target, inputs in seeds.items():
         (folder := HERE / "corpus" / target).mkdir(parents=True, exist_ok=True)
         for number, content in enumerate(inputs):

@@ -37,7 +37,7 @@ def assert_observed(game, seen, index):
     assert seen["board"][index].tolist() == [
         [cells.get((x, y), 0) for x in range(rules.width)] for y in range(rows)
     ]
-    assert [names[own] for own in seen["pieces"][index]] == [
+    assert [names[number] for number in seen["pieces"][index]] == [
         game.piece and game.piece.kind,
         game.held,
         *game.queue,
@@ -46,7 +46,7 @@ def assert_observed(game, seen, index):
         game.piece.rotation if game.piece else 0,
         *(getattr(game, name) for name in batch.STATE[1:]),
     ]
-    assert seen["state"][index].tolist() == [min(255, own) for own in state]
+    assert seen["state"][index].tolist() == [min(255, value) for value in state]
 
 
 @settings(max_examples=60)
@@ -65,25 +65,25 @@ def test_each_game_goes_as_it_would_alone(seeds, rules, rng):
         moved, locks = [], [[] for _ in lone]
         if mode == "r":
             games.receive(rows := [rng.randrange(3) for _ in lone])
-            for game, own in zip(lone, rows, strict=True):
-                game.receive(own)
+            for game, incoming in zip(lone, rows, strict=True):
+                game.receive(incoming)
         elif mode == "p":
             options = [
-                {action_of(game, own, games.action_shape): own for own in game.placements()}
+                {action_of(game, piece, games.action_shape): piece for piece in game.placements()}
                 for game in lone
             ]
             assert [np.flatnonzero(row).tolist() for row in games.mask()] == [
-                list(own) for own in options
+                list(legal) for legal in options
             ]
             # Low placements clear lines, and the last choice is most likely masked.
             actions = [
-                rng.choice([*sorted(own, key=lambda key, own=own: own[key].y)[:5], 3])
-                for own in options
+                rng.choice([*sorted(legal, key=lambda key, legal=legal: legal[key].y)[:5], 3])
+                for legal in options
             ]
             step = games.place(actions)
-            for game, own, action, seen in zip(lone, options, actions, locks, strict=True):
-                moved.append(action in own)
-                seen += [game.place(own[action])] if action in own else []
+            for game, legal, action, seen in zip(lone, options, actions, locks, strict=True):
+                moved.append(action in legal)
+                seen += [game.place(legal[action])] if action in legal else []
         else:
             ms, actions = (
                 (mode == "t") * rng.choice([16.5, 1000]),
@@ -101,8 +101,12 @@ def test_each_game_goes_as_it_would_alone(seeds, rules, rng):
             )
             after = [(game.lines, game.score) for game in lone]
             assert (np.c_[step.lines, step.score] == np.subtract(after, before)).all()
-            assert step.attack.tolist() == [sum(lock.attack for lock in own) for own in locks]
-            assert step.sent.tolist() == [sum(lock.sent for lock in own) for own in locks]
+            assert step.attack.tolist() == [
+                sum(lock.attack for lock in game_locks) for game_locks in locks
+            ]
+            assert step.sent.tolist() == [
+                sum(lock.sent for lock in game_locks) for game_locks in locks
+            ]
         seen = games.observe()
         for index, game in enumerate(lone):
             assert_observed(game, seen, index)
@@ -117,7 +121,9 @@ def run(games, steps=40):
         step = games.place(found.best(-found.features[:, :6].sum(axis=1)))
         games.receive(step.lines)
         games.reset(step.over)
-    return np.concatenate([own.reshape(len(games), -1) for own in games.observe().values()], axis=1)
+    return np.concatenate(
+        [array.reshape(len(games), -1) for array in games.observe().values()], axis=1
+    )
 
 
 def test_a_game_does_not_depend_on_the_size_the_threads_or_the_back_end(backend):
@@ -197,7 +203,7 @@ def features_of(board, piece):
     rules, after = board.rules, filled(board.place(piece))
     columns, top = range(rules.width), max((y + 1 for _, y in after), default=0)
     both = {*filled(board), *piece.cells}
-    heights = [max((y + 1 for own, y in after if own == x), default=0) for x in columns]
+    heights = [max((y + 1 for column, y in after if column == x), default=0) for x in columns]
     holes = [(x, y) for x in columns for y in range(heights[x]) if (x, y) not in after]
     rows = range(max(top, rules.visible_rows))
 
@@ -239,7 +245,7 @@ def test_placements_and_features_are_those_of_each_board(rules, rng):
     pieces = [(n, piece) for n, kind in enumerate(kinds) for piece in boards[n].placements(kind)]
     fields = (
         found.index,
-        [names[own] for own in found.kind],
+        [names[number] for number in found.kind],
         found.x,
         found.y,
         found.rotation,

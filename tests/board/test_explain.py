@@ -59,7 +59,7 @@ def test_it_agrees_with_move_under_every_spin_rule(board, rng):
                 continue
             assert turn.piece.cells == turn.tests[turn.fitted]
             assert turn.spins == {
-                rule: own.move(start, action).spin for rule, own in boards.items()
+                rule: ruled_board.move(start, action).spin for rule, ruled_board in boards.items()
             }
             assert set(turn.filled_corners) == {cell for cell in turn.corners if not is_free(cell)}
             assert turn.blocked == tuple(

@@ -21,7 +21,7 @@ def test_a_match(tmp_path):
     result = json.loads(
         run("match", "minokit", weak, "--games", 3, "--nodes", 2000, "--ms", 0, "--json").stdout
     )
-    assert ([own["wins"] for own in result["bots"]], result["win_rate"]) == ([3, 0], 1)
+    assert ([bot["wins"] for bot in result["bots"]], result["win_rate"]) == ([3, 0], 1)
     assert result["interval"] == pytest.approx([0.4385, 1], abs=1e-4)
     assert wilson(0.5, 100) == pytest.approx((0.4038, 0.5962), abs=1e-4)
     assert (

@@ -31,7 +31,7 @@ def test_each_command_has_an_example_and_json():
             run(*path, "--help").stdout.split()
         )
         has_json = any(
-            "--json" in own.opts for own in command.params if isinstance(own, click.Option)
+            "--json" in option.opts for option in command.params if isinstance(option, click.Option)
         )
         assert has_json == (path not in [(), ("play",), ("replay",), ("bot",)])
 
@@ -69,8 +69,8 @@ def test_a_position_may_be_a_file_or_standard_input(text, encoding, tmp_path):
 
 def test_placements():
     found = answer("placements", FUMEN)
-    assert [own["inputs"] for own in found] == [
-        list(map(str, BOARD.path(own))) for own in BOARD.placements("T")
+    assert [entry["inputs"] for entry in found] == [
+        list(map(str, BOARD.path(piece))) for piece in BOARD.placements("T")
     ]
     assert len(answer("placements", TSD)) == sum(map(BOARD.count_placements, "IJLOSTZ"))
     table = run("placements", TSD, "--piece", "t", "--spins").stdout
@@ -113,7 +113,7 @@ def test_a_long_perft_is_the_sum_of_its_parts(tmp_path):
 
 
 def test_rules():
-    assert [own["name"] for own in answer("rules")] == list(mk.Rules.presets())
+    assert [preset["name"] for preset in answer("rules")] == list(mk.Rules.presets())
     assert run("rules").stdout == run("rules", "list").stdout
     assert mk.Rules.from_toml(run("rules", "print", "nes").stdout) == mk.Rules("nes")
     assert answer("rules", "print", "tetrio")["garbage"]["cap"] == 8

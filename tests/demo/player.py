@@ -58,7 +58,9 @@ class Player:
 
     @property
     def session(self):
-        return next(own for own in self.app.screens[::-1] if hasattr(own, "session")).session
+        return next(
+            screen for screen in self.app.screens[::-1] if hasattr(screen, "session")
+        ).session
 
     @property
     def game(self):
@@ -131,7 +133,7 @@ class Player:
         """Wait, and let the bot finish each thought, however slow this machine is."""
         for _ in range(ms // 20):
             thinkers = [getattr(self.screen, name, None) for name in ("robot", "hint")]
-            for thought in [own.thought for own in thinkers if own and own.thought]:
+            for thought in [thinker.thought for thinker in thinkers if thinker and thinker.thought]:
                 thought.result(60)
             self.wait(20)
         return self

@@ -33,7 +33,7 @@ def test_a_hint_says_when_to_hold_and_spin(player):
 @pytest.mark.parametrize(
     "rules",
     [*mk.Rules.presets(), mk.Rules.load(ROOT / "examples" / "pentomino.toml")],
-    ids=lambda own: str(own)[:10],
+    ids=lambda rules: str(rules)[:10],
 )
 def test_the_bot_plays_any_rules_at_the_chosen_speed(rules, player):
     player.start("watch", rules, seed=1).tap("UP " * 5).watch(5100)

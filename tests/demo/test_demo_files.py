@@ -22,10 +22,15 @@ def with_samples(home):
 
 def test_files_of_version_1_open_whole(tmp_path):
     app = Player(with_samples(tmp_path)).app
-    own = app.settings
-    assert (own.das, own.arr, own.soft_drop, own.das_cut) == (100, 0, 0, None)
-    assert (own.colour_blind, own.sound, own.lens, own.rules) == (True, False, True, "tetrio")
-    assert own.keys["hold"] == ["LSHIFT", "C", "PAD_LEFTSHOULDER"]
+    settings = app.settings
+    assert (settings.das, settings.arr, settings.soft_drop, settings.das_cut) == (100, 0, 0, None)
+    assert (settings.colour_blind, settings.sound, settings.lens, settings.rules) == (
+        True,
+        False,
+        True,
+        "tetrio",
+    )
+    assert settings.keys["hold"] == ["LSHIFT", "C", "PAD_LEFTSHOULDER"]
     assert app.records.best("sprint", mk.Rules("tetrio"), is_race=True) == 41_234.5
     assert app.records.best("ultra", mk.Rules(width=6), is_race=False) == 9100
     assert (app.records.drills, app.notice) == ({"tsd", "180"}, "")

@@ -259,7 +259,9 @@ def test_the_mouse_works_the_menu(player):
     assert "Sprint tgm" in player.read()
 
 
-ANY_KEY = sorted({key for own in COMMANDS.values() for key in own.defaults if key} | {*MENU, "END"})
+ANY_KEY = sorted(
+    {key for command in COMMANDS.values() for key in command.defaults if key} | {*MENU, "END"}
+)
 PLACES = st.tuples(st.integers(-50, 1250), st.integers(-50, 770))
 STEPS = st.one_of(
     st.tuples(st.sampled_from(["tap", "tap", "press", "release"]), st.sampled_from(ANY_KEY)),

@@ -81,7 +81,7 @@ class Desk:
 
     def wait_for(self, colour):
         return self.wait_until(
-            lambda picture: colour in {own for _, own in picture.getcolors(2**24)}
+            lambda picture: colour in {shown for _, shown in picture.getcolors(2**24)}
         )
 
     @contextmanager
@@ -131,7 +131,7 @@ def test_a_t_spin_double_and_its_replay_which_ends_on_the_same_board(desk):
         desk.wait_for(_colours.CALL_OUT)
         # Once the call-out has gone, so have the effects.
         played = desk.wait_until(
-            lambda p: _colours.CALL_OUT not in {own for _, own in p.getcolors(2**24)}
+            lambda p: _colours.CALL_OUT not in {shown for _, shown in p.getcolors(2**24)}
         )
     lock, summary = desk.game.last_lock, desk.output
     assert (lock.piece.kind, lock.spin, lock.lines) == ("T", mk.Spin.FULL, 2)

@@ -83,7 +83,7 @@ def test_each_placement_has_a_board():
 )
 def test_a_comment_stays_text(comment):
     svg = Page(BOARD, comment=comment)._repr_svg_()
-    assert {own.tag.partition("}")[2] for own in ElementTree.fromstring(svg).iter()} <= {
+    assert {element.tag.partition("}")[2] for element in ElementTree.fromstring(svg).iter()} <= {
         "svg",
         "rect",
         "text",
@@ -101,11 +101,12 @@ def test_a_gif_has_a_frame_for_each_move_and_one_for_the_end(tmp_path):
     assert (tmp_path / "game.gif").read_bytes() == (tmp_path / "fumen.gif").read_bytes()
     with Image.open(tmp_path / "game.gif") as image:
         frames = [
-            (own.info["duration"], own.convert("RGB")) for own in ImageSequence.Iterator(image)
+            (frame.info["duration"], frame.convert("RGB"))
+            for frame in ImageSequence.Iterator(image)
         ]
     assert [ms for ms, _ in frames] == [100, 100, 300]
     colours = mk.draw.palette()
-    corners = [own.getpixel((own.width - 20, own.height - 20)) for _, own in frames]
+    corners = [frame.getpixel((frame.width - 20, frame.height - 20)) for _, frame in frames]
     assert corners == [colours["X"], colours["O"], colours["O"]]
 
 

@@ -196,7 +196,7 @@ def parameters_of(function):
         parameters = inspect.signature(function).parameters.values()
     except ValueError:
         return [], ["anything"]
-    names = [own.name for own in parameters if own.kind != own.VAR_KEYWORD]
+    names = [parameter.name for parameter in parameters if parameter.kind != parameter.VAR_KEYWORD]
     more = {
         "options": [
             *surface.members(mk.Rules),
@@ -211,12 +211,14 @@ def parameters_of(function):
     }
     others = [
         name
-        for own in parameters
-        if own.kind == own.VAR_KEYWORD
-        for name in more.get(own.name, ["anything"])
+        for parameter in parameters
+        if parameter.kind == parameter.VAR_KEYWORD
+        for name in more.get(parameter.name, ["anything"])
     ]
     return [
-        own.name for own in parameters if own.default is own.empty and own.name in names
+        parameter.name
+        for parameter in parameters
+        if parameter.default is parameter.empty and parameter.name in names
     ], names + others or ["anything"]
 
 
@@ -226,13 +228,13 @@ def is_refused(make, changes):
     right = good() | changes
     # A valid budget of this size is only long.
     if function is mk.search.suggest and any(
-        isinstance(changes.get(own), int) and changes[own] > 130 for own in ["nodes"]
+        isinstance(changes.get(name), int) and changes[name] > 130 for name in ["nodes"]
     ):
         return False
     try:
         function(
             *map(right.get, required),
-            **{key: own for key, own in changes.items() if key not in required},
+            **{key: value for key, value in changes.items() if key not in required},
         )
     except (ValueError, TypeError, IndexError, OSError, MemoryError) as error:
         message = str(error)

@@ -38,7 +38,7 @@ def test_the_commands_that_the_manual_and_the_help_show_run(tmp_path, monkeypatc
     for _, command in commands():
         lines += re.findall(r"For example: minokit ([^>\n]*)", command.help)
     # The others need a window, another program or a minute.
-    lines = [own for own in lines if not own.startswith(("play", "replay", "match", "perft"))]
+    lines = [line for line in lines if not line.startswith(("play", "replay", "match", "perft"))]
     assert len(lines) > 10
     for line in lines:
         assert run(*shlex.split(line)).exit_code == 0, line
@@ -68,9 +68,9 @@ def test_docstring_examples():
     assert (failed, tried > 20) == (0, True)
     for name in mk._MODULES:
         module = getattr(mk, name)
-        public = {own: getattr(module, own).__doc__ or "" for own in module.__all__}
-        for own, text in {name: module.__doc__, **public}.items():
-            test = doctest.DocTestParser().get_doctest(text, {"mk": mk}, own, None, 0)
+        public = {member: getattr(module, member).__doc__ or "" for member in module.__all__}
+        for member, text in {name: module.__doc__, **public}.items():
+            test = doctest.DocTestParser().get_doctest(text, {"mk": mk}, member, None, 0)
             assert doctest.DocTestRunner().run(test).failed == 0
 
 
@@ -116,6 +116,6 @@ def test_the_dask_example_gives_one_dataset_on_its_own_cluster_or_on_ours(tmp_pa
         n_workers=1, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None
     ) as cluster:
         python(*command, tmp_path / "ours.npz", "--scheduler", cluster.scheduler_address)
-    with np.load(tmp_path / "own.npz") as own, np.load(tmp_path / "ours.npz") as ours:
-        assert {-1, 1} <= {*own["result"]}
-        assert all((own[key] == ours[key]).all() for key in own)
+    with np.load(tmp_path / "own.npz") as local, np.load(tmp_path / "ours.npz") as ours:
+        assert {-1, 1} <= {*local["result"]}
+        assert all((local[key] == ours[key]).all() for key in local)

@@ -76,7 +76,7 @@ LIMITS = [
 
 @linux
 @pytest.mark.parametrize(
-    ("call", "most", "past", "megabytes"), LIMITS, ids=[own[0][:40] for own in LIMITS]
+    ("call", "most", "past", "megabytes"), LIMITS, ids=[limit[0][:40] for limit in LIMITS]
 )
 def test_at_a_limit_it_works_and_just_past_it_is_refused(call, most, past, megabytes):
     code = f"""

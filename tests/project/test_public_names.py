@@ -12,7 +12,7 @@ def test_the_public_names():
 
 def test_every_public_name_has_a_docstring():
     modules = [mk, *(getattr(mk, name) for name in mk._MODULES)]
-    for module, name in [(own, name) for own in modules for name in own.__all__]:
+    for module, name in [(source, name) for source in modules for name in source.__all__]:
         owner = getattr(module, name)
         assert owner.__doc__ or name.isupper(), name
         if isinstance(owner, type) and not issubclass(owner, int | Exception):

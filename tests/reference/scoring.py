@@ -69,9 +69,9 @@ class Tally:
             base += floor(1 + v) + (1 + v % 1) / 3
         else:
             base += b > 0
-        own = floor(max(base * (1 + 0.25 * c), log(1 + 1.25 * c) if c >= 2 else 0))
+        attack = floor(max(base * (1 + 0.25 * c), log(1 + 1.25 * c) if c >= 2 else 0))
         if self.preset == "tetrio-s1":
-            return [own, 10 * perfect]
+            return [attack, 10 * perfect]
         surge = chain_before - 1 if chain_before > 4 and not self.back_to_back else 0
         third = round(surge / 3)
-        return [third, third, surge - 2 * third, own + has_bonus, 5 * perfect]
+        return [third, third, surge - 2 * third, attack + has_bonus, 5 * perfect]

@@ -60,7 +60,7 @@ def test_a_budget_of_nodes_gives_one_answer_on_any_threads_and_back_end():
     for backend, threads in itertools.product(_native._backends(), [1, 2]):
         with using(backend):
             answers.append(suggest(game, nodes=200_000, threads=threads))
-    assert all(own == answers[0] for own in answers)
+    assert all(answer == answers[0] for answer in answers)
 
 
 @pytest.mark.parametrize("previews", [0, 1, 3])

@@ -54,7 +54,8 @@ def puzzle(rng, rules):
     cells = {(x, y): "X" for x in range(rules.width) for y in range(rows)}
     for kind in kinds:
         shapes = [
-            mk.Board(rules.replace(width=10)).piece(kind, 4, 4, own).cells for own in range(4)
+            mk.Board(rules.replace(width=10)).piece(kind, 4, 4, rotation).cells
+            for rotation in range(4)
         ]
         for _ in range(50):
             dx, dy = rng.randrange(rules.width) - 4, rng.randrange(rows) - 3
@@ -75,7 +76,7 @@ def test_the_solver_equals_brute_force_and_its_solutions_play(name):
     for _ in range(120):
         (board, queue, lines), hold = puzzle(rng, rules), rng.random() < 0.7
         found = perfect_clears(board, queue, lines=lines, hold=hold)
-        moves = {tuple((piece.kind, piece.cells) for piece in own) for own in found}
+        moves = {tuple((piece.kind, piece.cells) for piece in solution) for solution in found}
         assert moves == brute_force(board, queue, lines, hold and rules.hold), (
             board,
             queue,
@@ -159,8 +160,8 @@ def test_a_patterns_size(pattern, total):
 
 def test_a_patterns_queues():
     rates = [
-        perfect_clear_rate(TWO_ROWS, own, lines=2, hold=False)
-        for own in ["O,[^O]", "[OT],[OI]", "*,*"]
+        perfect_clear_rate(TWO_ROWS, pattern, lines=2, hold=False)
+        for pattern in ["O,[^O]", "[OT],[OI]", "*,*"]
     ]
     assert rates == [(0, 6), (1, 4), (4, 49)]
 

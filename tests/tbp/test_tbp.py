@@ -80,7 +80,7 @@ def test_the_server_ignores_what_it_does_not_know():
     )
     info, ready, first, second, third = map(json.loads, result.stdout.splitlines())
     assert (info["name"], ready, tsd in first["moves"]) == ("minokit", {"type": "ready"}, True)
-    assert ({own["location"]["type"] for own in second["moves"]}, third["moves"]) == (
+    assert ({offered["location"]["type"] for offered in second["moves"]}, third["moves"]) == (
         {"I", "O"},
         [],
     )
@@ -101,7 +101,7 @@ def test_what_a_bot_is_told(tmp_path):
         bot.follow(game)
     log = [json.loads(line) for line in (tmp_path / "log").read_text().splitlines()]
     kinds = "rules start suggest play new_piece new_piece suggest stop start quit"
-    assert [own["type"] for own in log] == kinds.split()
+    assert [message["type"] for message in log] == kinds.split()
     assert (log[1]["queue"], log[1]["randomizer"]) == (
         [*"OTILJS"],
         {"type": "seven_bag", "bag_state": ["Z"]},

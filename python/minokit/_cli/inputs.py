@@ -62,13 +62,13 @@ def read_position(
     position: str | None, rules: NamedRules | None, page: int | None = None
 ) -> list[Page]:
     """Return the pages of a position, or only the one numbered `page`. `None` is an empty board."""
-    own = rules[1] if rules else None
+    given_rules = rules[1] if rules else None
     if position is None:
-        pages = [Page(mk.Board(own or "guideline"))]
+        pages = [Page(mk.Board(given_rules or "guideline"))]
     elif position == "-" or os.path.exists(position):
         name = "standard input" if position == "-" else position
         try:
-            pages = _parse(_read(position), own)
+            pages = _parse(_read(position), given_rules)
         except OSError as error:
             raise click.ClickException(f"cannot read {name}: {error.strerror}") from None
         except ValueError as error:
@@ -77,7 +77,7 @@ def read_position(
         # Bytes that were no text arrive as halves of characters.
         typed = position.encode(errors="replace")
         try:
-            pages = _parse(_native._text_of(typed), own)
+            pages = _parse(_native._text_of(typed), given_rules)
         except ValueError as error:
             if _native._has_fumen(typed.decode()):
                 raise

@@ -54,7 +54,7 @@ def play(
     setup = None
     if speed is not None:
         _check("--speed", lambda: number("it", speed, 0.1, 30))
-    if mode in _MODES or any(own is not None for own in (position, rules, page, seed, queue)):
+    if mode in _MODES or any(given is not None for given in (position, rules, page, seed, queue)):
         if drill or mode == "drills":
             raise click.UsageError("drills have their own mode, rules and pieces")
         setup = Setup(*rules or ("guideline", mk.Rules()), seed, queue)

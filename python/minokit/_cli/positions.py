@@ -55,11 +55,11 @@ def show(position: str | None, rules: NamedRules | None, page: int | None, as_js
     """
     pages = read_position(_required(position), rules, page)
     if as_json:
-        return print_json([_page_fields(own) for own in pages])
-    for number, own in enumerate(pages, 1):
-        notes = ["no lock"] * (not own.lock) + ["rise"] * own.rise + ["mirror"] * own.mirror
+        return print_json([_page_fields(shown) for shown in pages])
+    for number, shown in enumerate(pages, 1):
+        notes = ["no lock"] * (not shown.lock) + ["rise"] * shown.rise + ["mirror"] * shown.mirror
         heading = ", ".join([f"page {number} of {len(pages)}"] * (len(pages) > 1) + notes)
-        print_scene(scene_of(own), "\n" * (number > 1) + heading)
+        print_scene(scene_of(shown), "\n" * (number > 1) + heading)
 
 
 @click.command(epilog=POSITION)
@@ -83,9 +83,9 @@ def placements(
 
     For example: minokit placements XX......../X...XXXXXX/XX.XXXXXXX --piece T --spins
     """
-    own = read_position(_required(position), rules, page)[0]
-    board = own.board
-    kinds = [own.piece.kind] if own.piece else own.queue[:1] or board.rules.pieces
+    chosen = read_position(_required(position), rules, page)[0]
+    board = chosen.board
+    kinds = [chosen.piece.kind] if chosen.piece else chosen.queue[:1] or board.rules.pieces
     found = [
         placement
         for kind in dict.fromkeys(kinds if piece is None else _native._queue(piece, board.rules))
@@ -193,10 +193,10 @@ def perft(
     # A long count is cut into one for each of its first moves, so that it can show progress.
     depth, boards, nodes = min(2, max(0, len(kinds) - 6)) * (len(kinds) <= 64), [board], 0
     for kind in kinds[:depth]:
-        boards = [own.place(piece) for own in boards for piece in own.placements(kind)]
+        boards = [parent.place(piece) for parent in boards for piece in parent.placements(kind)]
     with progress("Counting", len(boards), is_long=depth > 0) as bar:
-        for own in boards:
-            nodes += own.perft(kinds[depth:], threads)
+        for branch in boards:
+            nodes += branch.perft(kinds[depth:], threads)
             bar.update(1)
     seconds = time.perf_counter() - start
     if as_json:

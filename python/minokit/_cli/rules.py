@@ -42,7 +42,8 @@ def list_presets(as_json: bool) -> None:
         return print_json(presets)
     table = [list(presets[0])]
     table += [
-        list(map(str, (own | {"pieces": "".join(own["pieces"])}).values())) for own in presets
+        list(map(str, (preset | {"pieces": "".join(preset["pieces"])}).values()))
+        for preset in presets
     ]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     for row in table:
@@ -69,7 +70,7 @@ def check(file: Path, as_json: bool) -> None:
 
     For example: minokit rules check mine.toml
     """
-    own = mk.Rules.load(file)
+    loaded = mk.Rules.load(file)
     if as_json:
-        return print_json({"file": str(file)} | {key: getattr(own, key) for key in _SUMMARY})
-    click.echo(inert(f"{file} is valid: {own!r}"))
+        return print_json({"file": str(file)} | {key: getattr(loaded, key) for key in _SUMMARY})
+    click.echo(inert(f"{file} is valid: {loaded!r}"))

@@ -59,10 +59,10 @@ def solve(
     """
     if pieces and option:
         raise click.UsageError("give the pieces once")
-    own = read_position(position, rules, page)[0]
-    if not (pieces := pieces or option or "".join([own.held or "", *own.queue])):
+    chosen = read_position(position, rules, page)[0]
+    if not (pieces := pieces or option or "".join([chosen.held or "", *chosen.queue])):
         raise click.UsageError("give a queue or a pattern, or a position with a quiz")
-    board = own.board
+    board = chosen.board
     if "*" in pieces or ("[" in pieces and "'" not in pieces):
         if wants_all:
             raise click.UsageError("--all needs a queue, not a pattern")
@@ -97,7 +97,10 @@ def _print_solutions(
         fumen = None
     if as_json:
         return print_json(
-            {"solutions": [list(map(piece_fields, own)) for own in solutions], "fumen": fumen}
+            {
+                "solutions": [list(map(piece_fields, solution)) for solution in solutions],
+                "fumen": fumen,
+            }
         )
     for number, picture in enumerate(pictures):
         print_scene(

@@ -88,8 +88,8 @@ def vector(name: str, value: ArrayLike, count: int) -> NDArray[np.int64]:
         index = next(
             (
                 n
-                for n, own in enumerate(items)
-                if type(own) is not int and not isinstance(own, np.integer | IntEnum)
+                for n, item in enumerate(items)
+                if type(item) is not int and not isinstance(item, np.integer | IntEnum)
             ),
             None,
         )

@@ -90,21 +90,23 @@ def placements(
     ([0, 9, 43], (43, 11))
     """
     first = boards[0] if isinstance(boards, list | tuple) and boards else None
-    own = (
+    ruleset = (
         Rules(rules) if rules is not None else first.rules if isinstance(first, Board) else Rules()
     )
     is_list = isinstance(boards, list | tuple) and (not boards or isinstance(first, Board))
     given: Any = boards
-    given = list(given) if is_list else _arrays.cells("boards", given, own, ("boards",))
-    rows = own.height if rows is None else integer("rows", rows, 0, own.height)
+    given = list(given) if is_list else _arrays.cells("boards", given, ruleset, ("boards",))
+    rows = ruleset.height if rows is None else integer("rows", rows, 0, ruleset.height)
     threads = thread_count(threads)
-    return table(_native._afterstates(given, _numbers(kinds, own, len(given)), own, rows, threads))
+    return table(
+        _native._afterstates(given, _numbers(kinds, ruleset, len(given)), ruleset, rows, threads)
+    )
 
 
 def _numbers(kinds: Any, rules: Rules, count: int) -> _arrays.Bytes:
     names = _arrays.kinds(rules)
     if isinstance(kinds, str) or (
-        isinstance(kinds, list | tuple) and all(isinstance(own, str) for own in kinds)
+        isinstance(kinds, list | tuple) and all(isinstance(kind, str) for kind in kinds)
     ):
         numbers = [names.index(kind) for kind in _native._queue(kinds, rules)]
         kinds = np.full(count, numbers[0]) if len(numbers) == 1 else np.array(numbers, np.int64)

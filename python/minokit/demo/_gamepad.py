@@ -71,4 +71,4 @@ class Gamepads:
             self._on_key(PAD + name, not was_down)
 
     def _is_down(self, name: str) -> bool:
-        return any(own == name for _, _, own in self._held)
+        return any(held_name == name for _, _, held_name in self._held)

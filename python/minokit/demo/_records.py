@@ -67,7 +67,7 @@ class Records:
         if not (value < (math.inf if best is None else best) if is_race else value > (best or 0)):
             return False
         key = _rules_key(rules)
-        self._bests = [own for own in self._bests if (own.mode, own.rules) != (mode, key)]
+        self._bests = [kept for kept in self._bests if (kept.mode, kept.rules) != (mode, key)]
         self._bests.append(_Best(mode, key, value, datetime.date.today().isoformat()))
         self._save()
         return True

@@ -20,7 +20,9 @@ def think(game: mk.Game) -> Future[list[mk.Piece]]:
 
 def next_speed(speed: float, step: int) -> float:
     """Return the speed above `speed` or below it, or the last one that way."""
-    return next((own for own in SPEEDS[::step] if step * (own - speed) > 0), SPEEDS[::step][-1])
+    return next(
+        (choice for choice in SPEEDS[::step] if step * (choice - speed) > 0), SPEEDS[::step][-1]
+    )
 
 
 class Robot:

@@ -34,7 +34,7 @@ class Settings:
     @classmethod
     def parse(cls, given: Fields) -> Self:
         """Return the settings in a file's fields. What they leave out has its default."""
-        settings, known = cls(), {own.name for own in fields(cls)}
+        settings, known = cls(), {setting.name for setting in fields(cls)}
         for name, value in given.items():
             require(name in known, name, "the name of a setting")
             if name in LIMITS:

@@ -68,7 +68,9 @@ def animate(
         figure, image = Figure([scene], like=room), Image.new("RGB", size, BACKGROUND)
         pen = ImageDraw.Draw(image)
         for x, y, width, height, fill, edge in figure.boxes:
-            left, top, right, bottom = (round(cell * own) for own in (x, y, x + width, y + height))
+            left, top, right, bottom = (
+                round(cell * length) for length in (x, y, x + width, y + height)
+            )
             corners = left, top, max(left, right - 1), max(top, bottom - 1)
             pen.rectangle(corners, fill, edge, max(1, cell // 12))
         for x, y, text in figure.words:
@@ -97,7 +99,7 @@ def _scenes(pages: Sequence[Page | Board]) -> list[Scene]:
         isinstance(last, Page)
         and last.piece
         and last.lock
-        and not any(board[own] for own in last.piece.cells)
+        and not any(board[cell] for cell in last.piece.cells)
     ):
         scenes.append(Scene(board.place(last.piece), caption="" if last.queue else last.comment))
     return scenes

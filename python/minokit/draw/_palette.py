@@ -36,9 +36,9 @@ _COLOUR_BLIND = {
 def palette(rules: Rules | str = "guideline", *, colour_blind: bool = False) -> dict[str, Colour]:
     """Return (red, green, blue), from 0 to 255, for "X" and each kind, the user's own included."""
     colours = {"X": _GARBAGE} | (_COLOUR_BLIND if colour_blind else _STANDARD)
-    own = [kind for kind in Rules(rules).kinds if kind not in colours]
-    for index, kind in enumerate(own):
-        share, odd = index / len(own), index % 2
+    custom_kinds = [kind for kind in Rules(rules).kinds if kind not in colours]
+    for index, kind in enumerate(custom_kinds):
+        share, odd = index / len(custom_kinds), index % 2
         if colour_blind:
             rgb = colorsys.hls_to_rgb((0.6, 0.11)[odd], 0.32 + 0.56 * share, 0.75)
         else:

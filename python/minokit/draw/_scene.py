@@ -72,8 +72,8 @@ def scene_of(subject: Board | Game | Page) -> Scene:
 
 def with_piece(scene: Scene, piece: object, name: str = "piece") -> Scene:
     """Return `scene` with `piece` in place of its own. It must fit."""
-    scene.board.lines_cleared(own := instance(name, piece, Piece))
-    return replace(scene, piece=own, ghosts=())
+    scene.board.lines_cleared(checked := instance(name, piece, Piece))
+    return replace(scene, piece=checked, ghosts=())
 
 
 def with_path(scene: Scene, start: Piece | None, path: Iterable[Action | int] | None) -> Scene:

@@ -49,9 +49,14 @@ def svg(
             raise ValueError("placements cannot be drawn with a piece, a path or a caption")
         bare = scene_of(board := scene.board)
         scenes = [
-            with_piece(bare, own, "each of placements") for own in listed("placements", placements)
+            with_piece(bare, placement, "each of placements")
+            for placement in listed("placements", placements)
         ]
-        scenes = [replace(own, caption=outcome(board, own.piece)) for own in scenes if own.piece]
+        scenes = [
+            replace(placed, caption=outcome(board, placed.piece))
+            for placed in scenes
+            if placed.piece
+        ]
         return text_of(Figure(scenes or [bare], _SHEET_WIDTH // (board.rules.width + 1)), side)
     start = scene.piece if isinstance(subject, Game) else None
     if piece is not None:

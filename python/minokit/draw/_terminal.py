@@ -43,5 +43,7 @@ def text_of(scene: Scene, *, colour: bool) -> str:
 def _nearest(colour: Colour) -> int:
     """Return the nearest of a terminal's 216 colours, since not all have true colour."""
     levels = (0, 95, 135, 175, 215, 255)
-    red, green, blue = (min(range(6), key=lambda step: abs(levels[step] - own)) for own in colour)
+    red, green, blue = (
+        min(range(6), key=lambda step: abs(levels[step] - channel)) for channel in colour
+    )
     return 16 + 36 * red + 6 * green + blue

@@ -47,7 +47,7 @@ class Screen:
         image[:] = BACKGROUND
         for x, y, width, height, fill, edge in figure.boxes:
             left, top, right, bottom = (
-                max(0, round(_CELL * own)) for own in (x, y, x + width, y + height)
+                max(0, round(_CELL * length)) for length in (x, y, x + width, y + height)
             )
             box = image[top:bottom, left:right]
             inside = box[1:-1, 1:-1].copy()

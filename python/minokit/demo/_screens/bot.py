@@ -59,9 +59,9 @@ class _Duel(Mode):
 
     def update(self) -> None:
         sessions = self.session, self.robot.session
-        for own, other, passed in zip(sessions, sessions[::-1], self._passed, strict=True):
-            if own.sent > passed:
-                other.call("receive", min(own.sent - passed, 1000))
+        for sender, other, passed in zip(sessions, sessions[::-1], self._passed, strict=True):
+            if sender.sent > passed:
+                other.call("receive", min(sender.sent - passed, 1000))
         self._passed = self.session.sent, self.robot.session.sent
 
     def is_complete(self) -> bool:

@@ -16,7 +16,7 @@ from minokit.demo._session import Session
 from minokit.demo._words import call_out
 
 _HINT_MS = 650
-_HINT_WORDS = {own.action: own.title for own in COMMANDS.values()} | {
+_HINT_WORDS = {command.action: command.title for command in COMMANDS.values()} | {
     Action.DAS_LEFT: "Far left",
     Action.DAS_RIGHT: "Far right",
     Action.SONIC_DROP: "Far down",

@@ -48,7 +48,7 @@ class Playing(GameView):
             "rotate_180": rules.half_turn == "none",
             "hold": not rules.hold,
         }
-        actions = [name for name, own in _keys.COMMANDS.items() if own.action is not None]
+        actions = [name for name, command in _keys.COMMANDS.items() if command.action is not None]
         present = [name for name in actions if not absent.get(name)]
         return self.bound(
             *present, *self.commands, *["lens"] * self.has_lens, "restart", "pause", "mute"

@@ -26,7 +26,7 @@ def save_replay(app: App, replay: mk.Replay, name: str) -> bool:
     """Save `replay` in a new file, tell the player where, and return whether that worked."""
     stem = f"{datetime.datetime.now():%Y-%m-%d-%H%M%S}-{name}"
     stems = (f"{stem}-{count}" if count > 1 else stem for count in itertools.count(1))
-    paths = (app.data / "replays" / f"{own}.json" for own in stems)
+    paths = (app.data / "replays" / f"{candidate}.json" for candidate in stems)
     path = next(path for path in paths if not os.path.lexists(path))
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -64,7 +64,7 @@ class Sandbox(Playing):
 
     def press(self, key: str) -> None:
         # Many players turn with Ctrl and hold with C. They have the pause menu.
-        is_chord = any(own in _CHORD_KEYS and not self.app.command(own) for own in self.app.down)
+        is_chord = any(held in _CHORD_KEYS and not self.app.command(held) for held in self.app.down)
         if is_chord and key in ("C", "V"):
             self.copy() if key == "C" else self.paste()
         else:

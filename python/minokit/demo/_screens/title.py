@@ -65,7 +65,7 @@ class Title(Menu):
         solved = f"{len(app.records.drills & DRILLS.keys())} of {len(DRILLS)}"
         sandbox = "No gravity. Paint a board, choose the pieces, and undo as you like."
         drills = "Learn each kind of spin, with a hint that plays the keys."
-        own = f"Rules files of your own are listed here if they are in {self._folder}"
+        rules_help = f"Rules files of your own are listed here if they are in {self._folder}"
         return [
             *modes,
             Item(
@@ -79,7 +79,7 @@ class Title(Menu):
                 "Rules",
                 None,
                 shortened(self._setup.name, 17),
-                shortened(own, 200),
+                shortened(rules_help, 200),
                 self._turn_rules,
             ),
             Item("Replays", lambda: app.open(ReplayList(app)), help="Watch a game that you saved."),
