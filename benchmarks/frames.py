@@ -18,7 +18,7 @@ import minokit as mk
 from minokit import Action
 from minokit.demo._app import App
 from minokit.demo._keys import COMMANDS
-from minokit.demo._modes import Marathon, steady
+from minokit.demo._modes import Marathon, at_fixed_speed
 from minokit.demo._screens.bot import Watch
 from minokit.demo._screens.play import Play
 from minokit.demo._setup import Setup
@@ -94,7 +94,9 @@ def main(scene: str, seconds: int) -> None:
     with tempfile.TemporaryDirectory() as home, patch("pyglet.graphics.Batch", TimedBatch):
         app = App(Path(home), Path(home))
         app.settings.countdown, app.settings.lens = False, True
-        rules = steady(mk.Rules("tetrio", timing={"gravity": "never", "lock_delay": "never"}))
+        rules = at_fixed_speed(
+            mk.Rules("tetrio", timing={"gravity": "never", "lock_delay": "never"})
+        )
         app.open(
             play := Play(
                 app,

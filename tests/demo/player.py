@@ -26,7 +26,7 @@ KEYS = {
 HELD_KEYS = {Action.DAS_LEFT: "LEFT", Action.DAS_RIGHT: "RIGHT", Action.SONIC_DROP: "DOWN"}
 
 
-class Notes(Canvas):
+class RecordingCanvas(Canvas):
     def __init__(self):
         self.texts, self.figures = [], []
         self.size, self._scale, self._left, self._top = (1200, 720), 1, 0, 720
@@ -38,7 +38,7 @@ class Notes(Canvas):
     def number(self, text, *_):
         self.texts.append(text)
 
-    def _stamp(self, figure, x, y, width, height, colour, alpha):
+    def _draw_sprite(self, figure, x, y, width, height, colour, alpha):
         assert width >= 0
         assert height >= 0
         assert 0 <= alpha <= 1
@@ -132,9 +132,11 @@ class Player:
     def watch(self, ms):
         """Wait, and let the bot finish each thought, however slow this machine is."""
         for _ in range(ms // 20):
-            thinkers = [getattr(self.screen, name, None) for name in ("robot", "hint")]
-            for thought in [thinker.thought for thinker in thinkers if thinker and thinker.thought]:
-                thought.result(60)
+            searchers = [getattr(self.screen, name, None) for name in ("bot", "hint")]
+            for suggestion in [
+                searcher.suggestion for searcher in searchers if searcher and searcher.suggestion
+            ]:
+                suggestion.result(60)
             self.wait(20)
         return self
 
@@ -150,8 +152,8 @@ class Player:
         return self
 
     def look(self):
-        self.app.draw(notes := Notes())
-        return notes
+        self.app.draw(canvas := RecordingCanvas())
+        return canvas
 
     def read(self):
         return " ".join(self.look().texts)

@@ -6,7 +6,7 @@ import pytest
 
 import minokit as mk
 from helpers import ROOT, TSD
-from minokit.demo import _hint, _robot
+from minokit.demo import _bot_player, _hint
 from player import Player
 
 
@@ -48,22 +48,22 @@ def test_the_bot_plays_any_rules_at_the_chosen_speed(rules, player):
 def test_versus_trades_garbage_until_one_side_is_out(player):
     player.app.settings.bot_speed = 10
     player.start("versus", seed=1)
-    robot = player.screen.robot
-    assert robot.session.game.queue == player.game.queue
+    bot = player.screen.bot
+    assert bot.session.game.queue == player.game.queue
     player.watch(4000)
-    assert player.game.incoming == robot.session.sent > 0
+    assert player.game.incoming == bot.session.sent > 0
     assert "The bot wins" in player.tap("SPACE " * 30).wait(10).read()
 
     board = mk.Board.from_text("XXXXXXXXX./" * 4, mk.Rules(attack={"perfect_clear": 200}))
     player.start("versus", seed=0, page=mk.fumen.Page(board, comment="#Q=[](I)"))
     player.tap("X RIGHT RIGHT RIGHT RIGHT SPACE")
-    assert player.screen.robot.session.game.incoming == 204
-    player.screen.robot.session.game.receive(500)
+    assert player.screen.bot.session.game.incoming == 204
+    player.screen.bot.session.game.receive(500)
     assert "You win" in player.watch(3000).read()
 
 
 def test_frames_go_on_while_the_bot_thinks(player, monkeypatch):
-    for module in (_robot, _hint):
+    for module in (_bot_player, _hint):
         monkeypatch.setattr(module, "think", lambda game: Future())
     player.start("versus").tap("H SPACE").wait(3000).look()
-    assert (player.game.time, player.screen.robot.session.pieces) == (3000, 0)
+    assert (player.game.time, player.screen.bot.session.pieces) == (3000, 0)

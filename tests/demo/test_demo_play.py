@@ -67,13 +67,13 @@ def test_each_kind_has_its_own_colour(blind):
 
 
 def test_the_lens_gives_each_rules_verdict_and_marks_the_corners(player):
-    notes = player.start("drills", drill="mini").follow(DRILLS["mini"].solution()[:-1]).look()
-    verdicts = dict(zip(notes.texts, notes.texts[1:], strict=False))
+    canvas = player.start("drills", drill="mini").follow(DRILLS["mini"].solution()[:-1]).look()
+    verdicts = dict(zip(canvas.texts, canvas.texts[1:], strict=False))
     assert verdicts["guideline (in play)"] == "mini"
     assert (verdicts["3-corner"], verdicts["immobile"]) == ("full", "no spin")
-    assert {"1: 0,0", "2: −1,0 fits", "Front corners: 1", "left, right"} <= set(notes.texts)
+    assert {"1: 0,0", "2: −1,0 fits", "Front corners: 1", "left, right"} <= set(canvas.texts)
     field = player.screen.field
-    marks = {field.cell_at(x + 1, y + 1): figure for figure, x, y, _ in notes.figures}
+    marks = {field.cell_at(x + 1, y + 1): figure for figure, x, y, _ in canvas.figures}
     assert (marks[1, 0], marks[1, 2]) == ("dot", "ring")
 
 
@@ -131,7 +131,7 @@ def test_finesse_counts_needless_presses(keys, faults, player):
     ("mode", "words"), [("marathon", "Lines 15"), ("sprint", "Lines 4"), ("dig", "A new best")]
 )
 def test_a_mode_ends_at_its_goal(mode, words, player, monkeypatch):
-    monkeypatch.setattr("minokit.demo._setup.Setup.is_fair", True)
+    monkeypatch.setattr("minokit.demo._setup.Setup.can_set_record", True)
     player.start(mode, mk.Rules(timing={"gravity": 1000}), seed=5).stack(1000)
     assert "Finished" in player.read()
     assert words in player.read()
@@ -304,7 +304,7 @@ def test_a_position_gives_the_board_and_its_quiz_the_pieces_but_no_record(player
         game = player.start(mode, page=page).game
         assert (str(game.board), game.held, game.piece.kind) == ("XXXX..XXXX", "I", "O")
         assert game.queue[:2] == ("T", "S")
-    assert not player.screen.setup.is_fair
+    assert not player.screen.setup.can_set_record
 
 
 def test_the_sandbox_copies_and_pastes(player):

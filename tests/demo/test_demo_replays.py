@@ -84,7 +84,7 @@ def test_any_replay_ends_where_its_game_did(game, calls):
     playback.run(100)
     playback.go_to(math.inf)
     end = playback.session.game
-    assert (end.board, end.score, end.held, playback.share) == (
+    assert (end.board, end.score, end.held, playback.progress) == (
         game.board,
         game.score,
         game.held,

@@ -49,7 +49,7 @@ def display():
         server.terminate()
 
 
-class Desk:
+class Desktop:
     def __init__(self, display, home):
         self.display, self.home = display, home
         folders = {"XDG_CONFIG_HOME": str(home), "XDG_DATA_HOME": str(home)}
@@ -118,119 +118,127 @@ class Desk:
 
 
 @pytest.fixture
-def desk(display, tmp_path):
-    return Desk(display, tmp_path)
+def desktop(display, tmp_path):
+    return Desktop(display, tmp_path)
 
 
-def test_a_t_spin_double_and_its_replay_which_ends_on_the_same_board(desk):
+def test_a_t_spin_double_and_its_replay_which_ends_on_the_same_board(desktop):
     def is_same(picture):
         return not ImageChops.difference(picture.crop(FIELD), played.crop(FIELD)).getbbox()
 
-    with desk.playing("--seed", 29):
-        desk.keys(f"{OPENER} LEFT Z DOWN Z SPACE LEFT")
-        desk.wait_for(_colours.CALL_OUT)
+    with desktop.playing("--seed", 29):
+        desktop.keys(f"{OPENER} LEFT Z DOWN Z SPACE LEFT")
+        desktop.wait_for(_colours.CALL_OUT)
         # Once the call-out has gone, so have the effects.
-        played = desk.wait_until(
+        played = desktop.wait_until(
             lambda p: _colours.CALL_OUT not in {shown for _, shown in p.getcolors(2**24)}
         )
-    lock, summary = desk.game.last_lock, desk.output
+    lock, summary = desktop.game.last_lock, desktop.output
     assert (lock.piece.kind, lock.spin, lock.lines) == ("T", mk.Spin.FULL, 2)
-    assert summary == f"lines 2, score {desk.game.score}, seed 29\n"
-    with desk.running("replay", desk.replay_path):
-        desk.keys("END")
-        desk.wait_until(is_same)
-        desk.keys("ESCAPE")
-    assert desk.output == summary
+    assert summary == f"lines 2, score {desktop.game.score}, seed 29\n"
+    with desktop.running("replay", desktop.replay_path):
+        desktop.keys("END")
+        desktop.wait_until(is_same)
+        desktop.keys("ESCAPE")
+    assert desktop.output == summary
 
 
-def test_a_half_turn(desk):
-    with desk.playing("--queue", "T"):
-        desk.keys("A SPACE")
-    assert str(desk.game.board) == "...TTT....\n....T....."
+def test_a_half_turn(desktop):
+    with desktop.playing("--queue", "T"):
+        desktop.keys("A SPACE")
+    assert str(desktop.game.board) == "...TTT....\n....T....."
 
 
-def test_a_rebinding_survives_a_restart(desk):
-    with desk.running("play"):
-        desk.keys("UP UP RETURN DOWN DOWN DOWN DOWN DOWN RETURN RETURN J ESCAPE ESCAPE ESCAPE")
-    assert desk.output == ""
-    with desk.playing("--queue", "O"):
-        desk.keys("J J LEFT SPACE")
-    assert str(desk.game.board) == "..OO......\n..OO......"
+def test_a_rebinding_survives_a_restart(desktop):
+    with desktop.running("play"):
+        desktop.keys("UP UP RETURN DOWN DOWN DOWN DOWN DOWN RETURN RETURN J ESCAPE ESCAPE ESCAPE")
+    assert desktop.output == ""
+    with desktop.playing("--queue", "O"):
+        desktop.keys("J J LEFT SPACE")
+    assert str(desktop.game.board) == "..OO......\n..OO......"
 
 
-def test_losing_the_focus_pauses_and_releases_a_held_key(desk):
-    with desk.playing("--queue", "O"):
-        desk.xdotool("keydown Left")
-        root = desk.xdotool("search --maxdepth 0 --name .*").split()[0]
-        desk.xdotool(f"windowfocus {root}")
-        desk.wait_for(_colours.SELECTED)
-        desk.xdotool(f"keyup Left windowfocus --sync {desk.window}")
-        desk.keys("RETURN LEFT SPACE")
-    calls = [f"{method} {action}" for _, method, (action,) in desk.game.replay.inputs()]
+def test_losing_the_focus_pauses_and_releases_a_held_key(desktop):
+    with desktop.playing("--queue", "O"):
+        desktop.xdotool("keydown Left")
+        root = desktop.xdotool("search --maxdepth 0 --name .*").split()[0]
+        desktop.xdotool(f"windowfocus {root}")
+        desktop.wait_for(_colours.SELECTED)
+        desktop.xdotool(f"keyup Left windowfocus --sync {desktop.window}")
+        desktop.keys("RETURN LEFT SPACE")
+    calls = [f"{method} {action}" for _, method, (action,) in desktop.game.replay.inputs()]
     assert calls[:4] == ["press LEFT", "release LEFT"] * 2
-    assert str(desk.game.board) == "..OO......\n..OO......"
+    assert str(desktop.game.board) == "..OO......\n..OO......"
 
 
-def test_shift_and_caps_lock_change_no_other_key(desk):
+def test_shift_and_caps_lock_change_no_other_key(desktop):
     keys = {"keys": {"left": ["_1", "", ""], "right": ["COMMA", "", ""]}}
-    desk.settings.write_text(json.dumps(json.loads(desk.settings.read_text()) | keys))
-    with desk.playing("--queue", "T"):
-        desk.xdotool("keydown 1 keydown Shift_L keyup 1 key comma x keyup Shift_L")
-        desk.xdotool("key Caps_Lock z 1 Caps_Lock")
-    calls = [f"{method} {action}" for _, method, (action,) in desk.game.replay.inputs()]
+    desktop.settings.write_text(json.dumps(json.loads(desktop.settings.read_text()) | keys))
+    with desktop.playing("--queue", "T"):
+        desktop.xdotool("keydown 1 keydown Shift_L keyup 1 key comma x keyup Shift_L")
+        desktop.xdotool("key Caps_Lock z 1 Caps_Lock")
+    calls = [f"{method} {action}" for _, method, (action,) in desktop.game.replay.inputs()]
     actions = ["LEFT", "RIGHT", "ROTATE_CW", "ROTATE_CCW", "LEFT"]
     assert calls == [f"{method} {action}" for action in actions for method in ["press", "release"]]
 
 
-def test_the_mouse_paints_in_a_resized_window(desk):
-    with desk.running("play", "--mode", "sandbox", "--queue", "I", "--seed", 1):
-        desk.xdotool(f"windowsize --sync {desk.window} 900 540")
-        desk.wait_until(lambda picture: picture.getpixel((340, 500)) == _colours.WELL)
-        desk.xdotool("mousemove 345 500 mousedown 1 mousemove 450 500 mouseup 1 mousemove 1399 899")
-        desk.keys("RIGHT RIGHT RIGHT SPACE ESCAPE UP RETURN")
-    assert re.fullmatch(r"lines 1, score \d+, seed 1\n", desk.output)
+def test_the_mouse_paints_in_a_resized_window(desktop):
+    with desktop.running("play", "--mode", "sandbox", "--queue", "I", "--seed", 1):
+        desktop.xdotool(f"windowsize --sync {desktop.window} 900 540")
+        desktop.wait_until(lambda picture: picture.getpixel((340, 500)) == _colours.WELL)
+        desktop.xdotool(
+            "mousemove 345 500 mousedown 1 mousemove 450 500 mouseup 1 mousemove 1399 899"
+        )
+        desktop.keys("RIGHT RIGHT RIGHT SPACE ESCAPE UP RETURN")
+    assert re.fullmatch(r"lines 1, score \d+, seed 1\n", desktop.output)
 
 
-def test_every_screen_is_drawn(desk):
+def test_every_screen_is_drawn(desktop):
     result = python(
-        ROOT / "tests" / "demo" / "scenes.py", desk.home, 800, 480, env=desk.environment
+        ROOT / "tests" / "demo" / "scenes.py", desktop.home, 800, 480, env=desktop.environment
     )
     assert result.returncode == 0, result.stderr
-    pictures = [Image.open(desk.home / f"{name}.png").convert("RGB") for name in SCENES]
+    pictures = [Image.open(desktop.home / f"{name}.png").convert("RGB") for name in SCENES]
     assert len({picture.tobytes() for picture in pictures}) == len(SCENES)
     assert all(len(picture.getcolors(2**24)) > 100 for picture in pictures)
 
 
 @pytest.mark.parametrize("scene", ["full-board", "play"])
-def test_the_frame_benchmark_runs(scene, desk):
-    result = python(ROOT / "benchmarks" / "frames.py", scene, "--seconds", 2, env=desk.environment)
+def test_the_frame_benchmark_runs(scene, desktop):
+    result = python(
+        ROOT / "benchmarks" / "frames.py", scene, "--seconds", 2, env=desktop.environment
+    )
     assert re.search(r"MB\n\d+ frames, without the draw calls: median", result.stdout), (
         result.stderr
     )
 
 
-def test_no_opengl_is_one_line_of_advice(desk):
+def test_no_opengl_is_one_line_of_advice(desktop):
     old = {"MESA_GL_VERSION_OVERRIDE": "2.1", "MESA_GLSL_VERSION_OVERRIDE": "120"}
-    result = python("-m", "minokit", "play", env=desk.environment | old)
+    result = python("-m", "minokit", "play", env=desktop.environment | old)
     assert result.returncode == 1
     assert re.fullmatch(r"Error: cannot open a window \(.*\); .* install Mesa .*\n", result.stderr)
 
 
 @pytest.mark.skipif(not shutil.which("xclip"), reason="it needs xclip")
-def test_the_sandbox_trades_fumens_with_another_program(desk):
+def test_the_sandbox_trades_fumens_with_another_program(desktop):
     xclip = ["xclip", "-selection", "clipboard"]
     start, pasted = mk.Board.from_text("XX........"), mk.Board.from_text("SSSSSSSSS.")
-    with desk.running("play", start.to_fumen(), "--queue", "O"):
-        subprocess.run(xclip, input=pasted.to_fumen(), text=True, env=desk.environment, check=True)
-        desk.xdotool("key --delay 30 ctrl+v ctrl+c")
-        desk.wait_for(_colours.SELECTED)
-        text = subprocess.check_output([*xclip, "-o"], text=True, env=desk.environment, timeout=60)
-        desk.keys("ESCAPE UP RETURN")
+    with desktop.running("play", start.to_fumen(), "--queue", "O"):
+        subprocess.run(
+            xclip, input=pasted.to_fumen(), text=True, env=desktop.environment, check=True
+        )
+        desktop.xdotool("key --delay 30 ctrl+v ctrl+c")
+        desktop.wait_for(_colours.SELECTED)
+        text = subprocess.check_output(
+            [*xclip, "-o"], text=True, env=desktop.environment, timeout=60
+        )
+        desktop.keys("ESCAPE UP RETURN")
     (page,) = mk.fumen.decode(text)
     assert (page.board, page.queue[0]) == (pasted, "O")
 
 
-def test_an_environment_shows_a_human_its_game(desk):
+def test_an_environment_shows_a_human_its_game(desktop):
     code = """
 import gymnasium, minokit.gym, select, sys
 env = gymnasium.make("minokit/Keys-v0", rules=minokit.Rules(pieces="T"), render_mode="human")
@@ -239,9 +247,9 @@ while not select.select([sys.stdin], [], [], 0)[0]:
     env.step(minokit.batch.WAIT)
 env.close()
 """
-    desk.wait_until(lambda picture: not picture.getbbox())
+    desktop.wait_until(lambda picture: not picture.getbbox())
     with subprocess.Popen(
-        [sys.executable, "-c", code], env=desk.environment, stdin=subprocess.PIPE
+        [sys.executable, "-c", code], env=desktop.environment, stdin=subprocess.PIPE
     ) as process:
-        desk.wait_for(mk.draw.palette()["T"])
+        desktop.wait_for(mk.draw.palette()["T"])
     assert process.returncode == 0

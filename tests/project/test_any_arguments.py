@@ -116,7 +116,7 @@ def game():
     return game_on(TSD, queue="T", record=True)
 
 
-def good():
+def valid_arguments():
     """Return a right value for each parameter that has no default."""
     given = dict.fromkeys(["piece", "placement"], T) | dict.fromkeys(
         ["kind", "kinds", "kind_or_piece"], "T"
@@ -225,7 +225,7 @@ def parameters_of(function):
 def is_refused(make, changes):
     function = make()
     required, _ = parameters_of(function)
-    right = good() | changes
+    right = valid_arguments() | changes
     # A valid budget of this size is only long.
     if function is mk.search.suggest and any(
         isinstance(changes.get(name), int) and changes[name] > 130 for name in ["nodes"]

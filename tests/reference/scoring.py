@@ -58,18 +58,23 @@ class Tally:
         return points, self.attacks(lines, spin, perfect, difficult and had_garbage, chain)
 
     def attacks(self, lines, spin, perfect, has_bonus, chain_before):
-        b, c = max(0, self.back_to_back - 1), self.combo - 1
+        chain, combo_index = max(0, self.back_to_back - 1), self.combo - 1
         base = 2 * lines if spin == "FULL" else [0, 0, 1, 2, 4][lines]
         if not self.preset.startswith("tetrio"):
             combo = JSTRIS_COMBO if self.preset == "jstris" else GUIDELINE_COMBO
-            return [base + (b > 0) + combo[min(c, 13)], 10 * perfect]
+            return [base + (chain > 0) + combo[min(combo_index, 13)], 10 * perfect]
         base += 2 * (spin == "FULL" and lines == 4)
-        if self.preset == "tetrio-s1" and b > 1:
-            v = log(1 + 0.8 * b)
-            base += floor(1 + v) + (1 + v % 1) / 3
+        if self.preset == "tetrio-s1" and chain > 1:
+            chain_level = log(1 + 0.8 * chain)
+            base += floor(1 + chain_level) + (1 + chain_level % 1) / 3
         else:
-            base += b > 0
-        attack = floor(max(base * (1 + 0.25 * c), log(1 + 1.25 * c) if c >= 2 else 0))
+            base += chain > 0
+        attack = floor(
+            max(
+                base * (1 + 0.25 * combo_index),
+                log(1 + 1.25 * combo_index) if combo_index >= 2 else 0,
+            )
+        )
         if self.preset == "tetrio-s1":
             return [attack, 10 * perfect]
         surge = chain_before - 1 if chain_before > 4 and not self.back_to_back else 0

@@ -15,7 +15,7 @@ from minokit.draw._scene import inert
 
 
 @contextmanager
-def _in_one_line() -> Iterator[None]:
+def _one_line_errors() -> Iterator[None]:
     """Turn each mistake of the user's into one line and a status, and Ctrl-C into a status."""
     try:
         yield
@@ -38,14 +38,14 @@ def _in_one_line() -> Iterator[None]:
 
 class _Group(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        with _in_one_line():
+        with _one_line_errors():
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         # A comment may be in a script that the terminal's encoding lacks.
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
-        with _in_one_line():
+        with _one_line_errors():
             return super().invoke(ctx)
 
 

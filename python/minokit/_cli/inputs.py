@@ -53,7 +53,7 @@ def threads_option(default: int) -> Callable[[_F], _F]:
     )
 
 
-def piped() -> str | None:
+def piped_position() -> str | None:
     """Return the position that stands for standard input, unless that is a terminal."""
     return "-" if sys.stdin and not sys.stdin.isatty() else None
 

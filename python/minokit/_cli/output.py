@@ -41,18 +41,18 @@ def piece_fields(piece: mk.Piece) -> dict[str, Any]:
     return place | {"spin": piece.spin.name, "cells": piece.cells}
 
 
-def _is_watched() -> bool:
+def _stderr_is_terminal() -> bool:
     return bool(sys.stderr and sys.stderr.isatty())
 
 
 def progress(label: str, steps: int, *, is_long: bool = True) -> "ProgressBar[int]":
     """Return a bar on standard error, which shows only if that is a terminal."""
-    hidden = not (is_long and _is_watched())
+    hidden = not (is_long and _stderr_is_terminal())
     return click.progressbar(length=steps, label=label, file=sys.stderr, hidden=hidden)
 
 
 @contextmanager
-def waiting(label: str) -> Iterator[None]:
+def stopwatch(label: str) -> Iterator[None]:
     """Count the seconds of work whose length is not known, once it has taken one."""
     done = threading.Event()
 
@@ -62,7 +62,7 @@ def waiting(label: str) -> Iterator[None]:
             click.echo(f"\r{label}: {(seconds := seconds + 1)} s", nl=False, err=True)
         click.echo("\n" * bool(seconds), nl=False, err=True)
 
-    counter = threading.Thread(target=count if _is_watched() else None, daemon=True)
+    counter = threading.Thread(target=count if _stderr_is_terminal() else None, daemon=True)
     counter.start()
     try:
         yield

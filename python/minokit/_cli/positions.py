@@ -13,7 +13,7 @@ from minokit._cli.inputs import (
     POSITION,
     NamedRules,
     page_option,
-    piped,
+    piped_position,
     read_position,
     rules_option,
     threads_option,
@@ -21,7 +21,7 @@ from minokit._cli.inputs import (
 from minokit._cli.output import json_option, piece_fields, print_json, print_scene, progress
 from minokit.draw import _gif, _svg
 from minokit.draw._figure import Figure
-from minokit.draw._scene import Scene, listed, outcome, scene_of
+from minokit.draw._scene import Scene, bounded_list, outcome, scene_of
 from minokit.fumen import Page
 
 _FORMATS = ("fumen", "link", "text", "json", "svg", "gif")
@@ -30,7 +30,7 @@ _FLAGS = ("lock", "rise", "mirror", "colour")
 
 
 def _required(position: str | None) -> str:
-    if position is None and (position := piped()) is None:
+    if position is None and (position := piped_position()) is None:
         raise click.UsageError("give a position, or pipe one in; --help has an example")
     return position
 
@@ -103,13 +103,26 @@ def placements(
     row = "{:<5} {:>2} {:>2}  {:<8}  {:<4}  {:>5}  {}".format
     if found and not draw:
         click.echo(row("piece", "x", "y", "rotation", "spin", "lines", "inputs"))
-    for one, path in zip(found, inputs, strict=True):
+    for placement, path in zip(found, inputs, strict=True):
         if draw:
-            heading = ", ".join(filter(None, [one.kind, outcome(board, one)]))
-            print_scene(Scene(board, one, caption=" ".join(path) + "\n\n"), heading)
+            heading = ", ".join(filter(None, [placement.kind, outcome(board, placement)]))
+            print_scene(Scene(board, placement, caption=" ".join(path) + "\n\n"), heading)
         else:
-            spin, lines = one.spin.name if one.spin else "-", board.lines_cleared(one)
-            click.echo(row(one.kind, one.x, one.y, one.rotation.name, spin, lines, " ".join(path)))
+            spin, lines = (
+                placement.spin.name if placement.spin else "-",
+                board.lines_cleared(placement),
+            )
+            click.echo(
+                row(
+                    placement.kind,
+                    placement.x,
+                    placement.y,
+                    placement.rotation.name,
+                    spin,
+                    lines,
+                    " ".join(path),
+                )
+            )
     click.echo(f"{len(found)} placement{'s' * (len(found) != 1)}")
 
 
@@ -151,7 +164,7 @@ def convert(
     pages = read_position(_required(position), rules, page)
     if to == "gif":
         with progress("Drawing", len(pages), is_long=len(pages) > 20) as bar:
-            content = _gif.animate(listed("pages", pages), on_frame=lambda: bar.update(1))
+            content = _gif.animate(bounded_list("pages", pages), on_frame=lambda: bar.update(1))
     else:
         content = (_as_text(pages, to) + "\n").encode()
     _files.write(output, content) if output else click.echo(content, nl=False)
@@ -161,7 +174,9 @@ def _as_text(pages: list[Page], form: str) -> str:
     if form == "json":
         return json.dumps([_page_fields(page) for page in pages])
     if form == "svg":
-        return _svg.text_of(Figure([scene_of(page) for page in listed("pages", pages)], 4), 20)
+        return _svg.text_of(
+            Figure([scene_of(page) for page in bounded_list("pages", pages)], 4), 20
+        )
     if form != "text":
         return "https://fumen.zui.jp/?" * (form == "link") + mk.fumen.encode(pages)
     if len(pages) > 1:

@@ -20,7 +20,7 @@ from minokit._cli.output import (
     print_json,
     print_scene,
     progress,
-    waiting,
+    stopwatch,
 )
 from minokit.draw._scene import scene_of
 
@@ -77,7 +77,7 @@ def solve(
             )
         words = f"{solved} of {total} queues, {100 * solved / total:.2f}%"
         return print_json({"solved": solved, "total": total}) if as_json else click.echo(words)
-    with waiting("Solving"):
+    with stopwatch("Solving"):
         solutions = mk.search.perfect_clears(
             board, pieces, lines=lines, hold=hold, limit=None if wants_all else 1
         )

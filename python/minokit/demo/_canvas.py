@@ -42,7 +42,7 @@ class Layer(enum.IntEnum):
     NOTICE = enum.auto()
 
 
-class _Stamp:
+class _PooledSprite:
     """A sprite, and what it was last asked to show."""
 
     def __init__(self, sprite: "Sprite") -> None:
@@ -50,7 +50,7 @@ class _Stamp:
         self.asked: tuple[object, ...] | None = None
 
 
-class _Line:
+class _PooledLabel:
     """A label, its width in the picture, and where it stands; `None` if it is hidden."""
 
     def __init__(self, label: "Label", width: float) -> None:
@@ -71,9 +71,9 @@ class Canvas:
         self._groups = {order: pyglet.graphics.Group(order) for order in range(2 * max(Layer) + 2)}
         self._atlas = pyglet.image.atlas.TextureBin(1024, 1024)
         self._images: dict[tuple[_art.Figure, int], AbstractImage] = {}
-        self._stamps: dict[Layer, list[_Stamp]] = {layer: [] for layer in Layer}
-        self._stamps_used = dict.fromkeys(Layer, 0)
-        self._labels: dict[_Style, list[_Line]] = {}
+        self._sprites: dict[Layer, list[_PooledSprite]] = {layer: [] for layer in Layer}
+        self._sprites_used = dict.fromkeys(Layer, 0)
+        self._labels: dict[_Style, list[_PooledLabel]] = {}
         self._labels_used: dict[_Style, int] = defaultdict(int)
         self._labels_shown: dict[_Style, int] = {}
 
@@ -94,13 +94,13 @@ class Canvas:
         self, x: float, y: float, width: float, height: float, colour: Colour, alpha: float = 1
     ) -> None:
         """Fill a rectangle. It is at least one pixel each way."""
-        self._stamp("solid", x, y, width, height, colour, alpha)
+        self._draw_sprite("solid", x, y, width, height, colour, alpha)
 
     def figure(
         self, figure: _art.Figure, x: float, y: float, size: float, colour: Colour, alpha: float = 1
     ) -> None:
         """Draw a square picture with its top left corner at (x, y)."""
-        self._stamp(figure, x, y, size, size, colour, alpha)
+        self._draw_sprite(figure, x, y, size, size, colour, alpha)
 
     def text(
         self,
@@ -118,7 +118,7 @@ class Canvas:
         lines, index = self._labels.setdefault(style, []), self._labels_used[style]
         if index == len(lines):
             label = self._label(style)
-            lines.append(_Line(label, label.content_width / self._scale))
+            lines.append(_PooledLabel(label, label.content_width / self._scale))
         self._labels_used[style] = index + 1
         line = lines[index]
         if line.place != (x, y):
@@ -142,11 +142,11 @@ class Canvas:
 
     def show(self) -> None:
         """Draw what was asked for since the last call, and nothing else."""
-        for layer, stamps in self._stamps.items():
-            for stamp in stamps[self._stamps_used[layer] :]:
-                if stamp.asked is None:
+        for layer, pool in self._sprites.items():
+            for pooled in pool[self._sprites_used[layer] :]:
+                if pooled.asked is None:
                     break
-                stamp.asked, stamp.sprite.opacity = None, 0
+                pooled.asked, pooled.sprite.opacity = None, 0
         for style, count in self._labels_shown.items():
             for line in self._labels[style][self._labels_used.get(style, 0) : count]:
                 line.place, line.label.visible = None, False
@@ -156,7 +156,7 @@ class Canvas:
                     line.label.delete()
         self._batch.draw()
         self._labels_shown, self._labels_used = self._labels_used, defaultdict(int)
-        self._stamps_used = dict.fromkeys(Layer, 0)
+        self._sprites_used = dict.fromkeys(Layer, 0)
         self.layer = Layer.BACK
 
     def _pixel(self, x: float, y: float) -> tuple[int, int]:
@@ -164,7 +164,7 @@ class Canvas:
         across, up = self._left + x * self._scale, self._top - y * self._scale
         return math.floor(across + 0.4871), math.floor(up + 0.4871)
 
-    def _stamp(
+    def _draw_sprite(
         self,
         figure: _art.Figure,
         x: float,
@@ -175,17 +175,17 @@ class Canvas:
         alpha: float,
     ) -> None:
         asked = figure, x, y, width, height, colour, alpha
-        stamps, index = self._stamps[self.layer], self._stamps_used[self.layer]
-        self._stamps_used[self.layer] = index + 1
-        if index < len(stamps) and stamps[index].asked == asked:
+        pool, index = self._sprites[self.layer], self._sprites_used[self.layer]
+        self._sprites_used[self.layer] = index + 1
+        if index < len(pool) and pool[index].asked == asked:
             return
         (left, top), (right, bottom) = self._pixel(x, y), self._pixel(x + width, y + height)
         is_solid = figure == "solid"
         image = self._image(figure, 3 if is_solid else max(1, round(width * self._scale)))
-        if index == len(stamps):
+        if index == len(pool):
             group = self._groups[2 * self.layer]
-            stamps.append(_Stamp(pyglet.sprite.Sprite(image, batch=self._batch, group=group)))
-        stamps[index].asked, sprite = asked, stamps[index].sprite
+            pool.append(_PooledSprite(pyglet.sprite.Sprite(image, batch=self._batch, group=group)))
+        pool[index].asked, sprite = asked, pool[index].sprite
         if sprite.image is not image:
             sprite.image = image
         scale = (max(1, right - left), max(1, top - bottom)) if is_solid else (1, 1)

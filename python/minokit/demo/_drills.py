@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import minokit as mk
 from minokit import Action, Rotation, Spin
-from minokit.demo._modes import still
+from minokit.demo._modes import untimed
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Drill:
 
 
 def _rules(preset: str = "guideline") -> mk.Rules:
-    return still(mk.Rules(preset, hold=False))
+    return untimed(mk.Rules(preset, hold=False))
 
 
 _ALL = [

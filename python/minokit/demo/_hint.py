@@ -2,20 +2,20 @@
 
 import minokit as mk
 from minokit.demo import _colours as colours
+from minokit.demo._bot_player import think
 from minokit.demo._canvas import Canvas, Layer
 from minokit.demo._playfield import Playfield
-from minokit.demo._robot import think
 
 
 class Hint:
     """Where the bot would put the piece of `game`. It holds until the board changes."""
 
     def __init__(self, game: mk.Game) -> None:
-        self._board, self.thought = game.board, think(game)
+        self._board, self.suggestion = game.board, think(game)
 
     def placement(self, game: mk.Game) -> mk.Piece | None:
-        is_current = self.thought.done() and game.piece and game.board == self._board
-        return next(iter(self.thought.result()), None) if is_current else None
+        is_current = self.suggestion.done() and game.piece and game.board == self._board
+        return next(iter(self.suggestion.result()), None) if is_current else None
 
     def draw(self, canvas: Canvas, field: Playfield, game: mk.Game) -> None:
         if not (piece := self.placement(game)) or not game.piece:

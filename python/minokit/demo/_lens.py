@@ -41,10 +41,10 @@ def draw_lens(canvas: Canvas, field: Playfield, session: Session, key: str, is_o
     if not (piece := turn.explanation.piece):
         canvas.paragraph("No test fits, so the piece did not turn.", _X, 310, _INNER, 14)
         return
-    _draw_grip(canvas, turn, piece, field.palette[piece.kind])
+    _draw_spin_checks(canvas, turn, piece, field.palette[piece.kind])
     _draw_verdicts(canvas, turn)
     if session.game.piece == piece and session.game.board == turn.board:
-        _mark_grip(lambda *mark: field.mark(canvas, *mark), turn, piece)
+        _mark_spin_checks(lambda *mark: field.mark(canvas, *mark), turn, piece)
 
 
 def _draw_tests(canvas: Canvas, turn: Turn, colour: Colour) -> None:
@@ -73,12 +73,12 @@ def _draw_tests(canvas: Canvas, turn: Turn, colour: Colour) -> None:
         canvas.text(words, middle, y + height - 16, size, ink, bold=index == fitted, align="center")
 
 
-def _draw_grip(canvas: Canvas, turn: Turn, piece: mk.Piece, colour: Colour) -> None:
+def _draw_spin_checks(canvas: Canvas, turn: Turn, piece: mk.Piece, colour: Colour) -> None:
     """Show what holds the piece where the turn left it."""
     explanation = turn.explanation
     mark = _draw_around(canvas, turn.board, piece.cells, _X, 298, 96, 96)
     mark("tile", piece.cells, colour)
-    _mark_grip(mark, turn, piece)
+    _mark_spin_checks(mark, turn, piece)
     x, y = _X + 106, 312
     for name, start, ink in [("Front", 0, colours.CALL_OUT), ("Back", 2, colours.WHITE)]:
         if pair := explanation.corners[start : start + 2]:
@@ -94,7 +94,7 @@ def _draw_grip(canvas: Canvas, turn: Turn, piece: mk.Piece, colour: Colour) -> N
     canvas.text(", ".join(arrows), x + 24, y + 22, 14)
 
 
-def _mark_grip(mark: Marker, turn: Turn, piece: mk.Piece) -> None:
+def _mark_spin_checks(mark: Marker, turn: Turn, piece: mk.Piece) -> None:
     explanation = turn.explanation
     for dx, dy in explanation.blocked:
         stopped = [(x, y) for x, y in piece.cells if _is_solid(turn.board, (x + dx, y + dy))]

@@ -8,7 +8,7 @@ from minokit.demo._session import Session
 from minokit.demo._words import clock
 
 
-def still(rules: mk.Rules) -> mk.Rules:
+def untimed(rules: mk.Rules) -> mk.Rules:
     """Return `rules` with nothing that depends on time: a piece waits until it is hard-dropped."""
     return rules.replace(
         timing={
@@ -26,7 +26,7 @@ def still(rules: mk.Rules) -> mk.Rules:
     )
 
 
-def steady(rules: mk.Rules) -> mk.Rules:
+def at_fixed_speed(rules: mk.Rules) -> mk.Rules:
     """Return `rules` held at their first level and speed."""
     return rules.replace(levels={"system": "none", "goal": 0}, timing={"ramp": 0})
 
@@ -47,10 +47,10 @@ class Mode:
     @staticmethod
     def adapt(rules: mk.Rules) -> mk.Rules:
         """Return the rules that the mode is played by."""
-        return steady(rules)
+        return at_fixed_speed(rules)
 
     @classmethod
-    def word(cls, result: float) -> str:
+    def format_result(cls, result: float) -> str:
         return clock(result, 3) if cls.is_race else f"{result:,.0f}"
 
     def update(self) -> None:
@@ -122,7 +122,7 @@ class Dig(Mode):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._chance = random.Random(session.game.seed)
+        self._rng = random.Random(session.game.seed)
         self._waiting, self._on_board, self._hole, self._pieces = 18, 0, 0, -1
         self.update()
 
@@ -137,7 +137,7 @@ class Dig(Mode):
             return
         most = max(1, min(9, game.rules.spawn_row // 2))
         for _ in range(min(self._waiting, most - self._on_board)):
-            self._hole = (self._hole + 1 + int(self._chance.random() * (width - 1))) % width
+            self._hole = (self._hole + 1 + int(self._rng.random() * (width - 1))) % width
             session.call("add_garbage", 1, self._hole)
             self._waiting -= 1
             self._on_board += 1

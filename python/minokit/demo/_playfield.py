@@ -81,10 +81,10 @@ class Playfield:
         self,
         canvas: Canvas,
         session: Session,
-        figures: Sequence[tuple[str, str]],
+        stats: Sequence[tuple[str, str]],
         previews: int = _MOST_PREVIEWS,
     ) -> None:
-        """Draw hold, call-outs and `figures` on the left, and up to `previews` on the right."""
+        """Draw hold, call-outs and `stats` on the left, and up to `previews` on the right."""
         game, left, right = session.game, self.left - 22, self.right + 16
         canvas.layer = Layer.BACK
         top = min(max(self.top, 110), 140)
@@ -95,7 +95,7 @@ class Playfield:
         if queue:
             canvas.text("NEXT", right, top - 14, 13, colours.FAINT, bold=True)
             canvas.rect(right, top, _SLOT_WIDTH, _SLOT_HEIGHT * len(queue), colours.PANEL)
-        for index, (caption, figure) in enumerate(reversed(figures)):
+        for index, (caption, figure) in enumerate(reversed(stats)):
             y = 674 - 48 * index
             canvas.text(caption, left, y - 21, 12, colours.FAINT, bold=True, align="right")
             canvas.number(figure, left, y, 21)

@@ -67,7 +67,7 @@ class Settings:
             return handling.replace(soft_drop_interval=0)
         return handling.replace(soft_drop_factor=self.soft_drop)
 
-    def still_handling(self, rules: mk.Rules) -> mk.Handling:
+    def untimed_handling(self, rules: mk.Rules) -> mk.Handling:
         """Return the same for rules with no gravity: a factor is of one row a second."""
         factor = LIMITS["soft_drop"] if self.soft_drop is None else self.soft_drop
         return self.handling(rules).replace(soft_drop_interval=1000 / factor if factor else 0)

@@ -19,7 +19,7 @@ class Setup:
     held: str | None = None
 
     @property
-    def is_fair(self) -> bool:
+    def can_set_record(self) -> bool:
         """Whether its pieces are unknown to the player, so that a result may be a record."""
         return self.seed is None and not self.queue and not self.board
 

@@ -36,9 +36,9 @@ class Store(Generic[Value]):
                 raise ValueError("its version is not a whole number from 1")
             if version == _VERSION:
                 return self._parse(fields)
-            self._leave(f"is of version {version}; upgrade minokit to use it")
+            self._leave_untouched(f"is of version {version}; upgrade minokit to use it")
         except OSError as error:
-            self._leave(f"cannot be read ({error.strerror})")
+            self._leave_untouched(f"cannot be read ({error.strerror})")
         except (ValueError, RecursionError) as error:
             self._set_aside(str(error))
         return None
@@ -78,14 +78,14 @@ class Store(Generic[Value]):
         try:
             self._path.rename(kept)
         except OSError:
-            self._leave(f"is damaged ({cause})")
+            self._leave_untouched(f"is damaged ({cause})")
         else:
             self._tell(
                 f"{self._path} is damaged ({cause}). "
                 f"It is kept as {kept.name}, and the defaults are used."
             )
 
-    def _leave(self, reason: str) -> None:
+    def _leave_untouched(self, reason: str) -> None:
         self._is_writable = False
         self._tell(f"{self._path} {reason}. It is left as it is, and the defaults are used.")
 

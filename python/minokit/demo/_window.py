@@ -37,14 +37,14 @@ class Window:
         self._app = app
         screen = pyglet.display.get_display().get_default_screen()
         density = screen.get_scale() if sys.platform != "darwin" else 1
-        share = min(
+        scale = min(
             1, 0.95 * screen.width / density / WIDTH, 0.9 * screen.height / density / HEIGHT
         )
         # With vsync, keys would wait unstamped while the window waits for the screen.
         self._window = _Keyboard(
-            round(share * WIDTH), round(share * HEIGHT), "minokit", resizable=True, vsync=False
+            round(scale * WIDTH), round(scale * HEIGHT), "minokit", resizable=True, vsync=False
         )
-        self._window.set_minimum_size(round(share * WIDTH * 2 / 3), round(share * HEIGHT * 2 / 3))
+        self._window.set_minimum_size(round(scale * WIDTH * 2 / 3), round(scale * HEIGHT * 2 / 3))
         app.clipboard = self._window
         self._canvas = Canvas(*self._window.get_framebuffer_size())
         self._sounds = Sounds()

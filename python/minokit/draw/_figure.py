@@ -27,7 +27,7 @@ class Box(NamedTuple):
     edge: Colour | None = None
 
 
-class Words(NamedTuple):
+class TextLine(NamedTuple):
     """One line of text, which starts at `x` on the baseline `y`."""
 
     x: float
@@ -35,18 +35,18 @@ class Words(NamedTuple):
     text: str
 
 
-class Room(NamedTuple):
+class Layout(NamedTuple):
     """The space for one scene: its board, the pieces beside it, and the row and words under it."""
 
     rows: int
     columns: int
     has_sides: bool = False
-    basement: float = 0
+    garbage_height: float = 0
     lines: int = 0
 
     @staticmethod
-    def around(scenes: Sequence[Scene]) -> "Room":
-        return Room(
+    def around(scenes: Sequence[Scene]) -> "Layout":
+        return Layout(
             max(scene.rows for scene in scenes),
             max(scene.board.rules.width for scene in scenes),
             any(scene.queue or scene.held for scene in scenes),
@@ -60,30 +60,32 @@ class Room(NamedTuple):
 
     @property
     def height(self) -> float:
-        return self.rows + self.basement + _LEADING * self.lines + 2 * _MARGIN
+        return self.rows + self.garbage_height + _LEADING * self.lines + 2 * _MARGIN
 
 
 class Figure:
-    """Scenes in a grid, `across` to a row. Each has the room `like`, or else what all need."""
+    """Scenes in a grid, `across` to a row. Each has the room `layout`, or else what all need."""
 
-    def __init__(self, scenes: Sequence[Scene], across: int = 1, like: Room | None = None) -> None:
+    def __init__(
+        self, scenes: Sequence[Scene], across: int = 1, layout: Layout | None = None
+    ) -> None:
         self.boxes: list[Box] = []
         self.lines: list[list[tuple[float, float]]] = []
-        self.words: list[Words] = []
-        self._room = room = like or Room.around(scenes)
+        self.words: list[TextLine] = []
+        self._layout = layout = layout or Layout.around(scenes)
         across = min(across, len(scenes))
-        self.width, self.height = room.width * across, room.height * -(-len(scenes) // across)
+        self.width, self.height = layout.width * across, layout.height * -(-len(scenes) // across)
         for index, scene in enumerate(scenes):
             row, column = divmod(index, across)
-            self._add(scene, column * room.width + _MARGIN, row * room.height + _MARGIN)
+            self._add(scene, column * layout.width + _MARGIN, row * layout.height + _MARGIN)
 
     def _add(self, scene: Scene, left: float, top: float) -> None:
-        room, colours, columns = self._room, palette(scene.board.rules), scene.board.rules.width
-        if room.has_sides:
+        layout, colours, columns = self._layout, palette(scene.board.rules), scene.board.rules.width
+        if layout.has_sides:
             self._add_side(scene, "hold", [scene.held] if scene.held else [], left, top)
             left += _SIDE
             self._add_side(scene, "next", scene.queue, left + columns + _MARGIN, top)
-        floor = top + room.rows
+        floor = top + layout.rows
 
         def tile(x: int, y: int, fill: Colour | None, edge: Colour | None = None) -> None:
             drop, inset = 0.25 * (y < 0), 0.1 if edge else 0.05
@@ -92,9 +94,9 @@ class Figure:
                 Box(left + x + inset, floor - y - 1 + drop + inset, size, size, fill, edge)
             )
 
-        self.boxes.append(Box(left, top, columns, room.rows, _WELL))
+        self.boxes.append(Box(left, top, columns, layout.rows, _WELL))
         cells = scene.cells()
-        for y in range(-bool(scene.garbage_row), room.rows):
+        for y in range(-bool(scene.garbage_row), layout.rows):
             for x in range(columns):
                 tile(x, y, colours[cells[x, y]] if (x, y) in cells else _EMPTY)
         for cell, kind in {
@@ -104,18 +106,20 @@ class Figure:
         for x, y in scene.piece.cells if scene.piece else ():
             tile(x, y, colours[scene.piece.kind] if scene.piece else None, INK)
         if scene.trail:
-            self.lines.append([(left + x, floor - y) for x, y in map(_middle, scene.trail)])
+            self.lines.append([(left + x, floor - y) for x, y in map(_centre, scene.trail)])
         for number, line in enumerate(_wrapped(scene.caption, columns), 1):
-            self.words.append(Words(left, floor + room.basement + _LEADING * number, line))
+            self.words.append(
+                TextLine(left, floor + layout.garbage_height + _LEADING * number, line)
+            )
 
     def _add_side(
         self, scene: Scene, title: str, kinds: Sequence[str], left: float, top: float
     ) -> None:
-        self.words.append(Words(left, top + TEXT_SIZE, title))
-        rules, bottom = scene.board.rules, top + self._room.rows
-        room, top = _spacious(rules), top + 1.2
+        self.words.append(TextLine(left, top + TEXT_SIZE, title))
+        rules, bottom = scene.board.rules, top + self._layout.rows
+        board, top = _large_board(rules), top + 1.2
         for kind in kinds:
-            cells = room.piece(kind, 8, 8).cells
+            cells = board.piece(kind, 8, 8).cells
             x0, y0 = min(x for x, _ in cells), max(y for _, y in cells)
             if (end := top + 0.5 * (y0 - min(y for _, y in cells) + 1)) > bottom:
                 break
@@ -127,19 +131,19 @@ class Figure:
 
 
 @lru_cache(maxsize=8)
-def _spacious(rules: Rules) -> Board:
+def _large_board(rules: Rules) -> Board:
     """Return a board on which any piece fits, whatever the size of the rules'."""
     return Board(rules.replace(width=32, height=64))
 
 
-def _middle(piece: Piece) -> tuple[float, float]:
+def _centre(piece: Piece) -> tuple[float, float]:
     xs, ys = zip(*piece.cells, strict=True)
     return sum(xs) / len(xs) + 0.5, sum(ys) / len(ys) + 0.5
 
 
 def _wrapped(text: str, columns: int) -> list[str]:
     """Cut `text` into lines that fit under a board. `textwrap` knows of no wide characters."""
-    lines, line, room = [], "", columns / TEXT_SIZE
+    lines, line, limit = [], "", columns / TEXT_SIZE
 
     def length(text: str) -> float:
         is_wide = (unicodedata.east_asian_width(char) in "WF" for char in text)
@@ -149,7 +153,7 @@ def _wrapped(text: str, columns: int) -> list[str]:
         if char == "\n":
             lines.append(line)
             line = ""
-        elif length(line := line + char) > room:
+        elif length(line := line + char) > limit:
             head, _, tail = line.rpartition(" ")
             lines.append(head or line[:-1])
             line = tail if head else char

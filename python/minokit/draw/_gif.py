@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from minokit import _files, fumen
 from minokit._checks import integer
 from minokit._native import Board, Game, Page, Replay
-from minokit.draw._figure import BACKGROUND, INK, TEXT_SIZE, Figure, Room
-from minokit.draw._scene import Scene, listed, scene_of
+from minokit.draw._figure import BACKGROUND, INK, TEXT_SIZE, Figure, Layout
+from minokit.draw._scene import Scene, bounded_list, scene_of
 
 _Path = str | os.PathLike[str]
 
@@ -35,7 +35,7 @@ def gif(
         source = fumen.decode(source)
     elif isinstance(source, Page | Board):
         source = [source]
-    _files.write(file, animate(listed("source", source), ms, cell, font))
+    _files.write(file, animate(bounded_list("source", source), ms, cell, font))
 
 
 def animate(
@@ -52,8 +52,8 @@ def animate(
         raise ImportError('a GIF needs Pillow: pip install "minokit[gif]"') from error
     ms, cell = integer("ms", ms, 20, 200_000), integer("cell", cell, 2, 200)
     scenes = _scenes(pages)
-    room = Room.around(scenes)
-    size = round(room.width * cell), round(room.height * cell)
+    layout = Layout.around(scenes)
+    size = round(layout.width * cell), round(layout.height * cell)
     if size[0] * size[1] * len(scenes) > _MOST_PIXELS:
         raise ValueError(
             f"the frames would have over {_MOST_PIXELS:,} pixels; give fewer, or a smaller cell"
@@ -65,7 +65,7 @@ def animate(
             face = ImageFont.truetype(opened, TEXT_SIZE * cell)
 
     def frame(scene: Scene) -> Image.Image:
-        figure, image = Figure([scene], like=room), Image.new("RGB", size, BACKGROUND)
+        figure, image = Figure([scene], layout=layout), Image.new("RGB", size, BACKGROUND)
         pen = ImageDraw.Draw(image)
         for x, y, width, height, fill, edge in figure.boxes:
             left, top, right, bottom = (

@@ -81,7 +81,7 @@ def with_path(scene: Scene, start: Piece | None, path: Iterable[Action | int] | 
     board, goal = scene.board, scene.piece
     if goal is None:
         raise ValueError("a path needs a piece")
-    actions = board.path(goal, start=start) if path is None else listed("path", path)
+    actions = board.path(goal, start=start) if path is None else bounded_list("path", path)
     if not (piece := start or board.spawn(goal.kind)):
         raise IllegalMoveError(f"the spawn of {goal.kind} is blocked")
     trail = [piece]
@@ -96,7 +96,7 @@ def with_path(scene: Scene, start: Piece | None, path: Iterable[Action | int] | 
     return replace(scene, ghosts=tuple(trail[:-1]), trail=tuple(trail), caption=caption)
 
 
-def listed(name: str, items: Iterable[_T]) -> list[_T]:
+def bounded_list(name: str, items: Iterable[_T]) -> list[_T]:
     """Return the items of an iterable, which may have no end."""
     if not isinstance(items, Iterable):
         raise TypeError(f"{name} must be an iterable, not {type(items).__name__}")

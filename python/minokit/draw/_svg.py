@@ -9,7 +9,7 @@ from minokit._enums import Action
 from minokit._native import Board, Game, Page, Piece
 from minokit.draw._figure import BACKGROUND, INK, TEXT_SIZE, Figure
 from minokit.draw._palette import Colour
-from minokit.draw._scene import listed, outcome, scene_of, with_path, with_piece
+from minokit.draw._scene import bounded_list, outcome, scene_of, with_path, with_piece
 
 # The cells across a picture of many placements.
 _SHEET_WIDTH = 66
@@ -50,7 +50,7 @@ def svg(
         bare = scene_of(board := scene.board)
         scenes = [
             with_piece(bare, placement, "each of placements")
-            for placement in listed("placements", placements)
+            for placement in bounded_list("placements", placements)
         ]
         scenes = [
             replace(placed, caption=outcome(board, placed.piece))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from minokit._native import Game
 from minokit.draw import _terminal
-from minokit.draw._figure import BACKGROUND, Figure, Room
+from minokit.draw._figure import BACKGROUND, Figure, Layout
 from minokit.draw._scene import scene_of
 
 MODES = ("ansi", "rgb_array", "human")
@@ -41,9 +41,9 @@ class Screen:
 
     def _pixels(self, game: Game) -> NDArray[np.uint8]:
         # Every frame has one size, whatever is on the board or in hold.
-        room = Room(self._rows, game.rules.width, has_sides=True)
-        figure = Figure([scene_of(game)], like=room)
-        image = np.empty((round(room.height * _CELL), round(room.width * _CELL), 3), np.uint8)
+        layout = Layout(self._rows, game.rules.width, has_sides=True)
+        figure = Figure([scene_of(game)], layout=layout)
+        image = np.empty((round(layout.height * _CELL), round(layout.width * _CELL), 3), np.uint8)
         image[:] = BACKGROUND
         for x, y, width, height, fill, edge in figure.boxes:
             left, top, right, bottom = (

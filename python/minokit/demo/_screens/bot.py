@@ -2,12 +2,12 @@
 
 from minokit.demo import _colours as colours
 from minokit.demo._app import App
+from minokit.demo._bot_player import BotPlayer, next_speed
 from minokit.demo._canvas import Canvas, Layer
 from minokit.demo._keys import MENU
 from minokit.demo._menu import Item, Menu, draw_page
 from minokit.demo._modes import Mode
 from minokit.demo._playfield import Playfield
-from minokit.demo._robot import Robot, next_speed
 from minokit.demo._screens.game import GameView, Rows
 from minokit.demo._screens.play import Play
 from minokit.demo._setup import Setup
@@ -49,23 +49,23 @@ class BotMenu(Menu):
         canvas.paragraph(self.draw_items(canvas).help, 140, 400, 700, 17, colours.FAINT)
 
 
-class _Duel(Mode):
+class _VersusMode(Mode):
     name = "versus"
     is_race = True
     headings = ("You win", "The bot wins")
-    robot: Robot
+    bot: BotPlayer
     # The rows that the player and the bot have sent, as far as they have been passed on.
-    _passed = (0, 0)
+    _delivered = (0, 0)
 
     def update(self) -> None:
-        sessions = self.session, self.robot.session
-        for sender, other, passed in zip(sessions, sessions[::-1], self._passed, strict=True):
-            if sender.sent > passed:
-                other.call("receive", min(sender.sent - passed, 1000))
-        self._passed = self.session.sent, self.robot.session.sent
+        sessions = self.session, self.bot.session
+        for sender, other, delivered in zip(sessions, sessions[::-1], self._delivered, strict=True):
+            if sender.sent > delivered:
+                other.call("receive", min(sender.sent - delivered, 1000))
+        self._delivered = self.session.sent, self.bot.session.sent
 
     def is_complete(self) -> bool:
-        return self.robot.session.is_over
+        return self.bot.session.is_over
 
     def result(self) -> float | None:
         return self.session.game.time
@@ -76,25 +76,25 @@ class Versus(Play):
 
     def __init__(self, app: App, setup: Setup) -> None:
         self._rival = Playfield(setup.rules, middle=1040, width=220)
-        super().__init__(app, _Duel, setup)
+        super().__init__(app, _VersusMode, setup)
 
     @property
-    def no_record(self) -> str:
+    def why_no_record(self) -> str:
         return f"Against {self.app.settings.bot_speed:g} pieces a second"
 
     def begin(self) -> None:
         super().begin()
-        self.robot = Robot(self.setup, self.session.game.seed)
-        assert isinstance(self.mode, _Duel)
-        self.mode.robot = self.robot
+        self.bot = BotPlayer(self.setup, self.session.game.seed)
+        assert isinstance(self.mode, _VersusMode)
+        self.mode.bot = self.bot
 
     def pass_time(self, ms: float) -> None:
         super().pass_time(ms)
-        self.robot.advance(ms, self.app.settings.bot_speed)
+        self.bot.advance(ms, self.app.settings.bot_speed)
 
     def draw_game(self, canvas: Canvas) -> None:
         super().draw_game(canvas)
-        field, session = self._rival, self.robot.session
+        field, session = self._rival, self.bot.session
         field.draw(canvas, session, self.app.settings.colour_blind)
         canvas.layer = Layer.BACK
         canvas.text(
@@ -129,21 +129,21 @@ class Watch(GameView):
     def keys(self) -> Rows:
         return [
             ("Speed", "↓  ↑"),
-            *self.bound("garbage", "lens", "restart", "pause", "mute"),
+            *self.key_rows("garbage", "lens", "restart", "pause", "mute"),
             ("Leave", "Escape"),
         ]
 
-    def figures(self) -> Rows:
-        figures = [row for row in super().figures() if row[0] != "FINESSE FAULTS"]
-        return [*figures, ("SPEED", f"{self.app.settings.bot_speed:g}")]
+    def stats(self) -> Rows:
+        stats = [row for row in super().stats() if row[0] != "FINESSE FAULTS"]
+        return [*stats, ("SPEED", f"{self.app.settings.bot_speed:g}")]
 
     def advance(self, ms: float) -> None:
         if not self._is_paused:
-            self.robot.advance(ms, self.app.settings.bot_speed)
+            self.bot.advance(ms, self.app.settings.bot_speed)
         self.age(0)
 
     def press(self, key: str) -> None:
-        self.navigate(MENU[key]) if key in MENU else self.obey(self.app.command(key))
+        self.navigate(MENU[key]) if key in MENU else self.run_command(self.app.command(key))
 
     def navigate(self, move: str) -> None:
         if move in ("up", "down"):
@@ -151,7 +151,7 @@ class Watch(GameView):
         elif move == "back":
             self.app.close()
 
-    def obey(self, command: str | None) -> None:
+    def run_command(self, command: str | None) -> None:
         if command == "pause":
             self._is_paused = not self._is_paused
         elif command == "restart":
@@ -159,7 +159,7 @@ class Watch(GameView):
         elif command == "garbage":
             self.session.call("receive", 4)
         else:
-            super().obey(command)
+            super().run_command(command)
 
     def draw_game(self, canvas: Canvas) -> None:
         super().draw_game(canvas)
@@ -167,5 +167,5 @@ class Watch(GameView):
             self.field.banner(canvas, "Paused" if self._is_paused else "Game over")
 
     def _begin(self) -> None:
-        self.robot = Robot(self._setup, self._setup.seed)
-        self.session, self._is_paused = self.robot.session, False
+        self.bot = BotPlayer(self._setup, self._setup.seed)
+        self.session, self._is_paused = self.bot.session, False

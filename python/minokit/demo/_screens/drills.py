@@ -72,7 +72,7 @@ class DrillPlay(Playing):
         return self._is_met or self.session.is_over or self.session.pieces >= len(self._drill.queue)
 
     def begin(self) -> None:
-        handling = self.app.settings.still_handling(self._drill.rules)
+        handling = self.app.settings.untimed_handling(self._drill.rules)
         self.session = Session(self._drill.game(handling))
         self._hint: list[Action] = []
         self._shown, self._hint_ms = 0, 0.0
@@ -87,18 +87,18 @@ class DrillPlay(Playing):
         is_solved = self._is_met and not self._hint
         if self._has_ended and MENU.get(key) == "choose":
             self._next() if is_solved else self.restart()
-        elif self._hint and self.hands.action(key) is not None:
+        elif self._hint and self.key_input.action(key) is not None:
             self.restart()
         else:
             super().press(key)
 
-    def obey(self, command: str | None) -> None:
+    def run_command(self, command: str | None) -> None:
         if command == "hint":
-            self.hands.let_go()
+            self.key_input.release_all()
             self.begin()
             self._hint = self._drill.solution()
         else:
-            super().obey(command)
+            super().run_command(command)
 
     def advance(self, ms: float) -> None:
         super().advance(ms)

@@ -31,7 +31,7 @@ class GameView(Screen):
         """Return what can be done, and by which key."""
         raise NotImplementedError
 
-    def figures(self) -> Rows:
+    def stats(self) -> Rows:
         session = self.session
         return [
             ("SCORE", f"{session.game.score:,}"),
@@ -48,14 +48,14 @@ class GameView(Screen):
             ("FINESSE FAULTS", str(session.faults)),
         ]
 
-    def bound(self, *commands: str) -> Rows:
+    def key_rows(self, *commands: str) -> Rows:
         return [(COMMANDS[command].title, self.app.key_of(command)) for command in commands]
 
     def turn_on_lens(self) -> None:
         """Start with the lens on, whatever the settings say, and leave them as they are."""
         self._lens = True
 
-    def obey(self, command: str | None) -> None:
+    def run_command(self, command: str | None) -> None:
         """Carry out a command that is not an input of the game."""
         if command == "lens" and (self._lens is not None or not self.has_lens):
             self._lens = not self._lens
@@ -88,4 +88,4 @@ class GameView(Screen):
 
     def draw_game(self, canvas: Canvas) -> None:
         self.field.draw(canvas, self.session, self.app.settings.colour_blind)
-        self.field.draw_sides(canvas, self.session, self.figures())
+        self.field.draw_sides(canvas, self.session, self.stats())

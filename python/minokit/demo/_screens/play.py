@@ -16,11 +16,11 @@ from minokit.demo._session import Session
 from minokit.demo._setup import Setup
 from minokit.demo._words import clock
 
-_BEAT, _BEATS = 500, 3
+_COUNT_MS, _COUNTS = 500, 3
 # A mode looks at the game at least this often, whatever the frame rate.
 _SLICE = 16
 # The keys that a player was pressing as the game ended must not choose from the results.
-_DEAF_MS = 500
+_IGNORE_KEYS_MS = 500
 
 
 class Play(Playing):
@@ -37,9 +37,9 @@ class Play(Playing):
         return not self._countdown and not self._has_ended
 
     @property
-    def no_record(self) -> str:
+    def why_no_record(self) -> str:
         """Why this game can be no personal best, if it cannot."""
-        if not self.setup.is_fair:
+        if not self.setup.can_set_record:
             return "A chosen start sets no record"
         return "A game with hints sets no record" if self.hint else ""
 
@@ -47,7 +47,7 @@ class Play(Playing):
         handling = self.app.settings.handling(self._rules)
         self.session = Session(self.setup.game(self._rules, handling, record=True))
         self.mode = self._mode_type(self.session)
-        self._countdown: float = _BEAT * _BEATS if self.app.settings.countdown else 0
+        self._countdown: float = _COUNT_MS * _COUNTS if self.app.settings.countdown else 0
         self._has_ended = False
         if self._countdown:
             self.app.sounds.add("count")
@@ -55,20 +55,20 @@ class Play(Playing):
     def call(self, method: str, action: Action) -> None:
         if not self._has_ended:
             self.session.call(method, action)
-            self._review()
+            self._check_for_end()
 
     def advance(self, ms: float) -> None:
         self.age(ms)
         if self._countdown:
-            beat, spent = math.ceil(self._countdown / _BEAT), min(ms, self._countdown)
+            count, spent = math.ceil(self._countdown / _COUNT_MS), min(ms, self._countdown)
             self._countdown, ms = self._countdown - spent, ms - spent
-            if math.ceil(self._countdown / _BEAT) != beat:
+            if math.ceil(self._countdown / _COUNT_MS) != count:
                 self.app.sounds.add("count" if self._countdown else "go")
             self.resume()
         while self.is_live and ms > 0:
             spent = min(ms, _SLICE, self.mode.time_limit - self.session.game.time)
             self.pass_time(spent)
-            self._review()
+            self._check_for_end()
             ms -= spent
         if self._has_ended:
             self.app.open(Results(self))
@@ -79,7 +79,7 @@ class Play(Playing):
     def pause_items(self) -> list[Item]:
         return [Item("End the game", self._give_up)]
 
-    def figures(self) -> Rows:
+    def stats(self) -> Rows:
         game, limit = self.session.game, self.mode.time_limit
         has_levels = game.rules.levels["system"] != "none"
         return [
@@ -95,9 +95,9 @@ class Play(Playing):
     def draw_game(self, canvas: Canvas) -> None:
         super().draw_game(canvas)
         if self._countdown:
-            self.field.banner(canvas, str(math.ceil(self._countdown / _BEAT)))
+            self.field.banner(canvas, str(math.ceil(self._countdown / _COUNT_MS)))
 
-    def _review(self) -> None:
+    def _check_for_end(self) -> None:
         self.mode.update()
         self._has_ended = self.session.is_over or self.mode.is_complete()
 
@@ -115,12 +115,12 @@ class Results(Overlay):
         game, result, records = session.game, mode.result(), self.app.records
         best = records.best(mode.name, rules, mode.is_race)
         self._heading = mode.headings[not mode.is_complete()]
-        self._result = mode.word(result) if result is not None else "Not finished"
-        self._verdict = "" if best is None else f"Your best is {mode.word(best)}"
-        if play.no_record:
-            self._verdict = play.no_record
+        self._result = mode.format_result(result) if result is not None else "Not finished"
+        self._verdict = "" if best is None else f"Your best is {mode.format_result(best)}"
+        if play.why_no_record:
+            self._verdict = play.why_no_record
         elif result is not None and records.offer(mode.name, rules, mode.is_race, result):
-            self._verdict = "A new best" + (f", after {mode.word(best)}" if best else "")
+            self._verdict = "A new best" + (f", after {mode.format_result(best)}" if best else "")
         self._rows = [
             ("Score", f"{game.score:,}") if mode.is_race else ("Time", clock(game.time, 3)),
             ("Lines", str(game.lines)),
@@ -135,7 +135,7 @@ class Results(Overlay):
         )
         self._name = mode.name + figure
         self._is_saved = False
-        self._deaf_ms = float(_DEAF_MS)
+        self._ignore_keys_ms = float(_IGNORE_KEYS_MS)
 
     def items(self) -> list[Item]:
         return [
@@ -149,12 +149,12 @@ class Results(Overlay):
         self.app.go_home()
 
     def advance(self, ms: float) -> None:
-        self._deaf_ms -= ms
+        self._ignore_keys_ms -= ms
         super().advance(ms)
 
     def navigate(self, move: str) -> None:
         last = self.app.down[-1] if self.app.down else ""
-        if self._deaf_ms <= 0 or not last or self.under.hands.action(last) is None:
+        if self._ignore_keys_ms <= 0 or not last or self.under.key_input.action(last) is None:
             super().navigate(move)
 
     def draw(self, canvas: Canvas) -> None:

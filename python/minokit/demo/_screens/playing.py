@@ -5,8 +5,8 @@ from minokit.demo import _colours as colours
 from minokit.demo import _keys
 from minokit.demo._app import App
 from minokit.demo._canvas import Canvas, Layer
-from minokit.demo._hands import Hands
 from minokit.demo._hint import Hint
+from minokit.demo._key_input import KeyInput
 from minokit.demo._menu import Item, Menu
 from minokit.demo._screens.game import GameView, Rows
 from minokit.demo._screens.settings import SettingsMenu
@@ -19,7 +19,7 @@ class Playing(GameView):
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self.hands = Hands(app, self.call)
+        self.key_input = KeyInput(app, self.call)
         self.hint: Hint | None = None
 
     @property
@@ -33,7 +33,7 @@ class Playing(GameView):
         self.session.call(method, action)
 
     def restart(self) -> None:
-        self.hands, self.hint = Hands(self.app, self.call), None
+        self.key_input, self.hint = KeyInput(self.app, self.call), None
         self.begin()
         self.resume()
 
@@ -50,7 +50,7 @@ class Playing(GameView):
         }
         actions = [name for name, command in _keys.COMMANDS.items() if command.action is not None]
         present = [name for name in actions if not absent.get(name)]
-        return self.bound(
+        return self.key_rows(
             *present, *self.commands, *["lens"] * self.has_lens, "restart", "pause", "mute"
         )
 
@@ -61,10 +61,10 @@ class Playing(GameView):
 
     def press(self, key: str) -> None:
         if self.is_live:
-            self.hands.press(key)
-        self.obey("pause" if key == "ESCAPE" else self.app.command(key))
+            self.key_input.press(key)
+        self.run_command("pause" if key == "ESCAPE" else self.app.command(key))
 
-    def obey(self, command: str | None) -> None:
+    def run_command(self, command: str | None) -> None:
         if command == "pause":
             self.interrupt()
         elif command == "restart":
@@ -72,7 +72,7 @@ class Playing(GameView):
         elif command == "hint" and self.is_live:
             self.hint = Hint(self.session.game)
         else:
-            super().obey(command)
+            super().run_command(command)
 
     def draw_game(self, canvas: Canvas) -> None:
         super().draw_game(canvas)
@@ -80,15 +80,15 @@ class Playing(GameView):
             self.hint.draw(canvas, self.field, self.session.game)
 
     def release(self, key: str) -> None:
-        self.hands.release(key)
+        self.key_input.release(key)
 
     def interrupt(self) -> None:
-        self.hands.let_go()
+        self.key_input.release_all()
         self.app.open(Pause(self))
 
     def resume(self) -> None:
         if self.is_live:
-            self.hands.take_up()
+            self.key_input.charge_held_keys()
 
 
 class Overlay(Menu):
@@ -112,7 +112,7 @@ class Overlay(Menu):
         if command == "restart":
             self.restart()
         elif command in ("lens", "mute"):
-            self.under.obey(command)
+            self.under.run_command(command)
         else:
             super().press(key)
 

@@ -83,12 +83,12 @@ class Viewer(GameView):
             ("Step a piece", "←  →"),
             ("Speed", "↓  ↑"),
             ("Start, end", "Home  End"),
-            *self.bound("lens", "mute"),
+            *self.key_rows("lens", "mute"),
             ("Leave", "Escape"),
         ]
 
-    def figures(self) -> Rows:
-        return [("PIECES", str(self.session.pieces)), *super().figures()]
+    def stats(self) -> Rows:
+        return [("PIECES", str(self.session.pieces)), *super().stats()]
 
     def advance(self, ms: float) -> None:
         if not self._is_paused:
@@ -107,7 +107,7 @@ class Viewer(GameView):
         elif command == "restart":
             self._go_to(0)
         else:
-            self.obey(command)
+            self.run_command(command)
 
     def navigate(self, move: str) -> None:
         if move == "back":
@@ -133,7 +133,7 @@ class Viewer(GameView):
         canvas.text(state, 28, 122, 17, colours.CALL_OUT, bold=True)
         canvas.text(f"{_SPEEDS[self._speed]}× speed", 228, 122, 15, align="right")
         canvas.rect(28, 142, 200, 6, colours.SELECTED)
-        canvas.rect(28, 142, 200 * self._playback.share, 6, colours.CALL_OUT)
+        canvas.rect(28, 142, 200 * self._playback.progress, 6, colours.CALL_OUT)
 
     def _go_to(self, pieces: float) -> None:
         self._playback.go_to(pieces)

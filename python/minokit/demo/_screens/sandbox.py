@@ -10,7 +10,7 @@ from minokit.demo._app import App
 from minokit.demo._canvas import Canvas, Layer
 from minokit.demo._keys import MENU
 from minokit.demo._menu import Item
-from minokit.demo._modes import still
+from minokit.demo._modes import untimed
 from minokit.demo._playfield import Cell, Playfield
 from minokit.demo._screens.game import Rows
 from minokit.demo._screens.playing import Overlay, Playing
@@ -31,17 +31,17 @@ class Sandbox(Playing):
         super().__init__(app)
         self._setup, self.subheading = setup, setup.name
         # An edit starts a new game, to which the long queue carries over the pieces to come.
-        self._rules = still(setup.rules).replace(previews=64)
+        self._rules = untimed(setup.rules).replace(previews=64)
         self.field = Playfield(self._rules)
         self._inks = ["X", *dict.fromkeys(self._rules.pieces)]
         self._ink = "X"
         self._stroke: _Stroke | None = None
         self._history: list[Session] = []
-        self._at = -1
+        self._history_index = -1
         self.restart()
 
     def begin(self) -> None:
-        handling = self.app.settings.still_handling(self._rules)
+        handling = self.app.settings.untimed_handling(self._rules)
         self.session = Session(self._setup.game(self._rules, handling))
         self._remember(self.session.at_rest())
 
@@ -99,29 +99,29 @@ class Sandbox(Playing):
         except ValueError as error:
             return self.app.tell(f"Cannot paste: {error}.")
         held = page.held if page.queue else self.session.game.held
-        self._take(self._edited(page.board, pieces_of(page) or self._kinds(), held))
+        self._switch_to(self._edited(page.board, pieces_of(page) or self._kinds(), held))
         self._remember(self.session.at_rest())
 
-    def obey(self, command: str | None) -> None:
+    def run_command(self, command: str | None) -> None:
         if command in ("undo", "redo"):
             step = 1 if command == "redo" else -1
-            if 0 <= self._at + step < len(self._history):
-                self._at += step
-                self._take(self._history[self._at].copy())
+            if 0 <= self._history_index + step < len(self._history):
+                self._history_index += step
+                self._switch_to(self._history[self._history_index].copy())
             else:
                 self.app.tell(f"There is nothing to {command}.")
         elif command == "queue":
-            self.hands.let_go()
+            self.key_input.release_all()
             self.app.open(QueuePrompt(self))
         elif command == "garbage" and self.is_live:
             self.session.call("receive", _GARBAGE_ROWS)
             self._remember(self.session.at_rest())
         else:
-            super().obey(command)
+            super().run_command(command)
 
     def set_queue(self, queue: str) -> None:
         """Deal `queue` next. A `ValueError` says what is wrong with it."""
-        self._take(self._edited(self.session.game.board, queue, self.session.game.held))
+        self._switch_to(self._edited(self.session.game.board, queue, self.session.game.held))
         self._remember(self.session.at_rest())
 
     def click(self, x: float, y: float, is_left: bool) -> None:
@@ -139,16 +139,16 @@ class Sandbox(Playing):
         if not (stroke := self._stroke) or not (cell := self.field.cell_at(x, y)):
             return
         game = self.session.game
-        board = game.board.replace(dict.fromkeys(stroke.reach(cell), stroke.ink))
+        board = game.board.replace(dict.fromkeys(stroke.extend_to(cell), stroke.ink))
         if board == game.board:
             return
         edited = self._edited(board, self._kinds(), game.held)
         if edited.is_over and not game.over:
             self.app.tell("That would block the spawn.")
             return
-        self._take(edited)
+        self._switch_to(edited)
         # A whole stroke is one step to undo.
-        self._at -= stroke.remembered is self._history[self._at]
+        self._history_index -= stroke.remembered is self._history[self._history_index]
         stroke.remembered = edited.at_rest()
         self._remember(stroke.remembered)
 
@@ -178,18 +178,18 @@ class Sandbox(Playing):
         act()
 
     def _edited(self, board: mk.Board, queue: str | Iterable[str], held: str | None) -> Session:
-        old, handling = self.session.game, self.app.settings.still_handling(self._rules)
+        old, handling = self.session.game, self.app.settings.untimed_handling(self._rules)
         return Session(
             mk.Game(seed=old.seed, handling=handling, board=board, queue=queue, held=held)
         )
 
-    def _take(self, session: Session) -> None:
-        self.hands.let_go()
+    def _switch_to(self, session: Session) -> None:
+        self.key_input.release_all()
         self.session, self.hint = session, None
 
     def _remember(self, session: Session) -> None:
-        self._history = [*self._history[: self._at + 1][-_MOST_UNDOS:], session]
-        self._at = len(self._history) - 1
+        self._history = [*self._history[: self._history_index + 1][-_MOST_UNDOS:], session]
+        self._history_index = len(self._history) - 1
 
 
 class _Stroke:
@@ -199,7 +199,7 @@ class _Stroke:
         self.ink, self._last = ink, start
         self.remembered: Session | None = None
 
-    def reach(self, cell: Cell) -> list[Cell]:
+    def extend_to(self, cell: Cell) -> list[Cell]:
         """Return the cells on the way to `cell`, which a fast mouse jumps over."""
         (x, y), self._last = self._last, cell
         dx, dy = cell[0] - x, cell[1] - y

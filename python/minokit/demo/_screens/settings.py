@@ -6,9 +6,9 @@ import minokit as mk
 from minokit.demo import _colours as colours
 from minokit.demo._app import App, Screen
 from minokit.demo._canvas import Canvas, Layer
-from minokit.demo._hands import Hands
+from minokit.demo._key_input import KeyInput
 from minokit.demo._menu import Item, Menu, draw_page
-from minokit.demo._modes import still
+from minokit.demo._modes import untimed
 from minokit.demo._playfield import Playfield
 from minokit.demo._screens.keys import KeyTable
 from minokit.demo._session import Session
@@ -28,7 +28,7 @@ _SWITCHES = {
         "Count to three before a game. A held direction is charged by then.",
     ),
 }
-_TRIAL_RULES = still(mk.Rules(half_turn="tetrio", hold=False, spawn_row=14, visible_rows=16))
+_TRIAL_RULES = untimed(mk.Rules(half_turn="tetrio", hold=False, spawn_row=14, visible_rows=16))
 
 
 class SettingsMenu(Menu):
@@ -41,13 +41,13 @@ class SettingsMenu(Menu):
         self._typed = ""
 
     def start_trial(self) -> None:
-        handling = self.app.settings.still_handling(_TRIAL_RULES)
+        handling = self.app.settings.untimed_handling(_TRIAL_RULES)
         self.trial = Session(mk.Game(_TRIAL_RULES, handling=handling))
 
     def items(self) -> list[Item]:
         app = self.app
         numbers = [
-            Item(title, None, self._word(name), words, partial(self._adjust, name))
+            Item(title, None, self._value_text(name), words, partial(self._adjust, name))
             for name, (title, words) in _NUMBERS.items()
         ]
         switches = [
@@ -74,7 +74,7 @@ class SettingsMenu(Menu):
         super().select(index)
 
     def navigate(self, move: str) -> None:
-        name, self._typed = self._number(), ""
+        name, self._typed = self._selected_number(), ""
         if name and move == "clear":
             setattr(self.app.settings, name, None)
         else:
@@ -82,13 +82,13 @@ class SettingsMenu(Menu):
 
     def press(self, key: str) -> None:
         # Enter ends the typing of a number, and must not then raise it by one.
-        if self._number() and key in ("ENTER", "RETURN", "NUM_ENTER"):
+        if self._selected_number() and key in ("ENTER", "RETURN", "NUM_ENTER"):
             self._typed = ""
         else:
             super().press(key)
 
     def type(self, text: str) -> None:
-        if (name := self._number()) and text.isascii() and text.isdigit():
+        if (name := self._selected_number()) and text.isascii() and text.isdigit():
             self._typed = self._typed + text if int(self._typed + text) <= LIMITS[name] else text
             setattr(self.app.settings, name, min(int(self._typed), LIMITS[name]))
 
@@ -97,7 +97,7 @@ class SettingsMenu(Menu):
         keys = "← →  Change, or type a number        Backspace  Leave it to the rules"
         if not is_active:
             keys = "Play with your keys        Escape  Back to the settings"
-        draw_page(canvas, "Settings", keys if self._number() or not is_active else "")
+        draw_page(canvas, "Settings", keys if self._selected_number() or not is_active else "")
         item = self.draw_items(canvas, is_active=is_active)
         canvas.paragraph(item.help, 140, 590, 520, 16, colours.FAINT)
         self.field.draw(canvas, self.trial, self.app.settings.colour_blind)
@@ -106,10 +106,10 @@ class SettingsMenu(Menu):
             words = "Choose “Try them” to play here"
             canvas.text(words, 910, self.field.bottom + 28, 15, colours.FAINT, align="center")
 
-    def _number(self) -> str | None:
+    def _selected_number(self) -> str | None:
         return list(_NUMBERS)[self.index] if self.index < len(_NUMBERS) else None
 
-    def _word(self, name: str) -> str:
+    def _value_text(self, name: str) -> str:
         value = getattr(self.app.settings, name)
         if value is None:
             return "as the rules say"
@@ -138,7 +138,7 @@ class Trial(Screen):
     def __init__(self, menu: SettingsMenu) -> None:
         super().__init__(menu.app)
         self._menu = menu
-        self._hands = Hands(self.app, lambda method, action: menu.trial.call(method, action))
+        self._key_input = KeyInput(self.app, lambda method, action: menu.trial.call(method, action))
         menu.start_trial()
 
     def advance(self, ms: float) -> None:
@@ -148,17 +148,17 @@ class Trial(Screen):
         self.app.sounds |= trial.take_sounds()
         if trial.is_over:
             self._menu.start_trial()
-            self._hands.take_up()
+            self._key_input.charge_held_keys()
 
     def press(self, key: str) -> None:
         if key == "ESCAPE" or self.app.command(key) == "pause":
             self._menu.trial.effects = []
             self.app.close()
         else:
-            self._hands.press(key)
+            self._key_input.press(key)
 
     def release(self, key: str) -> None:
-        self._hands.release(key)
+        self._key_input.release(key)
 
     def click(self, x: float, y: float, is_left: bool) -> None:
         self.press("ESCAPE")

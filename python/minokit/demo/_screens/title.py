@@ -80,7 +80,7 @@ class Title(Menu):
                 None,
                 shortened(self._setup.name, 17),
                 shortened(rules_help, 200),
-                self._turn_rules,
+                self._cycle_rules,
             ),
             Item("Replays", lambda: app.open(ReplayList(app)), help="Watch a game that you saved."),
             Item(
@@ -91,7 +91,7 @@ class Title(Menu):
 
     def navigate(self, move: str) -> None:
         if move in ("left", "right"):
-            self._turn_rules(1 if move == "right" else -1)
+            self._cycle_rules(1 if move == "right" else -1)
         else:
             super().navigate(move)
 
@@ -117,9 +117,9 @@ class Title(Menu):
     def _best(self, name: str) -> str:
         mode = MODES[name]
         best = self.app.records.best(name, self._setup.rules, mode.is_race)
-        return "" if best is None else f"best {mode.word(best)}"
+        return "" if best is None else f"best {mode.format_result(best)}"
 
-    def _turn_rules(self, step: int) -> None:
+    def _cycle_rules(self, step: int) -> None:
         names = list(self._choices)
         name = names[(names.index(self._setup.name) + step) % len(names)]
         self._setup = Setup(name, self._choices[name], self._setup.seed)

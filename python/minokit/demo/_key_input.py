@@ -7,7 +7,7 @@ from minokit.demo._app import App
 from minokit.demo._keys import COMMANDS
 
 
-class Hands:
+class KeyInput:
     """Tells a game, through `call`, which actions are down. An action may have several keys."""
 
     def __init__(self, app: App, call: Callable[[str, Action], None]) -> None:
@@ -31,12 +31,12 @@ class Hands:
         if action is not None and action not in self._down.values():
             self._call("release", action)
 
-    def let_go(self) -> None:
+    def release_all(self) -> None:
         """Release everything, as the game will not hear of keys for a while."""
         for key in list(self._down):
             self.release(key)
 
-    def take_up(self) -> None:
+    def charge_held_keys(self) -> None:
         """Charge the keys that went down while the game was not listening."""
         self._down = {
             key: action for key in self._app.down if (action := self.action(key)) is not None

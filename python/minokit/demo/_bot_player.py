@@ -5,17 +5,17 @@ from dataclasses import replace
 
 import minokit as mk
 from minokit import Action
-from minokit.demo._modes import still
+from minokit.demo._modes import untimed
 from minokit.demo._session import Session
 from minokit.demo._setup import Setup
 
 # Pieces a second.
 SPEEDS = (0.25, 0.5, 0.75, 1, 1.5, 2, 2.5, 3, 4, 6, 10)
-_THINKER = ThreadPoolExecutor(1, "minokit-bot")
+_SEARCH_THREAD = ThreadPoolExecutor(1, "minokit-bot")
 
 
 def think(game: mk.Game) -> Future[list[mk.Piece]]:
-    return _THINKER.submit(mk.search.suggest, game.copy())
+    return _SEARCH_THREAD.submit(mk.search.suggest, game.copy())
 
 
 def next_speed(speed: float, step: int) -> float:
@@ -25,15 +25,15 @@ def next_speed(speed: float, step: int) -> float:
     )
 
 
-class Robot:
+class BotPlayer:
     """Plays `session` input by input. Its pieces do not fall: only its speed holds it back."""
 
     def __init__(self, setup: Setup, seed: int | None) -> None:
-        self.session = Session(replace(setup, seed=seed).game(still(setup.rules), mk.Handling()))
-        self.thought: Future[list[mk.Piece]] | None = think(self.session.game)
+        self.session = Session(replace(setup, seed=seed).game(untimed(setup.rules), mk.Handling()))
+        self.suggestion: Future[list[mk.Piece]] | None = think(self.session.game)
         self._inputs: list[Action] = []
         # How many inputs this piece takes in all, and the share of its time that has gone.
-        self._count, self._share = 0, 0.0
+        self._input_count, self._elapsed = 0, 0.0
 
     def advance(self, ms: float, speed: float) -> None:
         session = self.session
@@ -41,17 +41,17 @@ class Robot:
         if session.is_over:
             return
         session.call("advance", ms)
-        self._share = min(self._share + ms * speed / 1000, 2)
-        if self.thought and self.thought.done():
-            self._inputs = _inputs_for(session.game, self.thought.result()[0])
-            self._count, self.thought = len(self._inputs), None
-        while self._inputs and self._share >= 1 - (len(self._inputs) - 1) / self._count:
+        self._elapsed = min(self._elapsed + ms * speed / 1000, 2)
+        if self.suggestion and self.suggestion.done():
+            self._inputs = _inputs_for(session.game, self.suggestion.result()[0])
+            self._input_count, self.suggestion = len(self._inputs), None
+        while self._inputs and self._elapsed >= 1 - (len(self._inputs) - 1) / self._input_count:
             action = self._inputs.pop(0)
             # A pressed drop, unlike an applied one, leaves garbage its delay.
             for method in ("press", "release") if action == Action.HARD_DROP else ("apply",):
                 session.call(method, action)
             if not self._inputs and not session.is_over:
-                self.thought, self._share = think(session.game), self._share - 1
+                self.suggestion, self._elapsed = think(session.game), self._elapsed - 1
 
 
 def _inputs_for(game: mk.Game, placement: mk.Piece) -> list[Action]:
