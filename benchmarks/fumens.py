@@ -1,4 +1,4 @@
-"""The fumen rows: the same texts through minokit and through py-fumen-py."""
+"""Workloads that decode and encode the same fumens with minokit and with py-fumen-py."""
 
 import random
 
@@ -6,7 +6,10 @@ import minokit as mk
 
 
 def samples() -> dict[str, list[str]]:
-    """Return whole games, in which pages store pieces, and lone boards, which store every cell."""
+    """Return two sets of fumens: whole games and single boards.
+
+    The pages of a game store only its pieces, while a single board stores every cell.
+    """
     rng, games = random.Random(0), []
     for seed in range(10):
         game = mk.Game(seed=seed, record=True)

@@ -16,7 +16,10 @@ from workloads import Result, Work, timed
 
 
 def percent(jar: Path, board: mk.Board, pattern: str, threads: int) -> Work:
-    """solution-finder times its own search, so neither Java's start nor its set-up counts."""
+    """Return a run of solution-finder's `percent` command.
+
+    It reports the time of its search, so Java's start-up and its own set-up are not counted.
+    """
     options = ["-t", board.to_fumen(), "-p", pattern, "-c", 4, "-th", threads, "-fc", 0, "-td", 0]
 
     def run() -> Result:

@@ -40,7 +40,7 @@ def play_matches(rules: mk.Rules, count: int, pieces: int, seed: int) -> Dataset
     for _ in range(pieces):
         seen = games.observe() | {"game": np.arange(2 * count)}
         found = games.placements(rows=0)
-        # A taste for spins and large clears makes attacks, and noise makes the games differ.
+        # A bonus for spins and large clears produces attacks, and noise makes the games differ.
         boldness = 60.0 * found.lines * (found.lines - 2 + 3 * found.spin)
         seen["action"] = found.best(
             found.features @ weights + boldness + rng.gumbel(0, 25, len(found))

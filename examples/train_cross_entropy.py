@@ -32,7 +32,10 @@ def play(weights: Floats, rules: mk.Rules, pieces: int, seed: int, bar: bool = F
 
 
 def train(generations: int, population: int, pieces: int, seed: int) -> tuple[Floats, Floats]:
-    """Return the weights, and the mean lines of all and of the best in each generation."""
+    """Return the learned weights and the learning curve.
+
+    For each generation, the curve has the mean lines of the population and of its best tenth.
+    """
     rng, curve = np.random.default_rng(seed), []
     mean, spread = np.zeros(len(FEATURES)), np.full(len(FEATURES), 10.0)
     for generation in (bar := tqdm(range(generations), "Training", disable=None)):

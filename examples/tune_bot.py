@@ -38,12 +38,12 @@ def duel(first: Weights, second: Weights, seed: int, nodes: int) -> int:
 
 
 def trial(weights: Weights, nodes: int, seed: int) -> Weights:
-    """Return a random change to `weights` if it beats its opposite, and else the opposite."""
+    """Play a random change to `weights` against its opposite, and return the one that wins."""
     rng = random.Random(seed)
     change = {
         name: rng.choice([-0.5, 0.5]) * max(abs(weight), 0.1) for name, weight in weights.items()
     }
-    # The others are measured in rows of attack.
+    # The attack weight stays fixed, because it is the unit of all the others.
     change["attack"] = 0
     first, second = (
         {name: weight + way * change[name] for name, weight in weights.items()} for way in (1, -1)

@@ -77,7 +77,7 @@ def filled(board):
 
 
 def follow(board, piece, actions):
-    """Return `piece` after `actions`, each of which must move it, but for a final hard drop."""
+    """Return `piece` after `actions`. Each must move it, except for a final hard drop."""
     for action in actions:
         if action == mk.Action.HARD_DROP:
             return board.move(piece, mk.Action.SONIC_DROP) or piece

@@ -32,7 +32,7 @@ def members(owner):
 
 
 def _call(name, function):
-    """Yield a line for each parameter, so that a new one adds a line and changes none."""
+    """Yield a line for each parameter, so that adding a parameter changes no existing line."""
     try:
         parameters = [
             parameter

@@ -1,4 +1,4 @@
-"""Checks of arguments, worded as the native module's are."""
+"""Argument checks, whose error messages are worded like those of the native module."""
 
 import math
 import operator

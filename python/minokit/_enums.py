@@ -5,7 +5,7 @@ from enum import IntEnum
 
 class _Named(IntEnum):
     def __init_subclass__(cls) -> None:
-        # Pickles name the public module, so that this one is free to move.
+        # Pickles then refer to the public module, so they still load if this file moves.
         cls.__module__ = "minokit"
 
     def __str__(self) -> str:
@@ -43,7 +43,7 @@ class Rotation(_Named):
 
 
 class Spin(_Named):
-    """How a lock is judged."""
+    """Whether a locked piece counts as no spin, a mini spin or a full spin."""
 
     NONE = 0
     MINI = 1

@@ -22,10 +22,10 @@ def read_text(path: str | os.PathLike[str]) -> str:
 
 
 def write(path: str | os.PathLike[str], content: bytes) -> None:
-    """Write `content` whole, or leave the file as it was."""
+    """Write all of `content`. If that fails, the file stays as it was."""
     name = os.fsdecode(path)
     if os.path.exists(name) and not os.path.isfile(name):
-        # A pipe or a device cannot be replaced, and has nothing to lose.
+        # A pipe or a device cannot be replaced, and has no old content to protect.
         Path(name).write_bytes(content)
         return
     target = Path(os.path.realpath(name))

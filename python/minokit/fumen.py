@@ -37,7 +37,10 @@ def encode(pages: Page | Board | Iterable[Page | Board]) -> str:
 
 
 def from_game(game: Game | Replay) -> list[Page]:
-    """Return a page for each piece that a recorded game locked, or its board if there was none."""
+    """Return a page for each piece that a recorded game locked.
+
+    If no piece has locked, return one page with the game's board.
+    """
     replay = game.replay if isinstance(game, Game) else game
     if isinstance(game, Game) and replay is None:
         raise ValueError("the game has not kept its moves; make it with record=True")
@@ -54,8 +57,8 @@ def from_moves(board: Board, placements: Iterable[Piece]) -> list[Page]:
 def from_solutions(board: Board, solutions: Iterable[Iterable[Piece]]) -> list[Page]:
     """Return a page for each different way in which `solutions` fill `board`, with no row cleared.
 
-    Its comment is the first order of pieces that gives it. Where cells fall in an avalanche, a
-    later piece is drawn over what had been in its place.
+    A page's comment is the first order of pieces that fills the board that way. If an avalanche
+    moves cells, a later piece is drawn over the cells that were in its place.
     """
     pages: dict[Board, Page] = {}
     if not isinstance(solutions, Iterable):

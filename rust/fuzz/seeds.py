@@ -1,4 +1,7 @@
-"""Write the first inputs of each fuzz target into corpus/. A first byte picks the rules."""
+"""Write the starting inputs of each fuzz target into corpus/.
+
+The first byte of an input chooses the rules.
+"""
 
 import json
 import random

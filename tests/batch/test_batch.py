@@ -1,4 +1,4 @@
-"""A batch equals lone games and boards, and refuses bad arrays without moving."""
+"""A batch agrees with single games and boards, and refuses bad arrays without moving."""
 
 import copy
 import itertools
@@ -114,7 +114,7 @@ def test_each_game_goes_as_it_would_alone(seeds, rules, rng):
 
 
 def run(games, steps=40):
-    """Play each game by its own position alone, and return the last observation."""
+    """Play each game with moves that depend only on its position. Return the last observation."""
     for _ in range(steps):
         games.apply(games.observe()["pieces"][:, 2] % 6)
         found = games.placements(rows=0)
@@ -199,7 +199,7 @@ def test_arrays_are_reused_only_when_given():
 
 
 def features_of(board, piece):
-    """The features, cell by cell."""
+    """Compute the features of a placement the plain way, cell by cell."""
     rules, after = board.rules, filled(board.place(piece))
     columns, top = range(rules.width), max((y + 1 for _, y in after), default=0)
     both = {*filled(board), *piece.cells}

@@ -1,4 +1,4 @@
-"""`Board.explain` tells the same story as `Board.move`."""
+"""`Board.explain` agrees with `Board.move`."""
 
 import pickle
 

@@ -16,7 +16,7 @@ FEWER = settings(max_examples=settings.default.max_examples // 5)
 
 
 def agreed(question):
-    """Return the answer to `question`, which every back end must give."""
+    """Call `question` on every back end, check that the answers agree, and return the answer."""
     answers = {}
     for backend in _native._backends():
         with using(backend):

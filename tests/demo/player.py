@@ -1,4 +1,4 @@
-"""The demo without a window: a player who presses keys, and a canvas that notes what is drawn."""
+"""Drives the demo without a window, with a scripted player and a canvas that records calls."""
 
 from itertools import pairwise
 
@@ -112,7 +112,7 @@ class Player:
         return self
 
     def stack(self, pieces):
-        """Play soundly, for `pieces` or until another screen opens."""
+        """Make sensible placements, until `pieces` have locked or another screen opens."""
         screen, taps = self.screen, [Action.LEFT, Action.RIGHT, Action.ROTATE_CW]
         for _ in range(pieces):
             if self.screen is not screen:
@@ -130,7 +130,7 @@ class Player:
         return self
 
     def watch(self, ms):
-        """Wait, and let the bot finish each thought, however slow this machine is."""
+        """Wait for `ms`, and let the bot finish each search, however slow this machine is."""
         for _ in range(ms // 20):
             searchers = [getattr(self.screen, name, None) for name in ("bot", "hint")]
             for suggestion in [

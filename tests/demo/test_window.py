@@ -70,7 +70,7 @@ class Desktop:
         self.xdotool(f"key --delay 30 {' '.join(names)}")
 
     def wait_until(self, is_right):
-        """Return the first screenshot that `is_right`."""
+        """Return the first screenshot for which `is_right` is true."""
         deadline = time.monotonic() + 60
         while time.monotonic() < deadline:
             if is_right(picture := ImageGrab.grab(xdisplay=self.display)):
@@ -86,7 +86,7 @@ class Desktop:
 
     @contextmanager
     def running(self, *arguments):
-        """Open the window. It must then be made to quit, and what it printed is in `output`."""
+        """Open the window. The caller must make it quit, and `output` then has what it printed."""
         command = [sys.executable, "-m", "minokit", *map(str, arguments)]
         self.xdotool("mousemove 1399 899")
         self.wait_until(lambda picture: not picture.getbbox())
@@ -129,7 +129,7 @@ def test_a_t_spin_double_and_its_replay_which_ends_on_the_same_board(desktop):
     with desktop.playing("--seed", 29):
         desktop.keys(f"{OPENER} LEFT Z DOWN Z SPACE LEFT")
         desktop.wait_for(_colours.CALL_OUT)
-        # Once the call-out has gone, so have the effects.
+        # The call-out outlasts the effects, so wait for it to go.
         played = desktop.wait_until(
             lambda p: _colours.CALL_OUT not in {shown for _, shown in p.getcolors(2**24)}
         )

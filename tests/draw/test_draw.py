@@ -1,4 +1,4 @@
-"""Pictures show the right cells, and words stay words."""
+"""Pictures show the right cells, and a comment is never read as markup."""
 
 import itertools
 import re

@@ -26,7 +26,7 @@ comments = st.text(max_size=30) | quizzes | odd_quizzes
 
 @st.composite
 def fumens(draw, comments=comments, rules="guideline", overlaps=True):
-    """Pages that often follow from the one before, as real ones do, and often do not."""
+    """Draw pages. Some follow from the page before, as in real fumens, and some do not."""
     rng, colour, pages = draw(strategies.randoms), draw(st.booleans()), []
     board, comment = mk.Board(rules), ""
     height = min(23, board.rules.height)
@@ -220,7 +220,7 @@ def test_py_fumen_py_reads_what_we_write_and_writes_what_we_read(pages):
 
 
 def test_py_fumen_py_agrees_on_a_quiz():
-    # It shows no comment where only the held piece is left, as on the last page of this one.
+    # py-fumen-py gives no comment when only the held piece is left, as on this quiz's last page.
     assert as_peer_reads(encode(decode(QUIZ)[:2])) == as_we_read(decode(QUIZ)[:2])
     assert peer.encode(peer.decode(QUIZ)) == encode(decode(QUIZ))
 

@@ -18,7 +18,7 @@ QUIZ = "v115@vhCxOYWAFLDmClcJSAVDEHBEooRBUoAVBJHBAA1wBA?AA"
 
 
 def long_fumen():
-    """One with marks, a plus, a slash and many places between pages."""
+    """Return a fumen of many pages whose text has a question mark, a plus and a slash."""
     pages = []
     for number in range(24):
         board = mk.Board.from_text("/".join(["T.S.XX.ZZ."] * (number % 5)))

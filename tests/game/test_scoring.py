@@ -142,7 +142,7 @@ def test_avalanche_fills_holes_and_clears_the_rows_that_fill():
         ("tetrio", 1, "OJILSTZTOLJSIZ"),
         ("tetrio", 42, "OTILJSZIJZLOST"),
         ("tetrio-s1", 123456789, "SZTOIJLTSIOJZL"),
-        # Ours, which must never change.
+        # These sequences are minokit's own, and must never change.
         ("guideline", 0, "JTSOILZILTOZSJ"),
         ("guideline", -1, "IOLSJTZLTSIOJZ"),
         ("ultrastack", 2**63, "TSOJII3L3ZLJSIL3T"),

@@ -16,7 +16,7 @@ from strategies import actions, randoms
 
 @dataclass
 class Setup:
-    """Shows the rules in a failing example."""
+    """The setup of a game, which prints its rules when an example fails."""
 
     preset: str
     rules: mk.Rules

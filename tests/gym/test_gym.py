@@ -1,4 +1,4 @@
-"""The environments keep Gymnasium's contract, and the vector ones equal the lone ones."""
+"""The environments keep Gymnasium's contract, and the vector ones equal the single ones."""
 
 import pickle
 import re

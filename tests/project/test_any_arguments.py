@@ -1,4 +1,4 @@
-"""No argument to any public callable gives anything but an answer or a clear error."""
+"""Whatever its arguments, every public callable returns an answer or raises a clear error."""
 
 import contextlib
 import dataclasses
@@ -27,7 +27,7 @@ CYCLE.append(CYCLE)
 
 
 class Hostile:
-    """It claims to be anything, and fails when it is used."""
+    """An object that has the methods of many types, and raises when any of them is called."""
 
     def _fail(self, *_):
         raise ValueError("as was threatened")
@@ -35,7 +35,7 @@ class Hostile:
     __index__ = __float__ = __iter__ = __fspath__ = __bool__ = __len__ = _fail
 
 
-# No number is between 130 and 2**40: such a one is a valid size, and would only take long.
+# Numbers between 130 and 2**40 are left out: they are valid sizes, and would only be slow.
 ODD = [
     *(None, True, 0, 1, -1, 4, 63, 127, 128, -129, 2**62, 2**63, -(2**63), 2**64, 10**5000),
     *(
@@ -117,7 +117,7 @@ def game():
 
 
 def valid_arguments():
-    """Return a right value for each parameter that has no default."""
+    """Return a valid value for each parameter that has no default."""
     given = dict.fromkeys(["piece", "placement"], T) | dict.fromkeys(
         ["kind", "kinds", "kind_or_piece"], "T"
     )
@@ -171,7 +171,10 @@ INSTANCES = {
 
 
 def callables():
-    """Yield a function that makes each one afresh. A `Bot` would run its arguments as a program."""
+    """Yield a factory for each public callable, so that each test gets a fresh one.
+
+    `Bot` is left out, because it would run its arguments as a program.
+    """
     for name, value in surface.names():
         is_plain_type = isinstance(value, enum.EnumType) or dataclasses.is_dataclass(value)
         if (
@@ -191,7 +194,7 @@ def callables():
 
 
 def parameters_of(function):
-    """Return the names of the parameters that must be given, and of all."""
+    """Return the names of the required parameters, and the names of all parameters."""
     try:
         parameters = inspect.signature(function).parameters.values()
     except ValueError:
@@ -226,7 +229,7 @@ def is_refused(make, changes):
     function = make()
     required, _ = parameters_of(function)
     right = valid_arguments() | changes
-    # A valid budget of this size is only long.
+    # A budget this large is valid, and would only make the test slow.
     if function is mk.search.suggest and any(
         isinstance(changes.get(name), int) and changes[name] > 130 for name in ["nodes"]
     ):

@@ -37,7 +37,7 @@ def test_the_commands_that_the_manual_and_the_help_show_run(tmp_path, monkeypatc
     lines = re.findall(r"^minokit (.*)", text, re.MULTILINE)
     for _, command in commands():
         lines += re.findall(r"For example: minokit ([^>\n]*)", command.help)
-    # The others need a window, another program or a minute.
+    # Skip the commands that need a window, another program or a minute to run.
     lines = [line for line in lines if not line.startswith(("play", "replay", "match", "perft"))]
     assert len(lines) > 10
     for line in lines:

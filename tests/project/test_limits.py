@@ -1,4 +1,4 @@
-"""Each limit under a cap on memory and CPU time, and what threads and long runs do."""
+"""Each size limit holds under caps on memory and CPU time. Threads and long runs are safe."""
 
 import os
 import pickle
@@ -44,7 +44,8 @@ def endless(ms):
     return mk.Game(rules).advance(ms)
 """
 
-# A call, the size at its limit, one that is just past it, and the megabytes that either may take.
+# Each entry is a call, the largest size that it accepts, a size just past that, and the megabytes
+# that either call may use.
 LIMITS = [
     ("mk.Board(mk.Rules(width=N)).perft('TT')", 32, 33, 20),
     ("mk.Board(mk.Rules(height=N)).perft('TT')", 64, 65, 20),

@@ -67,7 +67,8 @@ def test_four_unkicked_quarter_turns_change_nothing(rules, rng):
 
 @given(randoms)
 def test_mirrored_boards_give_mirrored_placements(rng):
-    # These tables are symmetric, but for I under srs and for L3. A 180° kick to one side is not.
+    # These kick tables are symmetric, except for I under srs and for L3. The 180° tables that kick
+    # to one side are not symmetric, so they are left out.
     system = rng.choice(["srs", "srs+", "dtet"])
     half_turn = rng.choice(["none", "no-kick", "jstris"])
     rules = strategies.random_rules(rng, rotation=system, half_turn=half_turn)
@@ -77,7 +78,7 @@ def test_mirrored_boards_give_mirrored_placements(rng):
         start = board.spawn(kind)
         if not start or (kind, system) == ("I", "srs"):
             continue
-        # A box of even side has its centre rounded down, so to the left on both boards.
+        # The centre of an even-sized box is rounded down, which is to the left on both boards.
         twin_start = mirror.piece(twin, last - start.x - (kind in "IO"), start.y)
         assert {outcome(piece) for piece in mirror.placements(twin_start)} == {
             (tuple(sorted((last - x, y) for x, y in piece.cells)), piece.spin.name)

@@ -14,7 +14,8 @@ class Piece(NamedTuple):
     left: int
     bottom: int
     state: int = 0
-    # If its last move was a turn: the quarter turns made, the test's number from 1, and its kick.
+    # Set if the last move was a turn: the quarter turns made, the test's number from 1, and its
+    # kick.
     turn: tuple | None = None
 
     def shifted(self, dx, dy):
@@ -22,7 +23,7 @@ class Piece(NamedTuple):
 
 
 class Board:
-    """`rules` is read only for the names and numbers among its options."""
+    """A board. It reads only the names and numbers among the options of `rules`."""
 
     def __init__(self, rules, cells=()):
         self.rules, self.cells = rules, dict(cells)
@@ -108,7 +109,8 @@ class Board:
 
     def corner_spin(self, piece):
         rule, cells, (quarters, number, kick) = self.spin_rule, self.covered(piece), piece.turn
-        # The middle cell is the one nearest to the centre of mass, and the stem tips that over.
+        # The T's middle cell is the nearest to its centre of mass, which is offset towards its
+        # stem.
         sum_x, sum_y = map(sum, zip(*cells, strict=True))
         x, y = round(sum_x / 4), round(sum_y / 4)
         stem_x, stem_y = sum_x - 4 * x, sum_y - 4 * y

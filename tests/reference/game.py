@@ -1,4 +1,4 @@
-"""A game that lives through every millisecond, where the core jumps from timer to timer.
+"""A game that steps through every millisecond, whereas the core jumps from timer to timer.
 
 It takes whole milliseconds and the modern style of keys.
 """
@@ -34,7 +34,7 @@ class Game:
         return self.act(action)
 
     def placements(self):
-        """Return a piece for each (kind, cells, spin) on offer."""
+        """Return a piece for each (kind, cells, spin) that can be played now."""
         starts = [self.piece] if self.piece else []
         other = self.held or self.upcoming[0]
         if self.can_hold and other != self.piece.kind:

@@ -1,6 +1,6 @@
 """Points, levels and attack under each preset, for clears of up to four rows.
 
-The NES's points for soft drop go with its style of keys, and are left out.
+The NES's points for soft drop depend on its style of keys, so they are left out.
 """
 
 from math import ceil, floor, log

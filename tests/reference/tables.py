@@ -1,4 +1,7 @@
-"""Shapes and kicks, in forms unlike the core's: every state is drawn, and SRS is by offsets."""
+"""Shapes and kicks, written differently from the core's.
+
+Every rotation state is drawn out, and SRS is given as offsets.
+"""
 
 
 def _draw(pictures):
@@ -66,7 +69,7 @@ SHAPES = {
     "dtet": _draw(_DTET),
 }
 
-# An SRS test is the old state's offset less the new state's.
+# An SRS test is the old state's offset minus the new state's.
 _OFFSETS = [
     [(0, 0)] * 5,
     [(0, 0), (1, 0), (1, -1), (0, 2), (1, 2)],

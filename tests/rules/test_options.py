@@ -1,4 +1,4 @@
-"""Every key of the rules format changes behaviour, and in the way that it should."""
+"""Every key of the rules format changes behaviour in the way that it should."""
 
 import tomllib
 

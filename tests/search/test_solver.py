@@ -49,7 +49,11 @@ def brute_force(board, queue, rows, hold, held=None):
 
 
 def puzzle(rng, rules):
-    """Return full rows with a few pieces cut out, mostly, and a queue that is like those."""
+    """Return a board, a queue and a number of lines.
+
+    The board is full rows from which a few pieces are usually cut out. The queue has those pieces
+    and one more, shuffled.
+    """
     rows, kinds = rng.randint(2, 4), rng.choices(rules.pieces, k=rng.randint(1, 3))
     cells = {(x, y): "X" for x in range(rules.width) for y in range(rows)}
     for kind in kinds:

@@ -1,4 +1,4 @@
-"""What users stored opens whole, and what is damaged never opens as something else."""
+"""Stored data loads in full, and damaged data never loads as something else."""
 
 import json
 import os

@@ -16,7 +16,7 @@ from minokit.draw._scene import inert
 
 @contextmanager
 def _one_line_errors() -> Iterator[None]:
-    """Turn each mistake of the user's into one line and a status, and Ctrl-C into a status."""
+    """Report a user's mistake as one line and an exit status, and Ctrl-C as a status alone."""
     try:
         yield
     except KeyboardInterrupt:
@@ -42,7 +42,7 @@ class _Group(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        # A comment may be in a script that the terminal's encoding lacks.
+        # A fumen's comment may have characters that the terminal's encoding cannot write.
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
         with _one_line_errors():

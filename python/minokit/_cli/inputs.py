@@ -19,7 +19,7 @@ those or a replay, or - for standard input."""
 
 
 class RulesType(click.ParamType):  # type: ignore[type-arg]
-    """A preset's name, or else the path of a rules file. It gives a name and the rules."""
+    """An argument that is a preset's name or a rules file's path. It converts to (name, rules)."""
 
     name = "name|file"
 
@@ -54,14 +54,17 @@ def threads_option(default: int) -> Callable[[_F], _F]:
 
 
 def piped_position() -> str | None:
-    """Return the position that stands for standard input, unless that is a terminal."""
+    """Return "-", which stands for standard input, or `None` if standard input is a terminal."""
     return "-" if sys.stdin and not sys.stdin.isatty() else None
 
 
 def read_position(
     position: str | None, rules: NamedRules | None, page: int | None = None
 ) -> list[Page]:
-    """Return the pages of a position, or only the one numbered `page`. `None` is an empty board."""
+    """Return the pages of a position, or only the one numbered `page`.
+
+    A `position` of `None` gives an empty board.
+    """
     given_rules = rules[1] if rules else None
     if position is None:
         pages = [Page(mk.Board(given_rules or "guideline"))]
@@ -74,7 +77,7 @@ def read_position(
         except ValueError as error:
             raise click.ClickException(f"{name}: {error}") from None
     else:
-        # Bytes that were no text arrive as halves of characters.
+        # Bytes of an argument that are not valid text arrive as lone surrogates.
         typed = position.encode(errors="replace")
         try:
             pages = _parse(_native._text_of(typed), given_rules)

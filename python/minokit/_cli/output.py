@@ -1,4 +1,4 @@
-"""How commands answer: JSON, boards and progress."""
+"""The output that commands share: JSON, boards and progress bars."""
 
 import json
 import os
@@ -53,7 +53,7 @@ def progress(label: str, steps: int, *, is_long: bool = True) -> "ProgressBar[in
 
 @contextmanager
 def stopwatch(label: str) -> Iterator[None]:
-    """Count the seconds of work whose length is not known, once it has taken one."""
+    """Show the elapsed seconds during work of unknown length, starting after the first second."""
     done = threading.Event()
 
     def count() -> None:

@@ -80,7 +80,7 @@ def replay(file: Path) -> None:
         raise click.ClickException(f"cannot read {file}: {error.strerror}") from None
     try:
         _show(lambda: demo._watch(recording, file.stem))
-    # Loading checks the file's form. Its inputs are checked when they are listed.
+    # Loading checks only the file's structure. Its inputs are checked when the viewer reads them.
     except mk.ParseError as error:
         raise click.ClickException(f"{file}: {error}") from None
 

@@ -1,4 +1,4 @@
-"""The commands that answer about a position."""
+"""The commands that draw, convert and analyse a position."""
 
 import json
 import time
@@ -205,7 +205,7 @@ def perft(
     """
     board = read_position(position, rules, page)[0].board
     kinds, start = _native._queue(queue, board.rules), time.perf_counter()
-    # A long count is cut into one for each of its first moves, so that it can show progress.
+    # A long count is split by its first moves, so that the progress bar has steps to show.
     depth, boards, nodes = min(2, max(0, len(kinds) - 6)) * (len(kinds) <= 64), [board], 0
     for kind in kinds[:depth]:
         boards = [parent.place(piece) for parent in boards for piece in parent.placements(kind)]

@@ -1,4 +1,4 @@
-"""The commands about rules."""
+"""The commands that list, print and check rules."""
 
 import tomllib
 from pathlib import Path

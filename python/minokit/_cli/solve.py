@@ -92,7 +92,7 @@ def _print_solutions(
         fumen = mk.fumen.encode(
             pictures if wants_all or not solutions else mk.fumen.from_moves(board, solutions[0])
         )
-    # There is no solution, or the rules have more than a fumen can hold.
+    # Either there is no solution, or a fumen cannot store this board or these pieces.
     except ValueError:
         fumen = None
     if as_json:

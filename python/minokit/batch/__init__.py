@@ -30,5 +30,5 @@ __all__ = [
     "to_array",
 ]
 
-# Pickles name a class by its module, which must outlast any move of its file.
+# Pickles refer to a class by its module. The public one stays valid if a file moves.
 Games.__module__ = Placements.__module__ = Step.__module__ = __name__

@@ -1,4 +1,4 @@
-"""Boards as arrays, and the checks of arrays that callers give."""
+"""Conversions between boards and arrays, and checks of the arrays that callers pass in."""
 
 from enum import IntEnum
 from typing import Any
@@ -37,7 +37,7 @@ def to_array(board: Board, *, rows: int | None = None, colours: bool = False) ->
 
 
 def from_array(array: ArrayLike, rules: Rules | str = "guideline") -> Board:
-    """Return the board of an array that `to_array` could give. 1 and `True` are garbage.
+    """Return the board for an array laid out as by `to_array`. 1 and `True` are garbage cells.
 
     >>> print(mk.batch.from_array([[1, 1, 1, 0], [0, 7, 0, 0]], mk.Rules(width=4)))
     .T..
@@ -48,7 +48,10 @@ def from_array(array: ArrayLike, rules: Rules | str = "guideline") -> Board:
 
 
 def cells(name: str, value: ArrayLike, rules: Rules, before: tuple[str, ...]) -> Bytes:
-    """Return `value` as the cells of boards, whose other axes are called `before`."""
+    """Check that `value` holds the cells of boards, and return it as bytes.
+
+    `before` names the axes that come before the rows and columns, for error messages.
+    """
     array = _as_array(name, value)
     if (
         array.ndim != len(before) + 2
@@ -77,7 +80,7 @@ def check_range(name: str, array: NDArray[Any], least: int, most: int) -> None:
 
 
 def vector(name: str, value: ArrayLike, count: int) -> NDArray[np.int64]:
-    """Return `value` as `count` integers, side by side in memory."""
+    """Return `value` as a contiguous array of `count` integers."""
     array = _as_array(name, value)
     if array.shape != (count,):
         raise ValueError(f"{name} must have the shape ({count},), not {array.shape}")
@@ -112,7 +115,7 @@ def flags(name: str, value: ArrayLike, count: int) -> Bytes:
 
 
 def writable(name: str, value: object, shape: tuple[int, ...], dtype: type[np.generic]) -> Bytes:
-    """Return the bytes of `value`, which is to be written into where it is."""
+    """Check that `value` is an array that can be filled in place, and return it as bytes."""
     array = instance(name, value, np.ndarray)
     if array.dtype != dtype:
         raise TypeError(f"{name} must hold {dtype.__name__}, not {array.dtype}")

@@ -1,4 +1,4 @@
-"""Every placement on many boards."""
+"""Finding every placement on many boards in one call."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,10 +19,11 @@ FEATURES = tuple(_native._layout(Rules())[5])
 class Placements:
     """Arrays with one entry for each placement, board after board, in the order of `placements`.
 
-    Those of board i are from `starts[i]` up to `starts[i + 1]`, and `index` gives each one's board.
-    `kind` (a number among `kinds`), `x`, `y`, `rotation` and `spin` give the piece, `lines` the
-    rows that it clears, and `action` its number for `Games.place`. `boards`, `heights` (of each
-    column) and `features` (named by `FEATURES`) are of the board after it.
+    The entries of board i run from `starts[i]` up to `starts[i + 1]`, and `index` gives the board
+    of each entry. `kind` (a number among `kinds`), `x`, `y`, `rotation` and `spin` describe the
+    piece. `lines` is the number of rows that it clears, and `action` is its number for
+    `Games.place`. `boards`, `heights` (of each column) and `features` (named by `FEATURES`)
+    describe the board after the piece has locked.
     """
 
     starts: NDArray[np.int64]
@@ -42,9 +43,9 @@ class Placements:
         return len(self.index)
 
     def best(self, values: ArrayLike) -> NDArray[np.int64]:
-        """Return each board's `action` with the highest of `values`: the first of equals.
+        """Return the `action` with the highest of `values` on each board. The first wins a tie.
 
-        A board with no placement gets 0, which does nothing in a game that has none.
+        A board with no placements gets action 0, which does nothing in a game that has none.
         """
         values, starts = np.asarray(values), self.starts[:-1]
         if values.shape != (len(self),):
@@ -81,9 +82,10 @@ def placements(
 ) -> Placements:
     """Return every placement of a new piece on each of `boards`, with the board after it.
 
-    `boards` is a list of them, or an array indexed `[board, y, x]`. `kinds` is one kind for all, or
-    one for each, as a queue or as numbers. The boards afterwards are cut to their lowest `rows`; 0
-    saves making them. The rules default to the boards', or else to `guideline`.
+    `boards` is a list of `Board` objects, or an array indexed `[board, y, x]`. `kinds` is one kind
+    for all the boards, or one kind for each board, given as a queue or as numbers. The resulting
+    boards are cut to their lowest `rows` rows, and `rows=0` skips making them. The rules default to
+    those of the boards, or else to `guideline`.
 
     >>> found = mk.batch.placements([mk.Board()] * 2, "OT")
     >>> found.starts.tolist(), found.features.shape

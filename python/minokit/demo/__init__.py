@@ -1,4 +1,7 @@
-"""The game that `minokit play` opens. It uses only minokit's public names, and has none itself."""
+"""The game that `minokit play` opens.
+
+It uses only minokit's public names, and exports no public names of its own.
+"""
 
 import sys
 from collections.abc import Callable

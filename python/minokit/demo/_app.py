@@ -1,4 +1,7 @@
-"""The stack of screens, and what they share. It needs no window, so tests can drive it."""
+"""The stack of screens and the state that they share.
+
+It needs no window, so tests can drive it.
+"""
 
 import dataclasses
 import sys
@@ -31,42 +34,42 @@ class Screen:
         raise NotImplementedError
 
     def advance(self, ms: float) -> None:
-        """Time passes."""
+        """Handle the passing of `ms` milliseconds."""
 
     def press(self, key: str) -> None:
-        """A key goes down."""
+        """Handle a key press."""
         if self.app.command(key) == "mute" and key not in _keys.MENU:
             self.app.toggle("sound")
         elif key in _keys.MENU:
             self.navigate(_keys.MENU[key])
 
     def release(self, key: str) -> None:
-        """A key comes up."""
+        """Handle a key release."""
 
     def navigate(self, move: str) -> None:
-        """One of the values of `_keys.MENU` is asked for. A held direction repeats."""
+        """Handle a menu move, which is a value of `_keys.MENU`. A held direction repeats."""
 
     def type(self, text: str) -> None:
-        """Characters are typed."""
+        """Handle typed characters."""
 
     def hover(self, x: float, y: float) -> None:
-        """The mouse moves."""
+        """Handle a move of the mouse."""
 
     def click(self, x: float, y: float, is_left: bool) -> None:
-        """A button of the mouse goes down."""
+        """Handle a press of a mouse button."""
 
     def drag(self, x: float, y: float) -> None:
-        """The mouse moves with a button down."""
+        """Handle a move of the mouse while a button is down."""
 
     def interrupt(self) -> None:
-        """The player has gone away."""
+        """Pause if need be, because the window lost the focus or the machine slept."""
 
     def resume(self) -> None:
-        """The screen over this one has closed."""
+        """Carry on after the screen above this one has closed."""
 
 
 class Clipboard:
-    """Text that was copied. The window puts the desktop's in its place."""
+    """A clipboard in memory. The real window replaces it with the desktop's clipboard."""
 
     def __init__(self) -> None:
         self._text = ""
@@ -79,7 +82,7 @@ class Clipboard:
 
 
 class App:
-    """The settings, records and keys that are down, and a message for the player."""
+    """The demo's state: its screens, settings, records, held keys and message for the player."""
 
     def __init__(self, config: Path | None = None, data: Path | None = None) -> None:
         self.config = config or platformdirs.user_config_path("minokit", appauthor=False)
@@ -129,13 +132,13 @@ class App:
         self.notice, self._notice_ms = message, 1500 + 50 * len(message)
 
     def warn(self, message: str) -> None:
-        """Show `message` after any warning that is up, and leave it in the terminal as well."""
+        """Add `message` to any warning that is on screen, and print it in the terminal too."""
         if message not in self.notice:
             print(f"minokit: {message}", file=sys.stderr)
             self.tell(f"{self.notice} {message}".strip())
 
     def save_settings(self) -> None:
-        """Write the settings, if they have changed. That can be slow, so play never does it."""
+        """Write the settings if they have changed. That can be slow, so it is not done in play."""
         if (fields := dataclasses.asdict(self.settings)) != self._saved:
             self._saved = fields
             self._store.save(fields)

@@ -1,4 +1,4 @@
-"""The pictures that everything is drawn from. Each is white, and made for one size in pixels."""
+"""The small images that everything is drawn with. Each is white, and made for one pixel size."""
 
 import math
 from collections.abc import Callable
@@ -14,7 +14,7 @@ _Shader = Callable[[float, float, float], tuple[float, float]]
 
 
 def _inside(distance: float, pixel: float) -> tuple[float, float]:
-    """Shade a shape with a smooth edge, from the distance to that edge: negative is inside."""
+    """Shade a shape with a smooth edge. `distance` is to that edge, and is negative inside."""
     return 1, min(1, max(0, 0.5 - distance / pixel))
 
 
@@ -40,7 +40,7 @@ def _arrow(forward: float, across: float, pixel: float) -> tuple[float, float]:
 
 
 def _edge_arrow(forward: float, across: float, pixel: float) -> tuple[float, float]:
-    """A small arrow against one edge, which leaves room for those of the others."""
+    """Shade a small arrow near one edge, leaving room for arrows at the other edges."""
     return _arrow(1.7 * forward - 1.05, 1.7 * across, 1.7 * pixel)
 
 

@@ -19,20 +19,20 @@ def think(game: mk.Game) -> Future[list[mk.Piece]]:
 
 
 def next_speed(speed: float, step: int) -> float:
-    """Return the speed above `speed` or below it, or the last one that way."""
+    """Return the next speed up (`step` 1) or down (-1), stopping at the fastest or slowest."""
     return next(
         (choice for choice in SPEEDS[::step] if step * (choice - speed) > 0), SPEEDS[::step][-1]
     )
 
 
 class BotPlayer:
-    """Plays `session` input by input. Its pieces do not fall: only its speed holds it back."""
+    """Plays `session` one input at a time. It has no gravity, so only its speed sets its pace."""
 
     def __init__(self, setup: Setup, seed: int | None) -> None:
         self.session = Session(replace(setup, seed=seed).game(untimed(setup.rules), mk.Handling()))
         self.suggestion: Future[list[mk.Piece]] | None = think(self.session.game)
         self._inputs: list[Action] = []
-        # How many inputs this piece takes in all, and the share of its time that has gone.
+        # The number of inputs for the current piece, and the fraction of its time that has passed.
         self._input_count, self._elapsed = 0, 0.0
 
     def advance(self, ms: float, speed: float) -> None:
@@ -47,7 +47,7 @@ class BotPlayer:
             self._input_count, self.suggestion = len(self._inputs), None
         while self._inputs and self._elapsed >= 1 - (len(self._inputs) - 1) / self._input_count:
             action = self._inputs.pop(0)
-            # A pressed drop, unlike an applied one, leaves garbage its delay.
+            # The hard drop is pressed, because `apply` would let garbage in before its delay ends.
             for method in ("press", "release") if action == Action.HARD_DROP else ("apply",):
                 session.call(method, action)
             if not self._inputs and not session.is_over:

@@ -1,4 +1,4 @@
-"""Drawing, in a picture of 1200 by 720 with y down, at the screen's own resolution.
+"""Drawing on a picture of 1200 by 720 units, with y down, at the screen's own resolution.
 
 A screen draws everything in every frame. The canvas keeps the sprites and labels of the frame
 before and changes only those that differ, which is many times cheaper than making them anew.
@@ -31,7 +31,10 @@ _wrapped = functools.lru_cache(textwrap.wrap)
 
 
 class Layer(enum.IntEnum):
-    """Later layers cover earlier ones. What changes together shares one, to spare the others."""
+    """Later layers cover earlier ones.
+
+    Things that change together share a layer, so that the other layers need no update.
+    """
 
     BACK = enum.auto()
     STACK = enum.auto()
@@ -51,7 +54,7 @@ class _PooledSprite:
 
 
 class _PooledLabel:
-    """A label, its width in the picture, and where it stands; `None` if it is hidden."""
+    """A label, its width in the picture, and its position, which is `None` while it is hidden."""
 
     def __init__(self, label: "Label", width: float) -> None:
         self.label, self.width = label, width
@@ -82,7 +85,7 @@ class Canvas:
         return max(1, math.floor(length * self._scale)) / self._scale
 
     def place_of(self, x: float, y: float) -> tuple[float, float]:
-        """Return the place in the picture of a pixel, counted from the bottom left."""
+        """Convert a window pixel, counted from the bottom left, to a position in the picture."""
         return (x - self._left) / self._scale, (self._top - y) / self._scale
 
     def backdrop(self, colour: Colour, alpha: float = 1) -> None:
@@ -129,14 +132,17 @@ class Canvas:
     def paragraph(
         self, text: str, x: float, y: float, width: float, size: float = 16, colour: Colour = TEXT
     ) -> float:
-        """Write `text` over as many lines as it needs, and return the height of the next."""
+        """Write `text` over as many lines as it needs, and return the y of the line below."""
         for line in _wrapped(text, int(width / (0.56 * size))):
             self.text(line, x, y, size, colour)
             y += 1.4 * size
         return y
 
     def number(self, text: str, right: float, y: float, size: float, colour: Colour = TEXT) -> None:
-        """Write a figure that keeps changing. Its digits are reused, where a line would be new."""
+        """Write a number that changes often.
+
+        It is drawn digit by digit, so that labels are reused and not made anew for each value.
+        """
         for digit in reversed(text):
             right -= self.text(digit, right, y, size, colour, bold=True, align="right")
 
@@ -160,7 +166,7 @@ class Canvas:
         self.layer = Layer.BACK
 
     def _pixel(self, x: float, y: float) -> tuple[int, int]:
-        # The odd offset keeps round numbers off the edge between two pixels.
+        # The uneven offset keeps round coordinates from landing exactly between two pixels.
         across, up = self._left + x * self._scale, self._top - y * self._scale
         return math.floor(across + 0.4871), math.floor(up + 0.4871)
 
@@ -199,7 +205,7 @@ class Canvas:
         if (figure, size) not in self._images:
             data = pyglet.image.ImageData(size, size, "RGBA", _art.pixels(figure, size))
             image = self._atlas.add(data, border=1)
-            # A solid is stretched, so it is the middle pixel of nine, with no edge to blur.
+            # A solid is stretched, so use the middle pixel of a 3×3 image: it has no edge to blur.
             self._images[figure, size] = (
                 image.get_region(1, 1, 1, 1) if figure == "solid" else image
             )

@@ -1,4 +1,4 @@
-"""The drills: a board, a queue and a goal each."""
+"""The drills. Each has a board, a queue and a goal."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,10 @@ from minokit.demo._modes import untimed
 
 @dataclass(frozen=True)
 class Drill:
-    """The goal is for the queue's last piece to clear `lines` with `spin`, in any `rotation`."""
+    """An exercise in which the queue's last piece must clear `lines` rows with `spin`.
+
+    If `rotation` is given, the piece must also lock in that rotation.
+    """
 
     name: str
     title: str

@@ -1,4 +1,4 @@
-"""Gamepads, as keys whose names start with "PAD_"."""
+"""Gamepad input, reported as keys whose names start with "PAD_"."""
 
 import contextlib
 from collections.abc import Callable
@@ -8,7 +8,8 @@ import pyglet
 
 from minokit.demo._keys import PAD
 
-# A stick or trigger goes down past the first of these and up under the second: it cannot chatter.
+# A stick or trigger counts as pressed above _DOWN and as released below _UP. The gap between the
+# two keeps it from flickering.
 _DOWN, _UP = 0.6, 0.4
 
 
@@ -17,11 +18,14 @@ class Gamepads:
 
     def __init__(self, on_key: Callable[[str, bool], None]) -> None:
         self._on_key = on_key
-        # Each entry is a gamepad, the control on it, and the key that this holds down.
+        # Each entry is a gamepad, one of its controls, and the key that the control holds down.
         self._held: set[tuple[object, str, str]] = set()
 
     def watch(self) -> None:
-        """Open every gamepad, now and when plugged in. A machine with no support has none."""
+        """Open the connected gamepads, and any that are plugged in later.
+
+        On a machine with no gamepad support, this does nothing.
+        """
         # pyglet's failures here differ by platform, and have no common base.
         with contextlib.suppress(Exception):
             self._manager = pyglet.input.ControllerManager()
@@ -54,7 +58,7 @@ class Gamepads:
     def on_stick_motion(self, controller: object, stick: str, vector: tuple[float, float]) -> None:
         if stick == "leftstick":
             x, y = vector
-            # Up is a hard drop, which a stick pushed mostly sideways must not make.
+            # Up is a hard drop, so ignore it when the stick is pushed mostly sideways.
             self._point(controller, "stick", x, y if y < 0 or y > 2 * abs(x) else 0)
 
     def _point(self, controller: object, control: str, x: float, y: float) -> None:

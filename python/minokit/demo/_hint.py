@@ -8,7 +8,7 @@ from minokit.demo._playfield import Playfield
 
 
 class Hint:
-    """Where the bot would put the piece of `game`. It holds until the board changes."""
+    """The placement that the bot suggests in `game`. It is shown until the board changes."""
 
     def __init__(self, game: mk.Game) -> None:
         self._board, self.suggestion = game.board, think(game)

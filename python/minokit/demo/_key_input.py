@@ -1,4 +1,4 @@
-"""From keys to the inputs of a game."""
+"""Turning key presses into the inputs of a game."""
 
 from collections.abc import Callable
 
@@ -32,7 +32,7 @@ class KeyInput:
             self._call("release", action)
 
     def release_all(self) -> None:
-        """Release everything, as the game will not hear of keys for a while."""
+        """Release every key, because the game will get no key events for a while."""
         for key in list(self._down):
             self.release(key)
 

@@ -12,7 +12,10 @@ PAD = "PAD_"
 
 
 class Command(NamedTuple):
-    """Something that a key does. Its defaults are two keys and a button; "" is none."""
+    """A command that can be bound to keys.
+
+    Its defaults are two keyboard keys and a gamepad button, where "" means unbound.
+    """
 
     title: str
     defaults: tuple[str, str, str]

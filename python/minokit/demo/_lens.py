@@ -1,4 +1,7 @@
-"""The spin lens: the last turn's kick tests, what holds the piece, and every rule's verdict."""
+"""The spin lens, a panel that explains the last turn.
+
+It shows the kick tests, the cells that block the piece, and the verdict of every spin rule.
+"""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
@@ -26,7 +29,7 @@ Marker = Callable[[Figure, Iterable[Cell], Colour], None]
 
 
 def draw_lens(canvas: Canvas, field: Playfield, session: Session, key: str, is_on: bool) -> None:
-    """Draw the panel, or else the offer of it."""
+    """Draw the panel. If the lens is off or nothing has turned, say how to use it instead."""
     canvas.layer = Layer.LENS
     turn = session.turn if is_on else None
     canvas.rect(_LEFT, _TOP, _WIDTH, _HEIGHT if turn else 104, colours.PANEL)
@@ -74,7 +77,7 @@ def _draw_tests(canvas: Canvas, turn: Turn, colour: Colour) -> None:
 
 
 def _draw_spin_checks(canvas: Canvas, turn: Turn, piece: mk.Piece, colour: Colour) -> None:
-    """Show what holds the piece where the turn left it."""
+    """Show the filled corners and the blocked directions of the piece after its turn."""
     explanation = turn.explanation
     mark = _draw_around(canvas, turn.board, piece.cells, _X, 298, 96, 96)
     mark("tile", piece.cells, colour)
@@ -126,7 +129,10 @@ def _draw_around(
     width: float,
     height: float,
 ) -> Marker:
-    """Draw the part of `board` around `cells` in a box, and return a way to draw on it."""
+    """Draw the part of `board` around `cells` in a box.
+
+    Return a function that draws on the cells of that box.
+    """
     xs, ys = zip(*cells, strict=True)
     columns, rows = range(min(xs) - 1, max(xs) + 2), range(min(ys) - 1, max(ys) + 2)
     size = canvas.snap(min(width / len(columns), height / len(rows), 20))

@@ -1,4 +1,4 @@
-"""A list of choices for keys, a gamepad and the mouse."""
+"""Menus that work with the keyboard, a gamepad and the mouse."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -12,7 +12,10 @@ _VALUE_WIDTH = 230
 
 
 class Item(NamedTuple):
-    """One row. `adjust` takes -1 or 1; without `choose`, choosing the row adjusts it by 1."""
+    """One row of a menu.
+
+    `adjust` takes -1 or 1. If the row has no `choose`, choosing it calls `adjust(1)`.
+    """
 
     title: str
     choose: Callable[[], object] | None = None
@@ -92,7 +95,7 @@ class Menu(Screen):
 
 
 def draw_page(canvas: Canvas, heading: str, keys: str = "") -> None:
-    """Draw what a screen of its own has above and below its content."""
+    """Draw the heading above a full-screen page, and the help for its keys below."""
     if heading:
         canvas.text(heading, 140, 84, 36, bold=True)
     keys = keys or "↑ ↓  Select        Enter  Choose        Escape  Back"

@@ -9,7 +9,7 @@ from minokit.demo._words import clock
 
 
 def untimed(rules: mk.Rules) -> mk.Rules:
-    """Return `rules` with nothing that depends on time: a piece waits until it is hard-dropped."""
+    """Return `rules` with no gravity or delays, so that a piece waits for a hard drop."""
     return rules.replace(
         timing={
             "gravity": "never",
@@ -32,13 +32,13 @@ def at_fixed_speed(rules: mk.Rules) -> mk.Rules:
 
 
 class Mode:
-    """One game of a mode. A race is won by time, and any other mode by score."""
+    """One game of a mode. A race is ranked by time, and any other mode by score."""
 
     name: ClassVar[str]
     summary: ClassVar[str]
     is_race: ClassVar[bool] = False
     time_limit: ClassVar[float] = float("inf")
-    # For a game that is complete, and for one that is not.
+    # The headings of the results screen: one for a completed game, and one for any other.
     headings: ClassVar[tuple[str, str]] = ("Finished", "Game over")
 
     def __init__(self, session: Session) -> None:
@@ -54,7 +54,7 @@ class Mode:
         return clock(result, 3) if cls.is_race else f"{result:,.0f}"
 
     def update(self) -> None:
-        """Do what the mode does between inputs."""
+        """Run the mode's own logic between inputs, such as adding garbage."""
 
     def is_complete(self) -> bool:
         return self.session.game.time >= self.time_limit
@@ -64,7 +64,7 @@ class Mode:
         return "LINES", str(self.session.game.lines)
 
     def result(self) -> float | None:
-        """Return what a game that has ended counts for, if anything."""
+        """Return the time or score of a game that has ended, or `None` for an unfinished race."""
         if not self.is_race:
             return self.session.game.score
         return self.session.last_lock_time if self.is_complete() else None

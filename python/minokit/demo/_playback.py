@@ -1,4 +1,4 @@
-"""A place in a replay, which moves by time or by pieces."""
+"""Playing a replay back, by time or piece by piece."""
 
 import minokit as mk
 from minokit.demo._session import Session
@@ -6,12 +6,12 @@ from minokit.demo._session import Session
 _SLICE = 16
 _SAME_MOMENT = 1e-7
 _PIECES_PER_CHECKPOINT = 25
-# A move made turn by turn takes no time, so it is shown for this long.
+# A turn-based move takes no game time, so playback pauses on it for this many milliseconds.
 _PAUSE_MS = {"apply": 90, "place": 400}
 
 
 class Playback:
-    """Its `session` is the game at that place."""
+    """A position in a replay. `session` holds the game at that position."""
 
     def __init__(self, replay: mk.Replay) -> None:
         self.duration = replay.duration
@@ -28,7 +28,7 @@ class Playback:
 
     @property
     def progress(self) -> float:
-        """How much of it has been played, from 0 to 1."""
+        """The fraction of the replay that has been played, from 0 to 1."""
         if self.has_ended:
             return 1
         if self.duration:
@@ -70,7 +70,7 @@ class Playback:
         self._pause_ms, self.session.effects, self.session.sounds = 0, [], set()
 
     def _time_to_next_input(self) -> float:
-        """Return the time until the next input, or else the end."""
+        """Return the time until the next input, or until the end if no input is left."""
         due = (
             self._inputs[self._inputs_played][0]
             if self._inputs_played < len(self._inputs)

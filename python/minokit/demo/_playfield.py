@@ -17,7 +17,7 @@ _SLOT_WIDTH, _SLOT_HEIGHT = 104, 72
 
 
 class Playfield:
-    """Shows games under one set of rules, in a field centred on `middle` and at most `width`."""
+    """Draws games of one ruleset, in a field centred on `middle` and at most `width` wide."""
 
     def __init__(self, rules: mk.Rules, middle: float = 586, width: float = 330) -> None:
         self._rules, self._middle = rules, middle

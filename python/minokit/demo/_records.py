@@ -19,12 +19,16 @@ class _Best:
 
 
 def _rules_key(rules: mk.Rules) -> str:
-    """Name a preset, so that its bests outlive a fix to it, and spell out any other rules."""
+    """Return the key under which bests for `rules` are stored.
+
+    A preset is stored by name, so that its bests survive a fix to it. Other rules are stored as
+    TOML.
+    """
     return next((name for name in mk.Rules.presets() if mk.Rules(name) == rules), rules.to_toml())
 
 
 def _current_key(key: str) -> str:
-    """Return a stored key as this release writes it: a later one may have more options."""
+    """Return a stored key as this release would write it, since releases may add options."""
     return key if key in mk.Rules.presets() else _rules_key(mk.Rules.from_toml(key))
 
 
@@ -46,7 +50,7 @@ def _parse(fields: Fields) -> tuple[list[_Best], list[str]]:
 
 
 class Records:
-    """The file is read again before each change, since another window may have written it."""
+    """The records file. It is read again before each change, as another window may write it."""
 
     def __init__(self, path: Path, tell: Callable[[str], None]) -> None:
         self._store = Store(path, _parse, tell)

@@ -17,7 +17,10 @@ def default_keys() -> dict[str, list[str]]:
 
 @dataclass
 class Settings:
-    """A number that is `None` is left to the rules. `soft_drop` is a factor, or 0 for instant."""
+    """The saved settings. A number that is `None` takes its value from the rules.
+
+    `soft_drop` is a multiple of gravity, or 0 for an instant drop.
+    """
 
     das: float | None = None
     arr: float | None = None
@@ -33,7 +36,7 @@ class Settings:
 
     @classmethod
     def parse(cls, given: Fields) -> Self:
-        """Return the settings in a file's fields. What they leave out has its default."""
+        """Return the settings in a file's fields. A missing field takes its default."""
         settings, known = cls(), {setting.name for setting in fields(cls)}
         for name, value in given.items():
             require(name in known, name, "the name of a setting")
@@ -58,7 +61,7 @@ class Settings:
         return settings
 
     def handling(self, rules: mk.Rules) -> mk.Handling:
-        """Return the handling to play `rules` with. Games with no hard drop keep their own."""
+        """Return the handling for `rules`. Rules with no hard drop ignore the player's settings."""
         handling = mk.Game(rules, seed=0).handling
         if not rules.controls["hard_drop"]:
             return handling
@@ -68,6 +71,9 @@ class Settings:
         return handling.replace(soft_drop_factor=self.soft_drop)
 
     def untimed_handling(self, rules: mk.Rules) -> mk.Handling:
-        """Return the same for rules with no gravity: a factor is of one row a second."""
+        """Return the handling for rules with no gravity.
+
+        The soft drop factor then multiplies a speed of one row a second.
+        """
         factor = LIMITS["soft_drop"] if self.soft_drop is None else self.soft_drop
         return self.handling(rules).replace(soft_drop_interval=1000 / factor if factor else 0)

@@ -1,4 +1,4 @@
-"""What a game is to be played with, and the rules that there are to choose from."""
+"""The options that a game starts with, and the rules that the player can choose from."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -9,7 +9,7 @@ import minokit as mk
 
 @dataclass(frozen=True)
 class Setup:
-    """`name` is that of the rules. With no `seed`, each game has a new one."""
+    """The options of a game. `name` names the rules. With no `seed`, each game gets a new one."""
 
     name: str
     rules: mk.Rules
@@ -20,18 +20,18 @@ class Setup:
 
     @property
     def can_set_record(self) -> bool:
-        """Whether its pieces are unknown to the player, so that a result may be a record."""
+        """Whether a result may be a record, which needs an empty board and unknown pieces."""
         return self.seed is None and not self.queue and not self.board
 
     def starting_from(self, page: mk.fumen.Page) -> "Setup":
-        """Return this setup on the board of `page`, with its pieces unless there is a `queue`."""
+        """Return this setup with the board of `page`, and its pieces unless `queue` is set."""
         queue = self.queue or "".join(pieces_of(page))
         rules = page.board.rules
         name = self.name if rules == self.rules else "the replay's rules"
         return replace(self, name=name, rules=rules, board=page.board, queue=queue, held=page.held)
 
     def game(self, rules: mk.Rules, handling: mk.Handling, *, record: bool = False) -> mk.Game:
-        """Start a game under `rules`, which are this setup's as a mode has changed them."""
+        """Start a game under `rules`, which are this setup's rules as adapted by a mode."""
         board = self.board and self.board.replace(rules=rules)
         return mk.Game(
             rules,

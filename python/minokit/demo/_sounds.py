@@ -29,7 +29,7 @@ class Sounds:
     def __init__(self) -> None:
         self._sources: dict[str, pyglet.media.Source] = {}
         try:
-            # Opening the device takes a moment, which must not fall in a game.
+            # Opening the audio device takes a moment, so do it now and not during a game.
             pyglet.media.get_audio_driver()  # type: ignore[no-untyped-call]
             self._sources = {name: _synthesize(notes) for name, notes in _NOTES.items()}
         # Each of pyglet's drivers has exceptions of its own.

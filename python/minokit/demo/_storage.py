@@ -1,4 +1,4 @@
-"""The player's own files. Trouble with one is told to the player, and never stops play."""
+"""The player's saved files. A problem with one is reported, and never stops play."""
 
 import itertools
 import json
@@ -44,7 +44,7 @@ class Store(Generic[Value]):
         return None
 
     def save(self, fields: Fields) -> None:
-        """Write the file whole, or leave it as it was."""
+        """Write the whole file. If that fails, the old file stays as it was."""
         if not self._is_writable:
             return
         text = json.dumps({"format": self._format, "version": _VERSION} | fields, indent=2)

@@ -31,7 +31,7 @@ class _Keyboard(pyglet.window.Window):  # type: ignore[misc]
 
 
 class Window:
-    """Opens at once. `run` then shows `app` until it quits or the window is closed."""
+    """The window, which opens when it is made. `run` shows `app` until it quits or is closed."""
 
     def __init__(self, app: App) -> None:
         self._app = app
@@ -40,7 +40,7 @@ class Window:
         scale = min(
             1, 0.95 * screen.width / density / WIDTH, 0.9 * screen.height / density / HEIGHT
         )
-        # With vsync, keys would wait unstamped while the window waits for the screen.
+        # With vsync, key events would get late timestamps while the window waits for the screen.
         self._window = _Keyboard(
             round(scale * WIDTH), round(scale * HEIGHT), "minokit", resizable=True, vsync=False
         )
@@ -51,7 +51,7 @@ class Window:
         self._gamepads = Gamepads(self._on_pad)
         self._gamepads.watch()
         self._has_focus = self._had_focus = True
-        # The first frame loads the fonts, which the first game should not pay for.
+        # Drawing the first frame loads the fonts. Do it now, so that the first game does not stall.
         self.paint()
         self._clock = time.perf_counter()
         self._window.push_handlers(self)
@@ -116,7 +116,8 @@ class Window:
         self._catch_up()
         self._has_focus = False
         self._app.release_all()
-        # No releases arrive without the focus, and X11 would swallow the next press of a held key.
+        # Key releases do not arrive without the focus, so X11 would drop the next press of a key
+        # that is held now.
         getattr(self._window, "pressed_keys", set()).clear()
 
     def _on_pad(self, name: str, is_down: bool) -> None:
@@ -129,6 +130,6 @@ class Window:
         return self._canvas.place_of(x * density, y * density)
 
     def _catch_up(self) -> None:
-        """Give the app the time since it last had any, so that an input lands when it came."""
+        """Advance the app to the present, so that the next input happens at the right game time."""
         before, self._clock = self._clock, time.perf_counter()
         self._app.advance(1000 * (self._clock - before))

@@ -1,4 +1,4 @@
-"""How the window words a lock, rules, a time and a long name."""
+"""The text that the window shows for a lock, a ruleset, a time and a long name."""
 
 import minokit as mk
 
@@ -6,7 +6,7 @@ _CLEARS = ("", "SINGLE", "DOUBLE", "TRIPLE", "QUAD")
 
 
 def call_out(lock: mk.Lock) -> list[str]:
-    """Return the lines that announce `lock`; none if it did nothing of note."""
+    """Return the lines that announce `lock`. A plain lock has none."""
     words = []
     if lock.spin:
         words.append(f"{'MINI ' if lock.spin == mk.Spin.MINI else ''}{lock.piece.kind}-SPIN")

@@ -1,4 +1,4 @@
-"""Scenes laid out as boxes, lines and words. The unit is one cell, and y grows downward."""
+"""Scenes laid out as boxes, lines and text. The unit is one cell, and y grows downward."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -36,7 +36,10 @@ class TextLine(NamedTuple):
 
 
 class Layout(NamedTuple):
-    """The space for one scene: its board, the pieces beside it, and the row and words under it."""
+    """The space for one scene.
+
+    It covers the board, the hold and next pieces beside it, and the garbage row and caption below.
+    """
 
     rows: int
     columns: int
@@ -64,7 +67,10 @@ class Layout(NamedTuple):
 
 
 class Figure:
-    """Scenes in a grid, `across` to a row. Each has the room `layout`, or else what all need."""
+    """Scenes in a grid, `across` to a row.
+
+    Each scene gets the space of `layout`, or by default the least in which every scene fits.
+    """
 
     def __init__(
         self, scenes: Sequence[Scene], across: int = 1, layout: Layout | None = None
@@ -132,7 +138,7 @@ class Figure:
 
 @lru_cache(maxsize=8)
 def _large_board(rules: Rules) -> Board:
-    """Return a board on which any piece fits, whatever the size of the rules'."""
+    """Return a board large enough for any piece, whatever board size `rules` has."""
     return Board(rules.replace(width=32, height=64))
 
 
@@ -142,7 +148,7 @@ def _centre(piece: Piece) -> tuple[float, float]:
 
 
 def _wrapped(text: str, columns: int) -> list[str]:
-    """Cut `text` into lines that fit under a board. `textwrap` knows of no wide characters."""
+    """Wrap `text` to fit under a board. Unlike `textwrap`, this allows for wide characters."""
     lines, line, limit = [], "", columns / TEXT_SIZE
 
     def length(text: str) -> float:

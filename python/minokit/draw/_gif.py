@@ -26,8 +26,9 @@ def gif(
 ) -> None:
     """Write an animation of a recorded game, a fumen's text, or up to 2,000 pages or boards.
 
-    Each is shown for `ms` milliseconds, and then the board after the last piece. `font` is a
-    TrueType file, for comments in scripts other than Latin. It needs Pillow: `minokit[gif]`.
+    Each page is shown for `ms` milliseconds, and a last frame shows the board after the last piece.
+    `font` is a TrueType file, for comments in scripts other than Latin. This function needs Pillow:
+    `minokit[gif]`.
     """
     if isinstance(source, Game | Replay):
         source = fumen.from_game(source)

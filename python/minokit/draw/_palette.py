@@ -19,7 +19,7 @@ _STANDARD = {
     "I3": (160, 236, 200),
     "L3": (248, 160, 196),
 }
-# The seven are the palette of Okabe and Ito. Mirrored pieces differ in lightness as well.
+# The seven tetrominoes use the palette of Okabe and Ito. Mirrored pieces also differ in lightness.
 _COLOUR_BLIND = {
     "I": (86, 180, 233),
     "J": (0, 114, 178),
@@ -34,7 +34,10 @@ _COLOUR_BLIND = {
 
 
 def palette(rules: Rules | str = "guideline", *, colour_blind: bool = False) -> dict[str, Colour]:
-    """Return (red, green, blue), from 0 to 255, for "X" and each kind, the user's own included."""
+    """Return the colour of garbage ("X") and of each kind of piece, including custom kinds.
+
+    A colour is (red, green, blue), each from 0 to 255.
+    """
     colours = {"X": _GARBAGE} | (_COLOUR_BLIND if colour_blind else _STANDARD)
     custom_kinds = [kind for kind in Rules(rules).kinds if kind not in colours]
     for index, kind in enumerate(custom_kinds):

@@ -1,4 +1,4 @@
-"""What a picture shows, whatever it is drawn on."""
+"""The contents of a picture, shared by the SVG, GIF and terminal output."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -16,7 +16,7 @@ _T = TypeVar("_T")
 
 MOST_ITEMS = 2000
 _MOST_PREVIEWS = 6
-# These reorder the text around them, and XML has no place for the last two.
+# The two ranges reorder the text around them, and XML does not allow the last two characters.
 _UNSAFE = {*range(0x202A, 0x202F), *range(0x2066, 0x206A), 0xFFFE, 0xFFFF}
 
 
@@ -71,13 +71,16 @@ def scene_of(subject: Board | Game | Page) -> Scene:
 
 
 def with_piece(scene: Scene, piece: object, name: str = "piece") -> Scene:
-    """Return `scene` with `piece` in place of its own. It must fit."""
+    """Return `scene` showing `piece` in place of its current piece. The piece must fit."""
     scene.board.lines_cleared(checked := instance(name, piece, Piece))
     return replace(scene, piece=checked, ghosts=())
 
 
 def with_path(scene: Scene, start: Piece | None, path: Iterable[Action | int] | None) -> Scene:
-    """Return `scene` with the way to its piece from `start`: `path`, or else the shortest."""
+    """Return `scene` with the trail from `start` to its piece.
+
+    The trail follows `path`, or the shortest path if that is `None`.
+    """
     board, goal = scene.board, scene.piece
     if goal is None:
         raise ValueError("a path needs a piece")
@@ -97,7 +100,7 @@ def with_path(scene: Scene, start: Piece | None, path: Iterable[Action | int] | 
 
 
 def bounded_list(name: str, items: Iterable[_T]) -> list[_T]:
-    """Return the items of an iterable, which may have no end."""
+    """Return `items` as a list. Raise if there are too many to draw, as in an endless iterable."""
     if not isinstance(items, Iterable):
         raise TypeError(f"{name} must be an iterable, not {type(items).__name__}")
     if len(found := list(islice(items, MOST_ITEMS + 1))) > MOST_ITEMS:
@@ -106,14 +109,14 @@ def bounded_list(name: str, items: Iterable[_T]) -> list[_T]:
 
 
 def outcome(board: Board, piece: Piece) -> str:
-    """Return what is worth saying of a placement, such as "full spin, 2 lines"."""
+    """Return the spin and the lines of a placement as text, such as "full spin, 2 lines"."""
     lines = board.lines_cleared(piece)
     spin = "" if piece.spin == Spin.NONE else f"{piece.spin.name.lower()} spin"
     return ", ".join(filter(None, [spin, f"{lines} line{'s' * (lines > 1)}" if lines else ""]))
 
 
 def inert(text: str) -> str:
-    """Return `text` with each character that could act as a command spelled out."""
+    """Return `text` with control characters escaped, so that it is safe to print or put in SVG."""
     return "".join(
         ascii(char)[1:-1]
         if ord(char) in _UNSAFE or unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp")

@@ -11,7 +11,7 @@ from minokit.draw._figure import BACKGROUND, INK, TEXT_SIZE, Figure
 from minokit.draw._palette import Colour
 from minokit.draw._scene import bounded_list, outcome, scene_of, with_path, with_piece
 
-# The cells across a picture of many placements.
+# The width, in cells, of a picture of many placements.
 _SHEET_WIDTH = 66
 
 
@@ -31,11 +31,12 @@ def svg(
     caption: str | None = None,
     cell: int | None = None,
 ) -> str:
-    """Return the text of an SVG picture, which a notebook shows as one.
+    """Return the text of an SVG picture. A notebook displays it as an image.
 
-    `piece` is drawn in place of the subject's own. `path=True` adds the fewest inputs that lock it,
-    from its spawn or from a game's piece in play; a list of actions adds those. `placements` gives
-    a small board for each of up to 2,000. `cell` is the side of a cell in pixels.
+    `piece` is drawn in place of the subject's own. `path=True` also draws the fewest inputs that
+    lock it, starting from its spawn or from a game's piece in play. If `path` is a list of actions,
+    those are drawn instead. `placements` draws a small board for each of up to 2,000 placements.
+    `cell` is the side of a cell in pixels.
 
     >>> import minokit as mk
     >>> board = mk.Board()

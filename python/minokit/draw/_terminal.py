@@ -6,8 +6,10 @@ from minokit.draw._scene import Scene, inert
 
 
 def text_of(scene: Scene, *, colour: bool) -> str:
-    """Return the rows of `scene`, and then its words. With no `colour` the rows are board text, in
-    which the falling piece is in lower case."""
+    """Return the rows of `scene`, followed by its hold, queue and caption.
+
+    Without `colour`, the rows are board text with the falling piece in lower case.
+    """
     rules, piece = scene.board.rules, scene.piece
     cells, colours = scene.cells(), palette(rules)
     falling = dict.fromkeys(piece.cells, piece.kind) if piece else {}
@@ -41,7 +43,7 @@ def text_of(scene: Scene, *, colour: bool) -> str:
 
 
 def _nearest(colour: Colour) -> int:
-    """Return the nearest of a terminal's 216 colours, since not all have true colour."""
+    """Return the nearest of the 216 standard colours, as not every terminal has true colour."""
     levels = (0, 95, 135, 175, 215, 255)
     red, green, blue = (
         min(range(6), key=lambda step: abs(levels[step] - channel)) for channel in colour

@@ -24,6 +24,6 @@ for _name in ("Keys", "Placements"):
         f"minokit/{_name}-v0",
         entry_point=f"{__name__}:{_name}Env",
         vector_entry_point=f"{__name__}:{_name}VectorEnv",
-        # An agent that only makes moves which do nothing would otherwise never finish.
+        # Without a limit, an agent whose moves all do nothing would never finish an episode.
         max_episode_steps=10_000,
     )

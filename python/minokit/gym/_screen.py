@@ -18,7 +18,7 @@ Frame = str | NDArray[np.uint8] | None
 
 
 class Screen:
-    """Draws games of `rows` rows. A human gets a window, or text if there is no display."""
+    """Renders games with `rows` rows. Mode "human" opens a window, or prints if it cannot."""
 
     def __init__(self, mode: str | None, rows: int, fps: int) -> None:
         self.mode, self._rows, self._fps = mode, rows, fps
@@ -40,7 +40,7 @@ class Screen:
         self._window = None
 
     def _pixels(self, game: Game) -> NDArray[np.uint8]:
-        # Every frame has one size, whatever is on the board or in hold.
+        # Every frame is the same size, whatever is on the board or in hold.
         layout = Layout(self._rows, game.rules.width, has_sides=True)
         figure = Figure([scene_of(game)], layout=layout)
         image = np.empty((round(layout.height * _CELL), round(layout.width * _CELL), 3), np.uint8)
@@ -74,7 +74,7 @@ class Screen:
         self._window.switch_to()
         self._window.dispatch_events()
         if self._window.has_exit:
-            # The episode goes on, unwatched.
+            # The user closed the window, so the episode goes on without rendering.
             self.close()
             self.mode = None
             return

@@ -27,7 +27,7 @@ class _Env(gymnasium.Env[Observation, Any]):
         )
         self._core = _native._Games(1, task.rules, 0)
         self._core.set_schedule(task.garbage, 0, False)
-        # The generator that the games' seeds follow from. A caller may put another in its place.
+        # The generator that seeded the games. A caller may replace `np_random` with another.
         self._source: np.random.Generator | None = None
 
     @property
@@ -67,7 +67,8 @@ class _Env(gymnasium.Env[Observation, Any]):
 class KeysEnv(_Env):
     """A step is one `Action`, or `batch.WAIT`, after which `ms` milliseconds pass.
 
-    `reward` is "lines", "score" or "attack". `garbage` is the mean rows received for each piece.
+    `reward` is "lines", "score" or "attack". `garbage` is the mean number of garbage rows received
+    for each piece.
     """
 
     def __init__(
@@ -99,7 +100,7 @@ class PlacementsEnv(_Env):
         super().__init__(Task(rules, reward, garbage, None, render_mode))
 
     def action_masks(self) -> NDArray[np.bool_]:
-        """Return whether each action is a placement. `info["action_mask"]` has the same."""
+        """Return whether each action is a legal placement, as `info["action_mask"]` does."""
         mask = np.empty(self._task.actions, np.uint8)
         self._core.observe([None, None, None, mask])
         return mask.view(np.bool_)

@@ -1,4 +1,4 @@
-"""What the lone and the vector environments share: their options and spaces."""
+"""The options and spaces that the single and the vector environments share."""
 
 import math
 from typing import Any
@@ -17,7 +17,7 @@ _REWARDS = ("lines", "score", "attack")
 
 
 class Task:
-    """Checked options. With no `ms`, a step is a placement."""
+    """An environment's validated options. If `ms` is `None`, a step is a placement."""
 
     def __init__(
         self,
@@ -45,7 +45,7 @@ class Task:
 
 
 def first_seed(seed: int | None, generator: np.random.Generator) -> int:
-    """Return a game's seed: the one given, unless there is none or it has over 64 bits."""
+    """Return `seed`, or a seed from `generator` if it is `None` or has more than 64 bits."""
     return seed if seed is not None and seed < 2**64 else int(generator.integers(2**62))
 
 

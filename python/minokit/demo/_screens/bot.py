@@ -54,7 +54,7 @@ class _VersusMode(Mode):
     is_race = True
     headings = ("You win", "The bot wins")
     bot: BotPlayer
-    # The rows that the player and the bot have sent, as far as they have been passed on.
+    # How many of the rows sent by the player, and by the bot, have reached the other side.
     _delivered = (0, 0)
 
     def update(self) -> None:

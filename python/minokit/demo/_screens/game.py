@@ -1,4 +1,4 @@
-"""What all screens with a field in the middle share."""
+"""The base of every screen that has a playfield in the middle."""
 
 from collections.abc import Sequence
 
@@ -28,7 +28,7 @@ class GameView(Screen):
         self._lens: bool | None = None
 
     def keys(self) -> Rows:
-        """Return what can be done, and by which key."""
+        """Return the rows of the key help: each is an action's title and its keys."""
         raise NotImplementedError
 
     def stats(self) -> Rows:
@@ -52,7 +52,7 @@ class GameView(Screen):
         return [(COMMANDS[command].title, self.app.key_of(command)) for command in commands]
 
     def turn_on_lens(self) -> None:
-        """Start with the lens on, whatever the settings say, and leave them as they are."""
+        """Turn the lens on for this screen, without changing the saved setting."""
         self._lens = True
 
     def run_command(self, command: str | None) -> None:
@@ -66,7 +66,7 @@ class GameView(Screen):
             self.app.tell("Sound is on." if self.app.settings.sound else "Sound is off.")
 
     def age(self, ms: float) -> None:
-        """Let effects fade, and pass on what the game has to say."""
+        """Let effects fade, and pass the game's sounds and any error on to the app."""
         self.session.age(ms)
         self.app.sounds |= self.session.take_sounds()
         self.app.last_game = self.session.game

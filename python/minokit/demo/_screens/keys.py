@@ -15,7 +15,7 @@ _NAMES = list(COMMANDS)
 
 
 class KeyTable(Screen):
-    """A row for each command, and a last one that restores the defaults."""
+    """A table with a row for each command, and a last row that restores the defaults."""
 
     def __init__(self, app: App) -> None:
         super().__init__(app)

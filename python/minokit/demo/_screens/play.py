@@ -17,9 +17,9 @@ from minokit.demo._setup import Setup
 from minokit.demo._words import clock
 
 _COUNT_MS, _COUNTS = 500, 3
-# A mode looks at the game at least this often, whatever the frame rate.
+# The mode checks the game at least once in this many milliseconds, whatever the frame rate.
 _SLICE = 16
-# The keys that a player was pressing as the game ended must not choose from the results.
+# The results screen ignores game keys for this long, as the player may still be pressing them.
 _IGNORE_KEYS_MS = 500
 
 
@@ -38,7 +38,7 @@ class Play(Playing):
 
     @property
     def why_no_record(self) -> str:
-        """Why this game can be no personal best, if it cannot."""
+        """The reason why this game cannot set a personal best, or "" if it can."""
         if not self.setup.can_set_record:
             return "A chosen start sets no record"
         return "A game with hints sets no record" if self.hint else ""

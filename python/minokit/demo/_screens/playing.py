@@ -1,4 +1,4 @@
-"""A game under the player's hands, and the menus that open over it."""
+"""The base of the screens on which the player plays, and the menus that open over them."""
 
 from minokit import Action
 from minokit.demo import _colours as colours
@@ -38,7 +38,7 @@ class Playing(GameView):
         self.resume()
 
     def pause_items(self) -> list[Item]:
-        """Return what the pause menu offers on this screen alone."""
+        """Return the items that this screen adds to the pause menu."""
         return []
 
     def keys(self) -> Rows:
@@ -92,7 +92,7 @@ class Playing(GameView):
 
 
 class Overlay(Menu):
-    """A menu on a card over a game, which stands still meanwhile."""
+    """A menu drawn on a card over a game. The game is paused while the menu is open."""
 
     left, width, row_height = 406.0, 360.0, 42.0
 

@@ -93,7 +93,7 @@ class Viewer(GameView):
     def advance(self, ms: float) -> None:
         if not self._is_paused:
             self._playback.run(ms * _SPEEDS[self._speed])
-        # A call-out stays for as long as the piece that earned it is looked at.
+        # While the replay is paused, a call-out stays up with the piece that earned it.
         self.age(0 if self._is_paused and not self.session.effects else ms)
 
     def press(self, key: str) -> None:

@@ -1,4 +1,4 @@
-"""A board with no gravity, to paint, play and take back."""
+"""The sandbox: a board with no gravity, on which the player can paint, play and undo."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -30,7 +30,7 @@ class Sandbox(Playing):
     def __init__(self, app: App, setup: Setup) -> None:
         super().__init__(app)
         self._setup, self.subheading = setup, setup.name
-        # An edit starts a new game, to which the long queue carries over the pieces to come.
+        # An edit starts a new game. The long preview lets that game keep the upcoming pieces.
         self._rules = untimed(setup.rules).replace(previews=64)
         self.field = Playfield(self._rules)
         self._inks = ["X", *dict.fromkeys(self._rules.pieces)]
@@ -47,7 +47,7 @@ class Sandbox(Playing):
 
     def call(self, method: str, action: Action) -> None:
         if (method, action) == ("press", Action.HARD_DROP):
-            # What is remembered is the next piece at its spawn, before any held key moves it.
+            # Save the state with the next piece at its spawn, before any held key moves it.
             twin = self.session.at_rest()
             twin.call("press", action)
             self._remember(twin.at_rest())
@@ -63,7 +63,8 @@ class Sandbox(Playing):
         ]
 
     def press(self, key: str) -> None:
-        # Many players turn with Ctrl and hold with C. They have the pause menu.
+        # Many players turn with Ctrl and hold with C, so a bound Ctrl key makes no shortcut. Those
+        # players can copy and paste from the pause menu.
         is_chord = any(held in _CHORD_KEYS and not self.app.command(held) for held in self.app.down)
         if is_chord and key in ("C", "V"):
             self.copy() if key == "C" else self.paste()
@@ -71,7 +72,7 @@ class Sandbox(Playing):
             super().press(key)
 
     def copy(self) -> None:
-        """Put the board on the clipboard, with the pieces as a quiz if it can name them."""
+        """Copy the board as a fumen, with the pieces as a quiz if they are all tetrominoes."""
         game = self.session.game
         kinds = self._kinds()[: self._setup.rules.previews + 1]
         is_quiz = kinds and {*kinds, game.held} <= {*"IJLOSTZ", None}
@@ -200,7 +201,7 @@ class _Stroke:
         self.remembered: Session | None = None
 
     def extend_to(self, cell: Cell) -> list[Cell]:
-        """Return the cells on the way to `cell`, which a fast mouse jumps over."""
+        """Return every cell from the last one to `cell`, since a fast mouse skips some."""
         (x, y), self._last = self._last, cell
         dx, dy = cell[0] - x, cell[1] - y
         steps = max(abs(dx), abs(dy), 1)

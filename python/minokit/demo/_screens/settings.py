@@ -133,7 +133,7 @@ class SettingsMenu(Menu):
 
 
 class Trial(Screen):
-    """The settings' field, while it has the keys."""
+    """The screen on which the player's keys control the trial field of the settings menu."""
 
     def __init__(self, menu: SettingsMenu) -> None:
         super().__init__(menu.app)

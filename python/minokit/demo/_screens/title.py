@@ -28,7 +28,7 @@ _LOGO = (
 
 
 class Title(Menu):
-    """Without a `setup` from the command line, it offers the rules that were last chosen."""
+    """The main menu. It offers the rules last chosen, unless the command line gave a `setup`."""
 
     top, row_height = 204.0, 40.0
 
