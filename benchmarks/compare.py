@@ -2,6 +2,7 @@
 
 import json
 import statistics
+import subprocess
 from collections.abc import Iterable, Iterator
 from importlib.util import find_spec
 from pathlib import Path
@@ -52,13 +53,13 @@ def measure(row: Row, rounds: int) -> Figures:
     rates: dict[str, list[float]] = {side: [] for side in sides}
     for _ in range(rounds):
         parts = [[work() for work in part] for part in zip(*sides.values(), strict=True)]
-        for results in parts:
-            counts = {side: result.total for side, result in zip(sides, results, strict=True)}
+        for part in parts:
+            counts = {side: result.total for side, result in zip(sides, part, strict=True)}
             if row.counts_agree and len(set(counts.values())) > 1:
                 raise click.ClickException(f"{row.name}: the counts differ: {counts}")
-        for side, own in zip(sides, zip(*parts, strict=True), strict=True):
-            operations = sum(row.operations or result.total for result in own)
-            rates[side].append(operations / sum(result.seconds for result in own))
+        for side, results in zip(sides, zip(*parts, strict=True), strict=True):
+            operations = sum(row.operations or result.total for result in results)
+            rates[side].append(operations / sum(result.seconds for result in results))
     peer = max(row.peers, key=lambda name: statistics.median(rates[name]))
     ratios = [ours / theirs for ours, theirs in zip(rates["minokit"], rates[peer], strict=True)]
     rate = statistics.median(rates["minokit"]) / 1e6
@@ -89,13 +90,23 @@ def perft_rows(depth: int, peers: tuple[Path, ...], avx2_peers: tuple[Path, ...]
     yield Row("Perft on two threads", "nodes", together, {"minokit on one": alone})
 
 
-def board_rows(path: Path, peers: tuple[Path, ...]) -> Iterator[Row]:
+def kernel_bench() -> Path:
+    """Build the core's own benchmark as the wheel is built, and return its program."""
+    command = ["cargo", "bench", "--package=minokit", "--bench=placements", "--no-run"]
+    output = subprocess.check_output([*command, "--message-format=json"], cwd=Path(__file__).parent)
+    built = (json.loads(line).get("executable") for line in output.splitlines())
+    return Path(next(filter(None, built)))
+
+
+def board_rows(path: Path, peers: tuple[Path, ...], bench: Path | None) -> Iterator[Row]:
     boards = [mk.Board.from_text(line) for line in path.read_text().split()]
     times, parts = 100, 10
     theirs = {peer.name: [program(peer, path, times)] * parts for peer in peers}
-    for name, batch in [("One piece on one board, in Rust", False), ("The same as a batch", True)]:
-        if peers:
-            ours = [workloads.count_in_rust(boards, times, batch=batch)] * parts
+    names = {"single": "One piece on one board, in Rust", "lanes": "The same as a batch"}
+    if peers:
+        bench = bench or kernel_bench()
+        for kernel, name in names.items():
+            ours = [program(bench, kernel, path, times)] * parts
             yield Row(name, "searches", ours, theirs, times * len(boards) * len(workloads.KINDS))
     if not find_spec("botris"):
         click.echo("botris-interface is not installed, so the Python rows are left out", err=True)
@@ -123,6 +134,7 @@ def fumen_rows() -> Iterator[Row]:
 @click.option("--avx2-peer", type=FILE, multiple=True, help="The same, built for AVX2.")
 @click.option("--boards", type=FILE, help="Boards, one to a line, with slashes between their rows.")
 @click.option("--boards-peer", type=FILE, multiple=True, help="A program that takes that file.")
+@click.option("--bench", type=FILE, help="Our side of those rows. By default Cargo builds it.")
 @click.option("--rounds", type=click.IntRange(1), default=3, show_default=True)
 @click.option("--depth", type=click.IntRange(6, 7), default=7, show_default=True)
 @click.option("--only", default="", help="Run only the rows whose names hold this text.")
@@ -132,6 +144,7 @@ def main(
     avx2_peer: tuple[Path, ...],
     boards: Path | None,
     boards_peer: tuple[Path, ...],
+    bench: Path | None,
     rounds: int,
     depth: int,
     only: str,
@@ -140,7 +153,7 @@ def main(
     if boards_peer and not boards:
         raise click.UsageError("--boards-peer needs --boards")
     rows = [
-        *(board_rows(boards, boards_peer) if boards else []),
+        *(board_rows(boards, boards_peer, bench) if boards else []),
         *fumen_rows(),
         *perft_rows(depth, perft_peer, avx2_peer),
     ]

@@ -110,50 +110,36 @@ def lone_placements() -> Run:
     return run
 
 
-def rows(path: Path | None, count: int) -> Iterator[Row]:
-    def row(name: str, ours: Run, peer: str, theirs: Run) -> Row:
-        return Row(
-            name, "steps", [timed(ours)] * 5, {peer: [timed(theirs)] * 5}, counts_agree=False
-        )
+def row(name: str, ours: Run, peer: str, theirs: Run) -> Row:
+    return Row(name, "steps", [timed(ours)] * 5, {peer: [timed(theirs)] * 5}, counts_agree=False)
 
-    if path:
-        for name, ours in [
-            ("Batched keys, into the same arrays", batched_keys(count, copy=False)),
-            ("The same, into new arrays", batched_keys(count)),
-            (
-                "The same arrays, with 100 ms of gravity a step",
-                batched_keys(count, copy=False, ms=100),
-            ),
-            ("Batched placements, with masks", batched_placements(count)),
-        ]:
-            yield row(name, ours, "PufferLib", puffer(path, count))
-    if importlib.util.find_spec("tetris_gymnasium"):
-        importlib.import_module("tetris_gymnasium.envs")
-        ours_made, made = gymnasium.make(KEYS), gymnasium.make("tetris_gymnasium/Tetris")
-        eight, name = [*SEVEN, Action.ROTATE_CCW], "tetris-gymnasium"
-        yield row(
-            "Single keys, with wrappers", lone(ours_made, eight, 40_000), name, lone(made, 8, 400)
-        )
-        yield row(
-            "Single keys, without",
-            lone(ours_made.unwrapped, eight, 40_000),
-            name,
-            lone(made.unwrapped, 8, 400),
-        )
-        yield row("Single placements, with wrappers", lone_placements(), name, lone(made, 8, 400))
-    small = f"minokit on {count:,}"
-    yield row(
-        f"Keys on {10 * count:,}",
-        batched_keys(10 * count, copy=False),
-        small,
-        batched_keys(count, copy=False),
-    )
-    yield row(
-        f"Placements on {10 * count:,}",
-        batched_placements(10 * count),
-        small,
-        batched_placements(count),
-    )
+
+def puffer_rows(path: Path, count: int) -> Iterator[Row]:
+    for name, ours in {
+        "Batched keys, into the same arrays": batched_keys(count, copy=False),
+        "The same, into new arrays": batched_keys(count),
+        "The same arrays, with 100 ms of gravity a step": batched_keys(count, copy=False, ms=100),
+    }.items():
+        yield row(name, ours, "PufferLib", puffer(path, count))
+
+
+def single_rows() -> Iterator[Row]:
+    importlib.import_module("tetris_gymnasium.envs")
+    ours, theirs = gymnasium.make(KEYS), gymnasium.make("tetris_gymnasium/Tetris")
+    eight, peer = [*SEVEN, Action.ROTATE_CCW], "tetris-gymnasium"
+    for name, run, their_env in [
+        ("Single keys, with wrappers", lone(ours, eight, 40_000), theirs),
+        ("Single keys, without", lone(ours.unwrapped, eight, 40_000), theirs.unwrapped),
+        ("Single placements, with wrappers", lone_placements(), theirs),
+    ]:
+        yield row(name, run, peer, lone(their_env, 8, 400))
+
+
+def scaling_rows(count: int) -> Iterator[Row]:
+    peer, many = f"minokit on {count:,}", 10 * count
+    keys = [batched_keys(size, copy=False) for size in (many, count)]
+    yield row(f"Keys on {many:,}", keys[0], peer, keys[1])
+    yield row(f"Placements on {many:,}", batched_placements(many), peer, batched_placements(count))
 
 
 def bytes_for_each_game(count: int) -> float:
@@ -175,7 +161,12 @@ def bytes_for_each_game(count: int) -> float:
 @click.option("--games", type=click.IntRange(1, 4000), default=1024, show_default=True)
 @click.option("--rounds", type=click.IntRange(1), default=3, show_default=True)
 def main(path: Path | None, games: int, rounds: int) -> None:
-    print_table(rows(path, games), rounds)
+    rows = [
+        *(puffer_rows(path, games) if path else []),
+        *(single_rows() if importlib.util.find_spec("tetris_gymnasium") else []),
+        *scaling_rows(games),
+    ]
+    print_table(rows, rounds)
     for count in (games, 10 * games) if os.path.exists("/proc/self/statm") else ():
         with ProcessPoolExecutor(1, get_context("spawn")) as pool:
             size = pool.submit(bytes_for_each_game, count).result()

@@ -6,6 +6,7 @@ import re
 import subprocess
 import time
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -62,10 +63,6 @@ def perft(queue: str, *, threads: int = 1, backend: str | None = None) -> Work:
     return timed(count)
 
 
-def count_in_rust(boards: list[mk.Board], times: int, *, batch: bool) -> Work:
-    return timed(lambda: _native._count_in_rust(boards, KINDS, times, batch))
-
-
 class Minokit:
     """The rows that are timed from Python. Each returns the number of operations that it made."""
 
@@ -112,6 +109,32 @@ class Minokit:
             game.copy().place(piece)
         return 50_000
 
+    def play_position(self) -> int:
+        position, piece = self.game.position, self.game.placements()[0]
+        assert position
+        for _ in range(50_000):
+            position.play(piece)
+        return 50_000
+
+    def children(self) -> int:
+        position = self.game.position
+        assert position
+        for _ in range(1000):
+            position.children()
+        return 1000 * len(position.placements())
+
+    @cached_property
+    def _positions(self) -> list[tuple["mk.Position", list[mk.Piece]]]:
+        """Each board with one kind in play, taking the kinds in turn, and its placements."""
+        starts = [mk.Position(board, KINDS[n % 7 :] + KINDS) for n, board in enumerate(self.boards)]
+        return [(start, start.replace(can_hold=False).placements()) for start in starts]
+
+    def play_every(self) -> int:
+        for position, placements in self._positions:
+            for piece in placements:
+                position.play(piece)
+        return sum(len(placements) for _, placements in self._positions)
+
     def play(self) -> int:
         choose, pieces = random.Random(0).choice, 0
         for start in self.games:
@@ -137,14 +160,21 @@ class Botris:
         self.game, queues = self._game(0)
         self.game.queue = queues[0]
         self.game.board = self.boards[0]
+        self.starts = [self._start(board, n % 7) for n, board in enumerate(self.boards)]
+
+    def _start(self, board: Any, first: int) -> tuple[Any, list[Any]]:
+        """Return a game on `board` with the kind numbered `first` in play, and its placements."""
+        game, (kind, *queue) = self.core.CGame(), (self.kinds[first:] + self.kinds)[:7]
+        game.board, game.current_piece, game.queue = board, self.core.cpiece.CPiece(kind), queue
+        return game, self.core.god_movegen(board, kind)
 
     def _board(self, board: mk.Board) -> Any:
-        own = self.core.CBoard()
+        grid = self.core.CBoard()
         for x in range(10):
             for y in range(20):
                 if board[x, y]:
-                    own.set(x, y)
-        return own
+                    grid.set(x, y)
+        return grid
 
     def _game(self, seed: int) -> tuple[Any, list[list[Any]]]:
         """Return a game with the pieces of ours, and its queues, since it has no randomizer."""
@@ -197,6 +227,12 @@ class Botris:
         for _ in range(50_000):
             game.copy().place_piece(piece)
         return 50_000
+
+    def place_every(self) -> int:
+        for game, placements in self.starts:
+            for piece in placements:
+                game.copy().place_piece(piece)
+        return sum(len(placements) for _, placements in self.starts)
 
     def play(self) -> int:
         choose, pieces = random.Random(0).choice, 0

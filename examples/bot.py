@@ -1,29 +1,28 @@
 """A bot in thirty lines: it plays the placement that leaves the tidiest board."""
 
-from itertools import pairwise
+from operator import sub
 
 import minokit as mk
 
 
-def untidiness(board: mk.Board) -> float:
+def untidiness(position: mk.Position) -> float:
     """Weigh the stack's height, its holes and the steps in its surface."""
-    columns = ["".join(cells).lstrip(".") for cells in zip(*str(board).split(), strict=True)]
-    heights = [len(column) for column in columns]
-    holes = sum(column.count(".") for column in columns)
-    steps = sum(abs(left - right) for left, right in pairwise(heights))
-    return sum(heights) + 4 * holes + 0.5 * steps
+    board = position.board
+    heights = board.heights
+    steps: int = sum(map(abs, map(sub, heights, heights[1:])))
+    return sum(heights) + 4 * board.holes + 0.5 * steps
 
 
-def choose(game: mk.Game) -> mk.Piece:
-    board = game.board
-    return min(game.placements(), key=lambda piece: untidiness(board.place(piece)))
+def choose(position: mk.Position) -> mk.Piece:
+    scores = list(map(untidiness, position.children()))
+    return position.placements()[scores.index(min(scores))]
 
 
 game = mk.Game("guideline", seed=1)
 for _ in range(1000):
-    if game.over:
+    if game.position is None:
         break
-    game.place(choose(game))
+    game.place(choose(game.position))
 
 print(game.board)
 print(f"{game.lines} lines, {game.score:,} points")

@@ -19,6 +19,7 @@ from minokit._native import (
     Handling,
     Lock,
     Piece,
+    Position,
     Replay,
     Rules,
 )
@@ -37,6 +38,7 @@ __all__ = [
     "Lock",
     "ParseError",
     "Piece",
+    "Position",
     "Replay",
     "Rotation",
     "Rules",

@@ -16,18 +16,19 @@ __all__ = [
     "Lock",
     "Page",
     "Piece",
+    "Position",
     "Replay",
     "Rules",
     "_Games",
+    "_Match",
     "_afterstates",
+    "_analyse",
     "_backend",
     "_backends",
-    "_bag",
     "_board_of",
-    "_chain_after",
     "_check_room",
-    "_count_in_rust",
     "_decode",
+    "_default_weights",
     "_encode",
     "_has_fumen",
     "_layout",
@@ -43,12 +44,13 @@ __all__ = [
     "_suggest",
     "_text_of",
     "_unpickle",
-    "_weight_names",
 ]
 
 _Path: TypeAlias = str | os.PathLike[str]
 _Cells: TypeAlias = tuple[tuple[int, int], ...]
 _Table: TypeAlias = Mapping[str, Any]
+_Attacks: TypeAlias = int | Iterable[int | tuple[int, int | None]]
+_Settings: TypeAlias = tuple[list[tuple[str, float]], int | None, float | None, int]
 _EventType: TypeAlias = Literal["spawn", "move", "rotate", "hold", "lock", "garbage", "over"]
 
 _VERSION: str
@@ -58,7 +60,6 @@ def _board_of(numbers: bytes, rules: Rules) -> Board: ...
 def _check_room(count: int, size: int, what: str) -> None: ...
 def _layout(rules: Rules) -> tuple[int, int, list[int], list[str], list[str], list[str]]: ...
 def _numbers_of(board: Board) -> bytes: ...
-def _bag(game: Game) -> list[str] | None: ...
 def _pattern(pattern: str, rules: Rules) -> int: ...
 def _perfect_clear_rate(
     board: Board, pattern: str, lines: int, hold: bool, threads: int, progress: Any
@@ -66,15 +67,14 @@ def _perfect_clear_rate(
 def _perfect_clears(
     board: Board, queue: str | Iterable[str], lines: int, hold: bool, most: int
 ) -> list[list[Piece]]: ...
-def _suggest(
-    game: Any, weights: Sequence[float], nodes: int, ms: float | None, threads: int
-) -> tuple[list[Piece], int, int]: ...
-def _weight_names() -> list[str]: ...
-def _chain_after(board: Board, piece: Piece, combo: int, back_to_back: int) -> tuple[int, int]: ...
+def _suggest(position: Position, settings: _Settings) -> list[Piece]: ...
+def _analyse(
+    position: Position, settings: _Settings
+) -> list[tuple[float, tuple[Piece, ...], int]]: ...
+def _default_weights() -> list[tuple[str, float]]: ...
 def _overlay(board: Board, placements: Iterable[Piece]) -> tuple[Board, list[str]]: ...
 def _backend() -> str: ...
 def _backends() -> list[str]: ...
-def _count_in_rust(boards: list[Board], queue: str, times: int, batch: bool) -> int: ...
 def _decode(text: str, rules: Rules | str) -> list[Page]: ...
 def _encode(pages: Page | Board | Iterable[Page | Board]) -> str: ...
 def _has_fumen(text: str) -> bool: ...
@@ -145,6 +145,13 @@ class Rules:
 
     def to_toml(self) -> str:
         """Return a rules file that gives every option, so that it depends on no preset."""
+
+    def shape(self, kind: str, rotation: Rotation | int = 0) -> _Cells:
+        """Return the cells of `kind`, sorted, as offsets from a piece's `x` and `y`.
+
+        >>> Rules().shape("T")
+        ((-1, 0), (0, 0), (0, 1), (1, 0))
+        """
 
     @property
     def rotation(self) -> str:
@@ -372,6 +379,15 @@ class Board:
         XXXXXXXXX.
         """
 
+    @staticmethod
+    def from_rows(rows: Iterable[int], rules: Rules | str = "guideline") -> Board:
+        """Return a board of garbage from its `rows`, bottom first, in which bit x is column x.
+
+        >>> print(Board.from_rows([0b111, 0b10]))
+        .X........
+        XXX.......
+        """
+
     def to_fumen(self) -> str:
         """Return a fumen of one page. See `fumen.encode` for what it can hold."""
 
@@ -382,6 +398,25 @@ class Board:
     @property
     def key(self) -> bytes:
         """Its size and occupancy without the colours, for transposition tables."""
+
+    @property
+    def rows(self) -> tuple[int, ...]:
+        """Its rows from the bottom to the top of the stack. Bit x of each is column x."""
+
+    @property
+    def heights(self) -> tuple[int, ...]:
+        """For each column, the number of rows up to its highest filled cell."""
+
+    @property
+    def holes(self) -> int:
+        """The number of empty cells that have a filled one somewhere above them."""
+
+    def mirror(self) -> Board:
+        """Return it with left and right exchanged. J and L swap colours, as do S and Z.
+
+        >>> print(Board.from_text("JJJ.SS...X").mirror())
+        X...ZZ.LLL
+        """
 
     def replace(
         self,
@@ -410,6 +445,17 @@ class Board:
         spin: Spin | int | None = None,
     ) -> Piece:
         """Return a piece centred on (x, y), judged as not turned unless `spin` claims one."""
+
+    def piece_on(
+        self, kind: str, cells: Iterable[Sequence[int]], *, spin: Spin | int | None = None
+    ) -> Piece:
+        """Return the piece that covers `cells`, in the first rotation that can.
+
+        It is judged as by `piece`. Raises `IllegalMoveError` if `kind` has no such shape.
+
+        >>> Board().piece_on("T", [(0, 0), (0, 1), (0, 2), (1, 1)])
+        <Piece T x=0 y=1 rotation=RIGHT spin=NONE>
+        """
 
     def move(self, piece: Piece, action: Action | int) -> Piece | None:
         """Return `piece` after one input, or `None` if it cannot move.
@@ -460,6 +506,17 @@ class Board:
         >>> board = Board()
         >>> [action.name for action in board.path(board.piece("O", 0, 0))]
         ['DAS_LEFT', 'HARD_DROP']
+        """
+
+    def finesse(self, placement: Piece) -> int | None:
+        """Return the fewest presses that take a new piece to `placement`, without the hard drop.
+
+        A player who uses more has made a finesse fault. A press is a tap or a hold of left or
+        right, or a quarter turn. It is `None` for a piece that has to be tucked or twisted in.
+
+        >>> board = Board()
+        >>> board.finesse(board.piece("O", 1, 0))
+        2
         """
 
     def lines_cleared(self, piece: Piece) -> int:
@@ -596,6 +653,183 @@ class Event:
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
 
+@type_check_only
+class _PositionFields(TypedDict, total=False):
+    board: Board
+    queue: str | Iterable[str]
+    held: str | None
+    can_hold: bool
+    combo: int
+    back_to_back: int
+    incoming: _Attacks
+    bag: str | Iterable[str] | None
+    piece: Piece | None
+    pieces: int
+    sent: int
+    lines: int
+    level: int | None
+    combo_surplus: int
+    time: float
+    unknown_rows: int
+    over: bool
+
+@final
+class Position:
+    """All that a player knows as a piece spawns, and nothing hidden. It is an immutable value.
+
+    `queue` starts with the piece in play, and no piece is invented after it. `incoming` is a number
+    of rows, or a list of attacks, each of which is `rows` or `(rows, hole)`. Each argument reads
+    back as the attribute of its name, which says what it means.
+
+    Positions are equal if every line of play does the same in both, points aside. So different
+    orders of moves that lead to one position meet in a `dict` or a `set`.
+
+    >>> board = Board.from_text("XX......../X...XXXXXX/XX.XXXXXXX")
+    >>> position = Position(board, "TIOSZ", back_to_back=1, incoming=3)
+    >>> best = max(position.children(), key=lambda child: child.last_lock.attack)
+    >>> best.last_lock.attack, best.last_lock.sent, best.incoming, best.queue
+    (5, 2, 0, ('I', 'O', 'S', 'Z'))
+    """
+
+    def __new__(
+        cls,
+        board: Board,
+        queue: str | Iterable[str],
+        *,
+        held: str | None = None,
+        can_hold: bool = True,
+        combo: int = 0,
+        back_to_back: int = 0,
+        incoming: _Attacks = 0,
+        bag: str | Iterable[str] | None = None,
+        piece: Piece | None = None,
+        pieces: int = 0,
+        sent: int = 0,
+        lines: int = 0,
+        level: int | None = None,
+        combo_surplus: int = 0,
+        time: float = 0,
+        unknown_rows: int = 0,
+        over: bool = False,
+    ) -> Self: ...
+    def replace(self, **changes: Unpack[_PositionFields]) -> Position:
+        """Return this position with some of its arguments changed, and no `last_lock`."""
+
+    def placements(self) -> list[Piece]:
+        """Return the placements of the piece in play, and then of the one that holding brings.
+
+        Those by hold are there only if that piece is known and of another kind. The list is empty
+        when the queue has run out or the game is over.
+        """
+
+    def play(self, piece: Piece) -> Position:
+        """Return the position after one of the `placements`. Any other raises `IllegalMoveError`.
+
+        It holds first if it must, and does all that `Game.place` does.
+        """
+
+    def play_unchecked(self, piece: Piece) -> Position:
+        """Return the position after a move that another engine has judged, with the spin it claims.
+
+        It does not ask whether `piece` can get there. It raises `IllegalMoveError` only if the
+        piece does not fit, or its kind cannot be played now.
+        """
+
+    def children(self) -> list[Position]:
+        """Return the position after each of the `placements`, in order."""
+
+    @property
+    def rules(self) -> Rules:
+        """The rules, which are those of its board."""
+
+    @property
+    def board(self) -> Board:
+        """The filled cells, without their colours: they all read as garbage.
+
+        Under rules that reward clearing garbage, the rows that hold none read as "I" instead.
+        """
+
+    @property
+    def queue(self) -> tuple[str, ...]:
+        """The known pieces, starting with the one in play."""
+
+    @property
+    def held(self) -> str | None:
+        """The kind in hold."""
+
+    @property
+    def can_hold(self) -> bool:
+        """False if this turn has used the hold. Rules with no hold never allow one."""
+
+    @property
+    def combo(self) -> int:
+        """Clears in a row; 0 for none."""
+
+    @property
+    def back_to_back(self) -> int:
+        """Difficult clears in a row; 0 for none."""
+
+    @property
+    def incoming(self) -> int:
+        """The rows of garbage that wait to enter, in all."""
+
+    @property
+    def attacks(self) -> tuple[tuple[int, int | None], ...]:
+        """Each attack that waits, oldest first, as `(rows, hole)`. An unknown hole is `None`."""
+
+    @property
+    def bag(self) -> tuple[str, ...] | None:
+        """The kinds left in the bag after the queue, or `None` if they are not known."""
+
+    @property
+    def piece(self) -> Piece | None:
+        """The piece in play, if it has moved to where it has other placements than at its spawn."""
+
+    @property
+    def pieces(self) -> int:
+        """The pieces locked so far, which say whether the rules' opener has ended."""
+
+    @property
+    def sent(self) -> int:
+        """The rows sent so far. In the opener, they decide whether an attack cancels double."""
+
+    @property
+    def lines(self) -> int:
+        """The rows cleared so far."""
+
+    @property
+    def level(self) -> int:
+        """The level. By default it is the one that the rules give for `lines`."""
+
+    @property
+    def combo_surplus(self) -> int:
+        """The rows that this combo has cleared beyond one a clear. Only TGM's score counts them."""
+
+    @property
+    def time(self) -> float:
+        """The milliseconds played, for rules whose attacks grow with time. Moves take none."""
+
+    @property
+    def unknown_rows(self) -> int:
+        """The number of rows up to the highest row of garbage whose hole is not known.
+
+        A hole is never guessed. Such garbage enters as full rows, and none of these rows clears.
+        """
+
+    @property
+    def over(self) -> bool:
+        """Whether the game has ended. A queue that has run out does not end it."""
+
+    @property
+    def last_lock(self) -> Lock | None:
+        """What the piece that led here did. Its `score` ignores soft drops and the rules' limit."""
+
+    def _repr_svg_(self) -> str: ...
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
+    def __copy__(self) -> Self: ...
+    def __deepcopy__(self, memo: object, /) -> Self: ...
+
 @final
 class Game:
     """A game, played turn by turn (`apply`, `place`) or in real time (`press`, `advance`).
@@ -623,6 +857,25 @@ class Game:
         held: str | None = None,
         record: bool = False,
     ) -> Self: ...
+    @staticmethod
+    def from_position(
+        position: Position,
+        *,
+        seed: int | None = None,
+        handling: Handling | None = None,
+        record: bool = False,
+    ) -> Game:
+        """Return a game that stands at `position`, with no score yet.
+
+        What the position does not know comes from `seed`: the order of the rest of the bag, the
+        pieces after that, and the holes of garbage.
+
+        >>> game = Game.from_position(Position(Board(), "TIOSZJ", bag="L"), seed=7)
+        >>> _ = game.apply(Action.HARD_DROP)
+        >>> game.queue
+        ('O', 'S', 'Z', 'J', 'L')
+        """
+
     def apply(self, action: Action | int) -> bool:
         """Make one input with no time passing, and return whether it did anything.
 
@@ -671,8 +924,13 @@ class Game:
     def receive(self, rows: int) -> None:
         """Queue an attack, which clears can cancel. It never changes the pieces dealt."""
 
-    def copy(self) -> Game:
-        """Return an independent game with the same future."""
+    def copy(self, seed: int | None = None) -> Game:
+        """Return an independent game with the same future, or with another one if given a `seed`.
+
+        With a seed, all that the player sees stays. The pieces after the previews and the holes of
+        garbage that has not entered are drawn anew, as the rules could have drawn them. Such a copy
+        does not record.
+        """
 
     @property
     def rules(self) -> Rules:
@@ -689,6 +947,10 @@ class Game:
     @property
     def board(self) -> Board:
         """The board, without the piece in play."""
+
+    @property
+    def position(self) -> Position | None:
+        """All that the player knows, and nothing hidden; `None` between pieces and once over."""
 
     @property
     def piece(self) -> Piece | None:
@@ -813,7 +1075,7 @@ class Replay:
 
     @property
     def duration(self) -> float:
-        """The milliseconds that it covers."""
+        """The game's time at its end, in milliseconds."""
 
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
@@ -894,6 +1156,16 @@ class Page:
     def _repr_svg_(self) -> str: ...
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
+
+@final
+class _Match:
+    def __new__(cls, game: Game) -> Self: ...
+    def games(self) -> list[Game]: ...
+    def place(self, first: Piece, second: Piece) -> list[Lock]: ...
+    @property
+    def over(self) -> bool: ...
+    @property
+    def winner(self) -> int | None: ...
 
 @final
 class _Games:

@@ -6,7 +6,6 @@ import pytest
 
 import minokit as mk
 from helpers import DATA, as_cells, cases, follow, outcome, real_data
-from minokit import _native
 
 PERFT = json.loads((DATA / "perft.json").read_text())
 
@@ -68,7 +67,7 @@ def test_real_boards_have_cobras_count(backend):
     assert len(boards) == 2000
     assert sum(len(board.placements(kind)) for board in boards for kind in "IJLOSTZ") == 328_557
     assert sum(board.count_placements(kind) for board in boards for kind in "IJLOSTZ") == 328_557
-    assert _native._count_in_rust(boards, "IJLOSTZ", 1, batch=True) == 328_557
+    assert sum(len(mk.batch.placements(boards, kind, rows=0)) for kind in "IJLOSTZ") == 328_557
 
 
 def test_paths_on_real_boards_lock_their_placements():

@@ -134,6 +134,9 @@ def valid_arguments():
         "queue": "TI",
         "text": "",
         "game": game(),
+        "game_or_position": game(),
+        "position": game().position,
+        "cells": T.cells,
         "games": [game()],
         "placements": [T],
         "solutions": [[T]],
@@ -156,6 +159,7 @@ def started(env):
 
 INSTANCES = {
     "Board": lambda: BOARD,
+    "Position": lambda: game().position,
     "Game": game,
     "Replay": lambda: game().replay,
     "Page": lambda: PAGE,
@@ -210,7 +214,7 @@ def parameters_of(function):
             "copy",
             "threads",
         ],
-        "changes": surface.members(mk.fumen.Page),
+        "changes": surface.members(mk.fumen.Page) + surface.members(mk.Position),
     }
     others = [
         name
@@ -230,7 +234,7 @@ def is_refused(make, changes):
     required, _ = parameters_of(function)
     right = valid_arguments() | changes
     # A budget this large is valid, and would only make the test slow.
-    if function is mk.search.suggest and any(
+    if function in (mk.search.suggest, mk.search.analyse) and any(
         isinstance(changes.get(name), int) and changes[name] > 130 for name in ["nodes"]
     ):
         return False

@@ -12,18 +12,25 @@ from helpers import ROOT, TSD, python
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="the stand-in peer is a script")
 
 
+NODES = 100 * sum(map(mk.Board.from_text(TSD).count_placements, "IJLOSTZ"))
+
+
+def stand_in(path, nodes):
+    path.write_text(f"#!{sys.executable}\nprint('Nodes: {nodes} Time: 1.5ms')\n")
+    path.chmod(0o755)
+    return path
+
+
 def compare(tmp_path, nodes):
-    peer, boards = tmp_path / "stand-in", tmp_path / "boards.txt"
-    peer.write_text(f"#!{sys.executable}\nprint('Nodes: {nodes} Time: 1.5ms')\n")
-    peer.chmod(0o755)
+    peer, boards = stand_in(tmp_path / "stand-in", nodes), tmp_path / "boards.txt"
     boards.write_text(TSD)
     options = ["--boards", boards, "--boards-peer", peer, "--save", tmp_path / "run.json"]
+    options += ["--bench", stand_in(tmp_path / "ours", NODES)]
     return python(ROOT / "benchmarks" / "compare.py", *options, "--only", "batch", "--rounds", 2)
 
 
 def test_a_row_has_a_ratio_for_each_round(tmp_path):
-    nodes = 100 * sum(map(mk.Board.from_text(TSD).count_placements, "IJLOSTZ"))
-    assert "| The same as a batch | stand-in |" in compare(tmp_path, nodes).stdout
+    assert "| The same as a batch | stand-in |" in compare(tmp_path, NODES).stdout
     (row,) = json.loads((tmp_path / "run.json").read_text())
     assert len(row["ratios"]) == 2
 
@@ -32,3 +39,10 @@ def test_counts_that_differ_stop_the_run(tmp_path):
     result = compare(tmp_path, 7)
     assert result.returncode != 0
     assert "the counts differ" in result.stderr
+
+
+def test_the_example_bot_is_timed_beside_an_earlier_one(tmp_path):
+    (boards := tmp_path / "boards.txt").write_text(TSD)
+    options = ["--boards", boards, "--earlier", sys.executable, ROOT / "examples" / "bot.py"]
+    result = python(ROOT / "benchmarks" / "positions.py", *options, "--only", "bot", "--rounds", 1)
+    assert "| `examples/bot.py` | the earlier minokit |" in result.stdout, result

@@ -94,6 +94,7 @@ def test_every_option_is_documented():
     [
         ("find_spins", r"FULL T-spin, 3 cleared: .* HARD_DROP\n"),
         ("bot", r"\n39\d lines"),
+        ("beam_search", r"\n300 pieces, 11\d lines, ([7-9]|1\d)\d rows of attack"),
         ("judge_spin", r"3-corner +FULL\n3-corner-no-wall +NONE\n(.*\n)*guideline +MINI\n"),
     ],
 )

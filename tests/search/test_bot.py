@@ -1,7 +1,9 @@
 """The bot plays well under any rules, and uses only what a player can see."""
 
+import functools
 import itertools
 import json
+import pickle
 import re
 
 import pytest
@@ -106,7 +108,7 @@ def test_the_bot_cancels_garbage_that_would_end_the_game():
 
 
 def test_weights_change_the_play_and_load_from_a_file(tmp_path):
-    assert list(WEIGHTS) == _native._weight_names()
+    assert (len(WEIGHTS), WEIGHTS["burn"]) == (28, -0.591)
     assert load_weights(DATA / "version-1" / "weights.json") == {"holes": 5, "rows_with_holes": 0.5}
     game = mk.Game(seed=0)
     assert not any(lock.lines for lock in play(game, 12, weights={"holes": 5}))
@@ -131,3 +133,38 @@ def test_the_tuner_writes_weights(tmp_path):
     assert "wins" in python(ROOT / "examples" / "tune_bot.py", *options, cwd=tmp_path).stdout
     tuned = load_weights(tmp_path / "weights.json")
     assert (tuned.keys(), tuned != dict(WEIGHTS)) == (WEIGHTS.keys(), True)
+
+
+@given(strategies.games(), strategies.calls)
+@settings(max_examples=60)
+def test_an_analysis_is_the_suggestion_with_lines_that_can_be_played(game, calls):
+    strategies.play(game, calls)
+    plans = mk.search.analyse(game, nodes=5000)
+    assert [plan.moves[0] for plan in plans] == suggest(game, nodes=5000)
+    assert [plan.value for plan in plans] == sorted((plan.value for plan in plans), reverse=True)
+    assert pickle.loads(pickle.dumps(plans)) == plans
+    if position := game.position:
+        assert mk.search.analyse(position, nodes=5000) == plans
+        assert len(plans[0].moves) == max(len(plan.moves) for plan in plans)
+    for plan in plans:
+        after = functools.reduce(mk.Position.play, plan.moves, position)
+        assert after.pieces == position.pieces + len(plan.moves)
+
+
+def test_the_bot_knows_that_the_opener_cancels_double():
+    board = mk.Board.from_text("XXXXXXXXX./" * 4 + "XXXX.XXXXX", "tetrio")
+    weights = dict.fromkeys(WEIGHTS, 0) | {"garbage": -1}
+
+    def value(pieces):
+        position = mk.Position(board, "IOOO", incoming=10, pieces=pieces)
+        return mk.search.analyse(position, weights=weights)[0].value
+
+    # Four rows with garbage in them send 5, which cancels all 10 only in the opener.
+    assert (value(13), value(14) < -4) == (0, True)
+
+
+def test_the_bot_finishes_a_game_that_has_a_goal():
+    game = mk.Game(mk.Rules("tgm", levels={"goal": 50}), seed=0)
+    while not game.over:
+        play(game, 1)
+    assert (game.level, max(game.board.heights) < 10) == (50, True)

@@ -205,3 +205,29 @@ def test_a_patterns_queues():
 def test_a_mistake_is_named(call, error, message):
     with pytest.raises(error, match=re.escape(message)):
         call()
+
+
+def solutions_by_playing(position, rows):
+    """Return every solution as kinds and cells, by playing each line of a position."""
+    found = set()
+    for child in position.children():
+        lock = child.last_lock
+        if max(y for _, y in lock.piece.cells) < rows:
+            ends = {()} if lock.perfect_clear else solutions_by_playing(child, rows - lock.lines)
+            found |= {((lock.piece.kind, lock.piece.cells), *end) for end in ends}
+    return found
+
+
+@pytest.mark.parametrize("clutch", [False, True])
+@pytest.mark.parametrize("lock_out", [False, True])
+def test_under_a_low_spawn_the_solver_tops_out_and_clutches_as_a_game_does(clutch, lock_out):
+    options = {"clutch": clutch, "lock_out": lock_out, "spawn_row": 2, "visible_rows": 2}
+    rules, rng, solved = mk.Rules("ultrastack", width=4, height=8, **options), random.Random(0), 0
+    for _ in range(150):
+        # Four rows take at most five pieces, so the last one is never played from hold.
+        board, queue = mk.Board(rules), rng.choices(rules.pieces, k=7)
+        found = perfect_clears(board, queue, lines=4)
+        moves = {tuple((piece.kind, piece.cells) for piece in solution) for solution in found}
+        assert moves == solutions_by_playing(mk.Position(board, queue), 4), queue
+        solved += bool(found)
+    assert solved > 10

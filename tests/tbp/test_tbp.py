@@ -30,10 +30,8 @@ def test_each_pieces_centre_is_the_protocols():
             cells = [(y, -x) for x, y in cells]
         for board in map(mk.Board, mk.Rules.presets()):
             for piece in board.placements(kind):
-                assert (
-                    _messages.piece_on(board, *_messages.read_move(_messages.move_of(piece)))
-                    == piece
-                )
+                name, cells, spin = _messages.read_move(_messages.move_of(piece))
+                assert board.piece_on(name, cells, spin=spin) == piece
 
 
 @pytest.mark.parametrize("rules", ["guideline", "tetrio-s1", "nes"])
@@ -162,3 +160,27 @@ def test_rules_that_the_protocol_lacks_are_refused(tmp_path):
         for game in [mk.Game("ultrastack"), game_on("", queue="I3"), mk.Game(mk.Rules(width=8))]:
             with pytest.raises(ValueError, match="the protocol"):
                 bot.suggest(game)
+
+
+def test_the_server_offers_a_games_moves_after_a_clear_with_the_spawn_covered():
+    game = game_on(
+        "..XXXXXX../" * 3 + "XXXXXXXX../" * 2 + "XXXXXXXXX./" * 19, "tetrio", queue="OTL"
+    )
+    position = mk.Position(game.board, "OTL", combo=1)
+    start = {"type": "start", "hold": None, "queue": [*"OTL"], "combo": 1, "back_to_back": False}
+    clear = next(child for child in position.children() if child.last_lock.lines == 2)
+    messages = [
+        start | {"board": _messages.rows_of(game.board)},
+        {"type": "play", "move": _messages.move_of(clear.last_lock.piece)},
+        {"type": "suggest"},
+    ]
+    result = minokit(
+        "bot", "--rules", "tetrio", "--nodes", 0, input="\n".join(map(json.dumps, messages))
+    )
+    moves = json.loads(result.stdout.splitlines()[-1])["moves"]
+    after = mk.Game.from_position(position)
+    after.place(clear.last_lock.piece)
+    assert after.board.spawn(after.piece.kind) is None
+    assert sorted(map(json.dumps, moves)) == sorted(
+        json.dumps(_messages.move_of(piece)) for piece in after.placements()
+    )

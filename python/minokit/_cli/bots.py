@@ -12,6 +12,7 @@ from typing import Any
 import click
 
 import minokit as mk
+from minokit import _native
 from minokit._cli.inputs import NamedRules, rules_option, threads_option
 from minokit._cli.output import json_option, print_json, progress
 from minokit.draw._scene import inert
@@ -36,6 +37,12 @@ _weights_option = click.option(
 )
 
 
+def _search_options(ms: float, nodes: int | None, weights: Path | None) -> dict[str, Any]:
+    """Return the keyword arguments of our bot."""
+    budget = {"ms": ms} if nodes is None else {"nodes": nodes}
+    return {**budget, "weights": mk.search.load_weights(weights) if weights else None}
+
+
 @click.command()
 @_ms_option
 @_nodes_option
@@ -51,10 +58,8 @@ def bot(
 
     For example: minokit bot --rules tetrio --ms 50
     """
-    own = mk.search.load_weights(weights) if weights else None
-    server = Server(
-        rules[1] if rules else mk.Rules(), nodes or 0, ms if nodes is None else None, threads, own
-    )
+    options = _search_options(ms, nodes, weights) | {"threads": threads}
+    server = Server(rules[1] if rules else mk.Rules(), options)
     server.run(sys.stdin.buffer, click.echo, lambda words: click.echo(inert(words), err=True))
 
 
@@ -73,16 +78,10 @@ class _Player:
             self.name = self._child.name
             self._child.follow(game)
 
-    def move(self, game: mk.Game) -> int:
-        """Play one piece, and return the rows that it sends."""
+    def choose(self, game: mk.Game) -> mk.Piece | None:
         if self._child:
-            piece = self._child.suggest(game, ms=self._ms)
-        else:
-            piece = mk.search.suggest(game, **self._options)[0]
-        assert piece, "a game that is not over has a piece"
-        lock = game.place(piece)
-        self.attack, self.pieces = self.attack + lock.attack, self.pieces + 1
-        return lock.sent
+            return self._child.suggest(game, ms=self._ms)
+        return mk.search.suggest(game, **self._options)[0]
 
     def close(self) -> None:
         if self._child:
@@ -92,33 +91,33 @@ class _Player:
 
 def _play(players: list[_Player], rules: mk.Rules, seed: int, pieces: int) -> None:
     """Play one game, in which both place a piece at once and then get each other's attack."""
-    games = {player: mk.Game(rules, seed=seed) for player in players}
-    losers: list[_Player] = []
+    duel = _native._Match(mk.Game(rules, seed=seed))
+    forfeited: list[_Player] = []
 
-    def attempt(player: _Player, method: str) -> Any:
+    def attempt(player: _Player, method: str, game: mk.Game) -> Any:
         try:
-            return None if player in losers else getattr(player, method)(games[player])
+            return None if player in forfeited else getattr(player, method)(game)
         except mk.tbp.ForfeitError as error:
             click.echo(inert(f"seed {seed}: {error}"), err=True)
-            losers.append(player)
+            forfeited.append(player)
             player.forfeits += 1
             player.close()
 
     for _ in range(pieces):
-        if losers or (losers := [player for player in players if games[player].over]):
+        if duel.over:
             break
+        games = dict(zip(players, duel.games(), strict=True))
         for player in players:
-            attempt(player, "follow")
-        # A child thinks while our bot does, and for as long.
-        sent = {
-            player: attempt(player, "move")
-            for player in sorted(players, key=lambda own: not own.is_ours)
-        }
-        for player, other in zip(players, reversed(players), strict=True):
-            games[other].receive(sent[player] or 0)
-    losers = losers or [player for player in players if games[player].over]
-    for player in players:
-        player.wins += len(losers) == 1 and player not in losers
+            attempt(player, "follow", games[player])
+        # Our bot goes first, so that a child thinks at the same time, and for as long.
+        ours_first = sorted(players, key=lambda player: not player.is_ours)
+        moves = {player: attempt(player, "choose", games[player]) for player in ours_first}
+        if forfeited:
+            break
+        for player, lock in zip(players, duel.place(*map(moves.__getitem__, players)), strict=True):
+            player.attack, player.pieces = player.attack + lock.attack, player.pieces + 1
+    for side, player in enumerate(players):
+        player.wins += duel.winner == side or (bool(forfeited) and player not in forfeited)
 
 
 def wilson(rate: float, count: int) -> tuple[float, float]:
@@ -168,9 +167,8 @@ def match(
 
     For example: minokit match minokit ./cold-clear-2 --games 20
     """
-    options = {"ms": ms} if nodes is None else {"nodes": nodes}
-    own = {"weights": mk.search.load_weights(weights) if weights else None}
-    players = [_Player(command, ms, timeout, options | own) for command in (first, second)]
+    options = _search_options(ms, nodes, weights)
+    players = [_Player(command, ms, timeout, options) for command in (first, second)]
     with ExitStack() as stack:
         # A child has a session of its own, so it would not hear of these.
         for name in {"SIGTERM", "SIGHUP"} & vars(signal).keys():
@@ -186,12 +184,12 @@ def match(
     low, high = wilson(rate := (players[0].wins + draws / 2) / games, games)
     sides = [
         {
-            "name": own.name,
-            "wins": own.wins,
-            "forfeits": own.forfeits,
-            "attack_per_piece": own.attack / max(own.pieces, 1),
+            "name": player.name,
+            "wins": player.wins,
+            "forfeits": player.forfeits,
+            "attack_per_piece": player.attack / max(player.pieces, 1),
         }
-        for own in players
+        for player in players
     ]
     if as_json:
         return print_json(

@@ -144,9 +144,9 @@ class Games:
         return len(self._core)
 
     def __getitem__(self, index: SupportsIndex) -> Game:
-        if not -len(self) <= (own := operator.index(index)) < len(self):
+        if not -len(self) <= (place := operator.index(index)) < len(self):
             raise IndexError(f"the games are numbered from 0 to {len(self) - 1}")
-        return self._core.game(own % len(self))
+        return self._core.game(place % len(self))
 
     def __repr__(self) -> str:
         return f"<Games {len(self)} of {self.rules!r}>"

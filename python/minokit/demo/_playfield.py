@@ -26,7 +26,6 @@ class Playfield:
             blind: mk.draw.palette(rules, colour_blind=blind) for blind in (False, True)
         }
         self.palette = self._palettes[False]
-        self._shapes: dict[str, Sequence[Cell]] = {}
         self._board: mk.Board | None = None
         self._stack: list[tuple[Cell, str]] = []
         self._largest_cell = min(30, 650 / self._rows, width / rules.width)
@@ -167,13 +166,11 @@ class Playfield:
 
     def _draw_kind(self, canvas: Canvas, kind: str, x: float, y: float, alpha: float = 1) -> None:
         """Draw a piece as it spawns, in the middle of a slot."""
-        if kind not in self._shapes:
-            roomy = mk.Board(self._rules.replace(width=10, height=40, spawn_row=20))
-            self._shapes[kind] = roomy.piece(kind, 4, 20).cells
-        columns, rows = zip(*self._shapes[kind], strict=True)
+        cells = self._rules.shape(kind)
+        columns, rows = zip(*cells, strict=True)
         wide, high = max(columns) - min(columns) + 1, max(rows) - min(rows) + 1
         size = canvas.snap(min(21, (_SLOT_WIDTH - 12) / wide, (_SLOT_HEIGHT - 10) / high))
         x, y = x + (_SLOT_WIDTH - wide * size) / 2, y + (_SLOT_HEIGHT - high * size) / 2
-        for column, row in self._shapes[kind]:
+        for column, row in cells:
             left, top = x + (column - min(columns)) * size, y + (max(rows) - row) * size
             canvas.figure("tile", left, top, size, self.palette[kind], alpha)

@@ -10,8 +10,6 @@ from minokit.demo._words import call_out
 
 TURNS = (Action.ROTATE_CW, Action.ROTATE_CCW, Action.ROTATE_180)
 _SHIFTS = (Action.LEFT, Action.RIGHT, Action.DAS_LEFT, Action.DAS_RIGHT)
-# Finesse allows two quarter turns for a half, as not every player has a key for one.
-_FINESSE = (*_SHIFTS, Action.ROTATE_CW, Action.ROTATE_CCW)
 _CALL_OUT_MS = 2500
 _EFFECT_MS = {"clear": 260, "drop": 180, "lock": 130}
 
@@ -158,10 +156,8 @@ class Session:
 
     def _is_fault(self, board: mk.Board, piece: mk.Piece) -> bool:
         """Return whether fewer presses would have done. A tuck or a twist is never a fault."""
-        try:
-            return self._presses > len(board.path(piece, actions=_FINESSE)) - 1
-        except mk.IllegalMoveError:
-            return False
+        fewest = board.finesse(piece)
+        return fewest is not None and self._presses > fewest
 
 
 def _sound(lock: mk.Lock) -> str:

@@ -2,10 +2,9 @@
 
 import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
-from minokit._native import Board, Piece, Rules
+from minokit._native import Piece
 from minokit.draw._palette import Colour, palette
 from minokit.draw._scene import Scene, inert
 
@@ -123,9 +122,9 @@ class Figure:
     ) -> None:
         self.words.append(TextLine(left, top + TEXT_SIZE, title))
         rules, bottom = scene.board.rules, top + self._layout.rows
-        board, top = _large_board(rules), top + 1.2
+        top += 1.2
         for kind in kinds:
-            cells = board.piece(kind, 8, 8).cells
+            cells = rules.shape(kind)
             x0, y0 = min(x for x, _ in cells), max(y for _, y in cells)
             if (end := top + 0.5 * (y0 - min(y for _, y in cells) + 1)) > bottom:
                 break
@@ -134,12 +133,6 @@ class Figure:
                 Box(left + (x - x0) / 2, top + (y0 - y) / 2, 0.45, 0.45, colour) for x, y in cells
             ]
             top = end + 0.6
-
-
-@lru_cache(maxsize=8)
-def _large_board(rules: Rules) -> Board:
-    """Return a board large enough for any piece, whatever board size `rules` has."""
-    return Board(rules.replace(width=32, height=64))
 
 
 def _centre(piece: Piece) -> tuple[float, float]:

@@ -9,7 +9,7 @@ from typing import TypeVar
 from minokit._checks import instance
 from minokit._enums import Action, Spin
 from minokit._errors import IllegalMoveError
-from minokit._native import Board, Game, Page, Piece
+from minokit._native import Board, Game, Page, Piece, Position
 
 Cell = tuple[int, int]
 _T = TypeVar("_T")
@@ -39,26 +39,32 @@ class Scene:
         """The number of rows that it takes to show everything, with one to spare."""
         pieces = [*filter(None, [self.piece]), *self.ghosts]
         tops = [y + 1 for piece in pieces for _, y in piece.cells]
-        top = max([len(str(self.board).splitlines()), *tops]) + 1
+        top = max([len(self.board.rows), 1, *tops]) + 1
         return min(max(top, self.least_rows), self.board.rules.height)
 
     def cells(self) -> dict[Cell, str]:
         """Return the filled cells of the board, with the garbage row's at y = −1."""
         board, columns = self.board, range(self.board.rules.width)
         under = Board.from_text(self.garbage_row, board.rules)
-        cells = {(x, y): board[x, y] for y in range(len(str(board).splitlines())) for x in columns}
+        cells = {(x, y): board[x, y] for y in range(len(board.rows)) for x in columns}
         cells |= {(x, -1): under[x, 0] for x in columns}
         return {cell: kind for cell, kind in cells.items() if kind}
 
 
-def scene_of(subject: Board | Game | Page) -> Scene:
+def scene_of(subject: Board | Position | Game | Page) -> Scene:
     if isinstance(subject, Board):
         return Scene(subject)
     if isinstance(subject, Page):
         row = subject.garbage_row if subject.garbage_row.strip(".") else ""
         return Scene(subject.board, subject.piece, garbage_row=row, caption=subject.comment)
+    if isinstance(subject, Position):
+        queue = subject.queue[: _MOST_PREVIEWS + 1]
+        return Scene(
+            subject.board, held=subject.held, queue=queue, least_rows=3 * len(queue) // 2 + 4
+        )
     if not isinstance(subject, Game):
-        raise TypeError(f"subject must be a Board, a Game or a Page, not {type(subject).__name__}")
+        wanted = "a Position, a Board, a Game or a Page"
+        raise TypeError(f"subject must be {wanted}, not {type(subject).__name__}")
     return Scene(
         subject.board,
         subject.piece,

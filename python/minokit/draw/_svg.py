@@ -6,7 +6,7 @@ from html import escape
 
 from minokit._checks import instance, integer
 from minokit._enums import Action
-from minokit._native import Board, Game, Page, Piece
+from minokit._native import Board, Game, Page, Piece, Position
 from minokit.draw._figure import BACKGROUND, INK, TEXT_SIZE, Figure
 from minokit.draw._palette import Colour
 from minokit.draw._scene import bounded_list, outcome, scene_of, with_path, with_piece
@@ -23,7 +23,7 @@ class _Svg(str):
 
 
 def svg(
-    subject: Board | Game | Page,
+    subject: Board | Position | Game | Page,
     piece: Piece | None = None,
     *,
     path: bool | Iterable[Action | int] = False,

@@ -78,17 +78,17 @@ class _VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
             chosen = _arrays.flags("reset_mask", options["reset_mask"], self.num_envs).view(
                 np.bool_
             )
-        own = seeds(seed, self.num_envs)
-        if isinstance(own, list):
-            own = [_game_seed(f"seed[{index}]", one) for index, one in enumerate(own)]
-        elif own is not None:
-            first = integer("seed", own, 0, MOST_SEED)
+        game_seeds = seeds(seed, self.num_envs)
+        if isinstance(game_seeds, list):
+            game_seeds = [_game_seed(f"seed[{index}]", one) for index, one in enumerate(game_seeds)]
+        elif game_seeds is not None:
+            first = integer("seed", game_seeds, 0, MOST_SEED)
             is_plain = first + self.num_envs <= 2**64
-            own = (
+            game_seeds = (
                 first if is_plain else [_game_seed("seed", first + n) for n in range(self.num_envs)]
             )
             super().reset(seed=first)
-        self._games.reset(chosen, seed=own)
+        self._games.reset(chosen, seed=game_seeds)
         arrays = self._kept or self._new_arrays()
         self._games._core.observe(arrays)
         return self._observation(arrays), self._info(
@@ -104,8 +104,8 @@ class _VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
             last = np.full(self.num_envs, None, object)
             for index in np.flatnonzero(ended):
                 last[index] = {
-                    key: own[index].copy()
-                    for key, own in zip(self._games._shapes, arrays, strict=False)
+                    key: array[index].copy()
+                    for key, array in zip(self._games._shapes, arrays, strict=False)
                 }
             finals = {"final_obs": last, "_final_obs": ended, "_final_info": ended.copy()}
             finals["final_info"] = self._info(fields, arrays[3], ended)
@@ -151,8 +151,8 @@ class _VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
 def _game_seed(name: str, seed: Any) -> int | None:
     if seed is None:
         return None
-    own = integer(name, seed, 0, MOST_SEED)
-    return own if own < 2**64 else first_seed(own, seeding.np_random(own)[0])
+    value = integer(name, seed, 0, MOST_SEED)
+    return value if value < 2**64 else first_seed(value, seeding.np_random(value)[0])
 
 
 class KeysVectorEnv(_VectorEnv):

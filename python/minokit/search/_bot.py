@@ -3,19 +3,31 @@
 import json
 import os
 from collections.abc import Mapping
-from pathlib import Path
+from dataclasses import dataclass
 from types import MappingProxyType
 
 from minokit import _files, _native
-from minokit._checks import instance, integer, number, thread_count
+from minokit._checks import integer, number, thread_count
 from minokit._errors import ParseError
-from minokit._native import Game, Piece
+from minokit._native import Game, Piece, Position
 
-_NAMES = _native._weight_names()
+WEIGHTS: Mapping[str, float] = MappingProxyType(dict(_native._default_weights()))
 _VERSION = 1
-_DEFAULT_NODES = 100_000
 MOST_MS = 3_600_000
 MOST_NODES = 2**63
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A move, with the bot's reasons for it.
+
+    `moves` is that move and those that the bot plans after it. `value` is in about rows of attack,
+    and means something only beside the other plans of one search, which tried `nodes` moves in all.
+    """
+
+    value: float
+    moves: tuple[Piece, ...]
+    nodes: int
 
 
 def load_weights(path: str | os.PathLike[str]) -> dict[str, float]:
@@ -35,31 +47,39 @@ def _checked(weights: Mapping[str, float]) -> dict[str, float]:
     if not isinstance(weights, Mapping):
         raise TypeError(f"weights must be a mapping, not {type(weights).__name__}")
     for name in weights:
-        if name not in _NAMES:
-            raise ValueError(f"unknown weight {name!r:.40}; choose from {', '.join(_NAMES)}")
-    return {name: number(f"the weight {name}", own, -100, 100) for name, own in weights.items()}
+        if name not in WEIGHTS:
+            raise ValueError(f"unknown weight {name!r:.40}; choose from {', '.join(WEIGHTS)}")
+    return {name: number(f"the weight {name}", value, -100, 100) for name, value in weights.items()}
 
 
-WEIGHTS: Mapping[str, float] = MappingProxyType(
-    load_weights(Path(__file__).with_name("weights.json"))
-)
+def _settings(
+    weights: Mapping[str, float] | None, nodes: int | None, ms: float | None, threads: int
+) -> tuple[list[tuple[str, float]], int | None, float | None, int]:
+    if nodes is not None and ms is not None:
+        raise ValueError("give nodes or ms, not both")
+    return (
+        [] if weights is None else list(_checked(weights).items()),
+        None if nodes is None else integer("nodes", nodes, 0, MOST_NODES),
+        None if ms is None else number("ms", ms, 0, MOST_MS),
+        thread_count(threads),
+    )
 
 
-def in_order(weights: Mapping[str, float] | None) -> list[float]:
-    """Return every weight as the native module takes them, with defaults for those left out."""
-    own = WEIGHTS if weights is None else {**WEIGHTS, **_checked(weights)}
-    return [own[name] for name in _NAMES]
+def _position(name: str, value: object) -> Position | None:
+    if not isinstance(value, Game | Position):
+        raise TypeError(f"{name} must be a Game or a Position, not {type(value).__name__}")
+    return value.position if isinstance(value, Game) else value
 
 
 def suggest(
-    game: Game,
+    game: Game | Position,
     *,
     nodes: int | None = None,
     ms: float | None = None,
     weights: Mapping[str, float] | None = None,
     threads: int = 1,
 ) -> list[Piece]:
-    """Return the game's placements, best first, from what a player can see.
+    """Return the placements of a game or a position, best first, from what a player can see.
 
     The budget is about `nodes` moves tried (default: 100,000), which gives the same answer on any
     number of threads, or else `ms` milliseconds. `weights` replaces any of `WEIGHTS`.
@@ -70,10 +90,25 @@ def suggest(
     >>> game.lines > 30
     True
     """
-    if nodes is not None and ms is not None:
-        raise ValueError("give nodes or ms, not both")
-    nodes = _DEFAULT_NODES if nodes is None else integer("nodes", nodes, 0, MOST_NODES)
-    ms = None if ms is None else number("ms", ms, 0, MOST_MS)
-    return _native._suggest(
-        instance("game", game, Game), in_order(weights), nodes, ms, thread_count(threads)
-    )[0]
+    settings, position = _settings(weights, nodes, ms, threads), _position("game", game)
+    return _native._suggest(position, settings) if position else []
+
+
+def analyse(
+    game_or_position: Game | Position,
+    *,
+    nodes: int | None = None,
+    ms: float | None = None,
+    weights: Mapping[str, float] | None = None,
+    threads: int = 1,
+) -> list[Plan]:
+    """Return a `Plan` for each of the moves that `suggest` gives, in the same order.
+
+    >>> board = mk.Board.from_text("XXXXXX..../XXXXXX....")
+    >>> best = mk.search.analyse(mk.Position(board, "OOT"))[0]
+    >>> [piece.kind for piece in best.moves]
+    ['O', 'O']
+    """
+    settings = _settings(weights, nodes, ms, threads)
+    position = _position("game_or_position", game_or_position)
+    return [Plan(*plan) for plan in _native._analyse(position, settings)] if position else []

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple, Self
 
-from minokit import _native
 from minokit._checks import instance, number
 from minokit._native import Game, Piece
 from minokit.search._bot import MOST_MS
@@ -22,7 +21,7 @@ class ForfeitError(Exception):
     """A bot hung, died, printed rubbish or had no legal move. Its process has been ended."""
 
 
-class _View(NamedTuple):
+class _Told(NamedTuple):
     """What a bot has been told."""
 
     cells: bytes
@@ -32,9 +31,9 @@ class _View(NamedTuple):
     back_to_back: bool
 
     @staticmethod
-    def of(game: Game) -> "_View":
+    def of(game: Game) -> "_Told":
         queue = (game.piece.kind, *game.queue) if game.piece else ()
-        return _View(game.board.key, game.held, queue, game.combo, game.back_to_back > 0)
+        return _Told(game.board.key, game.held, queue, game.combo, game.back_to_back > 0)
 
 
 class Bot:
@@ -64,9 +63,9 @@ class Bot:
         self._child = Child(command)
         self._randomizer: str | None = None
         # The position that it is thinking about and since when, and what its last move leads to.
-        self._view: _View | None = None
+        self._told: _Told | None = None
         self._since = 0.0
-        self._planned: tuple[dict[str, Any], _View] | None = None
+        self._planned: tuple[dict[str, Any], _Told] | None = None
         with self._watching():
             self._name = str(self._child.receive(["info"], self._timeout).get("name", self._name))[
                 :80
@@ -79,23 +78,23 @@ class Bot:
 
     def follow(self, game: Game) -> None:
         """Let the bot think about `game` from now on. `suggest` does this too."""
-        view = _View.of(instance("game", game, Game))
+        told = _Told.of(instance("game", game, Game))
         if not self._child.close.alive:
             raise ValueError("the bot has been closed")
-        if view == self._view or not view.queue:
+        if told == self._told or not told.queue:
             return
         check_rules(game.rules)
-        if any(kind not in KINDS for kind in filter(None, [*view.queue, view.held])):
+        if any(kind not in KINDS for kind in filter(None, [*told.queue, told.held])):
             raise ValueError("the protocol has only the seven tetrominoes")
         with self._watching():
             move, after = self._planned or ({}, None)
-            if after and after == view._replace(queue=view.queue[: len(after.queue)]):
+            if after and after == told._replace(queue=told.queue[: len(after.queue)]):
                 self._child.send("play", move=move)
-                for kind in view.queue[len(after.queue) :]:
+                for kind in told.queue[len(after.queue) :]:
                     self._child.send("new_piece", piece=kind)
             else:
-                self._start(game, view)
-        self._view, self._since, self._planned = view, time.monotonic(), None
+                self._start(game, told)
+        self._told, self._since, self._planned = told, time.monotonic(), None
 
     def suggest(self, game: Game, *, ms: float = 100) -> Piece | None:
         """Return the bot's first legal move, once it has had `ms` to think about this position.
@@ -110,11 +109,11 @@ class Bot:
         with self._watching():
             time.sleep(max(0, self._since + ms / 1000 - time.monotonic()))
             move, piece = _first_legal(self._moves(), game)
-        after, seen = game.copy(), _View.of(game)
+        after, seen = game.copy(), _Told.of(game)
         after.place(piece)
         used = 2 if seen.held is None and piece.kind != seen.queue[0] else 1
         # Garbage is no part of a move, so a board that it has entered is started afresh.
-        expected = _View.of(after)._replace(
+        expected = _Told.of(after)._replace(
             cells=game.board.place(piece).key, queue=seen.queue[used:]
         )
         self._planned = move, expected
@@ -142,11 +141,12 @@ class Bot:
             self.close()
             raise
 
-    def _start(self, game: Game, view: _View) -> None:
-        bag = _native._bag(game) if sorted(game.rules.pieces) == list(KINDS) else None
+    def _start(self, game: Game, told: _Told) -> None:
+        position, deals_seven = game.position, sorted(game.rules.pieces) == list(KINDS)
+        bag = position.bag if position and deals_seven else None
         is_uniform = game.rules.randomizer == "uniform"
         name = "seven_bag" if bag else "uniform" if is_uniform else "unknown"
-        if self._view:
+        if self._told:
             self._child.send("stop")
         if name != self._randomizer:
             self._child.send("rules", randomizer=name)
@@ -156,10 +156,10 @@ class Bot:
             self._randomizer = name
         self._child.send(
             "start",
-            hold=view.held,
-            queue=view.queue,
-            combo=view.combo,
-            back_to_back=view.back_to_back,
+            hold=told.held,
+            queue=told.queue,
+            combo=told.combo,
+            back_to_back=told.back_to_back,
             board=rows_of(game.board),
             randomizer={"type": name, "bag_state": bag} if bag else {"type": name},
         )
@@ -185,8 +185,8 @@ def _first_legal(moves: list[Any], game: Game) -> tuple[dict[str, Any], Piece]:
             faults.append(str(error))
             continue
         # They are sorted by spin, so the first has the least that the move can have.
-        for own in placements:
-            if own.kind == kind and own.cells == cells and own.spin >= spin:
-                return move, own
+        for piece in placements:
+            if piece.kind == kind and piece.cells == cells and piece.spin >= spin:
+                return move, piece
         faults.append(f"{kind} cannot lock on {cells} with the spin {spin}")
     raise FaultError(f"it has no legal move: {faults[0]:.200}")

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from minokit._enums import Rotation, Spin
-from minokit._native import Board, Piece, Rules
+from minokit import Board, Piece, Rotation, Rules, Spin
 
 Message = dict[str, Any]
 Cells = tuple[tuple[int, int], ...]
@@ -21,7 +20,7 @@ _CENTRES = {"I": [(0, 1), (1, 1), (1, 0), (0, 0)], "O": [(0, 0), (0, 1), (1, 1),
 
 def _shape(kind: str, rotation: Rotation) -> Cells:
     dx, dy = _CENTRES[kind][rotation] if kind in _CENTRES else (0, 0)
-    return tuple((x - 4 - dx, y - 4 - dy) for x, y in Board().piece(kind, 4, 4, rotation).cells)
+    return tuple((x - dx, y - dy) for x, y in Rules().shape(kind, rotation))
 
 
 _SHAPES = {kind: [_shape(kind, rotation) for rotation in Rotation] for kind in KINDS}
@@ -79,14 +78,3 @@ def read_move(move: Any) -> tuple[str, Cells, Spin]:
             shape = _SHAPES[kind][_ORIENTATIONS.index(way)]
             return kind, tuple((x + dx, y + dy) for dx, dy in shape), Spin(_SPINS.index(spin))
     raise ValueError(f"{move!r:.120} is not a move")
-
-
-def piece_on(board: Board, kind: str, cells: Cells, spin: Spin) -> Piece:
-    """Return the piece of `board`'s rules that covers `cells`."""
-    empty = Board(board.rules)
-    for rotation in Rotation:
-        model = empty.piece(kind, 4, 2, rotation).cells
-        dx, dy = cells[0][0] - model[0][0], cells[0][1] - model[0][1]
-        if tuple((x + dx, y + dy) for x, y in model) == cells:
-            return board.piece(kind, 4 + dx, 2 + dy, rotation, spin=spin)
-    raise ValueError(f"the rules have no {kind} on {cells}")

@@ -1,7 +1,10 @@
 //! Plain arguments. Each error names the argument, and no number is too large to get a clear one.
 
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
 use minokit::formats::text::MAX_QUEUE;
-use minokit::{ErrorKind, KindId};
+use minokit::{ErrorKind, KindId, Seed};
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyFrozenSet, PyInt, PyIterator, PySet, PyString};
@@ -39,9 +42,34 @@ where
     value.extract().map_err(refuse)
 }
 
+/// An integer within `range`.
+#[inline]
+pub fn in_range<T>(name: &str, value: &Any<'_>, range: RangeInclusive<T>) -> PyResult<T>
+where
+    T: TryFrom<i128> + PartialOrd + Display,
+{
+    let number: i128 = integer(name, value, ErrorKind::Invalid)?;
+    T::try_from(number).ok().filter(|number| range.contains(number)).ok_or_else(|| {
+        let message =
+            format!("{name} must be from {} to {}, not {number}", range.start(), range.end());
+        raise(ErrorKind::Invalid.because(message))
+    })
+}
+
+/// `number` as a seed.
+pub fn seed_from(number: i128) -> minokit::Result<Seed> {
+    Seed::new(number).ok_or_else(|| {
+        ErrorKind::Invalid.because(format!("a seed must be from -2**63 to 2**64 - 1, not {number}"))
+    })
+}
+
+pub fn flag(name: &str, value: &Any<'_>) -> PyResult<bool> {
+    value.extract().map_err(|error| explain(error, name, "a bool", value, ErrorKind::Invalid))
+}
+
 #[inline]
 pub fn number(name: &str, value: &Any<'_>) -> PyResult<f64> {
-    value.extract().map_err(|error| explain(error, name, "a number", value, ErrorKind::Value))
+    value.extract().map_err(|error| explain(error, name, "a number", value, ErrorKind::Invalid))
 }
 
 #[cold]
@@ -64,7 +92,29 @@ fn explain(error: PyErr, name: &str, wanted: &str, value: &Any<'_>, sort: ErrorK
 
 /// The items of an iterable, which may have no end.
 pub fn items<'py>(name: &str, wanted: &str, value: &Any<'py>) -> PyResult<Bound<'py, PyIterator>> {
-    value.try_iter().map_err(|error| explain(error, name, wanted, value, ErrorKind::Value))
+    value.try_iter().map_err(|error| explain(error, name, wanted, value, ErrorKind::Invalid))
+}
+
+/// The items of an iterable that may have up to `most`.
+pub fn limited_items<'py>(
+    name: &str,
+    wanted: &str,
+    value: &Any<'py>,
+    most: usize,
+) -> PyResult<Vec<Any<'py>>> {
+    let all = items(name, wanted, value)?.take(most + 1).collect::<PyResult<Vec<_>>>()?;
+    if all.len() > most {
+        return Err(raise(
+            ErrorKind::Invalid.because(format!("{name} must end within {most} items")),
+        ));
+    }
+    Ok(all)
+}
+
+/// The two items of a tuple, a list or the like.
+pub fn pair<'py>(name: &str, wanted: &str, value: &Any<'py>) -> PyResult<[Any<'py>; 2]> {
+    let first = items(name, wanted, value)?.take(3).collect::<PyResult<Vec<_>>>()?;
+    first.try_into().map_err(|_| wrong_type(name, wanted, value))
 }
 
 /// A string such as `"TIL3O"`, or kinds in order.

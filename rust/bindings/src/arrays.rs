@@ -38,7 +38,7 @@ pub fn tabulate<'py>(
         (zeros::<u8>(py, &[count, rows, width])?, zeros::<u8>(py, &[count, width])?);
     let features = zeros::<f32>(py, &[count, FEATURES.len()])?;
     {
-        let mut own = (
+        let mut borrows = (
             moves.readwrite(),
             actions.readwrite(),
             boards.readwrite(),
@@ -46,12 +46,12 @@ pub fn tabulate<'py>(
             features.readwrite(),
         );
         let table = Table {
-            moves: own.0.as_slice_mut()?.as_chunks_mut().0,
-            actions: own.1.as_slice_mut()?,
-            boards: own.2.as_slice_mut()?,
+            moves: borrows.0.as_slice_mut()?.as_chunks_mut().0,
+            actions: borrows.1.as_slice_mut()?,
+            boards: borrows.2.as_slice_mut()?,
             rows,
-            heights: own.3.as_slice_mut()?,
-            features: own.4.as_slice_mut()?.as_chunks_mut().0,
+            heights: borrows.3.as_slice_mut()?,
+            features: borrows.4.as_slice_mut()?.as_chunks_mut().0,
         };
         interruptibly(py, |cancel| found.write(table, threads, cancel))?;
     }
@@ -88,7 +88,7 @@ pub fn _afterstates<'py>(
         Err(_) => {
             let grid = |(index, board): (usize, PyResult<Any<'_>>)| {
                 let board = board?;
-                let own = board
+                let Board { core, .. } = board
                     .cast_exact::<Board>()
                     .or_else(|_| instance(&format!("boards[{index}]"), &board))?
                     .get();
@@ -98,14 +98,14 @@ pub fn _afterstates<'py>(
                             .because(format!("boards[{index}] has other rules than the rest")),
                     )
                 };
-                (**own.core.rules() == *rules).then(|| *own.core.grid()).ok_or_else(other)
+                (**core.rules() == *rules).then(|| *core.grid()).ok_or_else(other)
             };
             boards.try_iter()?.enumerate().map(grid).collect::<PyResult<_>>()?
         }
     };
-    let kind = |&number: &u8| match Layout::cell(rules, number) {
-        Some(Cell::Mino(kind)) => Ok(kind),
-        _ => Err(PyValueError::new_err(format!("no kind has the number {number}"))),
+    let kind = |&number: &u8| match Cell::from_number(rules, number).and_then(Cell::kind) {
+        Some(kind) => Ok(kind),
+        None => Err(PyValueError::new_err(format!("no kind has the number {number}"))),
     };
     let kinds = kinds.as_slice()?.iter().map(kind).collect::<PyResult<Vec<KindId>>>()?;
     let found =
@@ -125,7 +125,7 @@ pub fn _layout<'py>(rules: &Bound<'py, Rules>) -> PyResult<Any<'py>> {
 /// The numbers of the cells, in whole rows up to the highest one that is not empty.
 #[pyfunction]
 pub fn _numbers_of(board: &Bound<'_, Board>) -> Vec<u8> {
-    board.get().core.cells().iter().copied().map(Layout::number).collect()
+    board.get().core.cells().iter().copied().map(Cell::number).collect()
 }
 
 #[pyfunction]

@@ -1,19 +1,19 @@
 //! The native half of `minokit.batch.Games`, which checks the arrays' types and shapes first.
 
 use minokit::batch::{self, Moves, Outcome, STATE, Schedule, Views};
-use minokit::formats::pickle::dump_games;
-use minokit::{ErrorKind, Seed, Time, check_room};
+use minokit::formats::stored::StoredUnderRules;
+use minokit::{ErrorKind, IncomingAttack, Seed, Time, check_room};
 use numpy::{Element, PyArray1, PyArrayMethods, PyReadonlyArray1, PyReadwriteArrayDyn};
-use pyo3::exceptions::{PyIndexError, PyValueError};
+use pyo3::exceptions::{PyIndexError, PyTypeError, PyValueError};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
-use crate::arguments::{Any, instance, integer};
+use crate::arguments::{Any, instance, integer, seed_from};
 use crate::arrays::{Array, tabulate};
 use crate::errors::{OrRaise, interruptibly, raise};
 use crate::game::Game;
-use crate::pickle::{Reduced, reduce};
+use crate::reduce::{Reduced, reduce};
 use crate::rules::Rules;
 
 /// The arrays for `board`, `pieces`, `state` and the mask; those that are `None` are left out.
@@ -35,9 +35,9 @@ enum Seeds {
 impl Seeds {
     fn read(value: &Any<'_>, count: usize) -> PyResult<Self> {
         let seed = |name: &str, value: &Any<'_>, later: usize| {
-            let first: i128 = integer(name, value, ErrorKind::Value)?;
-            Seed::try_from(first)
-                .and(Seed::try_from(first.saturating_add(later as i128)))
+            let first: i128 = integer(name, value, ErrorKind::Invalid)?;
+            seed_from(first)
+                .and(seed_from(first.saturating_add(later as i128)))
                 .map_err(|e| raise(e.at(name)))
         };
         let Ok(list) = value.cast::<pyo3::types::PyList>() else {
@@ -50,18 +50,31 @@ impl Seeds {
                 list.len()
             )));
         }
-        let each = list.iter().enumerate().map(|(index, own)| {
-            (!own.is_none()).then(|| seed(&format!("seed[{index}]"), &own, 0)).transpose()
+        let each = list.iter().enumerate().map(|(index, item)| {
+            (!item.is_none()).then(|| seed(&format!("seed[{index}]"), &item, 0)).transpose()
         });
         each.collect::<PyResult<_>>().map(Self::Each)
     }
 
     fn get(&self, index: usize) -> Option<Seed> {
         match self {
-            Self::From(first) => Seed::try_from(first + index as i128).ok(),
+            Self::From(first) => Seed::new(first + index as i128),
             Self::Each(seeds) => seeds[index],
         }
     }
+}
+
+/// A copy of `values`, each of which must be from 0 to `most`. Another thread could change the
+/// caller's array after it has been checked.
+fn unsigned(name: &str, values: &[i64], most: u32) -> PyResult<Vec<u32>> {
+    let is_wrong = |&value: &i64| value as u64 > most.into();
+    if values.iter().fold(false, |any, value| any | is_wrong(value))
+        && let Some((index, value)) = values.iter().enumerate().find(|(_, value)| is_wrong(value))
+    {
+        let message = format!("{name}[{index}] must be from 0 to {most}, not {value}");
+        return Err(PyValueError::new_err(message));
+    }
+    Ok(values.iter().map(|&value| value as u32).collect())
 }
 
 fn moves(ms: Option<f64>) -> PyResult<Moves> {
@@ -82,7 +95,7 @@ fn with_views<T: Send>(
     }
     let [board, pieces, state, mask] = borrows
         .each_mut()
-        .map(|borrow| borrow.as_mut().map_or(Ok(&mut [][..]), |own| own.as_slice_mut()));
+        .map(|borrow| borrow.as_mut().map_or(Ok(&mut [][..]), |array| array.as_slice_mut()));
     let views = Views { board: board?, pieces: pieces?, state: state?, mask: mask? };
     Ok(py.detach(|| work(views)))
 }
@@ -112,11 +125,12 @@ impl Games {
     #[new]
     fn new(py: Python<'_>, count: usize, rules: &Any<'_>, seed: &Any<'_>) -> PyResult<Self> {
         let (rules, seeds) = (Rules::from_python(py, Some(rules))?, Seeds::read(seed, count)?);
-        let seed = |index| {
-            seeds.get(index).ok_or_else(|| {
-                ErrorKind::Type.because(format!("seed[{index}] must be an int, not None"))
-            })
-        };
+        if let Seeds::Each(each) = &seeds
+            && let Some(index) = each.iter().position(Option::is_none)
+        {
+            return Err(PyTypeError::new_err(format!("seed[{index}] must be an int, not None")));
+        }
+        let seed = |index| seeds.get(index).expect("each game has one");
         let core = interruptibly(py, |cancel| {
             batch::Games::new(rules.get().core.clone(), count, seed, cancel)
         })?;
@@ -124,14 +138,14 @@ impl Games {
     }
 
     #[staticmethod]
-    fn of(py: Python<'_>, games: Vec<Any<'_>>) -> PyResult<Self> {
+    fn of(games: Vec<Any<'_>>) -> PyResult<Self> {
         check_room(games.len(), size_of::<minokit::Game>(), "games").or_raise()?;
         let core = |(index, game)| {
             Ok(instance::<Game>(&format!("games[{index}]"), game)?.try_borrow()?.core().clone())
         };
         let core = batch::Games::of(games.iter().enumerate().map(core).collect::<PyResult<_>>()?)
             .or_raise()?;
-        Ok(Self { core, rules: Rules::from_python(py, Some(&games[0].getattr("rules")?))? })
+        Ok(Self { core, rules: games[0].getattr("rules")?.extract()? })
     }
 
     fn set_threads(&mut self, threads: usize) {
@@ -172,7 +186,7 @@ impl Games {
     }
 
     fn receive(&mut self, rows: PyReadonlyArray1<'_, i64>) -> PyResult<()> {
-        self.core.receive(rows.as_slice()?).or_raise()
+        self.core.receive(&unsigned("rows", rows.as_slice()?, IncomingAttack::MAX_ROWS)?).or_raise()
     }
 
     /// With no `ms`, the actions are placements.
@@ -182,10 +196,10 @@ impl Games {
         ms: Option<f64>,
         out: Out<'_>,
     ) -> PyResult<()> {
-        // Another thread could change the caller's array after it has been checked.
-        let (py, moves, own) = (actions.py(), moves(ms)?, actions.to_vec()?);
+        let (py, moves) = (actions.py(), moves(ms)?);
+        let checked = unsigned("actions", actions.as_slice()?, self.core.last_action(moves))?;
         drop(actions);
-        with_views(py, &out, |views| self.core.step(moves, &own, views))?.or_raise()
+        with_views(py, &out, |views| self.core.step(moves, &checked, views))?.or_raise()
     }
 
     fn observe(&mut self, py: Python<'_>, out: Out<'_>) -> PyResult<()> {
@@ -195,24 +209,24 @@ impl Games {
     /// The fields of `minokit.batch.Step`.
     fn outcomes<'py>(&self, py: Python<'py>) -> [Any<'py>; 6] {
         [
-            self.column(py, |own| own.moved),
-            self.column(py, |own| i64::from(own.lines)),
-            self.column(py, |own| signed(own.score)),
-            self.column(py, |own| signed(own.attack)),
-            self.column(py, |own| signed(own.sent)),
-            self.column(py, |own| own.over),
+            self.column(py, |outcome| outcome.moved),
+            self.column(py, |outcome| i64::from(outcome.lines)),
+            self.column(py, |outcome| signed(outcome.score)),
+            self.column(py, |outcome| signed(outcome.attack)),
+            self.column(py, |outcome| signed(outcome.sent)),
+            self.column(py, |outcome| outcome.over),
         ]
     }
 
     /// An environment's reward, terminated and truncated, and its info's lines, score and moved.
     fn results<'py>(&self, py: Python<'py>, which: usize) -> [Any<'py>; 6] {
         [
-            self.column(py, |own| reward(own, which)),
-            self.column(py, |own| own.over),
-            self.column(py, |own| own.truncated),
-            self.column(py, |own| signed(own.totals[0])),
-            self.column(py, |own| signed(own.totals[1])),
-            self.column(py, |own| own.moved),
+            self.column(py, |outcome| reward(outcome, which)),
+            self.column(py, |outcome| outcome.over),
+            self.column(py, |outcome| outcome.truncated),
+            self.column(py, |outcome| signed(outcome.totals[0])),
+            self.column(py, |outcome| signed(outcome.totals[1])),
+            self.column(py, |outcome| outcome.moved),
         ]
     }
 
@@ -220,7 +234,7 @@ impl Games {
     fn step_one<'py>(
         &mut self,
         py: Python<'py>,
-        action: Option<i64>,
+        action: Option<u32>,
         ms: Option<f64>,
         which: usize,
     ) -> PyResult<Bound<'py, PyTuple>> {
@@ -247,19 +261,20 @@ impl Games {
         if masked > 0 {
             info.set_item(
                 intern!(py, "action_mask"),
-                PyArray1::from_vec(py, mask.into_iter().map(|own| own as i8).collect()),
+                PyArray1::from_vec(py, mask.into_iter().map(|byte| byte as i8).collect()),
             )?;
         }
         (observation, reward(&outcome, which), outcome.over, outcome.truncated, info)
             .into_pyobject(py)
     }
 
-    fn afterstates<'py>(&mut self, py: Python<'py>, rows: usize) -> PyResult<[Any<'py>; 6]> {
-        let (threads, width, core) = (self.core.threads, self.core.layout().width, &mut self.core);
+    fn afterstates<'py>(&self, py: Python<'py>, rows: usize) -> PyResult<[Any<'py>; 6]> {
+        let (threads, width, core) = (self.core.threads, self.core.layout().width, &self.core);
         tabulate(py, &py.detach(move || core.afterstates()).or_raise()?, rows, width, threads)
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
-        reduce(py, "Games", &dump_games(&self.core).or_raise()?, Some(&self.rules))
+        check_room(self.__len__(), 4096, "pickled games").or_raise()?;
+        reduce(py, "Games", &self.core.to_bytes(), Some(self.rules.as_any()))
     }
 }

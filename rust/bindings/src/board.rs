@@ -3,19 +3,19 @@
 use std::hash::{Hash, Hasher};
 
 use minokit::formats::fumen;
-use minokit::formats::pickle::dump_board;
+use minokit::formats::stored::StoredUnderRules;
 use minokit::formats::text::MAX_QUEUE;
 use minokit::{Action, Cell, ErrorKind, Named, Rotation, Spin, Start};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyMapping, PyString, PyTuple};
 
-use crate::arguments::{self, Any, integer, items};
+use crate::arguments::{self, Any, in_range, integer, limited_items, pair};
 use crate::enums::Enum;
 use crate::errors::{OrRaise, interruptibly, raise, wrong_type};
 use crate::explanation::Explanation;
 use crate::notebook::svg;
-use crate::pickle::{Reduced, reduce};
 use crate::piece::Piece;
+use crate::reduce::{Reduced, reduce};
 use crate::rules::Rules;
 
 #[doc = docstring!("Board")]
@@ -36,7 +36,7 @@ impl Board {
     #[inline]
     fn start(&self, name: &str, value: &Any<'_>) -> PyResult<Start> {
         if value.is_exact_instance_of::<Piece>() {
-            return Piece::on(&self.core, name, value).map(Start::At);
+            return Piece::on(self.core.field(), name, value).map(Start::At);
         }
         match value.is_instance_of::<PyString>() {
             true => self.rules.get().kind(name, value).map(Start::New),
@@ -57,22 +57,18 @@ impl Hash for Board {
     }
 }
 
-fn position(value: &Any<'_>) -> PyResult<(i64, i64)> {
+fn coordinates(value: &Any<'_>) -> PyResult<(i32, i32)> {
     let pair = value.cast::<PyTuple>().ok().filter(|pair| pair.len() == 2);
     let pair = pair.ok_or_else(|| wrong_type("a cell's position", "a pair (x, y)", value))?;
-    let coordinate = |name, index| integer(name, &pair.get_item(index)?, ErrorKind::Index);
+    let coordinate = |name, index| integer(name, &pair.get_item(index)?, ErrorKind::OffBoard);
     Ok((coordinate("x", 0)?, coordinate("y", 1)?))
 }
 
 /// The different actions of an iterable, in the order in which they first come.
 fn distinct_actions(value: &Any<'_>) -> PyResult<Vec<Action>> {
     let mut actions = Vec::new();
-    for (count, item) in items("actions", "an iterable of Action", value)?.enumerate() {
-        let action = Action::from_python("each of actions", &item?)?;
-        if count == MAX_QUEUE {
-            let message = format!("actions must end within {MAX_QUEUE} items");
-            return Err(raise(ErrorKind::Value.because(message)));
-        }
+    for item in limited_items("actions", "an iterable of Action", value, MAX_QUEUE)? {
+        let action = Action::from_python("each of actions", &item)?;
         if !actions.contains(&action) {
             actions.push(action);
         }
@@ -107,6 +103,45 @@ impl Board {
         Ok(Self { core: (*pages.or_raise()?[0].board).clone(), rules })
     }
 
+    #[doc = docstring!("Board.from_rows")]
+    #[staticmethod]
+    #[pyo3(signature = (rows, rules = None), text_signature = "(rows, rules='guideline')")]
+    fn from_rows(rows: &Any<'_>, rules: Option<&Any<'_>>) -> PyResult<Self> {
+        let rules = Rules::from_python(rows.py(), rules)?;
+        let core = &rules.get().core;
+        let (height, full) = (core.options().height.get() as usize, (1 << core.width()) - 1);
+        let row = |(y, row): (usize, &Any<'_>)| match row.extract() {
+            Ok(bits) if bits <= full => Ok(bits),
+            _ => in_range(&format!("rows[{y}]"), row, 0..=full),
+        };
+        let rows = limited_items("rows", "an iterable of int", rows, height)?;
+        let rows = rows.iter().enumerate().map(row).collect::<PyResult<Vec<u64>>>()?;
+        Ok(Self { core: minokit::Board::from_rows(core.clone(), &rows).or_raise()?, rules })
+    }
+
+    #[doc = docstring!("Board.rows")]
+    #[getter]
+    fn rows<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, self.core.grid().rows())
+    }
+
+    #[doc = docstring!("Board.heights")]
+    #[getter]
+    fn heights<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, self.core.grid().heights())
+    }
+
+    #[doc = docstring!("Board.holes")]
+    #[getter]
+    fn holes(&self) -> u32 {
+        self.core.grid().holes()
+    }
+
+    #[doc = docstring!("Board.mirror")]
+    fn mirror(&self, py: Python<'_>) -> Self {
+        Self { core: self.core.mirror(), rules: self.rules.clone_ref(py) }
+    }
+
     #[doc = docstring!("Board.to_fumen")]
     fn to_fumen(&self) -> PyResult<String> {
         fumen::encode([&fumen::Page::new(self.core.clone().into())]).or_raise()
@@ -119,11 +154,11 @@ impl Board {
     }
 
     fn __getitem__<'py>(&self, cell: &Any<'py>) -> PyResult<Option<Bound<'py, PyString>>> {
-        let (py, (x, y)) = (cell.py(), position(cell)?);
-        Ok(match self.core.get(x, y).or_raise()? {
-            Cell::Empty => None,
-            Cell::Garbage => Some(pyo3::intern!(py, "X").clone()),
-            Cell::Mino(kind) => Some(self.rules.get().name(kind).bind(py).clone()),
+        let (py, (x, y)) = (cell.py(), coordinates(cell)?);
+        let cell = self.core.get(x, y).or_raise()?;
+        Ok(match cell.kind() {
+            Some(kind) => Some(self.rules.get().name(kind).bind(py).clone()),
+            None => (cell == Cell::GARBAGE).then(|| pyo3::intern!(py, "X").clone()),
         })
     }
 
@@ -143,7 +178,8 @@ impl Board {
             for entry in cells.items()? {
                 let (place, value): (Any<'_>, Any<'_>) = entry.extract()?;
                 let name = (!value.is_none()).then(|| arguments::text("a filled cell", &value));
-                changes.push((position(&place)?, name.transpose()?.map(String::from)));
+                let cell = name.transpose()?.map(|name| Cell::named(&rules.get().core, name));
+                changes.push((coordinates(&place)?, cell.unwrap_or(Ok(Cell::EMPTY)).or_raise()?));
             }
         }
         Ok(Self { core: self.core.replace(rules.get().core.clone(), &changes).or_raise()?, rules })
@@ -174,17 +210,40 @@ impl Board {
         let rotation =
             rotation.map(|value| Rotation::from_python("rotation", value)).transpose()?;
         let spin = spin.map(|value| Spin::from_python("spin", value)).transpose()?;
-        let piece = self.core.piece(id, place, rotation.unwrap_or_default(), spin).or_raise()?;
+        let piece =
+            self.core.field().piece(id, place, rotation.unwrap_or_default(), spin).or_raise()?;
         self.rules.get().piece(kind.py(), piece)
+    }
+
+    #[doc = docstring!("Board.piece_on")]
+    #[pyo3(signature = (kind, cells, *, spin = None))]
+    fn piece_on(
+        &self,
+        kind: &Any<'_>,
+        cells: &Any<'_>,
+        spin: Option<&Any<'_>>,
+    ) -> PyResult<&Py<Piece>> {
+        let id = self.rules.get().kind("kind", kind)?;
+        let cell = |item: &Any<'_>| {
+            let [x, y] = pair("each of cells", "a pair (x, y)", item)?;
+            Ok((
+                integer("x", &x, ErrorKind::IllegalMove)?,
+                integer("y", &y, ErrorKind::IllegalMove)?,
+            ))
+        };
+        let cells = limited_items("cells", "an iterable of (x, y)", cells, MAX_QUEUE)?;
+        let cells = cells.iter().map(cell).collect::<PyResult<Vec<_>>>()?;
+        let spin = spin.map(|value| Spin::from_python("spin", value)).transpose()?;
+        self.rules.get().piece(kind.py(), self.core.field().piece_on(id, &cells, spin).or_raise()?)
     }
 
     #[doc = docstring!("Board.move")]
     #[pyo3(name = "move")]
     fn moved(&self, piece: &Any<'_>, action: &Any<'_>) -> PyResult<Option<&Py<Piece>>> {
-        let start = Piece::on(&self.core, "piece", piece)?;
+        let start = Piece::on(self.core.field(), "piece", piece)?;
         let action = Action::from_python("action", action)?;
         if matches!(action, Action::Hold | Action::HardDrop) {
-            return Err(raise(ErrorKind::Value.because(format!(
+            return Err(raise(ErrorKind::Invalid.because(format!(
                 "{} is not a move on a board; use Game.apply, or SONIC_DROP and then place",
                 action.name()
             ))));
@@ -194,10 +253,10 @@ impl Board {
 
     #[doc = docstring!("Board.explain")]
     fn explain(&self, piece: &Any<'_>, action: &Any<'_>) -> PyResult<Explanation> {
-        let start = Piece::on(&self.core, "piece", piece)?;
+        let start = Piece::on(self.core.field(), "piece", piece)?;
         let action = Action::from_python("action", action)?;
         let turn = action.turn().ok_or_else(|| {
-            raise(ErrorKind::Value.because(format!(
+            raise(ErrorKind::Invalid.because(format!(
                 "{} is not a turn; give ROTATE_CW, ROTATE_CCW or ROTATE_180",
                 action.name()
             )))
@@ -209,7 +268,7 @@ impl Board {
     #[doc = docstring!("Board.placements")]
     fn placements<'py>(&self, kind_or_piece: &Any<'py>) -> PyResult<Bound<'py, PyList>> {
         let found = self.core.field().placements(self.start("kind_or_piece", kind_or_piece)?);
-        self.rules.get().list(kind_or_piece.py(), &found)
+        self.rules.get().list(kind_or_piece.py(), found.iter())
     }
 
     #[doc = docstring!("Board.count_placements")]
@@ -225,21 +284,26 @@ impl Board {
         start: Option<&Any<'_>>,
         actions: Option<&Any<'_>>,
     ) -> PyResult<Vec<Py<PyAny>>> {
-        let goal = Piece::on(&self.core, "placement", placement)?;
-        let start = start.map(|start| Piece::on(&self.core, "start", start)).transpose()?;
+        let goal = Piece::on(self.core.field(), "placement", placement)?;
+        let start = start.map(|start| Piece::on(self.core.field(), "start", start)).transpose()?;
         let actions = actions.map(distinct_actions).transpose()?;
         let path = self.core.field().path(start, goal, actions.as_deref().unwrap_or(Action::ALL));
         path.or_raise()?.into_iter().map(|action| action.member(placement.py())).collect()
     }
 
+    #[doc = docstring!("Board.finesse")]
+    fn finesse(&self, placement: &Any<'_>) -> PyResult<Option<usize>> {
+        Ok(self.core.field().finesse(Piece::on(self.core.field(), "placement", placement)?))
+    }
+
     #[doc = docstring!("Board.lines_cleared")]
     fn lines_cleared(&self, piece: &Any<'_>) -> PyResult<u32> {
-        Ok(self.core.lines_cleared(Piece::on(&self.core, "piece", piece)?))
+        Ok(self.core.field().lines_cleared(Piece::on(self.core.field(), "piece", piece)?))
     }
 
     #[doc = docstring!("Board.place")]
     fn place(&self, piece: &Any<'_>) -> PyResult<Self> {
-        let core = self.core.place(Piece::on(&self.core, "piece", piece)?);
+        let core = self.core.place(Piece::on(self.core.field(), "piece", piece)?);
         Ok(Self { core, rules: self.rules.clone_ref(piece.py()) })
     }
 
@@ -247,7 +311,12 @@ impl Board {
     #[pyo3(signature = (queue, threads = None), text_signature = "($self, queue, threads=1)")]
     fn perft(&self, queue: &Any<'_>, threads: Option<&Any<'_>>) -> PyResult<u64> {
         let kinds = arguments::queue(queue, self.core.rules())?;
-        let threads = threads.map_or(Ok(1), |value| integer("threads", value, ErrorKind::Value))?;
+        let given: i64 =
+            threads.map_or(Ok(1), |value| integer("threads", value, ErrorKind::Invalid))?;
+        let Ok(threads @ 1..) = usize::try_from(given) else {
+            let message = format!("threads must be 1 or more, not {given}");
+            return Err(raise(ErrorKind::Invalid.because(message)));
+        };
         interruptibly(queue.py(), |cancel| self.core.field().perft(&kinds, threads, cancel))
     }
 
@@ -270,7 +339,7 @@ impl Board {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
-        reduce(py, "Board", &dump_board(&self.core), Some(&self.rules))
+        reduce(py, "Board", &self.core.to_bytes(), Some(self.rules.as_any()))
     }
 
     fn __copy__(slf: Py<Self>) -> Py<Self> {

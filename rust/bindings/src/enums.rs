@@ -50,12 +50,12 @@ fn from_integer<T: Enum>(name: &str, value: &Any<'_>) -> PyResult<T> {
     if !is_integer {
         return Err(wrong_type(name, &format!("a member of {} or an int", T::CLASS), value));
     }
-    let number: i64 = integer(name, value, ErrorKind::Value)?;
+    let number: i64 = integer(name, value, ErrorKind::Invalid)?;
     usize::try_from(number).ok().and_then(|index| T::ALL.get(index).copied()).ok_or_else(|| {
         let valid: Vec<_> =
-            (0..).zip(T::ALL).map(|(n, own)| format!("{n} ({})", own.name())).collect();
+            (0..).zip(T::ALL).map(|(n, variant)| format!("{n} ({})", variant.name())).collect();
         let message = format!("unknown {} {number}; choose from {}", T::WHAT, valid.join(", "));
-        raise(ErrorKind::Value.because(message))
+        raise(ErrorKind::Invalid.because(message))
     })
 }
 

@@ -16,13 +16,13 @@ import_exception!(minokit._errors, RulesError);
 pub fn raise(error: Error) -> PyErr {
     let message = error.to_string();
     match error.kind() {
-        ErrorKind::Value => PyValueError::new_err(message),
-        ErrorKind::Type => PyTypeError::new_err(message),
+        ErrorKind::Invalid => PyValueError::new_err(message),
+        ErrorKind::WrongType => PyTypeError::new_err(message),
         ErrorKind::Rules => RulesError::new_err(message),
         ErrorKind::Parse => ParseError::new_err(message),
         ErrorKind::IllegalMove => IllegalMoveError::new_err(message),
-        ErrorKind::Index => PyIndexError::new_err(message),
-        ErrorKind::Memory => PyMemoryError::new_err(message),
+        ErrorKind::OffBoard => PyIndexError::new_err(message),
+        ErrorKind::OutOfMemory => PyMemoryError::new_err(message),
         ErrorKind::Cancelled => PyKeyboardInterrupt::new_err(message),
     }
 }
@@ -53,19 +53,19 @@ pub fn interruptibly<T: Send>(
     py: Python<'_>,
     work: impl Send + FnOnce(&mut Cancel<'_>) -> minokit::Result<T>,
 ) -> PyResult<T> {
-    watchfully(py, |_| Ok(()), work)
+    with_progress(py, |_| Ok(()), work)
 }
 
-/// [`interruptibly`], with a call of `watch` now and then, which stops it if it raises.
-pub fn watchfully<T: Send>(
+/// [`interruptibly`], with a call of `report` now and then. If that raises, the work stops.
+pub fn with_progress<T: Send>(
     py: Python<'_>,
-    watch: impl Sync + Fn(Python<'_>) -> PyResult<()>,
+    report: impl Sync + Fn(Python<'_>) -> PyResult<()>,
     work: impl Send + FnOnce(&mut Cancel<'_>) -> minokit::Result<T>,
 ) -> PyResult<T> {
     let mut raised = None;
     let outcome = py.detach(|| {
         work(&mut Cancel::new(&mut || {
-            let signals = Python::try_attach(|py| py.check_signals().and_then(|()| watch(py)));
+            let signals = Python::try_attach(|py| py.check_signals().and_then(|()| report(py)));
             raised = signals.and_then(Result::err);
             raised.is_some()
         }))

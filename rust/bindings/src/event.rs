@@ -2,18 +2,25 @@
 
 use std::hash::{Hash, Hasher};
 
-use minokit::formats::pickle::dump;
+use minokit::formats::stored::Stored;
 use minokit::{Change, DetachedPiece};
 use pyo3::prelude::*;
 
 use crate::enums::Enum;
-use crate::pickle::{Reduced, reduce};
 use crate::piece::{Piece, describe};
+use crate::reduce::{Reduced, reduce};
 
 #[doc = docstring!("Lock")]
 #[pyclass(module = "minokit", frozen, eq, hash)]
 #[derive(PartialEq, Hash)]
 pub struct Lock(pub minokit::Lock<DetachedPiece>);
+
+impl Lock {
+    #[inline]
+    pub fn new(rules: &minokit::Rules, lock: minokit::Lock) -> Self {
+        Self(lock.map(|piece| piece.detach(rules)))
+    }
+}
 
 #[pymethods]
 impl Lock {
@@ -83,7 +90,7 @@ impl Lock {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
-        reduce(py, "Lock", &dump(&self.0), None)
+        reduce(py, "Lock", &self.0.to_bytes(), None)
     }
 }
 
@@ -162,6 +169,6 @@ impl Event {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
-        reduce(py, "Event", &dump(&self.0), None)
+        reduce(py, "Event", &self.0.to_bytes(), None)
     }
 }

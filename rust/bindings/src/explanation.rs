@@ -1,13 +1,13 @@
 //! `Explanation`.
 
-use minokit::formats::pickle::dump;
+use minokit::formats::stored::Stored;
 use minokit::{DetachedPiece, Named};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
 use crate::enums::Enum;
-use crate::pickle::{Reduced, reduce};
 use crate::piece::{Piece, describe};
+use crate::reduce::{Reduced, reduce};
 
 type Tuple<'py> = PyResult<Bound<'py, PyTuple>>;
 
@@ -79,6 +79,6 @@ impl Explanation {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
-        reduce(py, "Explanation", &dump(&self.0), None)
+        reduce(py, "Explanation", &self.0.to_bytes(), None)
     }
 }

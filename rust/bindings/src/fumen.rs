@@ -4,17 +4,17 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use minokit::formats::fumen::{self, Flags, MAX_PAGES};
-use minokit::formats::pickle::dump_page;
+use minokit::formats::stored::StoredUnderRules;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple};
 
 use crate::arguments::{self, Any, instance, items};
 use crate::board::Board;
 use crate::errors::{OrRaise, interruptibly, wrong_type};
+use crate::game::Replay;
 use crate::notebook::svg;
-use crate::pickle::{Reduced, reduce};
 use crate::piece::{Piece, describe};
-use crate::replay::Replay;
+use crate::reduce::{Reduced, reduce};
 use crate::rules::Rules;
 
 #[doc = docstring!("Page")]
@@ -67,7 +67,13 @@ impl Page {
         };
         let mut page = page.with_piece(piece.map(|piece| piece.get().core)).or_raise()?;
         if let Some(row) = garbage_row {
-            page = page.with_garbage_row(arguments::text("garbage_row", row)?).or_raise()?;
+            let row = minokit::Board::from_text(
+                arguments::text("garbage_row", row)?,
+                core.rules().clone(),
+            );
+            page = page
+                .with_garbage_row(row.map_err(|e| e.under("garbage_row")).or_raise()?)
+                .or_raise()?;
         }
         Ok(Self { core: page, rules: rules.clone_ref(board.py()) })
     }
@@ -172,7 +178,7 @@ impl Page {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
-        reduce(py, "Page", &dump_page(&self.core), Some(&self.rules))
+        reduce(py, "Page", &self.core.to_bytes(), Some(self.rules.as_any()))
     }
 }
 
@@ -209,7 +215,7 @@ pub fn _encode(pages: &Any<'_>) -> PyResult<String> {
 pub fn _pages_of_replay(replay: &Bound<'_, Replay>) -> PyResult<Vec<Page>> {
     let (py, replay) = (replay.py(), &replay.get().0);
     let pages = interruptibly(py, |cancel| replay.pages(cancel))?;
-    Ok(wrap(py, pages, &Rules::wrap(py, replay.setup.board.rules().clone())?))
+    Ok(wrap(py, pages, &Rules::wrap(py, replay.setup.origin.rules().clone())?))
 }
 
 /// A page for each of `placements`, locked in turn on `board`.

@@ -2,13 +2,14 @@
 
 use std::hash::{Hash, Hasher};
 
-use minokit::formats::pickle::dump;
-use minokit::rules::SoftDrop;
+use minokit::formats::stored::Stored;
+use minokit::rules::{Millis, SoftDrop};
+use minokit::{Error, ErrorKind};
 use pyo3::prelude::*;
 
 use crate::arguments::{Any, number};
-use crate::errors::OrRaise;
-use crate::pickle::{Reduced, reduce};
+use crate::errors::raise;
+use crate::reduce::{Reduced, reduce};
 
 #[doc = docstring!("Handling")]
 #[pyclass(module = "minokit", frozen, eq, hash)]
@@ -50,12 +51,30 @@ impl Handling {
         soft_drop_interval: Option<&Any<'_>>,
         das_cut: Option<&Any<'_>>,
     ) -> PyResult<Self> {
-        let read =
-            |name, value: Option<&Any<'_>>| value.map(|value| number(name, value)).transpose();
-        let delays = [read("das", das)?, read("arr", arr)?, read("das_cut", das_cut)?];
-        let factor = read("soft_drop_factor", soft_drop_factor)?;
-        let interval = read("soft_drop_interval", soft_drop_interval)?;
-        self.0.replace(delays, factor, interval).map(Self).or_raise()
+        let refuse = |name, error: Error| raise(error.recast(ErrorKind::Invalid).under(name));
+        let millis =
+            |name, value: &Any<'_>| Millis::new(number(name, value)?).map_err(|e| refuse(name, e));
+        let or_old =
+            |name, value: Option<&Any<'_>>, old| value.map_or(Ok(old), |value| millis(name, value));
+        Ok(Self(minokit::Handling {
+            das: or_old("das", das, self.0.das)?,
+            arr: or_old("arr", arr, self.0.arr)?,
+            das_cut: or_old("das_cut", das_cut, self.0.das_cut)?,
+            soft_drop: match (soft_drop_factor, soft_drop_interval) {
+                (None, None) => self.0.soft_drop,
+                (Some(factor), None) => {
+                    SoftDrop::times_gravity(number("soft_drop_factor", factor)?)
+                        .map_err(|error| refuse("soft_drop_factor", error))?
+                }
+                (None, Some(interval)) => {
+                    SoftDrop::Interval(millis("soft_drop_interval", interval)?)
+                }
+                (Some(_), Some(_)) => {
+                    let message = "give soft_drop_factor or soft_drop_interval, not both";
+                    return Err(raise(ErrorKind::Invalid.because(message)));
+                }
+            },
+        }))
     }
 
     #[doc = docstring!("Handling.das")]
@@ -102,6 +121,6 @@ impl Handling {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
-        reduce(py, "Handling", &dump(&self.0), None)
+        reduce(py, "Handling", &self.0.to_bytes(), None)
     }
 }

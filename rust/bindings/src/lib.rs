@@ -24,11 +24,12 @@ mod game;
 mod handling;
 mod notebook;
 mod options;
-mod pickle;
 mod piece;
-mod replay;
+mod position;
+mod reduce;
 mod rules;
 mod search;
+mod unpickle;
 
 use pyo3::prelude::*;
 
@@ -41,23 +42,22 @@ mod _native {
     #[pymodule_export]
     use crate::{
         arrays::{_afterstates, _board_of, _check_room, _layout, _numbers_of},
-        backend::{_backend, _backends, _count_in_rust, _set_backend},
+        backend::{_backend, _backends, _set_backend},
         batch::Games,
         board::Board,
         event::{Event, Lock},
         explanation::Explanation,
         files::_text_of,
         fumen::{_decode, _encode, _has_fumen, _overlay, _pages_of_moves, _pages_of_replay, Page},
-        game::Game,
+        game::{Game, Match, Replay},
         handling::Handling,
-        pickle::_unpickle,
         piece::Piece,
-        replay::Replay,
+        position::Position,
         rules::{_queue, Rules},
         search::{
-            _bag, _chain_after, _pattern, _perfect_clear_rate, _perfect_clears, _suggest,
-            _weight_names,
+            _analyse, _default_weights, _pattern, _perfect_clear_rate, _perfect_clears, _suggest,
         },
+        unpickle::_unpickle,
     };
 
     #[pymodule_init]

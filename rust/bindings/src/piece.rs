@@ -1,17 +1,17 @@
-//! `Piece`, and the store that lets one object stand for every equal piece.
+//! `Piece`, and the cache that lets one object stand for every equal piece.
 
 use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
-use minokit::formats::pickle::dump;
-use minokit::{DetachedPiece, Named};
+use minokit::formats::stored::Stored;
+use minokit::{DetachedPiece, Field, Named};
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyList, PyString, PyTuple};
 
 use crate::arguments::{Any, instance};
 use crate::enums::Enum;
 use crate::errors::OrRaise;
-use crate::pickle::{Reduced, reduce};
+use crate::reduce::{Reduced, reduce};
 
 // Attributes that are kept as Python objects are read with no call into this module.
 #[doc = docstring!("Piece")]
@@ -49,10 +49,16 @@ impl Piece {
         })
     }
 
-    /// The argument `name` as a piece that fits `board`.
+    /// A call that makes it, given an expression for its `rules`.
+    pub fn expression(&self, rules: &str) -> String {
+        let DetachedPiece { kind, x, y, rotation, spin, .. } = self.core;
+        format!("Board({rules}).piece('{kind}', {x}, {y}, {}, spin={})", rotation as u8, spin as u8)
+    }
+
+    /// The argument `name` as a piece that fits `field`.
     #[inline]
-    pub fn on(board: &minokit::Board, name: &str, value: &Any<'_>) -> PyResult<minokit::Piece> {
-        board.attach(&instance::<Self>(name, value)?.get().core).or_raise()
+    pub fn on(field: Field<'_>, name: &str, value: &Any<'_>) -> PyResult<minokit::Piece> {
+        field.attach(&instance::<Self>(name, value)?.get().core).or_raise()
     }
 }
 
@@ -83,7 +89,7 @@ impl Piece {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
-        reduce(py, "Piece", &dump(&self.core), None)
+        reduce(py, "Piece", &self.core.to_bytes(), None)
     }
 }
 
@@ -107,26 +113,26 @@ fn fill<T>(cell: &OnceLock<T>, make: impl FnOnce() -> PyResult<T>) -> PyResult<&
 }
 
 /// One slot for each position.
-type Page = Box<[OnceLock<Py<Piece>>]>;
+type Plane = Box<[OnceLock<Py<Piece>>]>;
 
 /// A piece's centre is at most this far off the board.
 const MARGIN: usize = 2;
 
 /// The pieces made so far under one set of rules. Making objects would be most of a call's cost.
-pub struct Store {
+pub struct PieceCache {
     /// By kind, spin and rotation.
-    pages: Box<[[[OnceLock<Page>; 4]; 3]]>,
-    /// The positions in a row of a page, and in all.
+    planes: Box<[[[OnceLock<Plane>; 4]; 3]]>,
+    /// The positions in a row of a plane, and in all.
     columns: usize,
     slots: usize,
 }
 
-impl Store {
+impl PieceCache {
     pub fn new(rules: &minokit::Rules) -> Self {
         let [columns, rows] = [rules.options().width.get(), rules.options().height.get()]
             .map(|side| side as usize + 2 * MARGIN);
         Self {
-            pages: rules.kinds().map(|_| Default::default()).collect(),
+            planes: rules.kinds().map(|_| Default::default()).collect(),
             columns,
             slots: columns * rows,
         }
@@ -144,38 +150,39 @@ impl Store {
     }
 
     /// A list of the objects for `pieces`.
+    #[inline]
     pub fn list<'py>(
         &self,
         py: Python<'py>,
         rules: &minokit::Rules,
-        pieces: &[minokit::Piece],
+        pieces: impl ExactSizeIterator<Item = minokit::Piece>,
     ) -> PyResult<Bound<'py, PyList>> {
-        PyList::new(py, pieces.iter().map(|&piece| Stored { store: self, rules, piece }))
+        PyList::new(py, pieces.map(|piece| ListItem { cache: self, rules, piece }))
     }
 
     #[inline(always)]
     fn slot(&self, piece: minokit::Piece) -> &OnceLock<Py<Piece>> {
-        let page = self.pages[piece.kind.index()][piece.spin as usize][piece.rotation as usize]
+        let plane = self.planes[piece.kind.index()][piece.spin as usize][piece.rotation as usize]
             .get_or_init(|| (0..self.slots).map(|_| OnceLock::new()).collect());
         let [x, y] = [piece.x, piece.y].map(|place| MARGIN.wrapping_add_signed(place.into()));
-        &page[y * self.columns + x]
+        &plane[y * self.columns + x]
     }
 }
 
 /// A piece on its way into a list.
-struct Stored<'a> {
-    store: &'a Store,
+struct ListItem<'a> {
+    cache: &'a PieceCache,
     rules: &'a minokit::Rules,
     piece: minokit::Piece,
 }
 
-impl<'py> IntoPyObject<'py> for Stored<'_> {
+impl<'py> IntoPyObject<'py> for ListItem<'_> {
     type Target = Piece;
     type Output = Bound<'py, Piece>;
     type Error = PyErr;
 
     #[inline]
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        Ok(self.store.get(py, self.rules, self.piece)?.bind(py).clone())
+        Ok(self.cache.get(py, self.rules, self.piece)?.bind(py).clone())
     }
 }

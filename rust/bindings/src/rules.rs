@@ -4,15 +4,16 @@ use std::fmt::Write;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
-use minokit::formats::pickle::dump_rules;
+use minokit::formats::stored::Stored;
 use minokit::{ErrorKind, KindId, Named, Offset, Rotation, Turn};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString, PyTuple};
 
 use crate::arguments::{self, Any};
+use crate::enums::Enum;
 use crate::errors::{OrRaise, wrong_type};
-use crate::pickle::{Reduced, reduce};
-use crate::piece::{Piece, Store, get_or_make};
+use crate::piece::{Piece, PieceCache, get_or_make};
+use crate::reduce::{Reduced, reduce};
 use crate::{files, options};
 
 #[doc = docstring!("Rules")]
@@ -21,7 +22,7 @@ pub struct Rules {
     pub core: Arc<minokit::Rules>,
     /// The name of each kind.
     names: Vec<Py<PyString>>,
-    store: Store,
+    cache: PieceCache,
     options: OnceLock<Py<PyAny>>,
 }
 
@@ -30,10 +31,11 @@ impl Rules {
     pub fn wrap(py: Python<'_>, core: Arc<minokit::Rules>) -> PyResult<Py<Self>> {
         static PRESETS: OnceLock<Vec<Py<Rules>>> = OnceLock::new();
         let make = |core: &Arc<minokit::Rules>| {
-            let names =
-                core.kinds().map(|(_, own)| PyString::intern(py, own.kind.as_str()).unbind());
-            let (names, store) = (names.collect(), Store::new(core));
-            Py::new(py, Self { core: core.clone(), names, store, options: OnceLock::new() })
+            let names = core
+                .kinds()
+                .map(|(_, definition)| PyString::intern(py, definition.kind.as_str()).unbind());
+            let (names, cache) = (names.collect(), PieceCache::new(core));
+            Py::new(py, Self { core: core.clone(), names, cache, options: OnceLock::new() })
         };
         let presets = get_or_make(&PRESETS, || {
             minokit::Rules::presets().iter().map(|(_, core)| make(core)).collect()
@@ -62,7 +64,7 @@ impl Rules {
     /// The kind that the argument `name` names. Literals and our own names are known by identity.
     #[inline]
     pub fn kind(&self, name: &str, value: &Any<'_>) -> PyResult<KindId> {
-        match self.core.kinds().zip(&self.names).find(|(_, own)| own.is(value)) {
+        match self.core.kinds().zip(&self.names).find(|(_, known)| known.is(value)) {
             Some(((kind, _), _)) => Ok(kind),
             None => self.core.kind_named(arguments::text(name, value)?).or_raise(),
         }
@@ -76,7 +78,7 @@ impl Rules {
     /// The object for `piece`, which is on a board of these rules.
     #[inline]
     pub fn piece(&self, py: Python<'_>, piece: minokit::Piece) -> PyResult<&Py<Piece>> {
-        self.store.get(py, &self.core, piece)
+        self.cache.get(py, &self.core, piece)
     }
 
     #[inline]
@@ -89,12 +91,13 @@ impl Rules {
     }
 
     /// A list of the objects for `pieces`.
+    #[inline]
     pub fn list<'py>(
         &self,
         py: Python<'py>,
-        pieces: &[minokit::Piece],
+        pieces: impl ExactSizeIterator<Item = minokit::Piece>,
     ) -> PyResult<Bound<'py, PyList>> {
-        self.store.list(py, &self.core, pieces)
+        self.cache.list(py, &self.core, pieces)
     }
 
     /// An expression for these rules as an argument: a preset's name, or a call.
@@ -172,6 +175,19 @@ impl Rules {
         self.core.to_toml()
     }
 
+    #[doc = docstring!("Rules.shape")]
+    #[pyo3(signature = (kind, rotation = None), text_signature = "($self, kind, rotation=0)")]
+    fn shape<'py>(
+        &self,
+        kind: &Any<'py>,
+        rotation: Option<&Any<'_>>,
+    ) -> PyResult<Bound<'py, PyTuple>> {
+        let definition = self.core.definition(self.kind("kind", kind)?);
+        let rotation =
+            rotation.map_or(Ok(Rotation::Spawn), |value| Enum::from_python("rotation", value))?;
+        PyTuple::new(kind.py(), definition.shape(rotation).cells().collect::<Vec<_>>())
+    }
+
     /// The tests of `kind`, by state, for a clockwise, a 180° and a counter-clockwise turn.
     fn _tests(&self, kind: &Any<'_>) -> PyResult<Vec<[Vec<Offset>; 3]>> {
         let definition = self.core.definition(self.kind("kind", kind)?);
@@ -190,7 +206,7 @@ impl Rules {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
-        reduce(py, "Rules", &dump_rules(&self.core), None)
+        reduce(py, "Rules", &self.core.to_bytes(), None)
     }
 
     fn __copy__(slf: Py<Self>) -> Py<Self> {

@@ -3,60 +3,61 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use minokit::Chain;
-use minokit::search::{Budget, Position, Puzzle, Weights};
+use minokit::search::{Analysis, Bot, Budget, Puzzle, Weights};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyList;
+use pyo3::types::{PyList, PyTuple};
 
 use crate::arguments::{self, Any, instance};
 use crate::board::Board;
-use crate::errors::{OrRaise, interruptibly, watchfully};
-use crate::game::Game;
-use crate::piece::Piece;
+use crate::errors::{OrRaise, interruptibly, with_progress};
+use crate::position::Position;
 use crate::rules::Rules;
 
-/// A board, the held kind, the queue, the combo and the back-to-back count.
-type Parts<'py> = (Bound<'py, Board>, Option<Any<'py>>, Any<'py>, u32, u32);
+/// The weights that differ from the defaults, the budget of nodes or of milliseconds if there is
+/// one, and the threads.
+type Settings = (Vec<(String, f32)>, Option<u64>, Option<f64>, usize);
 
-fn position(value: &Any<'_>) -> PyResult<(Position, Py<Rules>)> {
-    if let Ok(game) = value.cast::<Game>() {
-        return Ok((Position::of(game.try_borrow()?.core()), value.getattr("rules")?.extract()?));
+fn analyse(position: &Bound<'_, Position>, settings: Settings) -> PyResult<Analysis> {
+    let (weights, nodes, ms, threads) = settings;
+    let time = ms.map(|ms| Duration::try_from_secs_f64(ms / 1000.0)).transpose();
+    let time = time.map_err(|error| PyValueError::new_err(error.to_string()))?;
+    let budget = time.map(Budget::Time).or(nodes.map(Budget::Nodes)).unwrap_or_default();
+    let mut bot = Bot { budget, threads, ..Bot::default() };
+    for (name, value) in weights {
+        let unknown = || PyValueError::new_err(format!("unknown weight {name:?}"));
+        *bot.weights.get_mut(&name).ok_or_else(unknown)? = value;
     }
-    let (board, held, queue, combo, back_to_back): Parts<'_> = value.extract()?;
-    let Board { core, rules } = board.get();
-    let held = held.map(|held| rules.get().kind("held", &held)).transpose()?;
-    let queue = arguments::queue(&queue, core.rules())?;
-    Ok((
-        Position::new(core.clone(), held, &queue, combo, back_to_back),
-        rules.clone_ref(value.py()),
-    ))
+    let view = &position.get().view;
+    interruptibly(position.py(), |cancel| bot.analyse(view, cancel))
 }
 
-/// The placements, best first, and the nodes and the depth of the search. With no `ms`, the budget
-/// is `nodes`.
+/// The placements, best first.
 #[pyfunction]
 pub fn _suggest<'py>(
-    game: &Any<'py>,
-    weights: Vec<f32>,
-    nodes: u64,
-    ms: Option<f64>,
-    threads: usize,
-) -> PyResult<(Bound<'py, PyList>, u64, usize)> {
-    let (position, rules) = position(game)?;
-    let time = ms.map(|ms| Duration::try_from_secs_f64(ms / 1000.0)).transpose();
-    let budget = time
-        .map_err(|error| PyValueError::new_err(error.to_string()))?
-        .map_or(Budget::Nodes(nodes), Budget::Time);
-    let weights = Weights::new(weights);
-    let found =
-        interruptibly(game.py(), |cancel| position.suggest(&weights, budget, threads, cancel))?;
-    Ok((rules.get().list(game.py(), &found.placements)?, found.nodes, found.depth))
+    position: &Bound<'py, Position>,
+    settings: Settings,
+) -> PyResult<Bound<'py, PyList>> {
+    let plans = analyse(position, settings)?.plans;
+    position.get().rules.get().list(position.py(), plans.iter().map(|plan| plan.moves[0]))
+}
+
+/// The value and the moves of each plan, best first, with the number of moves that were tried.
+#[pyfunction]
+pub fn _analyse<'py>(
+    position: &Bound<'py, Position>,
+    settings: Settings,
+) -> PyResult<Vec<(f32, Bound<'py, PyTuple>, u64)>> {
+    let (Analysis { plans, nodes }, rules) =
+        (analyse(position, settings)?, position.get().rules.get());
+    let moves =
+        |moves: Vec<_>| Ok::<_, PyErr>(rules.list(position.py(), moves.into_iter())?.to_tuple());
+    plans.into_iter().map(|plan| Ok((plan.value, moves(plan.moves)?, nodes))).collect()
 }
 
 #[pyfunction]
-pub fn _weight_names() -> Vec<&'static str> {
-    Weights::NAMES.to_vec()
+pub fn _default_weights() -> Vec<(&'static str, f64)> {
+    Weights::DEFAULTS.to_vec()
 }
 
 #[pyfunction]
@@ -73,7 +74,7 @@ pub fn _perfect_clears<'py>(
     let found = interruptibly(py, |cancel| puzzle.solutions(&queue, most, cancel))?;
     found
         .into_iter()
-        .map(|own| py.check_signals().and_then(|()| rules.get().list(py, &own)))
+        .map(|moves| py.check_signals().and_then(|()| rules.get().list(py, moves.into_iter())))
         .collect()
 }
 
@@ -92,10 +93,12 @@ pub fn _perfect_clear_rate(
     let (puzzle, done, total) =
         (Puzzle { field: core.field(), lines, hold }, AtomicU64::new(0), pattern.total());
     let report = |py: Python<'_>| {
-        progress.iter().try_for_each(|own| own.call1(py, (done.load(Relaxed), total)).map(drop))
+        progress
+            .iter()
+            .try_for_each(|callback| callback.call1(py, (done.load(Relaxed), total)).map(drop))
     };
     let solved =
-        watchfully(board.py(), report, |cancel| puzzle.rate(&pattern, threads, &done, cancel))?;
+        with_progress(board.py(), report, |cancel| puzzle.rate(&pattern, threads, &done, cancel))?;
     report(board.py())?;
     Ok((solved, total))
 }
@@ -104,26 +107,4 @@ pub fn _perfect_clear_rate(
 #[pyfunction]
 pub fn _pattern(pattern: &Any<'_>, rules: &Bound<'_, Rules>) -> PyResult<u64> {
     Ok(rules.get().core.parse_pattern(arguments::text("pattern", pattern)?).or_raise()?.total())
-}
-
-/// The combo and the back-to-back count once `piece` has locked.
-#[pyfunction]
-pub fn _chain_after(
-    board: &Bound<'_, Board>,
-    piece: &Any<'_>,
-    combo: u32,
-    back_to_back: u32,
-) -> PyResult<(u32, u32)> {
-    let (board, mut chain) = (&board.get().core, Chain::new(combo, back_to_back));
-    let piece = Piece::on(board, "piece", piece)?;
-    let is_perfect = board.place(piece).grid().stack_height() == 0;
-    chain.lock(board.rules(), board.lines_cleared(piece), piece.spin, is_perfect, false);
-    Ok((chain.combo(), chain.back_to_back()))
-}
-
-/// The kinds left in the bag after the previews, sorted, as a player who counts them knows.
-#[pyfunction]
-pub fn _bag(game: PyRef<'_, Game>) -> Option<Vec<String>> {
-    let name = |kind| game.core().board().rules().definition(kind).kind.to_string();
-    Some(game.core().bag()?.into_iter().map(name).collect())
 }

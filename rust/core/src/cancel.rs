@@ -9,7 +9,7 @@ const INTERVAL: Duration = Duration::from_millis(20);
 
 /// A question that a long call asks now and then: should it stop?
 pub struct Cancel<'a> {
-    should_stop: &'a mut dyn FnMut() -> bool,
+    should_stop: Option<&'a mut dyn FnMut() -> bool>,
     ticks: u8,
     asked: Instant,
 }
@@ -17,7 +17,12 @@ pub struct Cancel<'a> {
 impl<'a> Cancel<'a> {
     /// Asks `should_stop`, about fifty times a second.
     pub fn new(should_stop: &'a mut dyn FnMut() -> bool) -> Self {
-        Self { should_stop, ticks: 0, asked: Instant::now() }
+        Self { should_stop: Some(should_stop), ..Self::never() }
+    }
+
+    /// Lets the call run to its end.
+    pub fn never() -> Self {
+        Self { should_stop: None, ticks: 0, asked: Instant::now() }
     }
 
     /// Counts a small step of work; every so often, checks.
@@ -33,7 +38,7 @@ impl<'a> Cancel<'a> {
         if self.asked.elapsed() < INTERVAL {
             return Ok(());
         }
-        if (self.should_stop)() {
+        if self.should_stop.as_mut().is_some_and(|should_stop| should_stop()) {
             return Err(ErrorKind::Cancelled.because("the call was stopped"));
         }
         self.asked = Instant::now();

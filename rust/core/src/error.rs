@@ -9,9 +9,9 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ErrorKind {
     /// A bad value that no other variant describes.
-    Value,
-    /// An option of the wrong type.
-    Type,
+    Invalid,
+    /// An option of the rules that is given a value of the wrong type.
+    WrongType,
     /// Rules that are unknown, out of range or in conflict.
     Rules,
     /// Text or stored data that cannot be read.
@@ -19,9 +19,9 @@ pub enum ErrorKind {
     /// A piece that does not fit or cannot get there.
     IllegalMove,
     /// A cell that is off the board.
-    Index,
+    OffBoard,
     /// Work that memory cannot hold.
-    Memory,
+    OutOfMemory,
     /// A long call that its caller stopped.
     Cancelled,
 }
@@ -60,7 +60,7 @@ impl Error {
 
     /// The same error, counted as another sort of mistake, unless it is a lack of memory.
     pub fn recast(self, kind: ErrorKind) -> Self {
-        if self.kind == ErrorKind::Memory { self } else { Self { kind, ..self } }
+        if self.kind == ErrorKind::OutOfMemory { self } else { Self { kind, ..self } }
     }
 
     /// The same error, with the place where it was found put first.

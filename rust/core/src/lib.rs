@@ -1,53 +1,57 @@
-//! An exact and fast engine for falling-block games. It knows nothing of Python.
+//! An exact and fast engine for falling-block games.
 //!
-//! Each layer uses only those to its left, and [`formats`] stands beside them:
-//!
-//! ```text
-//! geometry → rules → board, movement, spins → placements → game → search, batch
-//! ```
+//! | To | Use |
+//! | --- | --- |
+//! | choose or define the rules | [`Rules`] |
+//! | move one piece, or find where it can go | [`Board`], [`Field`] and [`Placements`] |
+//! | search, with hold, attack and garbage | [`Position`] and [`PlayerView`] |
+//! | play, turn by turn or in real time | [`Game`], [`Match`] and [`Replay`] |
+//! | ask the bot or the perfect-clear solver | [`search`] |
+//! | step many games into arrays | [`batch`] |
 //!
 //! ```
 //! use minokit::{Board, Rules, Spin};
 //!
 //! let rules = Rules::preset("guideline")?;
 //! let board = Board::from_text("XX......../X...XXXXXX/XX.XXXXXXX", rules.clone())?;
-//! let start = board.field().spawn(rules.kind_named("T")?).unwrap();
-//! let placements = board.field().placements(start);
-//! assert!(placements.iter().any(|&t| t.spin == Spin::Full && board.lines_cleared(t) == 2));
+//! let field = board.field();
+//! let placements = field.placements(rules.kind_named("T")?);
+//! assert!(placements.iter().any(|t| t.spin == Spin::Full && field.lines_cleared(t) == 2));
 //! # Ok::<(), minokit::Error>(())
+//! ```
+//!
+//! Each layer uses only those to its left:
+//!
+//! ```text
+//! rules → board → placements → position → game → search, batch → formats
 //! ```
 
 pub mod batch;
 mod board;
 mod cancel;
 mod error;
-mod explanation;
 pub mod formats;
 mod game;
 mod geometry;
 mod memory;
-mod movement;
 mod named;
-mod piece;
 mod placements;
 mod pool;
+mod position;
 pub mod rules;
 pub mod search;
-mod spins;
 mod time;
 mod vector;
 
-pub use board::{Board, Cell, Grid};
+pub use board::{Action, Board, Cell, DetachedPiece, Explanation, Field, Grid, Piece};
 pub use cancel::Cancel;
 pub use error::{Error, ErrorKind, Result, quoted};
-pub use explanation::Explanation;
-pub use game::{Chain, Change, Event, Game, Handling, Input, Lock, Replay, Seed, Setup};
+pub use game::{Change, Event, Game, Handling, Input, Match, Origin, Replay, Seed, Setup};
 pub use geometry::{Offset, Rotation, Shape, Turn};
 pub use memory::check_room;
-pub use movement::Field;
 pub use named::Named;
-pub use piece::{Action, DetachedPiece, Piece};
-pub use placements::{Batch, MAX_DEPTH, Start};
+pub use placements::{Fields, MAX_DEPTH, Placements, Start};
+pub use position::{IncomingAttack, Lock, PlayerView, Position, PositionParts, Upcoming};
 pub use rules::{Kind, KindId, Rules, Spin};
 pub use time::Time;
 pub use vector::Backend;

@@ -18,7 +18,7 @@ pub fn check_room(count: usize, size: usize, what: &str) -> Result<()> {
         return Ok(());
     }
     let megabytes = count as f64 * size as f64 / 1e6;
-    Err(ErrorKind::Memory.because(format!(
+    Err(ErrorKind::OutOfMemory.because(format!(
         "{count} {what} need about {megabytes:.0} MB, which is more than is free"
     )))
 }

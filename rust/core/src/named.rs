@@ -16,12 +16,12 @@ pub trait Named: Copy + 'static {
     fn from_name(name: &str) -> Result<Self> {
         let all = || Self::ALL.iter().copied();
         all().find(|variant| variant.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
-            ErrorKind::Value.because(unknown(Self::WHAT, name, all().map(Self::name)))
+            ErrorKind::Invalid.because(unknown(Self::WHAT, name, all().map(Self::name)))
         })
     }
 }
 
-/// Defines an enum that implements [`Named`] and is stored by name.
+/// Defines an enum that implements [`Named`].
 macro_rules! named {
     (
         $(#[$doc:meta])*
@@ -29,9 +29,8 @@ macro_rules! named {
     ) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[derive(serde::Serialize, serde::Deserialize)]
         pub enum $type {
-            $($(#[$variant_doc])* #[serde(rename = $name)] $variant,)+
+            $($(#[$variant_doc])* $variant,)+
         }
 
         impl $crate::named::Named for $type {

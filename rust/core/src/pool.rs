@@ -81,10 +81,10 @@ pub(crate) fn share<T>(
     parts: impl Send + Iterator<Item = T>,
     work: impl Sync + Fn(T),
 ) {
-    if threads == 1 {
+    if threads <= 1 {
         return parts.for_each(work);
     }
-    share_until(threads, parts, &mut Cancel::new(&mut || false), work).expect("nothing stops it");
+    share_until(threads, parts, &mut Cancel::never(), work).expect("nothing stops it");
 }
 
 /// Asking the system reads files, which takes longer than a small batch's step.

@@ -2,8 +2,7 @@
 
 use std::fmt;
 use std::ops::{Add, AddAssign, Sub, SubAssign};
-
-use serde::{Deserialize, Serialize};
+use std::str::FromStr;
 
 use crate::error::{Error, ErrorKind, Result, quoted};
 
@@ -12,8 +11,7 @@ const TICKS_PER_MILLI: i128 = 10_i128.pow(DECIMALS as u32);
 
 /// A moment or a duration, in whole units of 10⁻¹⁵ ms. That is finer than the rounding in the
 /// floats that callers pass, so sums of frames and of fractional milliseconds do not drift.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Time(i128);
 
 impl Time {
@@ -31,7 +29,7 @@ impl Time {
     pub fn from_millis(millis: f64) -> Result<Self> {
         if !(0.0..=1e18).contains(&millis) {
             let message = format!("time must be from 0 to 1e18 milliseconds, not {millis:?}");
-            return Err(ErrorKind::Value.because(message));
+            return Err(ErrorKind::Invalid.because(message));
         }
         Ok(Self::saturating(millis))
     }
@@ -119,24 +117,19 @@ impl fmt::Display for Time {
     }
 }
 
-impl From<Time> for String {
-    fn from(time: Time) -> Self {
-        time.to_string()
-    }
-}
+/// Reads what `Display` writes.
+impl FromStr for Time {
+    type Err = Error;
 
-impl TryFrom<String> for Time {
-    type Error = Error;
-
-    fn try_from(text: String) -> Result<Self> {
-        let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
+    fn from_str(text: &str) -> Result<Self> {
+        let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
         let limit = 2 * Self::MAX.0;
         format!("{whole}{fraction:0<DECIMALS$}")
             .parse()
             .ok()
             .filter(|ticks| fraction.len() <= DECIMALS && (-limit..=limit).contains(ticks))
             .map(Self)
-            .ok_or_else(|| ErrorKind::Parse.because(format!("{} is not a time", quoted(&text))))
+            .ok_or_else(|| ErrorKind::Parse.because(format!("{} is not a time", quoted(text))))
     }
 }
 
@@ -147,10 +140,10 @@ mod tests {
     #[test]
     fn text_reads_back_equal() {
         for time in [Time::ZERO, Time(-1), Time(1), Time::SECOND, Time::MAX, Time(-Time::MAX.0)] {
-            assert_eq!(Time::try_from(time.to_string()), Ok(time));
+            assert_eq!(time.to_string().parse(), Ok(time));
         }
         assert_eq!(Time::saturating(100.5).to_string(), "100.5");
-        assert!(Time::try_from("1e3".to_string()).is_err());
+        assert!("1e3".parse::<Time>().is_err());
     }
 
     #[test]

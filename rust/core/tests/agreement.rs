@@ -1,12 +1,14 @@
-//! Every back end, one board at a time and in batches, equals the plain search.
+//! Every back end, on one board at a time and on many together, equals the plain search.
 
 use std::sync::Arc;
 
 use fastrand::Rng;
 use minokit::rules::{HalfTurn, RotationSystem, SpinRule};
-use minokit::{Backend, Batch, Board, Cancel, Cell, Field, Grid, KindId, Named, Rules};
+use minokit::{
+    Backend, Board, Cancel, Cell, Field, Fields, Grid, KindId, Named, Piece, Rotation, Rules, Spin,
+};
 
-const BATCH: usize = 50;
+const BOARDS: usize = 50;
 
 fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.usize(..choices.len())]
@@ -61,13 +63,13 @@ fn random_rules(rng: &mut Rng) -> Arc<Rules> {
 /// Noise, a holed or towering stack, or the result of careless play.
 fn random_grid(rng: &mut Rng, rules: &Arc<Rules>, kinds: &[KindId]) -> Grid {
     let mut board = Board::new(rules.clone());
-    let (width, height) = (board.grid().width() as i64, board.grid().height() as i64);
-    let near_spawn = i64::from(rules.options().spawn_row.get()) + rng.i64(-4..=2);
-    let any = rng.i64(0..=height);
+    let (width, height) = (board.grid().width() as i32, board.grid().height() as i32);
+    let near_spawn = rules.options().spawn_row.get() as i32 + rng.i32(-4..=2);
+    let any = rng.i32(0..=height);
     let rows = pick(rng, &[4, 8, 12, 14, near_spawn, any]).clamp(0, height);
     if rng.u8(..4) == 0 {
         for _ in 0..rows * width / 6 {
-            let placements = board.field().placements(pick(rng, kinds));
+            let placements = board.field().placements(pick(rng, kinds)).to_vec();
             if let Some(piece) =
                 (0..3).filter_map(|_| rng.choice(&placements)).min_by_key(|piece| piece.y)
             {
@@ -78,9 +80,9 @@ fn random_grid(rng: &mut Rng, rules: &Arc<Rules>, kinds: &[KindId]) -> Grid {
     }
     let (density, roughness) = (0.1 + 0.8 * rng.f32(), pick(rng, &[0, 3, rows]));
     for x in 0..width {
-        for y in 0..rows - rng.i64(0..=roughness) {
+        for y in 0..rows - rng.i32(0..=roughness) {
             if rng.f32() < density {
-                board.set(x, y, Cell::Garbage).unwrap();
+                board.set(x, y, Cell::GARBAGE).unwrap();
             }
         }
     }
@@ -92,30 +94,57 @@ fn compare(seeds: std::ops::Range<u64>) {
         let rng = &mut Rng::with_seed(seed);
         let rules = &random_rules(rng);
         let all: Vec<_> = rules.kinds().map(|(kind, _)| kind).collect();
-        let grids: Vec<_> = (0..BATCH).map(|_| random_grid(rng, rules, &all)).collect();
+        let grids: Vec<_> = (0..BOARDS).map(|_| random_grid(rng, rules, &all)).collect();
         let kinds = [rules.kind_named(pick(rng, &["T", "T", "A1"])).unwrap(), pick(rng, &all)];
         let fields = || grids.iter().map(|grid| Field { rules, grid });
         let one_by_one = |backend| -> Vec<_> {
             fields()
-                .flat_map(|field| kinds.map(|kind| field.placements_on(backend, kind)))
+                .flat_map(|field| kinds.map(|kind| field.placements_on(backend, kind).to_vec()))
                 .collect()
         };
         let (root, queue) = (fields().next().unwrap(), [pick(rng, &all), kinds[1], kinds[0]]);
         let is_small =
             queue.iter().map(|&kind| root.count_placements(kind)).product::<u64>() < 6000;
-        let perft = |backend| {
-            is_small.then(|| root.perft_on(backend, &queue, 1, &mut Cancel::new(&mut || false)))
-        };
+        let perft =
+            |backend| is_small.then(|| root.perft_on(backend, &queue, 1, &mut Cancel::never()));
 
         let (expected, nodes) = (one_by_one(Backend::Plain), perft(Backend::Plain));
         let counts: Vec<_> = expected.iter().map(|placements| placements.len() as u32).collect();
-        let batch = Batch { rules, grids: &grids };
+        let together = Fields { rules, grids: &grids };
         for backend in Backend::available().skip(1) {
             let case = format!("seed {seed} on {backend:?}");
             assert!(one_by_one(backend) == expected, "one by one, {case}");
-            assert!(batch.placements(backend, &kinds) == expected, "batch, {case}");
-            assert_eq!(batch.count_placements(backend, &kinds), counts, "{case}");
+            assert!(together.placements(backend, &kinds) == expected, "together, {case}");
+            assert_eq!(together.count_placements(backend, &kinds), counts, "{case}");
             assert_eq!(perft(backend), nodes, "{case}");
+        }
+    }
+}
+
+/// Asking about one piece, by either route, agrees with the list for every piece that fits.
+#[test]
+fn a_bit_test_agrees_with_the_list() {
+    for seed in 0..300 {
+        let rng = &mut Rng::with_seed(seed);
+        let rules = &random_rules(rng);
+        let all: Vec<_> = rules.kinds().map(|(kind, _)| kind).collect();
+        let (kind, grid) = (pick(rng, &all), &random_grid(rng, rules, &all));
+        let field = Field { rules, grid };
+        let (set, listed) =
+            (field.placements(kind), field.placements_on(Backend::Plain, kind).to_vec());
+        for (x, y) in (-3..20).flat_map(|x| (-3..67).map(move |y| (x, y))) {
+            for (&rotation, &spin) in
+                Rotation::ALL.iter().flat_map(|r| Spin::ALL.iter().map(move |s| (r, s)))
+            {
+                let piece = Piece { kind, spin, rotation, x, y };
+                let expected = listed.contains(&piece.canonical(rules));
+                assert_eq!(set.contains(piece), expected, "seed {seed}: {piece:?}");
+                assert_eq!(
+                    field.fits(piece) && field.is_placement(kind, piece),
+                    expected,
+                    "seed {seed}: {piece:?}"
+                );
+            }
         }
     }
 }
@@ -128,5 +157,5 @@ fn on_a_seeded_sample() {
 #[test]
 #[ignore = "takes minutes"]
 fn on_a_million_boards() {
-    compare(600..600 + (1_000_000 / BATCH) as u64);
+    compare(600..600 + (1_000_000 / BOARDS) as u64);
 }

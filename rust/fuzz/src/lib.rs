@@ -3,18 +3,18 @@
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-use minokit::formats::pickle::{dump_game, load_game};
-use minokit::{Action, Board, Cancel, Game, Handling, Named, Rules, Seed, Setup, Time};
+use minokit::formats::stored::StoredUnderRules;
+use minokit::{Action, Cancel, Game, Named, Rules, Seed, Setup, Time};
 
 /// The presets, and rules with pieces of their own and the smallest and the largest board.
 pub static RULES: LazyLock<Vec<Arc<Rules>>> = LazyLock::new(|| {
-    let own = [
+    let custom = [
         include_str!("../../../examples/pentomino.toml"),
         "width = 4\nheight = 4",
         "width = 32\nheight = 64",
     ];
-    let own = own.map(|text| Arc::new(Rules::from_toml(text).unwrap()));
-    Rules::presets().iter().map(|preset| preset.1.clone()).chain(own).collect()
+    let custom = custom.map(|text| Arc::new(Rules::from_toml(text).unwrap()));
+    Rules::presets().iter().map(|preset| preset.1.clone()).chain(custom).collect()
 });
 
 /// The rules that the first byte picks, and the text of the others.
@@ -31,14 +31,7 @@ pub fn briefly<T>(work: impl FnOnce(&mut Cancel<'_>) -> T) -> T {
 
 /// A game's start on an empty board.
 pub fn setup(rules: Arc<Rules>) -> Setup {
-    let handling = Handling::of(&rules);
-    Setup {
-        board: Board::new(rules),
-        seed: Seed::default(),
-        handling,
-        queue: Arc::default(),
-        held: None,
-    }
+    Setup::new(rules, Seed::default())
 }
 
 /// Plays a little of everything, and checks that the game can still be stored.
@@ -54,10 +47,15 @@ pub fn exercise(mut game: Game) {
         game.place(placement).unwrap();
     }
     check_stored(&game);
+    check_stored(&game.reseeded(Seed::default()));
 }
 
 /// Checks that `game` reads back as it was written.
 pub fn check_stored(game: &Game) {
-    let payload = dump_game(game);
-    assert_eq!(dump_game(&load_game(&payload, game.board().rules().clone()).unwrap()), payload);
+    let (bytes, rules) = (game.to_bytes(), game.rules());
+    assert_eq!(Game::from_bytes(&bytes, rules).unwrap().to_bytes(), bytes);
+    if let Some(view) = game.view() {
+        let stored = (view, game.last_lock());
+        assert_eq!(StoredUnderRules::from_bytes(&stored.to_bytes(), rules), Ok(stored));
+    }
 }

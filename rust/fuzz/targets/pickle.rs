@@ -1,34 +1,47 @@
 //! The payloads of pickles, behind a checksum that is right. Whatever loads can be used.
 #![no_main]
 
-use minokit::batch::{Moves, Views};
-use minokit::formats::{fumen, pickle};
-use minokit::{Board, DetachedPiece, Event, Explanation, Game, Handling, Lock, Setup, Time};
+use std::sync::Arc;
+
+use minokit::batch::{Games, Moves, Views};
+use minokit::formats::fumen::{self, Page};
+use minokit::formats::stored::{Stored, StoredUnderRules};
+use minokit::{
+    Board, DetachedPiece, Event, Explanation, Game, Handling, Lock, Origin, PlayerView, Rules,
+    Seed, Setup, Time,
+};
 use minokit_fuzz::{RULES, exercise, setup};
 
+// The first byte picks the rules, and the second is the version.
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let Some((&first, json)) = data.split_first() else { return };
-    let (rules, mut payload) = (&RULES[usize::from(first) % RULES.len()], [&[1], json].concat());
-    payload.extend(crc32fast::hash(&payload).to_le_bytes());
+    let Some((&first, body)) = data.split_first() else { return };
+    let rules = &RULES[usize::from(first) % RULES.len()];
+    let payload = [body, &crc32fast::hash(body).to_le_bytes()].concat();
 
-    _ = (pickle::load_rules(&payload), pickle::load_board(&payload, rules.clone()));
-    _ = pickle::load::<Lock<DetachedPiece>>(&payload);
-    _ = pickle::load::<Event<DetachedPiece>>(&payload).map(|event| event.time.millis());
-    _ = pickle::load::<Explanation<DetachedPiece>>(&payload);
-    if let Ok(piece) = pickle::load::<DetachedPiece>(&payload) {
+    _ = (Arc::<Rules>::from_bytes(&payload), Board::from_bytes(&payload, rules));
+    _ = Lock::<DetachedPiece>::from_bytes(&payload);
+    _ = Event::<DetachedPiece>::from_bytes(&payload).map(|event| event.time.millis());
+    _ = Explanation::<DetachedPiece>::from_bytes(&payload);
+    if let Ok(piece) = DetachedPiece::from_bytes(&payload) {
         let board = Board::new(rules.clone());
-        _ = (piece.to_string(), board.attach(&piece).map(|piece| board.place(piece)));
+        _ = (piece.to_string(), board.field().attach(&piece).map(|piece| board.place(piece)));
     }
-    if let Ok(handling) = pickle::load::<Handling>(&payload) {
+    if let Ok(handling) = Handling::from_bytes(&payload) {
         exercise(Game::new(Setup { handling, ..setup(rules.clone()) }));
     }
-    if let Ok(page) = pickle::load_page(&payload, rules.clone()) {
+    if let Ok((view, _)) = <(PlayerView, Option<Lock>)>::from_bytes(&payload, rules) {
+        for (child, _) in view.children().step_by(7) {
+            assert_eq!(PlayerView::from_parts(child.to_parts()), Ok(child));
+        }
+        exercise(Game::recorded(Setup::at(Origin::Position(view), Seed::default())));
+    }
+    if let Ok(page) = Page::from_bytes(&payload, rules) {
         _ = fumen::encode([&page]);
     }
-    if let Ok(game) = pickle::load_game(&payload, rules.clone()) {
+    if let Ok(game) = Game::from_bytes(&payload, rules) {
         exercise(game);
     }
-    if let Ok(mut games) = pickle::load_games(&payload, rules) {
+    if let Ok(mut games) = Games::from_bytes(&payload, rules) {
         let count = games.outcomes().len();
         for (moves, action) in
             [(Moves::Keys(Time::SECOND), 3), (Moves::Placements, 0), (Moves::Keys(Time::ZERO), 7)]

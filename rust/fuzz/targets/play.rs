@@ -7,8 +7,8 @@ use std::sync::Arc;
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 use minokit::batch::{Games, Moves, Views};
 use minokit::rules::{HalfTurn, KeyStyle, LockMode, Randomizer, RotationSystem, SpinRule};
-use minokit::search::{Budget, Position, Puzzle, Weights};
-use minokit::{Action, Backend, Batch, Game, Named, Rules, Time};
+use minokit::search::{Bot, Budget, Puzzle, Weights};
+use minokit::{Action, Backend, Fields, Game, Named, Origin, Rules, Setup, Time};
 use minokit_fuzz::{briefly, check_stored, setup};
 
 fn name<T: Named>(data: &mut Unstructured<'_>) -> Result<&'static str> {
@@ -57,11 +57,11 @@ fn rules_text(data: &mut Unstructured<'_>) -> Result<String> {
 }
 
 fn compare_generators(game: &Game) {
-    let field = game.board().field();
+    let field = game.field();
     let (kinds, grids) = (field.rules.dealt(), &[*field.grid]);
-    let batch = Batch { rules: field.rules, grids };
-    for backend in Backend::available().filter(|&own| own != Backend::Plain) {
-        assert_eq!(batch.placements(backend, kinds), batch.placements(Backend::Plain, kinds));
+    let fields = Fields { rules: field.rules, grids };
+    for backend in Backend::available().filter(|&backend| backend != Backend::Plain) {
+        assert_eq!(fields.placements(backend, kinds), fields.placements(Backend::Plain, kinds));
         if let Some(piece) = game.piece() {
             assert_eq!(
                 field.placements_on(backend, piece),
@@ -71,30 +71,51 @@ fn compare_generators(game: &Game) {
     }
 }
 
+/// A position plays a move as its game does, and as a game that is rebuilt from it.
+fn compare_position(game: &Game, number: u8) {
+    let Some(view) = game.view() else { return };
+    let piece = *view.placements().iter().cycle().nth(number.into()).unwrap();
+    let (child, lock) = view.play(piece).unwrap();
+    let seed = u64::from(number).into();
+    for mut twin in [game.reseeded(seed), Game::new(Setup::at(Origin::Position(view), seed))] {
+        let theirs = twin.place(piece).unwrap();
+        assert_eq!(
+            (lock.lines, lock.attack, lock.sent),
+            (theirs.lines, theirs.attack, theirs.sent)
+        );
+        assert_eq!(child.position().incoming(), twin.position().incoming());
+        assert!(
+            child.position().grid().unknown_rows() > 0
+                || child.position().grid() == twin.position().grid()
+        );
+    }
+}
+
 fn call(game: &mut Game, data: &mut Unstructured<'_>) -> Result<()> {
     let (action, number) = (*data.choose(Action::ALL)?, data.arbitrary::<u8>()?);
-    match data.int_in_range(0..=15)? {
+    match data.int_in_range(0..=16)? {
         0..=2 => drop(game.apply(action)),
         3 => drop(game.press(action)),
         4 => drop(game.release(action)),
         5 => drop(game.charge(action)),
         6 => drop(game.advance(Time::from_millis(f64::from(number).powi(2) / 7.0).unwrap())),
-        7 => drop(game.add_garbage((number % 4).into(), (number / 8).into())),
+        7 => drop(game.add_garbage((number % 4).into(), number / 8)),
         8 => drop(game.receive((number % 9).into())),
         9 => compare_generators(game),
         10 => {
-            let weights =
-                Weights::new((0..30).map(|index| -f32::from(number.rotate_left(index) % 4)));
-            let found = briefly(|cancel| {
-                Position::of(game).suggest(&weights, Budget::Nodes(700), 1, cancel)
-            });
-            found
-                .iter()
-                .flat_map(|found| found.placements.first())
-                .for_each(|&best| _ = game.place(best).unwrap());
+            let mut bot = Bot { budget: Budget::Nodes(700), ..Bot::default() };
+            for (index, (name, _)) in (0..).zip(Weights::DEFAULTS) {
+                *bot.weights.get_mut(name).unwrap() = -f32::from(number.rotate_left(index) % 4);
+            }
+            if let Some(Ok(found)) =
+                game.view().map(|view| briefly(|cancel| bot.analyse(&view, cancel)))
+            {
+                game.place(found.plans[0].moves[0]).unwrap();
+            }
         }
         11 => {
-            let (board, queue) = (game.board(), game.previews().take(4).collect::<Vec<_>>());
+            let (board, queue) =
+                (game.board(), game.previews().iter().copied().take(4).collect::<Vec<_>>());
             let puzzle =
                 Puzzle { field: board.field(), lines: usize::from(number % 64) + 1, hold: true };
             for solution in
@@ -114,13 +135,14 @@ fn call(game: &mut Game, data: &mut Unstructured<'_>) -> Result<()> {
             games
                 .step(
                     Moves::Keys(Time::ZERO),
-                    &[action as i64],
+                    &[action as u32],
                     Views { board, pieces, state, mask },
                 )
                 .unwrap();
             game.apply(action);
-            assert_eq!(mask.iter().filter(|&&own| own == 1).count(), game.placements(true).len());
+            assert_eq!(mask.iter().filter(|&&byte| byte == 1).count(), game.placements(true).len());
         }
+        13 => compare_position(game, number),
         _ => {
             let placements = game.placements(true);
             if let Some(&placement) = placements.iter().cycle().nth(number.into()) {

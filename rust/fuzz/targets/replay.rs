@@ -1,4 +1,5 @@
-//! Replay files. The text is also tried as a file's `game`, behind a checksum that is right.
+//! Replay files. The text is also tried as the `game` of a file of each version, behind a checksum
+//! that is right.
 #![no_main]
 
 use std::sync::LazyLock;
@@ -16,10 +17,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         (rules.clone() + &text.split_ascii_whitespace().collect::<String>()).as_bytes(),
     );
     let rules = serde_json::Value::from(rules.as_str());
-    let file = format!(
-        r#"{{"format":"minokit-replay","version":1,"checksum":{checksum},"rules":{rules},"game":{text}}}"#
-    );
-    for replay in [text, file].iter().filter_map(|text| Replay::from_json(text).ok()) {
+    let [first, second] = [1, 2].map(|version| format!(
+        r#"{{"format":"minokit-replay","version":{version},"checksum":{checksum},"rules":{rules},"game":{text}}}"#
+    ));
+    for replay in [text, first, second].iter().filter_map(|text| Replay::from_json(text).ok()) {
         assert_eq!(Replay::from_json(&replay.to_json().unwrap()).as_ref(), Ok(&replay));
         _ = briefly(|cancel| replay.pages(cancel));
         if let Ok(game) = briefly(|cancel| replay.play(None, cancel)) {

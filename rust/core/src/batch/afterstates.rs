@@ -2,13 +2,12 @@
 
 use super::features::{FEATURES, measure};
 use super::layout::{Layout, take};
-use crate::board::{Cell, Grid, lock_on};
+use crate::board::{Cell, Grid, Piece};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::geometry::{bits, low_bits};
 use crate::memory::check_room;
-use crate::piece::Piece;
-use crate::placements::{Start, list_each};
+use crate::placements::Fields;
 use crate::pool::share_until;
 use crate::rules::{KindId, Rules};
 use crate::vector::Backend;
@@ -53,10 +52,7 @@ impl<'a> Afterstates<'a> {
         let mut lists = vec![Vec::new(); grids.len()];
         let parts = lists.chunks_mut(PART).zip(grids.chunks(PART).zip(kinds.chunks(PART)));
         share_until(threads, parts, cancel, |(lists, (grids, kinds))| {
-            let searches = grids.iter().zip(kinds).enumerate();
-            let searches: Vec<_> =
-                searches.map(|(owner, (grid, &kind))| (owner, grid, Start::New(kind))).collect();
-            list_each(rules, &searches, |owner, found| lists[owner] = found);
+            lists.swap_with_slice(&mut Fields { rules, grids }.placements_of_each(kinds));
         })?;
         Ok(Self {
             rules,
@@ -115,8 +111,8 @@ impl Table<'_> {
     fn put(&mut self, index: usize, rules: &Rules, mut grid: Grid, piece: Piece) {
         let (width, full) =
             (grid.width(), grid.full_rows_with(piece.shape(rules), piece.x, piece.y));
-        let lines = lock_on(rules, &mut grid, piece);
-        let kind = Layout::number(Cell::Mino(piece.kind)) as i8;
+        let lines = grid.lock(rules, piece).lines;
+        let kind = Cell::mino(piece.kind).number() as i8;
         self.moves[index] =
             [kind, piece.x, piece.y, piece.rotation as i8, piece.spin as i8, lines as i8];
         self.features[index] = measure(rules, piece, full, lines, &grid);

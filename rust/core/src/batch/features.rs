@@ -1,8 +1,7 @@
 //! The usual measures of a board after a placement, after Dellacherie, and Thiery and Scherrer.
 
-use crate::board::Grid;
+use crate::board::{Grid, Piece};
 use crate::geometry::low_bits;
-use crate::piece::Piece;
 use crate::rules::Rules;
 
 /// The names of the features, in order. More may be added at the end.

@@ -4,28 +4,26 @@ use std::hint::black_box;
 use std::sync::Arc;
 
 use super::afterstates::Afterstates;
-use super::layout::{Layout, Views, take};
-use super::slot::{Move, Outcome, Schedule, Slot, Step};
-use crate::board::Board;
+use super::layout::{Layout, STATE, Views, take};
+use super::slot::{Move, Outcome, Schedule, Slot};
+use crate::board::Action;
 use crate::cancel::Cancel;
 use crate::error::{ErrorKind, Result};
-use crate::game::{Game, Handling, Seed, Setup};
+use crate::game::{Game, Seed, Setup};
 use crate::memory::check_room;
 use crate::named::Named;
-use crate::piece::Action;
-use crate::placements::list_each;
 use crate::pool::share;
+use crate::position::IncomingAttack;
 use crate::rules::Rules;
 use crate::time::Time;
+use crate::vector::Backend;
 
 /// The key action that makes no input.
 pub const WAIT: usize = Action::ALL.len();
 
-/// The games that a thread takes at a time: enough to fill the lanes for each kind.
-const PART: usize = 256;
-
-/// Those that take a key together: few enough to stay in the fastest cache until they are observed.
-const KEY_PART: usize = 128;
+/// The games that a thread takes at a time: few enough to stay in a fast cache from their step until
+/// they are observed.
+const PART: usize = 128;
 
 /// What the actions of a step stand for.
 #[derive(Clone, Copy, Debug)]
@@ -37,14 +35,31 @@ pub enum Moves {
 }
 
 /// A batch. Each game goes as it would alone.
+///
+/// ```
+/// use minokit::batch::{Games, Moves, Views};
+/// use minokit::{Cancel, Rules};
+///
+/// let rules = Rules::preset("guideline")?.clone();
+/// let mut games = Games::new(rules, 8, |index| (index as u64).into(), &mut Cancel::never())?;
+/// let size = games.layout().action_count();
+/// let mut masks = vec![0; 8 * size];
+/// games.observe(Views { mask: &mut masks, ..Views::default() });
+///
+/// let first_legal = |mask: &[u8]| mask.iter().position(|&is_legal| is_legal == 1).unwrap() as u32;
+/// let actions: Vec<_> = masks.chunks(size).map(first_legal).collect();
+/// games.step(Moves::Placements, &actions, Views::default())?;
+/// assert!(games.outcomes().iter().all(|outcome| outcome.moved));
+/// # Ok::<(), minokit::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Games {
     rules: Arc<Rules>,
     layout: Layout,
     pub(crate) slots: Vec<Slot>,
     outcomes: Vec<Outcome>,
-    /// What a player sees of each game, one after another.
-    sights: Vec<u8>,
+    /// The pieces of each game's observation. They are kept, since most steps change none.
+    pieces: Vec<u8>,
     /// What makes them into episodes.
     pub schedule: Schedule,
     /// The most threads that a call uses.
@@ -54,64 +69,54 @@ pub struct Games {
 impl Games {
     /// Refuses `count` games if memory could not hold them once their boards are full.
     pub fn check_room(rules: &Rules, count: usize) -> Result<()> {
-        let layout = Layout::of(rules);
-        let cells = layout.width * (4 * layout.actions[4] + 2 * layout.rows);
-        check_room(count, size_of::<(Slot, Outcome, Board)>() + cells + 128 * layout.width, "games")
+        let cells = 2 * rules.width() * rules.options().height.get() as usize;
+        check_room(count, size_of::<(Slot, Outcome)>() + cells, "games")
     }
 
     /// `count` new games, with the seeds that `seed` gives for their indices.
     pub fn new(
         rules: Arc<Rules>,
         count: usize,
-        mut seed: impl FnMut(usize) -> Result<Seed>,
+        mut seed: impl FnMut(usize) -> Seed,
         cancel: &mut Cancel<'_>,
     ) -> Result<Self> {
         Self::check_room(&rules, count)?;
-        let (handling, queue) = (Handling::of(&rules), Arc::<[_]>::default());
-        let (mut slots, rows) = (Vec::with_capacity(count), Layout::of(&rules).rows);
+        let (setup, mut slots) = (Setup::new(rules, Seed::default()), Vec::with_capacity(count));
         for index in 0..count {
             cancel.tick()?;
-            // A board that never has to grow stays beside the rest of its game in memory.
-            let (board, queue) = (Board::with_room(rules.clone(), rows), queue.clone());
-            slots.push(Slot::new(Game::new(Setup {
-                board,
-                seed: seed(index)?,
-                handling,
-                queue,
-                held: None,
-            })));
+            slots.push(Slot::new(Game::new(Setup { seed: seed(index), ..setup.clone() })));
         }
         Self::of_slots(slots)
     }
 
     /// A batch of `games`. Refused if there are none, or their rules differ.
     pub fn of(games: Vec<Game>) -> Result<Self> {
-        games.first().map_or(Ok(()), |game| Self::check_room(game.board().rules(), games.len()))?;
+        games.first().map_or(Ok(()), |game| Self::check_room(game.rules(), games.len()))?;
         Self::of_slots(games.into_iter().map(Slot::new).collect())
     }
 
-    pub(crate) fn of_slots(mut slots: Vec<Slot>) -> Result<Self> {
+    pub(crate) fn of_slots(slots: Vec<Slot>) -> Result<Self> {
         let first = slots
             .first()
-            .ok_or_else(|| ErrorKind::Value.because("a batch needs at least one game"))?;
-        let rules = first.game.board().rules().clone();
-        if let Some(index) = slots.iter().position(|slot| *slot.game.board().rules() != rules) {
+            .ok_or_else(|| ErrorKind::Invalid.because("a batch needs at least one game"))?;
+        let rules = first.game.rules().clone();
+        if let Some(index) = slots.iter().position(|slot| *slot.game.rules() != rules) {
             return Err(
                 ErrorKind::Rules.because(format!("games[{index}] has other rules than games[0]"))
             );
         }
-        let outcomes = slots.iter().map(Slot::standing).collect();
+        let outcomes = slots.iter().map(Slot::unchanged).collect();
         let layout = Layout::of(&rules);
-        let mut sights = vec![0; slots.len() * layout.sight_size()];
-        for (slot, sight) in slots.iter_mut().zip(sights.chunks_mut(layout.sight_size())) {
-            slot.look(&layout, sight);
+        let mut pieces = vec![0; slots.len() * layout.pieces];
+        for (slot, pieces) in slots.iter().zip(pieces.chunks_mut(layout.pieces)) {
+            Layout::write_pieces(&slot.game, pieces);
         }
         Ok(Self {
             layout,
             rules,
             slots,
             outcomes,
-            sights,
+            pieces,
             schedule: Schedule::default(),
             threads: 1,
         })
@@ -135,26 +140,26 @@ impl Games {
     /// Starts the game at `index` again on an empty board. With no `seed`, the next one follows
     /// from the last.
     pub fn restart(&mut self, index: usize, seed: Option<Seed>) {
-        self.slots[index].restart(seed);
-        self.outcomes[index] = self.slots[index].standing();
-        self.look(index);
+        let (slot, count) = (&mut self.slots[index], self.layout.pieces);
+        slot.restart(seed);
+        self.outcomes[index] = slot.unchanged();
+        Layout::write_pieces(&slot.game, &mut self.pieces[index * count..][..count]);
     }
 
     /// Queues an attack on each game. If one of `rows` is out of range, none is queued.
-    pub fn receive(&mut self, rows: &[i64]) -> Result<()> {
-        self.check("rows", rows, 1_000_000_001)?;
-        for (index, &rows) in rows.iter().enumerate().filter(|(_, rows)| **rows > 0) {
-            self.slots[index].game.receive(rows)?;
-            self.look(index);
-        }
-        Ok(())
+    pub fn receive(&mut self, rows: &[u32]) -> Result<()> {
+        self.check("rows", rows, IncomingAttack::MAX_ROWS)?;
+        self.slots.iter_mut().zip(rows).try_for_each(|(slot, &rows)| slot.game.receive(rows))
+    }
+
+    /// The highest action that stands for one of `moves`.
+    pub fn last_action(&self, moves: Moves) -> u32 {
+        (if let Moves::Placements = moves { self.layout.action_count() - 1 } else { WAIT }) as u32
     }
 
     /// Makes one of `actions` in each game, and observes it. If one is out of range, none is made.
-    pub fn step(&mut self, moves: Moves, actions: &[i64], views: Views<'_>) -> Result<()> {
-        let count =
-            if let Moves::Placements = moves { self.layout.action_count() } else { WAIT + 1 };
-        self.check("actions", actions, count)?;
+    pub fn step(&mut self, moves: Moves, actions: &[u32], views: Views<'_>) -> Result<()> {
+        self.check("actions", actions, self.last_action(moves))?;
         self.run(Some((moves, actions)), views);
         Ok(())
     }
@@ -165,54 +170,50 @@ impl Games {
     }
 
     /// The placements of each game.
-    pub fn afterstates(&mut self) -> Result<Afterstates<'_>> {
-        share(self.threads, self.slots.chunks_mut(PART), |slots| list(&self.rules, slots));
-        let (layout, slots) = (self.layout, &self.slots);
-        let parents = slots
-            .iter()
-            .map(|slot| (slot.game.board().grid(), slot.game.piece().map(|piece| piece.kind)));
-        check_room(slots.len(), 128 * layout.width, "games' placements")?;
-        let lists = slots.iter().map(|slot| slot.placements.clone()).collect();
+    pub fn afterstates(&self) -> Result<Afterstates<'_>> {
+        check_room(self.slots.len(), 128 * self.layout.width, "games' placements")?;
+        let mut lists = vec![Vec::new(); self.slots.len()];
+        share(
+            self.threads,
+            lists.chunks_mut(PART).zip(self.slots.chunks(PART)),
+            |(lists, slots)| {
+                lists
+                    .iter_mut()
+                    .zip(slots)
+                    .for_each(|(list, slot)| *list = slot.game.placements(true));
+            },
+        );
+        let games = self.slots.iter().map(|slot| &slot.game);
+        let parents =
+            games.map(|game| (game.position().grid(), game.piece().map(|piece| piece.kind)));
         Ok(Afterstates { rules: &self.rules, parents: parents.collect(), lists })
     }
 
-    fn check(&self, name: &str, values: &[i64], count: usize) -> Result<()> {
-        let refuse = |message: String| Err(ErrorKind::Value.because(message));
-        if values.len() != self.slots.len() {
-            return refuse(format!(
-                "{name} must have {} items, not {}",
-                self.slots.len(),
-                values.len()
-            ));
-        }
-        match values.iter().position(|&value| value as u64 >= count as u64) {
-            Some(index) => refuse(format!(
-                "{name}[{index}] must be from 0 to {}, not {}",
-                count - 1,
-                values[index]
-            )),
-            None => Ok(()),
-        }
+    fn check(&self, name: &str, values: &[u32], most: u32) -> Result<()> {
+        let message = if values.len() != self.slots.len() {
+            format!("{name} must have {} items, not {}", self.slots.len(), values.len())
+        } else if let Some(index) = values.iter().position(|&value| value > most) {
+            format!("{name}[{index}] must be from 0 to {most}, not {}", values[index])
+        } else {
+            return Ok(());
+        };
+        Err(ErrorKind::Invalid.because(message))
     }
 
-    fn look(&mut self, index: usize) {
-        let size = self.layout.sight_size();
-        self.slots[index].look(&self.layout, &mut self.sights[index * size..][..size]);
-    }
-
-    fn run(&mut self, step: Option<(Moves, &[i64])>, mut views: Views<'_>) {
-        let (rules, layout, schedule) = (&*self.rules, &self.layout, self.schedule);
-        let (mut outcomes, mut sights) = (&mut self.outcomes[..], &mut self.sights[..]);
-        let size = if let Some((Moves::Keys(_), _)) = step { KEY_PART } else { PART };
-        let parts = self.slots.chunks_mut(size).zip((0..).step_by(size)).map(|(slots, start)| {
+    fn run(&mut self, step: Option<(Moves, &[u32])>, mut views: Views<'_>) {
+        let (layout, schedule) = (&self.layout, &self.schedule);
+        let (mut outcomes, mut pieces) = (&mut self.outcomes[..], &mut self.pieces[..]);
+        let parts = self.slots.chunks_mut(PART).zip((0..).step_by(PART)).map(|(slots, start)| {
             let count = slots.len();
-            let (outcomes, sights) =
-                (take(&mut outcomes, count), take(&mut sights, count * layout.sight_size()));
-            (Part { rules, layout, slots, outcomes, sights }, start, views.take(layout, count))
+            let (outcomes, pieces) =
+                (take(&mut outcomes, count), take(&mut pieces, count * layout.pieces));
+            (Part { layout, schedule, slots, outcomes, pieces }, start, views.take(layout, count))
         });
         share(self.threads, parts, |(mut part, start, views)| {
-            if let Some((moves, actions)) = step {
-                part.step(moves, &actions[start..][..part.slots.len()], schedule);
+            match step.map(|(moves, actions)| (moves, &actions[start..][..part.slots.len()])) {
+                Some((Moves::Keys(time), actions)) => part.press_keys(actions, time),
+                Some((Moves::Placements, actions)) => part.place(actions),
+                None => {}
             }
             part.observe(views);
         });
@@ -221,78 +222,61 @@ impl Games {
 
 /// The games that one thread has in hand.
 struct Part<'a> {
-    rules: &'a Rules,
     layout: &'a Layout,
+    schedule: &'a Schedule,
     slots: &'a mut [Slot],
     outcomes: &'a mut [Outcome],
-    sights: &'a mut [u8],
+    pieces: &'a mut [u8],
 }
 
 impl Part<'_> {
-    fn step(&mut self, moves: Moves, actions: &[i64], schedule: Schedule) {
-        let time = if let Moves::Keys(time) = moves { time } else { Time::ZERO };
-        let mut step = Step { layout: self.layout, schedule, time, events: Vec::new() };
-        let size = self.layout.sight_size();
-        if let Moves::Placements = moves {
-            list(self.rules, self.slots);
-            for (index, &action) in actions.iter().enumerate() {
-                let sight = &mut self.sights[index * size..][..size];
-                self.slots[index].step(
-                    Move::Place(action as usize),
-                    &mut step,
-                    sight,
-                    &mut self.outcomes[index],
-                );
-            }
-            return;
+    fn place(&mut self, actions: &[u32]) {
+        for (index, &action) in actions.iter().enumerate() {
+            self.step(index, Move::Place(action as usize));
         }
+    }
+
+    fn press_keys(&mut self, actions: &[u32], time: Time) {
         // Games with the same key go one after another, so that the CPU can foresee their branches.
-        let (mut groups, mut counts) = ([[0_u8; KEY_PART]; WAIT + 1], [0; WAIT + 1]);
+        let (mut groups, mut counts) = ([[0_u8; PART]; WAIT + 1], [0; WAIT + 1]);
         for (index, &action) in actions.iter().enumerate() {
             groups[action as usize][counts[action as usize]] = index as u8;
             counts[action as usize] += 1;
         }
         // These reads wait for memory all at once, where the steps would each wait in turn.
-        black_box(self.slots.iter().fold(0, |sum: u64, slot| sum ^ slot.touch()));
+        black_box(self.slots.iter().fold(0, |sum: u64, slot| sum ^ slot.read_ahead()));
         for (action, (group, count)) in groups.iter().zip(counts).enumerate() {
-            let own = Move::Key(Action::ALL.get(action).copied());
-            let group = group[..count].iter().copied().map(usize::from);
-            for index in group {
-                let sight = &mut self.sights[index * size..][..size];
-                self.slots[index].step(own, &mut step, sight, &mut self.outcomes[index]);
-            }
+            let key = Move::Key(Action::ALL.get(action).copied(), time);
+            group[..count].iter().for_each(|&index| self.step(index.into(), key));
         }
     }
 
-    fn observe(&mut self, mut views: Views<'_>) {
-        let (rules, layout) = (self.rules, self.layout);
+    #[inline(always)]
+    fn step(&mut self, index: usize, next: Move) {
+        let (layout, count) = (self.layout, self.layout.pieces);
+        let (pieces, outcome) =
+            (&mut self.pieces[index * count..][..count], &mut self.outcomes[index]);
+        self.slots[index].step(next, layout, self.schedule, pieces, outcome);
+    }
+
+    fn observe(&self, views: Views<'_>) {
+        let layout = self.layout;
         if !views.board.is_empty() {
-            let sights = self.sights.chunks_exact(layout.sight_size());
-            for (index, (slot, sight)) in self.slots.iter().zip(sights).enumerate() {
-                layout.observe(rules, sight, slot.game.piece(), &mut views, index);
-            }
+            views.pieces.copy_from_slice(self.pieces);
+            let boards = views.board.chunks_exact_mut(layout.rows * layout.width);
+            let states = views.state.as_chunks_mut::<{ STATE.len() }>().0;
+            Backend::current().tuned(
+                #[inline(always)]
+                || {
+                    for ((slot, board), state) in self.slots.iter().zip(boards).zip(states) {
+                        layout.write_board(&slot.game, board);
+                        *state = Layout::state(&slot.game);
+                    }
+                },
+            );
         }
-        if !views.mask.is_empty() {
-            list(rules, self.slots);
-            for (slot, mask) in self.slots.iter().zip(views.mask.chunks_mut(layout.action_count()))
-            {
-                mask.fill(0);
-                slot.placements.iter().for_each(|&own| mask[layout.action_in(&slot.game, own)] = 1);
-            }
+        for (slot, mask) in self.slots.iter().zip(views.mask.chunks_mut(layout.action_count())) {
+            layout.write_mask(&slot.game, mask);
         }
     }
-}
-
-/// Lists the placements of those of `slots` that have moved since they last were.
-fn list(rules: &Rules, slots: &mut [Slot]) {
-    let mut searches = Vec::new();
-    let mut lists = Vec::new();
-    for slot in slots.iter_mut().filter(|slot| !slot.is_listed) {
-        let (grid, owner) = (slot.game.board().grid(), lists.len());
-        searches.extend(slot.game.starts(true).map(|start| (owner, grid, start.into())));
-        slot.placements.clear();
-        slot.is_listed = true;
-        lists.push(&mut slot.placements);
-    }
-    list_each(rules, &searches, |owner, found| lists[owner].extend(found));
 }

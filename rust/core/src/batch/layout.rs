@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::board::{Board, Cell, Grid};
+use crate::board::{Board, Cell, Grid, Piece};
 use crate::error::{ErrorKind, Result};
 use crate::game::Game;
-use crate::piece::Piece;
-use crate::rules::{KindId, Rules, SpinRule};
+use crate::geometry::Rotation;
+use crate::named::Named;
+use crate::rules::{Rules, Spin, SpinRule};
 
 /// What the numbers of a game's state are.
 pub const STATE: [&str; 6] = ["rotation", "can_hold", "combo", "back_to_back", "incoming", "level"];
@@ -30,7 +31,7 @@ pub struct Layout {
 pub struct Views<'a> {
     /// 0 for an empty cell, 1 for a filled one and 2 for the falling piece.
     pub board: &'a mut [u8],
-    /// Numbered as [`Layout::number`] does.
+    /// Numbered as [`Cell::number`] does.
     pub pieces: &'a mut [u8],
     /// The numbers of [`STATE`], each at most 255.
     pub state: &'a mut [u8],
@@ -88,32 +89,15 @@ impl Layout {
         digits.iter().zip(self.actions).fold(0, |sum, (digit, side)| sum * side + digit)
     }
 
-    /// A cell's or a kind's number: 0 for none, 1 for garbage, and then the kinds in order.
-    #[inline]
-    pub fn number(cell: Cell) -> u8 {
-        match cell {
-            Cell::Empty => 0,
-            Cell::Garbage => 1,
-            Cell::Mino(kind) => 2 + kind.0,
-        }
-    }
-
-    /// The reverse of [`Layout::number`].
-    pub fn cell(rules: &Rules, number: u8) -> Option<Cell> {
-        match number {
-            0 => Some(Cell::Empty),
-            1 => Some(Cell::Garbage),
-            _ => Some(KindId(number - 2)).filter(|&kind| rules.has(kind)).map(Cell::Mino),
-        }
-    }
-
     /// The board whose cells have `numbers`: whole rows, no more than the rules' height.
     pub fn board(rules: Arc<Rules>, numbers: &[u8]) -> Result<Board> {
-        let refuse = |number| ErrorKind::Value.because(format!("no kind has the number {number}"));
-        let cells =
-            numbers.iter().map(|&number| Self::cell(&rules, number).ok_or_else(|| refuse(number)));
-        let cells = cells.collect::<Result<_>>()?;
-        Ok(Board::from_cells(rules, cells))
+        let refuse =
+            |number| ErrorKind::Invalid.because(format!("no kind has the number {number}"));
+        let cells = numbers
+            .iter()
+            .map(|&number| Cell::from_number(&rules, number).ok_or_else(|| refuse(number)));
+        let cells = cells.collect::<Result<Vec<_>>>()?;
+        Ok(Board::from_cells(rules, &cells))
     }
 
     /// The occupancy of `numbers`, which are as for [`Layout::board`].
@@ -123,13 +107,27 @@ impl Layout {
             let cells = numbers.iter().skip(x).step_by(width as usize).zip(0..height);
             cells.fold(0, |word, (&number, y)| word | u64::from(number != 0) << y)
         };
-        Grid::new(width, height).with_columns((0..width as usize).map(column))
+        Grid::new(rules).with_columns((0..width as usize).map(column))
     }
 
-    /// The action that plays one of `game`'s placements.
+    /// The placement of `game` that `action` plays, if there is one. The reverse of
+    /// [`Layout::action`].
     #[inline]
-    pub(super) fn action_in(&self, game: &Game, placement: Piece) -> usize {
-        let holds = game.piece().is_some_and(|piece| piece.kind != placement.kind);
-        self.action(game.board().rules(), placement, holds)
+    pub(super) fn placement(&self, game: &Game, action: usize) -> Option<Piece> {
+        let mut rest = action as u32;
+        let mut digit = |axis: usize| {
+            let side = self.actions[axis] as u32;
+            let digit = rest % side;
+            rest /= side;
+            digit as usize
+        };
+        let (bottom, left, rotation, spin) = (digit(4), digit(3), digit(2), digit(1));
+        let (start, field) = (game.playable()[rest as usize]?, game.field());
+        let (rotation, spin) = (Rotation::ALL[rotation], Spin::ALL[spin]);
+        let shape = field.rules.definition(start.kind).shape(rotation);
+        let (x, y) = (left as i8 - shape.left, bottom as i8 - shape.bottom);
+        let piece = Piece { kind: start.kind, spin, rotation, x, y };
+        let is_listed = field.fits(piece) && piece.canonical(field.rules) == piece;
+        (is_listed && field.is_placement(start, piece)).then_some(piece)
     }
 }

@@ -1,10 +1,10 @@
-//! Many games and boards in one call, in and out of flat arrays.
+//! Many games and boards in one call, in and out of flat arrays, for learning code.
 
 mod afterstates;
 mod features;
 mod games;
 mod layout;
-mod sight;
+mod observation;
 mod slot;
 
 pub use afterstates::{Afterstates, Table};

@@ -1,10 +1,9 @@
 //! One game of a batch, and the episode that it is in.
 
-use serde::{Deserialize, Serialize};
-
 use super::layout::Layout;
-use crate::game::{Change, Event, Game, Lock, Seed, Stream};
-use crate::piece::{Action, Piece};
+use crate::board::Action;
+use crate::game::{Game, Seed, Stream};
+use crate::position::Lock;
 use crate::time::Time;
 
 /// These set the streams of attacks and of later seeds apart from the game's own.
@@ -12,7 +11,7 @@ const ATTACKS: u64 = u64::from_be_bytes(*b"attacks!");
 const SEEDS: u64 = u64::from_be_bytes(*b"episodes");
 
 /// What makes games into the episodes of an environment.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Schedule {
     /// The mean rows received for each piece that locks, in attacks of one to four: up to 2.5.
     pub garbage: f64,
@@ -51,158 +50,121 @@ impl Outcome {
     }
 }
 
-/// Pickles store this under its field names.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+/// How far a game's episode has got.
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Episode {
-    steps: u64,
-    has_ended: bool,
-    attacks: Stream,
+    pub steps: u64,
+    pub has_ended: bool,
+    /// The stream that its random attacks come from.
+    pub attacks: Stream,
 }
 
 #[derive(Clone, Debug)]
-#[repr(C, align(64))] // What every step reads comes first, in few cache lines.
 pub(crate) struct Slot {
-    pub episode: Episode,
-    pub is_listed: bool,
-    /// Whether garbage was waiting when the game was last seen.
-    pub has_garbage: bool,
     pub game: Game,
-    /// The game's placements, if `is_listed`.
-    pub placements: Vec<Piece>,
+    pub episode: Episode,
 }
 
 /// One game's move.
 #[derive(Clone, Copy)]
 pub(super) enum Move {
-    /// An input, or none.
-    Key(Option<Action>),
-    /// An action in the space of placements, which must have been listed.
+    /// An input, or none, after which this much time passes.
+    Key(Option<Action>, Time),
+    /// An action in the space of placements.
     Place(usize),
 }
 
-/// What the games of one step share.
-pub(super) struct Step<'a> {
-    pub layout: &'a Layout,
-    pub schedule: Schedule,
-    /// What passes after each move.
-    pub time: Time,
-    /// Room to work in.
-    pub events: Vec<Event>,
+impl Episode {
+    fn new(seed: Seed) -> Self {
+        Self { steps: 0, has_ended: false, attacks: Stream::split_mix(seed, ATTACKS) }
+    }
 }
 
 impl Slot {
     pub fn new(game: Game) -> Self {
-        Self {
-            episode: Self::episode(game.seed()),
-            game,
-            placements: Vec::new(),
-            is_listed: false,
-            has_garbage: false,
-        }
-    }
-
-    fn episode(seed: Seed) -> Episode {
-        Episode { steps: 0, has_ended: false, attacks: Stream::split_mix(seed, ATTACKS) }
+        Self { episode: Episode::new(game.seed()), game }
     }
 
     /// Starts again on an empty board. With no `seed`, the next one follows from the last.
     pub fn restart(&mut self, seed: Option<Seed>) {
         let seed = seed.unwrap_or_else(|| self.game.seed().following(SEEDS));
         self.game.restart(seed);
-        (self.episode, self.is_listed) = (Self::episode(seed), false);
+        self.episode = Episode::new(seed);
     }
 
     /// The outcome of a step that did nothing.
-    pub fn standing(&self) -> Outcome {
-        let totals = [self.game.lines(), self.game.score()];
+    #[inline(always)]
+    pub fn unchanged(&self) -> Outcome {
+        let totals = [self.game.position().lines(), self.game.score()];
         Outcome { over: self.game.is_over(), totals, ..Outcome::default() }
     }
 
-    /// Plays one step, and keeps `sight` up to date.
+    /// Plays one step, and keeps the game's `pieces`, as an observation has them, up to date.
     #[inline(always)]
     pub(super) fn step(
         &mut self,
-        own: Move,
-        step: &mut Step<'_>,
-        sight: &mut [u8],
+        next: Move,
+        layout: &Layout,
+        schedule: &Schedule,
+        pieces: &mut [u8],
         outcome: &mut Outcome,
     ) {
-        if self.episode.has_ended && step.schedule.restarts {
+        if self.episode.has_ended && schedule.restarts {
             self.restart(None);
-            self.look(step.layout, sight);
-            *outcome = self.standing();
+            Layout::write_pieces(&self.game, pieces);
+            *outcome = self.unchanged();
             return;
         }
-        let (game, layout) = (&mut self.game, step.layout);
-        let (pieces, score, had_piece) = (game.pieces(), game.score(), game.piece().is_some());
-        let moved = match own {
-            Move::Key(action) => action.is_some_and(|action| game.apply(action)),
+        let game = &mut self.game;
+        let (locked_before, score_before) = (game.position().pieces(), game.score());
+        let moved = match next {
+            Move::Key(action, _) => action.is_some_and(|action| game.apply(action)),
             Move::Place(action) => {
-                let found = self
-                    .placements
-                    .binary_search_by_key(&action, |&own| layout.action_in(game, own));
-                found.map(|index| game.place_unchecked(self.placements[index])).is_ok()
+                layout.placement(game, action).map(|piece| game.place_unchecked(piece)).is_some()
             }
         };
         *outcome = Outcome { moved, ..Outcome::default() };
-        let mut has_changed = moved && matches!(own, Move::Key(Some(Action::Hold)));
-        if game.pieces() > pieces {
-            has_changed = true;
+        let mut has_new_pieces = moved && matches!(next, Move::Key(Some(Action::Hold), _));
+        if game.position().pieces() > locked_before {
+            has_new_pieces = true;
             outcome.count(&game.last_lock().expect("a piece has locked"));
         }
-        if step.time > Time::ZERO {
-            game.pass(step.time, &mut step.events);
-            for event in step.events.drain(..) {
-                if let Change::Lock(lock) = &event.change {
-                    outcome.count(lock);
-                }
-            }
-            has_changed |= game.pieces() > pieces || !had_piece || game.is_over();
+        if let Move::Key(_, time) = next
+            && time > Time::ZERO
+        {
+            has_new_pieces = true;
+            game.advance_or_end(time, |lock| outcome.count(lock));
         }
-        self.is_listed &= !moved && step.time == Time::ZERO;
-        if has_changed {
-            self.follow(pieces, outcome.lines, step, sight);
+        if has_new_pieces {
+            if schedule.garbage > 0.0 {
+                self.receive_attacks(locked_before, schedule.garbage);
+            }
+            Layout::write_pieces(&self.game, pieces);
         }
         let (game, episode) = (&self.game, &mut self.episode);
         episode.steps = episode.steps.saturating_add(1);
-        (outcome.score, outcome.totals) = (game.score() - score, [game.lines(), game.score()]);
+        outcome.score = game.score() - score_before;
+        outcome.totals = [game.position().lines(), game.score()];
         outcome.over = game.is_over();
-        outcome.truncated = (1..=episode.steps).contains(&step.schedule.limit);
+        outcome.truncated = (1..=episode.steps).contains(&schedule.limit);
         episode.has_ended = outcome.over || outcome.truncated;
     }
 
-    /// A number of no meaning, for which the memory that a move needs is read.
+    /// Reads the memory that a move will need, so that it is in the cache by then. The number that
+    /// it returns has no meaning.
     #[inline(always)]
-    pub(super) fn touch(&self) -> u64 {
-        let (game, columns) = (&self.game, self.game.board().grid().padded_columns());
-        let board = game.board().cells().len() as u64 ^ columns[4] ^ columns[9];
-        self.episode.steps ^ game.score() ^ u64::from(game.is_over()) ^ board
+    pub(super) fn read_ahead(&self) -> u64 {
+        let (game, columns) = (&self.game, self.game.position().grid().padded_columns());
+        self.episode.steps ^ game.score() ^ u64::from(game.is_over()) ^ columns[4] ^ columns[9]
     }
 
-    /// Makes `sight` afresh.
-    pub(super) fn look(&mut self, layout: &Layout, sight: &mut [u8]) {
-        layout.see_board(&self.game, sight);
-        layout.see_pieces(&self.game, sight);
-        self.has_garbage = self.game.incoming() > 0;
-    }
-
-    /// Sends the attacks for the pieces after the first `pieces`, and brings `sight` up to date.
-    fn follow(&mut self, pieces: u64, lines: u32, step: &Step<'_>, sight: &mut [u8]) {
-        let game = &mut self.game;
-        match (game.pieces() - pieces, game.last_lock()) {
-            (0, _) => {}
-            (1, Some(lock)) if lines == 0 && !self.has_garbage => {
-                step.layout.see_lock(game.board().rules(), lock.piece, sight);
-            }
-            _ => step.layout.see_board(game, sight),
-        }
-        for _ in (pieces..game.pieces()).filter(|_| step.schedule.garbage > 0.0) {
+    /// Attacks the game at random, with `mean_rows` for each piece after the first `locked_before`.
+    fn receive_attacks(&mut self, locked_before: u64, mean_rows: f64) {
+        for _ in locked_before..self.game.position().pieces() {
             let [chance, rows] = [1 << 30, 4].map(|bound| self.episode.attacks.below(bound));
-            if (chance as f64) < step.schedule.garbage / 2.5 * f64::from(1 << 30) {
-                game.receive(1 + rows as i64).expect("the rows are in range");
+            if (chance as f64) < mean_rows / 2.5 * f64::from(1 << 30) {
+                self.game.receive(1 + rows as u32).expect("the rows are in range");
             }
         }
-        self.has_garbage = game.incoming() > 0;
-        step.layout.see_pieces(game, sight);
     }
 }

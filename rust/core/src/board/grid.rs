@@ -1,11 +1,25 @@
 //! Which cells are filled.
 
+use std::array::from_fn;
+
+use super::piece::Piece;
 use crate::geometry::{MAX_BOX, Shape, bits, low_bits};
+use crate::rules::{Rules, Spin};
 
 /// The most columns that a board may have.
 pub const MAX_WIDTH: usize = 32;
 
-/// Occupancy alone: one word for each column, with row 0 in its lowest bit.
+/// Which cells are filled: one word for each column, with row 0 in its lowest bit.
+///
+/// ```
+/// use minokit::{Board, Rules};
+///
+/// let board = Board::from_text("XX......../.X.......X", Rules::preset("guideline")?.clone())?;
+/// let grid = board.grid();
+/// assert!(grid.heights().eq([2, 2, 0, 0, 0, 0, 0, 0, 0, 1]));
+/// assert_eq!((grid.holes(), grid.columns()[0]), (1, 0b10));
+/// # Ok::<(), minokit::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(C)] // The sizes share a cache line with the first columns.
 pub struct Grid {
@@ -13,13 +27,28 @@ pub struct Grid {
     height: u8,
     /// The number of rows up to the highest filled cell.
     stack: u8,
+    unknown_rows: u8,
     /// Zero beyond `width`, and above `height`.
     columns: [u64; MAX_WIDTH],
 }
 
+/// The rows that a lock cleared.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Cleared {
+    /// The rows that were full once the piece was in place, as bits.
+    pub rows: u64,
+    /// How many rows went, with those that an avalanche filled.
+    pub lines: u32,
+    /// If there was an avalanche, the lowest row that cells could fall into.
+    pub avalanche_floor: Option<u8>,
+}
+
 impl Grid {
-    pub(crate) fn new(width: u32, height: u32) -> Self {
-        Self { columns: [0; MAX_WIDTH], width: width as u8, height: height as u8, stack: 0 }
+    /// An empty grid of the size that `rules` give.
+    #[inline]
+    pub fn new(rules: &Rules) -> Self {
+        let (width, height) = (rules.width() as u8, rules.options().height.get() as u8);
+        Self { width, height, stack: 0, unknown_rows: 0, columns: [0; MAX_WIDTH] }
     }
 
     /// The number of columns.
@@ -44,14 +73,51 @@ impl Grid {
     #[inline]
     pub(crate) fn with_columns(mut self, columns: impl Iterator<Item = u64>) -> Self {
         let width = self.width();
-        self.columns[..width].iter_mut().zip(columns).for_each(|(own, word)| *own = word);
+        self.columns[..width].iter_mut().zip(columns).for_each(|(column, word)| *column = word);
         self.measure_stack();
         self
     }
 
+    /// The word of each column, from the left.
     #[inline]
-    pub(crate) fn columns(&self) -> &[u64] {
+    pub fn columns(&self) -> &[u64] {
         &self.columns[..self.width()]
+    }
+
+    /// The rows from the bottom to the top of the stack. Bit x of each is column x.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = u64> {
+        let row = |y| self.columns().iter().rfold(0, |row, column| row << 1 | column >> y & 1);
+        (0..self.stack).map(row)
+    }
+
+    /// For each column, the number of rows up to its highest filled cell.
+    #[inline]
+    pub fn heights(&self) -> impl ExactSizeIterator<Item = u32> {
+        self.columns().iter().map(|column| u64::BITS - column.leading_zeros())
+    }
+
+    /// The number of empty cells that have a filled one somewhere above them.
+    pub fn holes(&self) -> u32 {
+        let filled = self.columns().iter().map(|column| column.count_ones());
+        self.heights().sum::<u32>() - filled.sum::<u32>()
+    }
+
+    /// The number of rows up to the highest row of garbage whose hole is not known. Such a row is
+    /// kept as a full one, so it seals off those under it, and none of them ever clears.
+    #[inline]
+    pub fn unknown_rows(&self) -> u32 {
+        self.unknown_rows.into()
+    }
+
+    /// The same cells, with that number of [`Grid::unknown_rows`], which the stack must have.
+    #[inline]
+    pub(crate) fn with_unknown_rows(self, rows: u32) -> Self {
+        Self { unknown_rows: rows as u8, ..self }
+    }
+
+    /// The range of its coordinates, for a message.
+    pub(crate) fn extent(&self) -> String {
+        format!("x runs from 0 to {} and y from 0 to {}", self.width - 1, self.height - 1)
     }
 
     /// Whether (x, y) is filled; `None` off the board.
@@ -82,11 +148,11 @@ impl Grid {
         self.stack = (u64::BITS - rows.leading_zeros()) as u8;
     }
 
-    /// The full rows, as bits.
+    /// The full rows that could clear, as bits.
     #[inline]
     pub fn full_rows(&self) -> u64 {
         let narrow = |rows: u64, column: &u64| Some(rows & column).filter(|&rows| rows != 0);
-        self.columns().iter().try_fold(u64::MAX, narrow).unwrap_or(0)
+        self.columns().iter().try_fold(!low_bits(self.unknown_rows()), narrow).unwrap_or(0)
     }
 
     /// Whether `shape`, centred on (x, y), is on the board and covers no filled cell.
@@ -137,30 +203,50 @@ impl Grid {
         after.full_rows()
     }
 
-    /// Clears the full rows and returns how many there were. With `avalanche`, the cells under the
-    /// highest of them first fall down their columns, and the rows that this fills count too.
+    /// Locks `piece`, which must fit, and clears the rows that are then full.
     #[inline]
-    pub(crate) fn clear(&mut self, avalanche: bool) -> u32 {
-        let mut full = self.full_rows();
-        if full == 0 {
-            return 0;
+    pub(crate) fn lock(&mut self, rules: &Rules, piece: Piece) -> Cleared {
+        self.fill(piece.shape(rules), piece.x, piece.y);
+        self.clear(rules, piece.spin)
+    }
+
+    /// Clears the full rows, after a lock with this `spin`. If that starts an avalanche, the cells
+    /// under the highest of them first fall down their columns, and the rows that this fills go too.
+    #[inline]
+    pub(crate) fn clear(&mut self, rules: &Rules, spin: Spin) -> Cleared {
+        let rows = self.full_rows();
+        if rows == 0 {
+            return Cleared::default();
         }
-        let width = self.width();
-        if avalanche {
-            let loose = low_bits(u64::BITS - full.leading_zeros());
+        let (width, floor, mut full) = (self.width(), self.unknown_rows, rows);
+        let is_avalanche = rules.avalanches_on(spin);
+        if is_avalanche {
+            let loose = low_bits(u64::BITS - full.leading_zeros()) & !low_bits(floor.into());
             for column in &mut self.columns[..width] {
-                *column = *column & !loose | low_bits((*column & loose).count_ones());
+                *column = *column & !loose | low_bits((*column & loose).count_ones()) << floor;
             }
             full = self.full_rows();
         }
-        for (gone, row) in bits(full).enumerate() {
-            let below = low_bits(row - gone as u32);
-            for column in &mut self.columns[..width] {
-                *column = *column & below | *column >> 1 & !below;
-            }
+        Cleared::remove(full, &mut self.columns[..width]);
+        self.measure_stack();
+        Cleared { rows, lines: full.count_ones(), avalanche_floor: is_avalanche.then_some(floor) }
+    }
+
+    /// Pushes `rows` of garbage in from below, with a gap in column `hole` if that is known.
+    /// Returns whether that pushed cells through the ceiling.
+    pub(crate) fn raise(&mut self, rows: u32, hole: Option<u8>) -> bool {
+        let (width, height) = (self.width(), u32::from(self.height));
+        let overflows = rows.saturating_add(self.stack_height()) > height;
+        let rows = rows.min(height);
+        for (x, column) in (0..).zip(&mut self.columns[..width]) {
+            let garbage = if hole == Some(x) { 0 } else { low_bits(rows) };
+            *column = (column.unbounded_shl(rows) | garbage) & low_bits(height);
         }
         self.measure_stack();
-        full.count_ones()
+        if hole.is_none() || self.unknown_rows > 0 {
+            self.unknown_rows = (self.unknown_rows + rows as u8).min(self.stack);
+        }
+        overflows
     }
 
     /// Bytes that two grids share exactly when they have one size and the same filled cells.
@@ -169,5 +255,52 @@ impl Grid {
         let columns =
             self.columns().iter().flat_map(|word| word.to_le_bytes().into_iter().take(length));
         [self.width, self.height].into_iter().chain(columns).collect()
+    }
+}
+
+impl Cleared {
+    /// Takes `rows` out of each of `words`, in which bit y is row y, and moves those above down.
+    #[inline]
+    pub fn remove(rows: u64, words: &mut [u64]) {
+        for (gone, row) in bits(rows).enumerate() {
+            let below = low_bits(row - gone as u32);
+            for word in &mut *words {
+                *word = *word & below | *word >> 1 & !below;
+            }
+        }
+    }
+}
+
+/// The columns of a standard board.
+const STANDARD_WIDTH: usize = 10;
+
+/// A [`Grid`] that is kept rather than played on. A standard board takes a third of the memory.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct PackedGrid {
+    sizes: [u8; 4],
+    left: [u64; STANDARD_WIDTH],
+    right: Option<Box<[u64; MAX_WIDTH - STANDARD_WIDTH]>>,
+}
+
+impl PackedGrid {
+    #[inline]
+    pub fn new(grid: &Grid) -> Self {
+        let is_wide = grid.width() > STANDARD_WIDTH;
+        Self {
+            sizes: [grid.width, grid.height, grid.stack, grid.unknown_rows],
+            left: from_fn(|x| grid.columns[x]),
+            right: is_wide.then(|| Box::new(from_fn(|x| grid.columns[STANDARD_WIDTH + x]))),
+        }
+    }
+
+    #[inline]
+    pub fn unpack(&self) -> Grid {
+        let [width, height, stack, unknown_rows] = self.sizes;
+        let mut grid = Grid { width, height, stack, unknown_rows, columns: [0; MAX_WIDTH] };
+        grid.columns[..STANDARD_WIDTH].copy_from_slice(&self.left);
+        if let Some(right) = &self.right {
+            grid.columns[STANDARD_WIDTH..].copy_from_slice(&**right);
+        }
+        grid
     }
 }

@@ -80,17 +80,17 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn cell(&self, symbol: char) -> Option<Cell> {
-        let named = |name| self.rules.kind_named(name).ok().map(Cell::Mino);
+        let named = |name| self.rules.kind_named(name).ok().map(Cell::mino);
         match symbol.to_ascii_uppercase() {
-            WHITE if self.is_white_filled => Some(Cell::Garbage),
-            symbol if symbol == WHITE || EMPTY.contains(symbol) => Some(Cell::Empty),
-            symbol if GARBAGE.contains(symbol) => Some(Cell::Garbage),
+            WHITE if self.is_white_filled => Some(Cell::GARBAGE),
+            symbol if symbol == WHITE || EMPTY.contains(symbol) => Some(Cell::EMPTY),
+            symbol if GARBAGE.contains(symbol) => Some(Cell::GARBAGE),
             BLUE => named("J"),
             symbol => match SQUARES.iter().find(|square| square.0 == symbol) {
                 Some((_, name)) => named(name),
                 None => {
                     let mut kinds = self.rules.kinds();
-                    kinds.find(|(_, kind)| kind.symbol == symbol).map(|(id, _)| Cell::Mino(id))
+                    kinds.find(|(_, kind)| kind.symbol == symbol).map(|(id, _)| Cell::mino(id))
                 }
             },
         }
@@ -125,7 +125,7 @@ impl Reader<'_> {
     fn is_floor(&self, last: Row<'_>, above: &[Row<'_>]) -> Result<bool> {
         let Some(stroke) = last.stroke() else { return Ok(false) };
         let symbols = || above.iter().flat_map(|row| row.symbols(self.width));
-        let is_empty = |c| self.cell(c) == Some(Cell::Empty);
+        let is_empty = |c| self.cell(c) == Some(Cell::EMPTY);
         let has_walls = |row: &Row<'_>| row.text.starts_with(|c| WALLS.contains(c));
         let is_like_them = above.iter().all(|row| has_walls(row) == has_walls(&last));
         if self.is_row(last) && is_like_them && symbols().any(|c| c == stroke) {
@@ -231,11 +231,11 @@ impl Board {
         }
         let cell = |(index, &symbol): (usize, &char)| {
             let is_bar = symbol == BLUE && is_in_a_bar(&symbols, width, index);
-            let bar = is_bar.then(|| rules.kind_named("I").ok()).flatten().map(Cell::Mino);
+            let bar = is_bar.then(|| rules.kind_named("I").ok()).flatten().map(Cell::mino);
             bar.or(reader.cell(symbol)).expect("the rows were checked")
         };
-        let cells = symbols.iter().enumerate().map(cell).collect();
-        Ok(Self::from_cells(rules, cells))
+        let cells: Vec<_> = symbols.iter().enumerate().map(cell).collect();
+        Ok(Self::from_cells(rules, &cells))
     }
 }
 
@@ -250,11 +250,7 @@ impl fmt::Display for Board {
                 f.write_char('\n')?;
             }
             for &cell in row {
-                f.write_char(match cell {
-                    Cell::Empty => '.',
-                    Cell::Garbage => 'X',
-                    Cell::Mino(id) => self.rules().definition(id).symbol,
-                })?;
+                f.write_char(cell.symbol(self.rules()))?;
             }
         }
         Ok(())

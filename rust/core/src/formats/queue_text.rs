@@ -70,10 +70,10 @@ impl Rules {
         let kind = match name {
             _ if queue.len() == MAX_QUEUE => {
                 return Err(
-                    ErrorKind::Value.because(format!("a queue has at most {MAX_QUEUE} pieces"))
+                    ErrorKind::Invalid.because(format!("a queue has at most {MAX_QUEUE} pieces"))
                 );
             }
-            "🟦" => Err(ErrorKind::Value.because("🟦 could be I or J; write its letter")),
+            "🟦" => Err(ErrorKind::Invalid.because("🟦 could be I or J; write its letter")),
             _ => self.kind_named(name),
         };
         queue.push(kind.map_err(|e| e.at(format_args!("piece {} of the queue", queue.len() + 1)))?);

@@ -1,4 +1,4 @@
-//! Options to and from a tree of plain values, as in a TOML file or Python's keyword arguments.
+//! Options to and from a tree of plain values, as in a TOML file.
 
 use std::collections::BTreeMap;
 
@@ -14,7 +14,7 @@ const MAX_ENTRIES: usize = 1024;
 
 /// Something that can be set from a plain value, and written as one.
 pub trait Setting: Sized {
-    /// Reads `value`. An error names the key at fault, and is of the kind `Type` for a value of
+    /// Reads `value`. An error names the key at fault, and is of the kind `WrongType` for a value of
     /// the wrong type.
     fn read(value: &Value) -> Result<Self>;
 
@@ -35,7 +35,7 @@ fn expected<T>(wanted: &str, value: &Value) -> Result<T> {
         Value::Table(_) => "a table".into(),
         _ => value.to_string(),
     };
-    Err(ErrorKind::Type.because(format!("expected {wanted}, not {given}")))
+    Err(ErrorKind::WrongType.because(format!("expected {wanted}, not {given}")))
 }
 
 fn refuse<T>(message: impl Into<String>) -> Result<T> {

@@ -1,105 +1,169 @@
 //! The pieces to come.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use tinyvec::{ArrayVec, TinyVec};
 
 use super::random::{Seed, Stream};
+use crate::position::PlayerView;
 use crate::rules::{KindId, Randomizer, Rules};
 
 /// The length of the TGM randomizer's history, and the most draws that it makes for one piece.
 const TGM_HISTORY: usize = 4;
 
 /// A given queue, and then a randomizer's pieces without end.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Dealer {
+#[derive(Clone, Debug)]
+pub(crate) struct Dealer {
+    /// The previews, and then the hidden pieces: one, or what is left of the last bag.
+    pub upcoming: TinyVec<[KindId; 28]>,
+    pub stream: Stream,
     /// Shared, so that copying a game costs the same however long it is.
-    given: Arc<[KindId]>,
+    pub given: Option<Arc<[KindId]>>,
     /// How many of `given` have moved to `upcoming`.
-    used: usize,
-    /// Always more than the previews.
-    upcoming: VecDeque<KindId>,
-    /// The randomizer's last pieces, oldest first, if it looks back.
-    history: Vec<KindId>,
-    stream: Stream,
+    pub used: usize,
+    /// Whether the hidden pieces are the randomizer's, and not given ones.
+    pub has_drawn: bool,
+    /// The last pieces that the randomizer drew one at a time, oldest first. It keeps one more than
+    /// it looks back, so that the hidden piece can be drawn again.
+    pub history: ArrayVec<[KindId; TGM_HISTORY + 1]>,
 }
 
 impl Dealer {
     pub fn new(rules: &Rules, seed: Seed, given: Arc<[KindId]>) -> Self {
-        let (upcoming, history, stream) = (VecDeque::new(), Vec::new(), Self::stream(rules, seed));
-        let mut dealer = Self { given, used: 0, upcoming, history, stream };
-        dealer.refill(rules);
-        dealer
+        let given = Some(given).filter(|given| !given.is_empty());
+        Self { given, ..Self::empty(rules, seed) }.filled(rules)
     }
 
-    /// Becomes a new dealer with no given queue, in the room that this one has.
-    pub fn restart(&mut self, rules: &Rules, seed: Seed) {
-        if !self.given.is_empty() {
-            self.given = Arc::default();
+    #[inline]
+    pub fn without_queue(rules: &Rules, seed: Seed) -> Self {
+        Self::empty(rules, seed).filled(rules)
+    }
+
+    /// One that deals the pieces of `view` after the one in play, and then the rest of its bag.
+    pub fn continuing(view: &PlayerView, seed: Seed) -> Self {
+        let (rules, later) = (&**view.rules(), view.upcoming().queue());
+        let mut dealer = Self::empty(rules, seed);
+        view.queue().for_each(|kind| dealer.remember(kind));
+        let mut bag = view.bag().unwrap_or_default().to_vec();
+        bag.sort_unstable();
+        dealer.stream.shuffle(&mut bag);
+        if view.bag().is_some() && later.len() <= previews(rules) {
+            dealer.upcoming.extend(later.iter().chain(&bag).copied());
+            dealer.has_drawn = true;
+        } else {
+            let given: Arc<[_]> = view.queue().chain(bag).collect();
+            dealer.used = usize::from(view.position().piece().is_some());
+            dealer.given = Some(given).filter(|given| !given.is_empty());
         }
-        self.upcoming.clear();
-        self.history.clear();
-        (self.used, self.stream) = (0, Self::stream(rules, seed));
+        dealer.filled(rules)
+    }
+
+    /// Draws the pieces after the previews anew, from `seed`. Given ones among them are dropped.
+    pub fn reseed(&mut self, rules: &Rules, seed: Seed) {
+        let shown = previews(rules).min(self.upcoming.len());
+        let mut hidden = self.upcoming.split_off(shown);
+        self.stream = Self::empty(rules, seed).stream;
+        self.used = self.given.as_ref().map_or(0, |given| given.len());
+        if !self.has_drawn {
+            self.history.clear();
+        } else if !rules.options().randomizer.has_bags() {
+            self.history.pop();
+        } else if hidden.len() < rules.dealt().len() {
+            hidden.sort_unstable();
+            self.stream.shuffle(&mut hidden);
+            self.upcoming.append(&mut hidden);
+        }
         self.refill(rules);
     }
 
-    fn stream(rules: &Rules, seed: Seed) -> Stream {
+    /// The next piece, whether or not the player can see it.
+    #[inline]
+    pub fn peek(&self) -> KindId {
+        self.upcoming[0]
+    }
+
+    #[inline]
+    pub fn previews(&self, rules: &Rules) -> &[KindId] {
+        &self.upcoming[..previews(rules).min(self.upcoming.len())]
+    }
+
+    #[inline]
+    pub fn deal(&mut self, rules: &Rules) -> KindId {
+        let kind = self.peek();
+        self.upcoming.copy_within(1.., 0);
+        self.upcoming.pop();
+        if self.upcoming.len() <= previews(rules) {
+            self.refill(rules);
+        }
+        kind
+    }
+
+    /// The kinds left in the bag after the previews, sorted. A game with a given queue keeps them
+    /// to itself, since they would tell where that queue ends.
+    pub fn bag(&self, rules: &Rules) -> Option<Vec<KindId>> {
+        (rules.options().randomizer.has_bags() && self.given.is_none()).then(|| {
+            let mut rest = self.upcoming[self.previews(rules).len()..].to_vec();
+            rest.sort_unstable();
+            rest
+        })
+    }
+
+    /// The stream from which a new game with this `seed` draws its pieces.
+    #[inline]
+    pub fn first_stream(rules: &Rules, seed: Seed) -> Stream {
         match rules.options().randomizer {
             Randomizer::Tetrio => Stream::park_miller(seed),
             _ => Stream::split_mix(seed, 0),
         }
     }
 
-    /// The next piece, whether or not the player can see it.
-    pub fn peek(&self) -> KindId {
-        self.upcoming[0]
-    }
-
-    pub fn previews(&self, rules: &Rules) -> impl ExactSizeIterator<Item = KindId> + use<'_> {
-        self.upcoming.iter().copied().take(rules.options().previews.get() as usize)
+    /// Adds `kind` to the history.
+    pub fn remember(&mut self, kind: KindId) {
+        if self.history.len() == self.history.capacity() {
+            self.history.remove(0);
+        }
+        self.history.push(kind);
     }
 
     #[inline]
-    pub fn deal(&mut self, rules: &Rules) -> KindId {
-        let kind = self.peek();
-        self.upcoming.pop_front();
-        if self.upcoming.len() <= rules.options().previews.get() as usize {
-            self.refill(rules);
+    fn empty(rules: &Rules, seed: Seed) -> Self {
+        Self {
+            upcoming: TinyVec::new(),
+            stream: Self::first_stream(rules, seed),
+            given: None,
+            used: 0,
+            has_drawn: false,
+            history: ArrayVec::new(),
         }
-        kind
     }
 
-    pub fn bag(&self, rules: &Rules) -> Option<Vec<KindId>> {
-        let has_bags = matches!(rules.options().randomizer, Randomizer::Bag | Randomizer::Tetrio);
-        let mut rest: Vec<_> =
-            self.upcoming.iter().copied().skip(self.previews(rules).len()).collect();
-        rest.sort_unstable();
-        (has_bags && self.given.is_empty()).then_some(rest)
-    }
-
-    pub fn is_valid(&self, rules: &Rules) -> bool {
-        let mut kinds = self.given.iter().chain(&self.upcoming).chain(&self.history);
-        !self.upcoming.is_empty() && kinds.all(|&kind| rules.has(kind))
+    #[inline]
+    fn filled(mut self, rules: &Rules) -> Self {
+        self.refill(rules);
+        self
     }
 
     fn refill(&mut self, rules: &Rules) {
-        while self.upcoming.len() <= rules.options().previews.get() as usize {
-            if let Some(&kind) = self.given.get(self.used) {
-                self.upcoming.push_back(kind);
+        while self.upcoming.len() <= previews(rules) {
+            if let Some(&kind) = self.given.as_ref().and_then(|given| given.get(self.used)) {
+                self.upcoming.push(kind);
                 self.used += 1;
                 continue;
             }
+            self.has_drawn = true;
             let kind = match rules.options().randomizer {
                 Randomizer::Bag | Randomizer::Tetrio => {
-                    self.add_bag(rules.dealt());
+                    let start = self.upcoming.len();
+                    self.upcoming.extend_from_slice(rules.dealt());
+                    self.stream.shuffle(&mut self.upcoming[start..]);
                     continue;
                 }
                 Randomizer::Uniform => self.pick(rules.dealt()),
                 Randomizer::Nes => self.pick_as_nes(rules.dealt()),
                 Randomizer::Tgm => self.pick_as_tgm(rules),
             };
-            self.upcoming.push_back(kind);
+            self.remember(kind);
+            self.upcoming.push(kind);
         }
     }
 
@@ -107,42 +171,36 @@ impl Dealer {
         kinds[self.stream.below(kinds.len())]
     }
 
-    fn add_bag(&mut self, kinds: &[KindId]) {
-        let start = self.upcoming.len();
-        self.upcoming.extend(kinds);
-        for index in (1..kinds.len()).rev() {
-            self.upcoming.swap(start + index, start + self.stream.below(index + 1));
-        }
-    }
-
     fn pick_as_nes(&mut self, kinds: &[KindId]) -> KindId {
         let first = kinds.get(self.stream.below(kinds.len() + 1)).copied();
-        let kind =
-            first.filter(|kind| !self.history.contains(kind)).unwrap_or_else(|| self.pick(kinds));
-        self.history.clear();
-        self.history.push(kind);
-        kind
+        first.filter(|kind| self.history.last() != Some(kind)).unwrap_or_else(|| self.pick(kinds))
     }
 
     fn pick_as_tgm(&mut self, rules: &Rules) -> KindId {
-        let kinds = rules.dealt();
-        let mut kind;
-        if self.history.is_empty() {
-            let is_easy =
-                |&id: &KindId| !["S", "Z", "O"].contains(&rules.definition(id).kind.as_str());
-            let easy: Vec<_> = kinds.iter().copied().filter(is_easy).collect();
-            kind = self.pick(if easy.is_empty() { kinds } else { &easy });
-            self.history = vec![rules.kind_named("Z").unwrap_or(kind); TGM_HISTORY];
-        } else {
-            kind = self.pick(kinds);
-            for _ in 1..TGM_HISTORY {
-                if self.history.contains(&kind) {
-                    kind = self.pick(kinds);
-                }
+        let (kinds, history) = (rules.dealt(), self.history);
+        let is_named =
+            |id: KindId, names: &[&str]| names.contains(&rules.definition(id).kind.as_str());
+        if history.is_empty() {
+            let easy: Vec<_> =
+                kinds.iter().copied().filter(|&id| !is_named(id, &["S", "Z", "O"])).collect();
+            return self.pick(if easy.is_empty() { kinds } else { &easy });
+        }
+        // The game starts with a history of Z pieces.
+        let is_recent = |kind: KindId| match history.len().checked_sub(TGM_HISTORY) {
+            Some(start) => history[start..].contains(&kind),
+            None => history.contains(&kind) || is_named(kind, &["Z"]),
+        };
+        let mut kind = self.pick(kinds);
+        for _ in 1..TGM_HISTORY {
+            if is_recent(kind) {
+                kind = self.pick(kinds);
             }
         }
-        self.history.remove(0);
-        self.history.push(kind);
         kind
     }
+}
+
+#[inline]
+fn previews(rules: &Rules) -> usize {
+    rules.options().previews.get() as usize
 }

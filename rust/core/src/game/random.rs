@@ -1,24 +1,19 @@
 //! Seeds and random streams. They are written out here, not taken from a library, because a seed
 //! must give the same game on every platform and in every release.
 
-use serde::{Deserialize, Serialize};
-
-use crate::error::{Error, ErrorKind, Result};
-
 /// Any integer of 64 bits, signed or not.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(into = "i128", try_from = "i128")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Seed(i128);
 
-impl TryFrom<i128> for Seed {
-    type Error = Error;
+impl From<u64> for Seed {
+    fn from(seed: u64) -> Self {
+        Self(seed.into())
+    }
+}
 
-    fn try_from(seed: i128) -> Result<Self> {
-        if !(i64::MIN.into()..=u64::MAX.into()).contains(&seed) {
-            let message = format!("a seed must be from -2**63 to 2**64 - 1, not {seed}");
-            return Err(ErrorKind::Value.because(message));
-        }
-        Ok(Self(seed))
+impl From<i64> for Seed {
+    fn from(seed: i64) -> Self {
+        Self(seed.into())
     }
 }
 
@@ -29,6 +24,17 @@ impl From<Seed> for i128 {
 }
 
 impl Seed {
+    /// `number` as a seed, if it fits an `i64` or a `u64`.
+    pub fn new(number: i128) -> Option<Self> {
+        (i64::MIN.into()..=u64::MAX.into()).contains(&number).then_some(Self(number))
+    }
+
+    /// The seed from which a game in mid-play draws what is hidden. It is mixed first, because
+    /// TETR.IO's generator begins alike for all small seeds.
+    pub(crate) fn redrawn(self) -> Self {
+        self.following(u64::from_be_bytes(*b"redrawn!"))
+    }
+
     /// A seed that depends only on this one and `salt`, and looks unrelated to both.
     pub(crate) fn following(self, salt: u64) -> Self {
         let mut stream = Stream::split_mix(self, salt);
@@ -39,8 +45,7 @@ impl Seed {
 const MODULUS: u64 = 2_147_483_647;
 
 /// A stream of random numbers.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stream {
     /// Steele, Lea and Flood's SplitMix64.
     SplitMix(u64),
@@ -59,6 +64,14 @@ impl Stream {
         let state = if remainder > 0 { remainder } else { remainder + i128::from(MODULUS) - 1 };
         // The generator would stay at zero for ever.
         Self::ParkMiller(state.max(1) as u32)
+    }
+
+    /// Puts `items` in a random order, by Fisher–Yates from the last place down.
+    #[inline]
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for index in (1..items.len()).rev() {
+            items.swap(index, self.below(index + 1));
+        }
     }
 
     /// The next number from 0 to `bound - 1`.

@@ -1,35 +1,17 @@
-//! A game as what it is: a pure function of its setup and its inputs.
+//! Recorded games. A game is a pure function of its setup and its inputs, so those are all that is kept.
 
-use std::sync::Arc;
-
-use serde::{Deserialize, Serialize};
-
-use super::{Game, Handling, Seed, State};
-use crate::board::Board;
+use super::Game;
+use super::clock::{Listener, TimedInput};
+use super::event::Event;
+use super::setup::Setup;
+use super::state::State;
+use crate::board::{Action, Board, Piece};
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::piece::{Action, Piece};
-use crate::rules::KindId;
 use crate::time::Time;
 
-/// All that a game starts from.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Setup {
-    /// The board, and with it the rules.
-    pub board: Board,
-    /// The seed of the pieces and of the holes in garbage.
-    pub seed: Seed,
-    /// The player's settings.
-    pub handling: Handling,
-    /// Kinds of the board's rules, dealt before the randomizer's.
-    pub queue: Arc<[KindId]>,
-    /// A kind of the board's rules that starts in hold.
-    pub held: Option<KindId>,
-}
-
 /// One call that changed a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Input {
     /// Time ran on to this moment.
     Until(Time),
@@ -50,6 +32,16 @@ pub enum Input {
 }
 
 /// A recorded game.
+///
+/// ```
+/// use minokit::{Action, Cancel, Game, Replay, Rules, Setup};
+///
+/// let mut game = Game::recorded(Setup::new(Rules::preset("nes")?.clone(), 7_u64.into()));
+/// game.apply(Action::HardDrop);
+/// let replay = Replay::from_json(&game.replay().unwrap().to_json()?)?;
+/// assert_eq!(replay.play(None, &mut Cancel::never())?.board(), game.board());
+/// # Ok::<(), minokit::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Replay {
     /// What it started from.
@@ -59,16 +51,16 @@ pub struct Replay {
 }
 
 impl Replay {
-    /// The time that it covers.
+    /// The game's time at its end.
     pub fn duration(&self) -> Time {
         let time = |input: &Input| if let Input::Until(time) = input { Some(*time) } else { None };
-        self.inputs.iter().rev().find_map(time).unwrap_or_default()
+        self.inputs.iter().rev().find_map(time).unwrap_or(self.setup.origin.time())
     }
 
     /// The game as it stood at `until`, or at the end, still recording. Fails if an input cannot
     /// be played or `cancel` fires.
     pub fn play(&self, until: Option<Time>, cancel: &mut Cancel<'_>) -> Result<Game> {
-        self.watch(until, &mut |_, _| cancel.tick())
+        self.watch(until, Watcher(&mut |_| cancel.tick()))
     }
 
     /// Gives `take` each piece that locks, with the board before it does, and returns the game at
@@ -76,34 +68,33 @@ impl Replay {
     pub(crate) fn for_each_lock(
         &self,
         cancel: &mut Cancel<'_>,
-        mut take: impl FnMut(Arc<Board>, Piece) -> Result<()>,
+        mut take: impl FnMut(Board, Piece) -> Result<()>,
     ) -> Result<Game> {
-        let (mut before, mut pieces) = (Arc::new(self.setup.board.clone()), 0);
-        self.watch(None, &mut |board, state| {
-            let before = std::mem::replace(&mut before, board.clone());
-            if let Some(lock) = state.last_lock.filter(|_| state.tally.pieces > pieces) {
-                pieces = state.tally.pieces;
+        let start = Game::new(self.setup.clone());
+        let (mut before, mut pieces) = (start.board(), start.position().pieces());
+        let mut after_step = |state: &State| {
+            let before = std::mem::replace(&mut before, state.board());
+            if let Some(lock) = state.last_lock.filter(|_| state.position.pieces() > pieces) {
+                pieces = state.position.pieces();
                 take(before, lock.piece)?;
             }
             cancel.tick()
-        })
+        };
+        self.watch(None, Watcher(&mut after_step))
     }
 
-    fn watch(
-        &self,
-        until: Option<Time>,
-        watch: &mut dyn FnMut(&Arc<Board>, &State) -> Result<()>,
-    ) -> Result<Game> {
+    fn watch(&self, until: Option<Time>, mut watcher: Watcher<'_>) -> Result<Game> {
         let mut game = Game::recorded(self.setup.clone());
         for (&input, number) in self.inputs.iter().zip(1_u64..) {
             match (input, until) {
                 (Input::Until(time), Some(until)) if !(time - until).is_due() => {
-                    game.perform(Input::Until(until.max(game.state.clock)), watch)?;
+                    let last = Input::Until(until.max(game.time()));
+                    watcher.perform(&mut game, last)?;
                     break;
                 }
-                _ => {
-                    game.perform(input, watch).map_err(|e| e.at(format_args!("input {number}")))?
-                }
+                _ => watcher
+                    .perform(&mut game, input)
+                    .map_err(|error| error.at(format_args!("input {number}")))?,
             }
         }
         Ok(game)
@@ -114,5 +105,32 @@ impl Replay {
             (Some(last @ Input::Until(_)), Input::Until(_)) => *last = input,
             _ => self.inputs.push(input),
         }
+    }
+}
+
+/// Sees a replay's game after every step, and keeps no events, so a replay may cause any number.
+struct Watcher<'a>(&'a mut dyn FnMut(&State) -> Result<()>);
+
+impl Listener for Watcher<'_> {
+    fn on_event(&mut self, _: Event) {}
+
+    fn after_step(&mut self, state: &State) -> Result<()> {
+        self.0(state)
+    }
+}
+
+impl Watcher<'_> {
+    fn perform(&mut self, game: &mut Game, input: Input) -> Result<()> {
+        match input {
+            Input::Apply(action) => _ = game.apply(action),
+            Input::Place(piece) => _ = game.place(piece)?,
+            Input::AddGarbage(rows, hole) => game.add_garbage(rows, hole)?,
+            Input::Receive(rows) => game.receive(rows)?,
+            Input::Until(time) => game.run(TimedInput::Until(time), self)?,
+            Input::Press(action) => game.run(TimedInput::Press(action), self)?,
+            Input::Charge(action) => game.run(TimedInput::Charge(action), self)?,
+            Input::Release(action) => game.run(TimedInput::Release(action), self)?,
+        }
+        self.after_step(&game.state)
     }
 }

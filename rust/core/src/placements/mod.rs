@@ -1,24 +1,27 @@
 //! Every way in which a piece can come to rest.
+//!
+//! Two kernels find them with vector instructions: `single` on one board, and `lanes` on many at
+//! once. The search in `plain` tries one move at a time, and is the reference for both.
 
-mod batch;
+mod answer;
 mod judging;
+mod lanes;
 mod path;
 mod perft;
 mod plain;
 mod set;
 mod single;
 mod turns;
+mod visited;
 
-pub use batch::Batch;
-pub(crate) use batch::list_each;
+use answer::Answer;
+pub use lanes::Fields;
 pub use perft::MAX_DEPTH;
+pub use set::Placements;
 
-use crate::geometry::{Rotation, bits};
-use crate::movement::Field;
-use crate::named::Named;
-use crate::piece::Piece;
-use crate::rules::{Definition, KindId, Spin};
-use crate::vector::{Backend, Plane};
+use crate::board::{Field, Piece};
+use crate::rules::KindId;
+use crate::vector::Backend;
 
 /// Where a search for placements starts.
 #[derive(Clone, Copy, Debug)]
@@ -27,6 +30,15 @@ pub enum Start {
     New(KindId),
     /// From this piece, which must fit.
     At(Piece),
+}
+
+impl Start {
+    #[inline]
+    fn kind(self) -> KindId {
+        match self {
+            Self::New(kind) | Self::At(Piece { kind, .. }) => kind,
+        }
+    }
 }
 
 impl From<KindId> for Start {
@@ -41,88 +53,70 @@ impl From<Piece> for Start {
     }
 }
 
-/// Counts placements, and may list them. It is not generic, since each copy of a kernel is large.
-struct Collector<'a> {
-    count: u64,
-    list: Option<&'a mut Vec<Piece>>,
-}
-
-impl Collector<'_> {
-    /// Takes them all, as planes of corners by state, for each of the first `N` spins.
-    #[inline(always)]
-    fn add<P: Plane, const N: usize>(
-        &mut self,
-        definition: &Definition,
-        kind: KindId,
-        planes: [[P; 4]; N],
-    ) {
-        self.count = P::count(planes).into();
-        let Some(list) = &mut self.list else { return };
-        list.reserve(self.count as usize);
-        for (&spin, planes) in Spin::ALL.iter().zip(planes) {
-            for (&rotation, plane) in Rotation::ALL.iter().zip(planes) {
-                let shape = definition.shape(rotation);
-                plane.for_each_column(|left, rows| {
-                    for bottom in bits(rows) {
-                        let (x, y) = (left as i8 - shape.left, bottom as i8 - shape.bottom);
-                        list.push(Piece { kind, spin, rotation, x, y });
-                    }
-                });
-            }
-        }
-    }
-}
-
 impl Field<'_> {
-    /// The placements that can be reached from `start` by single shifts, single-row drops and
-    /// turns. They are sorted by spin, rotation, x and y, and each is in the first state that can
-    /// cover its cells.
+    /// The placements that can be reached from `start` by single shifts, single-row drops and turns.
     #[inline]
-    pub fn placements(self, start: impl Into<Start>) -> Vec<Piece> {
+    pub fn placements(self, start: impl Into<Start>) -> Placements {
         self.placements_on(Backend::current(), start)
     }
 
     /// [`Field::placements`] on a chosen back end. One that the CPU lacks runs as portable code.
     #[inline]
-    pub fn placements_on(self, backend: Backend, start: impl Into<Start>) -> Vec<Piece> {
-        let mut placements = Vec::new();
-        self.generate(backend, start.into(), Some(&mut placements));
+    pub fn placements_on(self, backend: Backend, start: impl Into<Start>) -> Placements {
+        let start = start.into();
+        let mut placements = Placements::new(self.rules, start.kind());
+        self.search(backend, start, &mut Answer::Set(&mut placements));
         placements
     }
 
-    /// The number of [`Field::placements`], without making them.
+    /// The number of [`Field::placements`], without making their set.
     #[inline]
     pub fn count_placements(self, start: impl Into<Start>) -> u64 {
-        self.generate(Backend::current(), start.into(), None)
+        self.count_placements_on(Backend::current(), start)
     }
 
-    /// Counts the placements, and adds them to the `list`, if there is one.
+    #[inline]
+    fn count_placements_on(self, backend: Backend, start: impl Into<Start>) -> u64 {
+        let mut answer = Answer::Count(0);
+        self.search(backend, start.into(), &mut answer);
+        if let Answer::Count(count) = answer { count } else { unreachable!("it was asked") }
+    }
+
+    /// Whether `piece`, which must fit, is one of the [`Field::placements`] from `start`. It tests
+    /// one bit of the kernel's result, without making the set.
+    #[inline]
+    pub fn is_placement(self, start: impl Into<Start>, piece: Piece) -> bool {
+        let (start, mut answer) = (start.into(), Answer::Contains(piece, false));
+        if start.kind() == piece.kind {
+            self.search(Backend::current(), start, &mut answer);
+        }
+        matches!(answer, Answer::Contains(_, true))
+    }
+
     #[inline(never)]
-    pub(crate) fn generate(
-        self,
-        backend: Backend,
-        start: Start,
-        list: Option<&mut Vec<Piece>>,
-    ) -> u64 {
+    fn search(self, backend: Backend, start: Start, answer: &mut Answer<'_>) {
         let (kind, is_new) = match start {
             Start::New(kind) => (kind, true),
             Start::At(piece) => (piece.kind, piece.is_at_spawn(self.rules)),
         };
         let piece = || if let Start::At(piece) = start { Some(piece) } else { self.spawn(kind) };
-        let mut collector = Collector { count: 0, list };
         if let Some(tables) = self.rules.tables(kind).filter(|_| backend != Backend::Plain) {
             let is_open = is_new && Some(self.grid.stack_height()) <= tables.open_sky;
             let start = if is_open { None } else { piece() };
-            let mut search = single::Search { field: self, tables, kind, start, collector };
+            let mut search = single::Search { field: self, tables, kind, start, answer };
             if (!is_open && start.is_none()) || backend.run(&mut search) {
-                return search.collector.count;
+                return;
             }
-            collector = search.collector;
         }
-        let found = piece().map(|start| plain::placements(self, start)).unwrap_or_default();
-        if let Some(list) = collector.list {
-            list.extend(&found);
+        if let Some(start) = piece() {
+            self.search_plainly(start, answer);
         }
-        found.len() as u64
+    }
+
+    #[inline(never)]
+    fn search_plainly(self, start: Piece, answer: &mut Answer<'_>) {
+        let mut found = Placements::new(self.rules, start.kind);
+        plain::placements(self, start, &mut found);
+        answer.take_set(found);
     }
 }

@@ -1,12 +1,28 @@
 //! The fewest inputs that lock a piece in a given place.
 
-use super::set::PieceSet;
+use super::visited::Visited;
+use crate::board::{Action, Field, Piece};
 use crate::error::{ErrorKind, Result};
-use crate::movement::Field;
 use crate::named::Named;
-use crate::piece::{Action, Piece};
+
+/// The keys that finesse is counted in. A half turn costs two, as not every player has a key for it.
+const FINESSE_KEYS: [Action; 6] = [
+    Action::Left,
+    Action::Right,
+    Action::DasLeft,
+    Action::DasRight,
+    Action::RotateCw,
+    Action::RotateCcw,
+];
 
 impl Field<'_> {
+    /// The fewest presses that take a new piece to `goal`, without the hard drop. A player who
+    /// uses more has made a finesse fault. `None` if the piece has to be tucked or twisted in, where
+    /// finesse does not apply. `goal` must fit.
+    pub fn finesse(self, goal: Piece) -> Option<usize> {
+        self.path(None, goal, &FINESSE_KEYS).ok().map(|path| path.len() - 1)
+    }
+
     /// The shortest list of `actions`, and then a hard drop, that takes `start` (or a new piece)
     /// to lock on the cells of `goal` with its spin. Of equally short lists it is the first in the
     /// order of `actions`. The error says why there is none. Both pieces must fit.
@@ -39,7 +55,7 @@ impl Field<'_> {
 
         // Breadth first. Each entry is a piece, the entry that it came from, and by which input.
         let mut reached = vec![(start, 0, Action::HardDrop)];
-        let mut seen = PieceSet::new();
+        let mut seen = Visited::new();
         seen.insert(self.rules, start);
         let mut index = 0;
         while !locks_there(reached.get(index)?.0) {

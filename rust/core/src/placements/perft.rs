@@ -5,16 +5,15 @@
 
 use std::sync::Mutex;
 
-use super::batch::{Boards, Found, Kernel};
-use crate::board::{Grid, lock_on};
+use super::lanes::{Boards, Found, Kernel};
+use crate::board::{Field, Grid};
 use crate::cancel::Cancel;
 use crate::error::{ErrorKind, Result};
 use crate::geometry::bits;
-use crate::movement::Field;
 use crate::pool::on_threads;
 use crate::rules::tables::LANE_WIDTH;
-use crate::rules::{KindId, Rules, Spin};
-use crate::vector::{Backend, BatchJob, Lanes};
+use crate::rules::{KindId, Rules};
+use crate::vector::{Backend, Lanes, LanesJob};
 
 /// The longest queue that [`Field::perft`] takes. It bounds the recursion.
 pub const MAX_DEPTH: usize = 64;
@@ -22,7 +21,7 @@ pub const MAX_DEPTH: usize = 64;
 impl Field<'_> {
     /// The number of sequences of placements for `queue`, with clears and no hold, counted on up
     /// to `threads` threads. Fails if the queue is longer than [`MAX_DEPTH`] or `cancel` fires.
-    pub fn perft(self, queue: &[KindId], threads: i64, cancel: &mut Cancel<'_>) -> Result<u64> {
+    pub fn perft(self, queue: &[KindId], threads: usize, cancel: &mut Cancel<'_>) -> Result<u64> {
         self.perft_on(Backend::current(), queue, threads, cancel)
     }
 
@@ -31,29 +30,27 @@ impl Field<'_> {
         self,
         backend: Backend,
         queue: &[KindId],
-        threads: i64,
+        threads: usize,
         cancel: &mut Cancel<'_>,
     ) -> Result<u64> {
-        let refuse = |message: String| Err(ErrorKind::Value.because(message));
-        let Ok(threads @ 1..) = usize::try_from(threads) else {
-            return refuse(format!("threads must be 1 or more, not {threads}"));
-        };
         if queue.len() > MAX_DEPTH {
-            return refuse(format!("perft takes at most {MAX_DEPTH} pieces, not {}", queue.len()));
+            let message = format!("perft takes at most {MAX_DEPTH} pieces, not {}", queue.len());
+            return Err(ErrorKind::Invalid.because(message));
         }
         if queue.is_empty() {
             return Ok(1);
         }
-        let threads = if queue.len() < 3 { 1 } else { threads };
+        let threads = if queue.len() < 3 { 1 } else { threads.max(1) };
         let tree = Tree { rules: self.rules, backend, queue };
-        let shares = Shares {
+        let subtrees = Subtrees {
             tree,
             depth: if threads == 1 { 0 } else { (queue.len() / 2).min(3) },
             pending: Mutex::new(vec![(*self.grid, 0)]),
         };
         let root = *self.grid;
-        let work =
-            |cancel: &mut Cancel<'_>| backend.run_batch(Worker { shares: &shares, root, cancel });
+        let work = |cancel: &mut Cancel<'_>| {
+            backend.run_in_lanes(Worker { subtrees: &subtrees, root, cancel })
+        };
         Ok(on_threads(threads, cancel, work)?.into_iter().sum())
     }
 }
@@ -71,22 +68,22 @@ impl Tree<'_> {
     fn children(self, grid: Grid, depth: usize) -> impl Iterator<Item = Grid> {
         let field = Field { rules: self.rules, grid: &grid };
         let placements = field.placements_on(self.backend, self.queue[depth]);
-        placements.into_iter().map(move |piece| {
+        placements.to_vec().into_iter().map(move |piece| {
             let mut child = grid;
-            lock_on(self.rules, &mut child, piece);
+            child.lock(self.rules, piece);
             child
         })
     }
 }
 
 /// The boards at one depth, made as threads ask for them.
-struct Shares<'a> {
+struct Subtrees<'a> {
     tree: Tree<'a>,
     depth: usize,
     pending: Mutex<Vec<(Grid, usize)>>,
 }
 
-impl Shares<'_> {
+impl Subtrees<'_> {
     fn next(&self, cancel: &mut Cancel<'_>) -> Result<Option<Grid>> {
         loop {
             cancel.tick()?;
@@ -95,7 +92,7 @@ impl Shares<'_> {
                 Some((grid, depth)) if depth < self.depth => {
                     pending.extend(self.tree.children(grid, depth).map(|child| (child, depth + 1)));
                 }
-                share => return Ok(share.map(|(grid, _)| grid)),
+                subtree => return Ok(subtree.map(|(grid, _)| grid)),
             }
         }
     }
@@ -103,20 +100,20 @@ impl Shares<'_> {
 
 /// One thread's part of the work.
 struct Worker<'a, 'c> {
-    shares: &'a Shares<'a>,
+    subtrees: &'a Subtrees<'a>,
     root: Grid,
     cancel: &'a mut Cancel<'c>,
 }
 
-impl BatchJob for Worker<'_, '_> {
+impl LanesJob for Worker<'_, '_> {
     type Output = Result<u64>;
 
     fn run<Short: Lanes, Tall: Lanes<Token = Short::Token>>(
         self,
         token: Short::Token,
     ) -> Result<u64> {
-        let Self { shares, root, cancel } = self;
-        let tree = shares.tree;
+        let Self { subtrees, root, cancel } = self;
+        let tree = subtrees.tree;
         let single = OneByOne { tree, total: 0 };
         let mut counter: Box<dyn Counter> = if tree.backend == Backend::Plain
             || tree.queue.len() < 3
@@ -127,8 +124,8 @@ impl BatchJob for Worker<'_, '_> {
             let tall = InLanes::<Tall>::new(token, tree, root, Box::new(single));
             Box::new(InLanes::<Short>::new(token, tree, root, Box::new(tall)))
         };
-        while let Some(grid) = shares.next(cancel)? {
-            counter.take(&grid, shares.depth, cancel)?;
+        while let Some(grid) = subtrees.next(cancel)? {
+            counter.take(&grid, subtrees.depth, cancel)?;
         }
         counter.finish(cancel)
     }
@@ -155,7 +152,7 @@ impl Counter for OneByOne<'_> {
                 .children(*grid, depth)
                 .try_for_each(|child| self.take(&child, depth + 1, cancel));
         }
-        self.total += field.generate(tree.backend, tree.queue[depth].into(), None);
+        self.total += field.count_placements_on(tree.backend, tree.queue[depth]);
         Ok(())
     }
 
@@ -179,7 +176,7 @@ struct InLanes<'a, L: Lanes> {
     walk: Walk<'a, L>,
 }
 
-/// What all the levels share. Its methods take the levels from some depth to the last.
+/// What all the levels have in common. Its methods take the levels from some depth to the last.
 struct Walk<'a, L: Lanes> {
     tree: Tree<'a>,
     kernel: Kernel<L>,
@@ -299,7 +296,7 @@ impl<L: Lanes> Walk<'_, L> {
                 children.lanes = corner.occupied() & !clearing;
                 for lane in bits(clearing.into()) {
                     let mut grid = children.grid(lane as usize);
-                    grid.clear(rules.options().avalanche && spin != Spin::None);
+                    grid.clear(rules, spin);
                     waiting.push(&grid);
                     self.count_if_full(waiting, deeper, cancel)?;
                 }

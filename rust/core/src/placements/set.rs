@@ -1,26 +1,174 @@
-//! A set of the positions of one kind.
+//! The placements of one piece, as a set of bits.
 
-use crate::board::MAX_WIDTH;
-use crate::piece::Piece;
-use crate::rules::Rules;
+use crate::board::{MAX_WIDTH, Piece};
+use crate::geometry::{Offset, Rotation, bits};
+use crate::named::Named;
+use crate::rules::{Definition, KindId, Rules, Spin};
+use crate::vector::Plane;
 
-/// One bit for each spin, state and position on the largest board.
-pub(super) struct PieceSet([[[u64; MAX_WIDTH]; 4]; 3]);
+/// There is one plane for each spin and rotation: number `4 × spin + rotation`.
+const PLANES: usize = 12;
 
-impl PieceSet {
-    pub fn new() -> Self {
-        Self([[[0; MAX_WIDTH]; 4]; 3])
+/// The columns that are held with no allocation, up to 32 rows each.
+const NARROW: usize = 16;
+
+/// The placements of one piece. They stay bits until they are iterated, which gives them sorted by
+/// spin, rotation, x and y, each in the first rotation that can cover its cells.
+///
+/// ```
+/// use minokit::{Board, Rules, Spin};
+///
+/// let rules = Rules::preset("guideline")?;
+/// let board = Board::from_text("XX......../X...XXXXXX/XX.XXXXXXX", rules.clone())?;
+/// let placements = board.field().placements(rules.kind_named("T")?);
+/// let double = placements.iter().find(|&t| board.field().lines_cleared(t) == 2).unwrap();
+/// assert!(placements.contains(double));
+/// assert_eq!((double.spin, placements.len()), (Spin::Full, 40));
+/// # Ok::<(), minokit::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Placements {
+    kind: KindId,
+    /// For each rotation, the first one with the same outline, and its corner from its centre.
+    rotations: [(Rotation, Offset); 4],
+    count: usize,
+    /// For each plane, one bit for each column that is not empty.
+    occupied: [u32; PLANES],
+    /// In a plane, bit y of word x is a piece with the lower-left corner of its cells at (x, y).
+    narrow: [[u32; NARROW]; PLANES],
+    /// The planes of a search that needed more room. `narrow` is then unused.
+    large: Option<Box<[[u64; MAX_WIDTH]; PLANES]>>,
+}
+
+/// The placements with one spin and rotation whose cells begin in one column.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Column {
+    /// `4 × spin + rotation`.
+    pub plane: usize,
+    pub left: usize,
+    /// The lowest row of each, as bits.
+    pub bottoms: u64,
+}
+
+impl Placements {
+    /// An empty set.
+    #[inline]
+    pub(super) fn new(rules: &Rules, kind: KindId) -> Self {
+        let Definition { shapes, canonical, .. } = rules.definition(kind);
+        Self {
+            kind,
+            rotations: [0, 1, 2, 3].map(|n| (canonical[n], (shapes[n].left, shapes[n].bottom))),
+            count: 0,
+            occupied: [0; PLANES],
+            narrow: [[0; NARROW]; PLANES],
+            large: None,
+        }
     }
 
-    /// Adds `piece`, which must be on the board, and returns whether it was new.
+    /// How many there are.
     #[inline]
-    pub fn insert(&mut self, rules: &Rules, piece: Piece) -> bool {
-        let shape = piece.shape(rules);
-        let columns = &mut self.0[piece.spin as usize][piece.rotation as usize];
-        let (word, bit) =
-            (&mut columns[(piece.x + shape.left) as usize], 1 << (piece.y + shape.bottom));
-        let is_new = *word & bit == 0;
-        *word |= bit;
-        is_new
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    /// Whether one of them has the kind, the cells and the spin of `piece`.
+    pub fn contains(&self, piece: Piece) -> bool {
+        let (plane, left, bottom) = self.locate(piece);
+        piece.kind == self.kind
+            && self.occupied[plane].unbounded_shr(left) & 1 == 1
+            && self.word(plane, left as usize).unbounded_shr(bottom) & 1 == 1
+    }
+
+    /// The pieces, in order.
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Piece> + Clone {
+        let first =
+            Piece { kind: self.kind, spin: Spin::None, rotation: Rotation::Spawn, x: 0, y: 0 };
+        let (mut next_plane, mut plane, mut columns, mut rows) = (0, 0, 0_u32, 0_u64);
+        let (mut piece, mut corner) = (first, (0, 0));
+        (0..self.count).map(move |_| {
+            if rows == 0 {
+                while columns == 0 {
+                    (plane, next_plane) = (next_plane % PLANES, next_plane + 1);
+                    (piece.spin, piece.rotation) = (Spin::ALL[plane / 4], Rotation::ALL[plane % 4]);
+                    (columns, corner) = (self.occupied[plane], self.rotations[plane % 4].1);
+                }
+                let left = columns.trailing_zeros();
+                columns &= columns - 1;
+                (rows, piece.x) = (self.word(plane, left as usize), left as i8 - corner.0);
+            }
+            let bottom = rows.trailing_zeros();
+            rows &= rows - 1;
+            Piece { y: bottom as i8 - corner.1, ..piece }
+        })
+    }
+
+    /// The pieces, as a list.
+    #[inline]
+    pub fn to_vec(&self) -> Vec<Piece> {
+        self.iter().collect()
+    }
+
+    /// Calls `visit` for each column of each plane that is not empty, in order.
+    #[inline]
+    pub(crate) fn for_each_column(&self, mut visit: impl FnMut(Column)) {
+        for (plane, &columns) in self.occupied.iter().enumerate() {
+            for left in bits(columns.into()).map(|left| left as usize) {
+                visit(Column { plane, left, bottoms: self.word(plane, left) });
+            }
+        }
+    }
+
+    /// Adds `piece`, which must be of this kind and on the board.
+    pub(super) fn insert(&mut self, piece: Piece) {
+        let (plane, left, bottom) = self.locate(piece);
+        self.count += usize::from(!self.contains(piece));
+        self.add_large(plane, left as usize, 1 << bottom);
+    }
+
+    /// Fills an empty set from a kernel's `planes`, which go by spin and then by rotation.
+    #[inline(always)]
+    pub(super) fn fill<P: Plane, const N: usize>(&mut self, planes: [[P; 4]; N]) {
+        self.count = P::count(planes) as usize;
+        for (index, &plane) in planes.as_flattened().iter().enumerate() {
+            if P::COLUMNS <= NARROW && P::ROWS <= u32::BITS {
+                (self.narrow[index], self.occupied[index]) = plane.narrow_words();
+            } else {
+                plane.for_each_column(|left, rows| self.add_large(index, left, rows));
+            }
+        }
+    }
+
+    fn add_large(&mut self, plane: usize, left: usize, rows: u64) {
+        self.large.get_or_insert_with(|| Box::new([[0; MAX_WIDTH]; PLANES]))[plane][left] |= rows;
+        self.occupied[plane] |= 1 << left;
+    }
+
+    #[inline(always)]
+    fn word(&self, plane: usize, left: usize) -> u64 {
+        match &self.large {
+            None => self.narrow[plane][left % NARROW].into(),
+            Some(large) => large[plane][left % MAX_WIDTH],
+        }
+    }
+
+    /// The plane of `piece` and the corner of its cells. Off the board, that is a huge number.
+    fn locate(&self, piece: Piece) -> (usize, u32, u32) {
+        let (rotation, (left, bottom)) = self.rotations[piece.rotation as usize];
+        let place = |centre: i8, offset: i8| (i32::from(centre) + i32::from(offset)) as u32;
+        (4 * piece.spin as usize + rotation as usize, place(piece.x, left), place(piece.y, bottom))
     }
 }
+
+impl PartialEq for Placements {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
+}
+
+impl Eq for Placements {}

@@ -5,13 +5,11 @@
 
 use std::hint::black_box;
 
-use super::Collector;
+use super::answer::{Answer, corner};
 use super::judging::Judge;
 use super::turns::Around;
-use crate::board::MAX_WIDTH;
+use crate::board::{Field, MAX_WIDTH, Piece};
 use crate::geometry::{Offset, Shape, bits};
-use crate::movement::Field;
-use crate::piece::Piece;
 use crate::rules::tables::Tables;
 use crate::rules::{Definition, KindId, Spin};
 use crate::vector::{Job, Plane};
@@ -23,7 +21,7 @@ pub(super) struct Search<'a, 'c> {
     pub kind: KindId,
     /// `None` for a new piece under an open sky.
     pub start: Option<Piece>,
-    pub collector: Collector<'c>,
+    pub answer: &'a mut Answer<'c>,
 }
 
 impl Job for Search<'_, '_> {
@@ -64,7 +62,7 @@ impl Job for Search<'_, '_> {
             flood.spread_until_complete();
             let is_exact = self.start.is_none() || flood.is_under(token, exact);
             if is_exact {
-                self.collector.add(definition, kind, [flood.by_outline(flood.reached)]);
+                self.answer.take_planes(token, definition, [flood.by_outline(flood.reached)]);
             }
             return is_exact;
         }
@@ -84,17 +82,9 @@ impl Job for Search<'_, '_> {
             flood.by_outline([a[1], b[1], c[1], d[1]]),
             flood.by_outline([a[2], b[2], c[2], d[2]]),
         ];
-        self.collector.add(definition, kind, found);
+        self.answer.take_planes(token, definition, found);
         true
     }
-}
-
-/// The position of `piece`.
-#[inline(always)]
-fn corner<P: Plane>(token: P::Token, definition: &Definition, piece: Piece) -> P {
-    let shape = definition.shape(piece.rotation);
-    let (left, bottom) = ((piece.x + shape.left) as usize, (piece.y + shape.bottom) as u32);
-    P::left_of(token, left + 1) & !P::left_of(token, left) & P::row(token, bottom)
 }
 
 /// Those of `places` at which `shape` would clear three rows.
@@ -225,7 +215,7 @@ impl<'a, P: Plane> Flood<'a, P> {
                 & P::under(token, (height + 1).saturating_sub(shape.height as u32));
             let seeds = match start.rotation as usize & (self.tables.states - 1) {
                 _ if is_clear => P::row(token, (start.y + shape.bottom) as u32),
-                own if own == state => place,
+                start_state if start_state == state => place,
                 _ => self.nothing,
             };
             (self.free[state], self.reached[state]) = (free, (seeds & free).fall(free));

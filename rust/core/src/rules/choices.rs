@@ -147,3 +147,10 @@ named! {
         Tgm = "tgm",
     }
 }
+
+impl Randomizer {
+    /// Whether it deals whole bags, so that a player can count what is left of one.
+    pub fn has_bags(self) -> bool {
+        matches!(self, Self::Bag | Self::Tetrio)
+    }
+}

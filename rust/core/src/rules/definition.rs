@@ -50,7 +50,8 @@ impl Definition {
         let custom = options.kinds.get(&kind).unwrap_or(&unchanged);
         let (size, shapes) = shapes(options.rotation, custom, base)?;
         let first_alike = |shape: Shape| {
-            Rotation::ALL[shapes.iter().take_while(|own| own.outline() != shape.outline()).count()]
+            Rotation::ALL
+                [shapes.iter().take_while(|earlier| earlier.outline() != shape.outline()).count()]
         };
         Ok(Self {
             kind,
@@ -73,6 +74,11 @@ impl Definition {
     #[inline]
     pub fn shape(&self, rotation: Rotation) -> Shape {
         self.shapes[rotation as usize]
+    }
+
+    /// The lowest row that it covers as it spawns.
+    pub(super) fn spawn_row(&self) -> u32 {
+        (self.spawn.1 + self.shapes[0].bottom).max(0) as u32
     }
 
     /// How far its cells are from its centre, among a board's cells row after row.
@@ -159,7 +165,7 @@ fn tests(options: &Options, kind: Kind, custom: &CustomKind) -> Result<[[Vec<Off
         Turn::ALL.map(|turn| {
             let allowed = turn != Turn::Half || options.half_turn != HalfTurn::None;
             match table.map(|table| &table.0[from][turn as usize]) {
-                Some(own) if allowed && !own.is_empty() => own.clone(),
+                Some(tests) if allowed && !tests.is_empty() => tests.clone(),
                 _ => {
                     let system = (options.rotation, options.half_turn);
                     systems::tests(system, lender, Rotation::ALL[from], turn)
@@ -172,7 +178,7 @@ fn tests(options: &Options, kind: Kind, custom: &CustomKind) -> Result<[[Vec<Off
 /// The built-in kind called `name`, whose tests another kind borrows.
 fn lender(options: &Options, name: &str) -> std::result::Result<&'static str, Error> {
     let built_in = || systems::bases(options.rotation).iter().map(|base| base.name);
-    built_in().find(|own| own.eq_ignore_ascii_case(name)).ok_or_else(|| {
+    built_in().find(|kind| kind.eq_ignore_ascii_case(name)).ok_or_else(|| {
         let valid = options.kicks.keys().cloned().chain(built_in().map(String::from));
         ErrorKind::Rules.because(unknown("kick table", name, valid))
     })

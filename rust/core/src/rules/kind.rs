@@ -2,15 +2,12 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
-use crate::error::{Error, ErrorKind, Result, quoted};
+use crate::error::{ErrorKind, Result, quoted};
 
 const MAX_NAME: usize = 8;
 
 /// The name of a kind of piece: one capital letter and up to seven digits, such as `T` or `I3`.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Kind([u8; MAX_NAME]);
 
 impl Kind {
@@ -30,7 +27,7 @@ impl Kind {
                 bytes[1..=digits.len()].copy_from_slice(digits);
                 Ok(Self(bytes))
             }
-            _ => Err(ErrorKind::Value.because(format!(
+            _ => Err(ErrorKind::Invalid.because(format!(
                 "{} is not a kind: write one letter and up to seven digits, such as \"T\" or \"I3\"",
                 quoted(name)
             ))),
@@ -74,23 +71,9 @@ impl fmt::Debug for Kind {
     }
 }
 
-impl From<Kind> for String {
-    fn from(kind: Kind) -> Self {
-        kind.to_string()
-    }
-}
-
-impl TryFrom<String> for Kind {
-    type Error = Error;
-
-    fn try_from(name: String) -> Result<Self> {
-        Self::from_name(&name)
-    }
-}
-
 /// A kind's place in one [`Rules`](super::Rules): the built-in kinds, then the user's by name.
 /// Stored games hold these numbers, so that order is part of their format.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct KindId(pub(crate) u8);
 
 impl KindId {

@@ -33,6 +33,16 @@ pub const MAX_KINDS: usize = 32;
 const SYMBOLS: &str = "ABCDEFHIJKLMNOPQRSTUVWYZ23456789@$%&";
 
 /// Checked rules, with the tables that the engine runs on. They compare by their options.
+///
+/// ```
+/// use minokit::Rules;
+/// use minokit::rules::SpinRule;
+///
+/// let mut options = Rules::preset("tetrio")?.options().clone();
+/// options.spin = SpinRule::All;
+/// assert_eq!(Rules::new(options)?, Rules::from_toml("preset = 'tetrio'\nspin = 'all'")?);
+/// # Ok::<(), minokit::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Rules {
     options: Options,
@@ -40,6 +50,7 @@ pub struct Rules {
     tables: Vec<Option<Tables>>,
     dealt: Vec<KindId>,
     frame: Time,
+    spawn_floor: u32,
 }
 
 impl Rules {
@@ -52,6 +63,7 @@ impl Rules {
                 .iter()
                 .map(|definition| Tables::compile(definition, size))
                 .collect(),
+            spawn_floor: definitions.iter().map(Definition::spawn_row).min().unwrap_or(0),
             definitions,
             dealt: Vec::new(),
             frame: Time::SECOND.divided(options.timing.frame_rate.get()),
@@ -67,6 +79,24 @@ impl Rules {
     #[inline]
     pub fn options(&self) -> &Options {
         &self.options
+    }
+
+    /// The number of columns.
+    #[inline]
+    pub fn width(&self) -> usize {
+        self.options.width.get() as usize
+    }
+
+    /// The lowest row that any new piece covers. A stack that is no higher blocks no spawn.
+    #[inline]
+    pub(crate) fn spawn_floor(&self) -> u32 {
+        self.spawn_floor
+    }
+
+    /// Whether a clear with this `spin` starts an avalanche.
+    #[inline]
+    pub(crate) fn avalanches_on(&self, spin: Spin) -> bool {
+        self.options.avalanche && spin != Spin::None
     }
 
     /// Every kind that exists under these rules, dealt or not.
@@ -90,7 +120,7 @@ impl Rules {
     pub fn kind_named(&self, name: &str) -> Result<KindId> {
         Kind::from_name(name).ok().and_then(|kind| self.find(kind)).ok_or_else(|| {
             let valid = self.definitions.iter().map(|definition| definition.kind);
-            ErrorKind::Value.because(unknown("kind", name, valid))
+            ErrorKind::Invalid.because(unknown("kind", name, valid))
         })
     }
 
@@ -197,11 +227,11 @@ fn assign_symbols(options: &Options, definitions: &mut [Definition]) -> Result<(
         };
         return Err(ErrorKind::Rules.because(message).under("symbol").under(kind));
     }
-    for own_letter in [true, false] {
+    for wants_its_letter in [true, false] {
         for index in 0..definitions.len() {
             let Definition { kind, symbol, .. } = definitions[index];
             let free = SYMBOLS.chars().find(|&candidate| {
-                (!own_letter || candidate == kind.letter())
+                (!wants_its_letter || candidate == kind.letter())
                     && definitions.iter().all(|other| other.symbol != candidate)
             });
             if let (' ', Some(free)) = (symbol, free) {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::choices::*;
 use super::kind::Kind;
 use super::values::*;
+use crate::error::Result;
 use crate::geometry::Offset;
 
 /// Everything that defines a game. [`Rules::new`](super::Rules::new) checks and compiles it.
@@ -88,13 +89,22 @@ pub struct Timing {
 }
 
 /// The speed of a held soft drop.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SoftDrop<T> {
     /// A multiple of gravity.
     Factor(Factor),
     /// Time for each row; zero is instant.
     Interval(T),
+}
+
+impl<T: Default> SoftDrop<T> {
+    /// `factor` times gravity, which is instant if that is infinite. Refuses one out of range.
+    pub fn times_gravity(factor: f64) -> Result<Self> {
+        if factor == f64::INFINITY {
+            return Ok(Self::Interval(T::default()));
+        }
+        Factor::new(factor).map(Self::Factor)
+    }
 }
 
 impl<T> Default for SoftDrop<T> {

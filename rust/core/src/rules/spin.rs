@@ -144,7 +144,7 @@ impl SpinTests {
 /// The cells diagonal to a T's middle, front ones first; `None` if `shape` is no T.
 /// Some systems move the middle off the centre of the box, so it is found from the cells.
 fn corners_of(shape: Shape) -> Option<[Offset; 4]> {
-    let has = |cell: Offset| shape.cells().any(|own| own == cell);
+    let has = |cell: Offset| shape.cells().any(|filled| filled == cell);
     let sides = [(0, 1), (1, 0), (0, -1), (-1, 0)];
     let arms = |(x, y): Offset| sides.into_iter().filter(move |(dx, dy)| has((x + dx, y + dy)));
     let (x, y) = shape.cells().find(|&cell| arms(cell).count() == 3)?;

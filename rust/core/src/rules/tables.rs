@@ -11,7 +11,7 @@ use super::spin::Grade;
 use crate::geometry::{Offset, Rotation, Shape, Turn};
 use crate::named::Named;
 
-/// The most columns that the batch kernel takes.
+/// The most columns that the many-board kernel takes.
 pub(crate) const LANE_WIDTH: usize = 16;
 
 /// A cell of a piece: its column and its row, from the corner.

@@ -1,8 +1,6 @@
 //! The small types that options are made of. Each can hold only a valid value.
 
-use serde::{Deserialize, Serialize};
-
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
 use crate::time::Time;
 
 /// A whole number from `MIN` to `MAX`.
@@ -38,8 +36,7 @@ impl<const MIN: u32, const MAX: u32> Default for Int<MIN, MAX> {
 }
 
 /// A real number from `MIN` to `MAX`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "f64")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Real<const MIN: u32, const MAX: u32>(f64);
 
 impl<const MIN: u32, const MAX: u32> Real<MIN, MAX> {
@@ -66,14 +63,6 @@ impl<const MIN: u32, const MAX: u32> Real<MIN, MAX> {
 impl<const MIN: u32, const MAX: u32> Default for Real<MIN, MAX> {
     fn default() -> Self {
         Self(MIN.into())
-    }
-}
-
-impl<const MIN: u32, const MAX: u32> TryFrom<f64> for Real<MIN, MAX> {
-    type Error = Error;
-
-    fn try_from(value: f64) -> Result<Self> {
-        Self::new(value)
     }
 }
 

@@ -1,11 +1,8 @@
-//! A bot and a perfect-clear solver, under any rules.
-//!
-//! Both treat hold in one way. Of the pieces that a player knows, the first is in *reserve*. Each
-//! move plays that or the next of the queue, and leaves the other in reserve. An empty hold needs no
-//! case of its own, since it gives the same choices.
+//! A bot and a perfect-clear solver, under any rules. Both step a [`Position`](crate::Position),
+//! so they play by exactly the rules that a game does.
 
 mod bot;
 mod perfect;
 
-pub use bot::{Budget, Position, Suggestion, Weights};
+pub use bot::{Analysis, Bot, Budget, Plan, Weights};
 pub use perfect::{Draw, MAX_QUEUES, Pattern, Puzzle};

@@ -40,7 +40,7 @@ pub(crate) trait Job {
 }
 
 /// Work on many boards at once.
-pub(crate) trait BatchJob {
+pub(crate) trait LanesJob {
     type Output;
 
     /// Does the work with `Short` lanes of 16 rows and `Tall` ones of 32.
@@ -81,10 +81,10 @@ impl Backend {
     /// Uses the back end called `name` from now on. Refused if this CPU cannot run it.
     pub fn select(name: &str) -> Result<()> {
         let backend = Self::from_name(name)?;
-        if Self::available().all(|own| own != backend) {
+        if Self::available().all(|available| available != backend) {
             let valid = Self::available().map(Self::name).collect::<Vec<_>>().join(", ");
             let message = format!("this CPU cannot run {}; choose from {valid}", backend.name());
-            return Err(ErrorKind::Value.because(message));
+            return Err(ErrorKind::Invalid.because(message));
         }
         CURRENT.store(backend as u8, Ordering::Relaxed);
         Ok(())
@@ -107,7 +107,7 @@ impl Backend {
     }
 
     /// Runs `job` with this back end's widest vectors.
-    pub(crate) fn run_batch<J: BatchJob>(self, job: J) -> J::Output {
+    pub(crate) fn run_in_lanes<J: LanesJob>(self, job: J) -> J::Output {
         #[cfg(target_arch = "x86_64")]
         match (self, Level::new().as_avx512(), Level::new().as_avx2()) {
             (Self::Avx512, Some(simd), _) => return job.run::<u16x32<_>, u32x16<_>>(simd),

@@ -11,7 +11,7 @@ mod simd;
 use std::ops::{BitAnd, BitOr, Not};
 
 pub use backend::Backend;
-pub(crate) use backend::{BatchJob, Job};
+pub(crate) use backend::{Job, LanesJob};
 
 use crate::board::MAX_WIDTH;
 use crate::geometry::low_bits;
@@ -75,6 +75,9 @@ pub(crate) trait Plane: Columns {
     fn left_of(token: Self::Token, width: usize) -> Self;
     /// Calls `visit` with the number and the word of each column that is not empty, row 0 lowest.
     fn for_each_column(self, visit: impl FnMut(usize, u64));
+    /// The words of the first 16 columns, cut to 32 rows with row 0 lowest, and one bit for each of
+    /// them that is not empty.
+    fn narrow_words(self) -> ([u32; 16], u32);
     /// At each cell, the one that many columns to its `right`.
     fn peek(self, right: i8) -> Self;
     /// The number of cells in all of `planes`.

@@ -106,6 +106,12 @@ macro_rules! plane {
             }
 
             #[inline(always)]
+            fn narrow_words(self) -> ([u32; 16], u32) {
+                let words = std::array::from_fn(|x| self.0[x].reverse_bits() as u32);
+                (words, words.iter().rfold(0, |all, &word| all << 1 | u32::from(word != 0)))
+            }
+
+            #[inline(always)]
             fn peek(self, right: i8) -> Self {
                 let padded = [[0; $columns], self.0, [0; $columns]];
                 let window = &padded.as_flattened()

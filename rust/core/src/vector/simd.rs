@@ -31,6 +31,15 @@ macro_rules! plane {
             }
 
             #[inline(always)]
+            fn narrow_words(self) -> ([u32; 16], u32) {
+                let (words, mut wide) = (self.reverse_bits().to_array(), [0; 16]);
+                for x in 0..16 {
+                    wide[x] = words[x].into();
+                }
+                (wide, self.occupied())
+            }
+
+            #[inline(always)]
             fn peek(self, right: i8) -> Self {
                 // Without wide registers, a shuffle by a vector of indices is several instructions.
                 let (zero, is_narrow) = (Self::splat(self.simd, 0), size_of::<S::u8s>() < 64);

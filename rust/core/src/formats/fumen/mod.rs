@@ -33,7 +33,7 @@ const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz
 fn check_count(pages: usize) -> Result<()> {
     match pages {
         ..=MAX_PAGES => Ok(()),
-        _ => Err(ErrorKind::Value.because(format!("a fumen has at most {MAX_PAGES} pages"))),
+        _ => Err(ErrorKind::Invalid.because(format!("a fumen has at most {MAX_PAGES} pages"))),
     }
 }
 

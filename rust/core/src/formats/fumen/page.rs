@@ -2,17 +2,14 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use super::comment::Comment;
 use super::sheet::{Cells, GREY, HEIGHT, KINDS, Mino, Sheet, WIDTH};
-use crate::board::{Board, Cell};
+use crate::board::{Board, Cell, DetachedPiece};
 use crate::error::{ErrorKind, Result};
-use crate::piece::DetachedPiece;
 use crate::rules::{MAX_KINDS, Rules, Spin};
 
 /// What a page does on the way to the next, and how it is drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Flags {
     /// Whether the piece locks and full rows clear. If not, neither do the next two happen.
     pub lock: bool,
@@ -69,14 +66,13 @@ impl Page {
     /// The same page with `piece`. Refused if an empty board of its rules could not hold that.
     pub fn with_piece(self, piece: Option<DetachedPiece>) -> Result<Self> {
         let rules = self.board.rules();
-        let piece = piece.map(|piece| Board::new(rules.clone()).attach(&piece)).transpose()?;
+        let piece =
+            piece.map(|piece| Board::new(rules.clone()).field().attach(&piece)).transpose()?;
         Ok(Self { piece: piece.map(|piece| piece.detach(rules)), ..self })
     }
 
-    /// The same page with the garbage row that `text` gives.
-    pub fn with_garbage_row(self, text: &str) -> Result<Self> {
-        let row = Board::from_text(text, self.board.rules().clone())
-            .map_err(|e| e.under("garbage_row"))?;
+    /// The same page with `row`, a board of its rules, as its garbage row. Refused if that is higher.
+    pub fn with_garbage_row(self, row: Board) -> Result<Self> {
         match row.grid().stack_height() {
             rows @ 2.. => {
                 Err(ErrorKind::Parse.because(format!("garbage_row must be one row, not {rows}")))
@@ -92,7 +88,7 @@ impl Page {
     }
 
     pub(super) fn sheet(&self) -> Result<Sheet> {
-        let refuse = |message: String| ErrorKind::Value.because(message);
+        let refuse = |message: String| ErrorKind::Invalid.because(message);
         let (width, rows) = (self.board.grid().width(), self.board.grid().stack_height() as usize);
         if width != WIDTH {
             return Err(refuse(format!(
@@ -120,10 +116,10 @@ impl Page {
             values[id.index()] =
                 (1..).zip(KINDS).find(|kind| kind.1 == name).map_or(GREY, |kind| kind.0);
         }
-        let value = |cell: Cell| match cell {
-            Cell::Empty => 0,
-            Cell::Garbage => GREY,
-            Cell::Mino(id) => values[id.index()],
+        let value = |cell: Cell| match cell.kind() {
+            Some(id) => values[id.index()],
+            None if cell == Cell::EMPTY => 0,
+            None => GREY,
         };
         let mut cells = Cells::default();
         let garbage = self.garbage_row.iter().flat_map(|row| (0..).zip(row.rows()));
@@ -155,10 +151,10 @@ impl<'a> Palette<'a> {
                 format!("a fumen is {WIDTH} columns wide, and the rules' width is {width}");
             return Err(ErrorKind::Rules.because(message));
         }
-        let mut cells = [Cell::Garbage; GREY as usize + 1];
-        cells[0] = Cell::Empty;
+        let mut cells = [Cell::GARBAGE; GREY as usize + 1];
+        cells[0] = Cell::EMPTY;
         for (cell, name) in cells[1..].iter_mut().zip(KINDS) {
-            *cell = rules.kind_named(name).map(Cell::Mino)?;
+            *cell = rules.kind_named(name).map(Cell::mino)?;
         }
         Ok(Self { rules, cells, last: None })
     }
@@ -183,12 +179,14 @@ impl<'a> Palette<'a> {
             }
         };
         let piece = sheet.mino.map(|Mino { piece, .. }| {
-            let own = piece.under(rules).filter(|_| {
+            let attached = piece.under(rules).filter(|_| {
                 (piece.corner().1 + piece.shape.height) as usize <= board.grid().height()
             });
-            let own = own.ok_or_else(|| refuse(format!("the rules cannot hold the {piece}")))?;
-            let judged = board.fits(own).then(|| board.field().judged(own, None).piece);
-            Ok(judged.unwrap_or(own).detach(rules))
+            let attached =
+                attached.ok_or_else(|| refuse(format!("the rules cannot hold the {piece}")))?;
+            let judged =
+                board.field().fits(attached).then(|| board.field().judged(attached, None).piece);
+            Ok(judged.unwrap_or(attached).detach(rules))
         });
         Ok(Page {
             piece: piece.transpose()?,
@@ -201,6 +199,6 @@ impl<'a> Palette<'a> {
 
     fn board(&self, rows: &[[u8; WIDTH]]) -> Arc<Board> {
         let cells = rows.as_flattened().iter().map(|&value| self.cells[usize::from(value)]);
-        Board::from_cells(self.rules.clone(), cells.collect()).into()
+        Board::from_cells(self.rules.clone(), &cells.collect::<Vec<_>>()).into()
     }
 }

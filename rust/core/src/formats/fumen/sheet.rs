@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use super::comment::Comment;
 use super::page::Flags;
+use crate::board::{DetachedPiece, Piece};
 use crate::geometry::{Offset, Rotation};
-use crate::piece::{DetachedPiece, Piece};
 use crate::rules::{KindId, Rules, Spin};
 
 pub const WIDTH: usize = 10;

@@ -51,7 +51,7 @@ impl Writer {
         self.expected.turn(HEIGHT + 1);
         if PREFIX.len() + self.digits.len() * (LINE + 1) / LINE >= MAX_TEXT {
             return Err(
-                ErrorKind::Value.because("the fumen would be longer than the limit of 16 MiB")
+                ErrorKind::Invalid.because("the fumen would be longer than the limit of 16 MiB")
             );
         }
         Ok(())
@@ -59,7 +59,7 @@ impl Writer {
 
     pub fn finish(self) -> Result<String> {
         if self.digits.is_empty() {
-            return Err(ErrorKind::Value.because("a fumen needs at least one page"));
+            return Err(ErrorKind::Invalid.because("a fumen needs at least one page"));
         }
         let mut text =
             String::with_capacity(PREFIX.len() + self.digits.len() * (LINE + 1) / LINE + 1);
@@ -98,7 +98,7 @@ impl Writer {
     fn put_comment(&mut self, text: &str) -> Result<()> {
         let escaped = escape(text);
         if escaped.len() > MAX_COMMENT {
-            return Err(ErrorKind::Value.because(format!(
+            return Err(ErrorKind::Invalid.because(format!(
                 "the comment takes {} characters once escaped, and a fumen holds {MAX_COMMENT}",
                 escaped.len()
             )));

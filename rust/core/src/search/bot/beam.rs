@@ -7,121 +7,94 @@ use std::time::Instant;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::expand::{Candidate, Expander, cut};
-use super::position::{Context, LOSS, Status};
-use crate::board::Grid;
+use super::node::{Context, Node};
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::movement::Field;
-use crate::placements::Batch;
 use crate::pool::on_threads;
-use crate::rules::KindId;
-use crate::vector::Backend;
 
 /// The positions that a thread takes at a time.
 pub(super) const PART: usize = 32;
 
 /// Positions, best first.
-pub(super) struct Beam {
-    pub grids: Vec<Grid>,
-    /// With the index of the first move that led to each.
-    pub statuses: Vec<(Status, usize)>,
+pub(super) struct Beam<'a> {
+    pub nodes: Vec<Node<'a>>,
 }
 
-impl Beam {
-    /// The beam of the first `keep` different positions that `candidates` lead to.
+/// What expanding a beam found.
+#[derive(Default)]
+pub(super) struct Expansion {
+    pub candidates: Vec<Candidate>,
+    /// The number of moves that were tried, and of positions that they were tried from.
+    pub moves: u64,
+    pub positions: usize,
+}
+
+impl Beam<'_> {
+    /// The beam of the first `keep` different positions that `candidates` lead to, and the
+    /// candidate that led to each.
     pub fn advance(
         &self,
         context: &Context<'_>,
         candidates: &[Candidate],
-        next: KindId,
         keep: usize,
-        first_move: impl Fn(&Candidate) -> usize,
         cancel: &mut Cancel<'_>,
-    ) -> Result<Self> {
-        let room = keep.min(candidates.len());
-        let mut beam = Self { grids: Vec::with_capacity(room), statuses: Vec::with_capacity(room) };
-        let mut seen = FxHashSet::with_capacity_and_hasher(room, FxBuildHasher);
-        for own in candidates {
+    ) -> Result<(Self, Vec<Candidate>)> {
+        let capacity = keep.min(candidates.len());
+        let (mut nodes, mut chosen) = (Vec::with_capacity(capacity), Vec::with_capacity(capacity));
+        let mut seen = FxHashSet::with_capacity_and_hasher(capacity, FxBuildHasher);
+        for candidate in candidates {
             cancel.tick()?;
-            let mut grid = self.grids[own.parent as usize];
-            let status =
-                self.statuses[own.parent as usize].0.play(context, &mut grid, own.piece, next);
-            let Status { chain, reserve, incoming, raised, .. } = status;
-            let key = FxBuildHasher.hash_one((
-                grid.columns(),
-                reserve,
-                chain.combo(),
-                chain.back_to_back(),
-                incoming,
-                raised,
-            ));
-            // A game that is lost has no later moves, but lines that lose later rank higher.
-            if status.earned > LOSS / 4.0 && seen.insert(key) {
-                beam.grids.push(grid);
-                beam.statuses.push((status, first_move(own)));
+            let node = self.nodes[candidate.parent as usize].play(context, candidate.piece);
+            let position = &node.position;
+            let counts = (position.combo(), position.back_to_back(), position.incoming());
+            let key = FxBuildHasher.hash_one((position.grid().columns(), position.held(), counts));
+            if !position.is_over() && seen.insert(key) {
+                nodes.push(node);
+                chosen.push(*candidate);
             }
-            if beam.grids.len() == keep {
+            if nodes.len() == keep {
                 break;
             }
         }
-        Ok(beam)
+        Ok((Self { nodes }, chosen))
     }
 
-    /// The best `keep` moves from as many positions as the `deadline` allows, with the number of
-    /// moves tried and of those positions.
+    /// The best `keep` moves from as many positions as the `deadline` allows.
     pub fn expand(
         &self,
         context: &Context<'_>,
-        next: KindId,
         keep: usize,
         deadline: Option<Instant>,
         threads: usize,
         cancel: &mut Cancel<'_>,
-    ) -> Result<(Vec<Candidate>, u64, usize)> {
+    ) -> Result<Expansion> {
         let taken = AtomicUsize::new(0);
         let work = |cancel: &mut Cancel<'_>| {
-            let (mut expander, mut expanded) = (Expander::new(context, next, keep), 0);
-            let mut pieces = Vec::new();
+            let (mut expander, mut pieces, mut positions) =
+                (Expander::new(context, keep), Vec::new(), 0);
             loop {
                 let start = taken.fetch_add(PART, Relaxed);
-                if start >= self.grids.len()
-                    || (start > 0 && deadline.is_some_and(|end| Instant::now() > end))
-                {
-                    return Ok((expander.best.candidates, expander.best.nodes, expanded));
+                let is_late = || start > 0 && deadline.is_some_and(|end| Instant::now() > end);
+                if start >= self.nodes.len() || is_late() {
+                    let (candidates, moves) = (expander.best.candidates, expander.best.tried);
+                    return Ok(Expansion { candidates, moves, positions });
                 }
                 cancel.check()?;
-                let grids = &self.grids[start..self.grids.len().min(start + PART)];
-                let (statuses, rules) = (&self.statuses[start..][..grids.len()], context.rules);
-                let lists = Batch { rules, grids }.placements(Backend::current(), &[next]);
-                for (((grid, (status, _)), list), parent) in
-                    grids.iter().zip(statuses).zip(lists).zip(start..)
-                {
-                    pieces.clone_from(&list);
-                    // Holding needs the piece in play to have spawned.
-                    if let Some(kind) =
-                        status.reserve.filter(|&kind| kind != next && !list.is_empty())
-                    {
-                        Field { rules, grid }.generate(
-                            Backend::current(),
-                            kind.into(),
-                            Some(&mut pieces),
-                        );
-                    }
-                    expander.expand(parent, grid, status, &pieces);
+                for (node, parent) in self.nodes[start..].iter().take(PART).zip(start..) {
+                    node.list_placements(context.rules, &mut pieces);
+                    expander.expand(parent, node, &pieces);
+                    positions += 1;
                 }
-                expanded += grids.len();
             }
         };
-        let (mut all, mut nodes, mut expanded) = (Vec::new(), 0, 0);
-        for (candidates, tried, count) in
-            on_threads(threads.min(self.grids.len() / (2 * PART)).max(1), cancel, work)?
-        {
-            all.extend(candidates);
-            (nodes, expanded) = (nodes + tried, expanded + count);
-            if all.len() > keep {
-                cut(&mut all, keep);
+        let mut all = Expansion::default();
+        for part in on_threads(threads.min(self.nodes.len() / (2 * PART)).max(1), cancel, work)? {
+            all.candidates.extend(part.candidates);
+            (all.moves, all.positions) = (all.moves + part.moves, all.positions + part.positions);
+            if all.candidates.len() > keep {
+                cut(&mut all.candidates, keep);
             }
         }
-        Ok((all, nodes, expanded))
+        Ok(all)
     }
 }

@@ -1,4 +1,4 @@
-//! Sharing a search's budget out. Each level gets an equal part of what is left.
+//! Dividing a search's budget among its depths. Each gets an equal part of what is left.
 
 use std::time::{Duration, Instant};
 
@@ -18,6 +18,12 @@ pub enum Budget {
     Nodes(u64),
     /// This long.
     Time(Duration),
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::Nodes(100_000)
+    }
 }
 
 /// What a search has spent, and what one position of a beam has lately cost.

@@ -2,11 +2,10 @@
 
 use std::cmp::Ordering;
 
-use super::position::{Context, Status};
+use super::node::{Context, Node};
 use super::shape::{Block, LANES, Word};
-use crate::board::Grid;
+use crate::board::Piece;
 use crate::geometry::MAX_BOX;
-use crate::piece::Piece;
 use crate::rules::{KindId, Spin};
 use crate::vector::Backend;
 
@@ -29,7 +28,7 @@ impl Candidate {
     }
 }
 
-/// One thread's best moves so far, and its room to work in.
+/// One thread's best moves so far, and the memory that it values boards in.
 pub(super) struct Expander<'a> {
     low: Block<u32>,
     tall: Block<u64>,
@@ -38,40 +37,32 @@ pub(super) struct Expander<'a> {
 
 pub(super) struct Best<'a> {
     context: &'a Context<'a>,
-    /// The piece that the queue offers.
-    next: KindId,
     /// At least the `keep` best, among others.
     pub candidates: Vec<Candidate>,
     keep: usize,
     /// Nothing under this is among them.
     threshold: f32,
     /// The moves tried.
-    pub nodes: u64,
+    pub tried: u64,
 }
 
 impl<'a> Expander<'a> {
-    pub fn new(context: &'a Context<'a>, next: KindId, keep: usize) -> Self {
-        let width = context.rules.options().width.get() as usize;
-        let best = Best {
-            context,
-            next,
-            candidates: Vec::new(),
-            keep,
-            threshold: f32::NEG_INFINITY,
-            nodes: 0,
-        };
+    pub fn new(context: &'a Context<'a>, keep: usize) -> Self {
+        let width = context.rules.width();
+        let best =
+            Best { context, candidates: Vec::new(), keep, threshold: f32::NEG_INFINITY, tried: 0 };
         Self { low: Block::new(width), tall: Block::new(width), best }
     }
 
     /// Tries `pieces` from the position numbered `parent`.
-    pub fn expand(&mut self, parent: usize, grid: &Grid, status: &Status, pieces: &[Piece]) {
+    pub fn expand(&mut self, parent: usize, node: &Node<'_>, pieces: &[Piece]) {
         let (best, low, tall) = (&mut self.best, &mut self.low, &mut self.tall);
-        if grid.stack_height() + MAX_BOX as u32 > u32::BITS {
-            return best.expand(tall, parent as u32, grid, status, pieces);
+        if node.position.grid().stack_height() + MAX_BOX as u32 + node.incoming() > u32::BITS {
+            return best.expand(tall, parent as u32, node, pieces);
         }
         Backend::current().tuned(
             #[inline(always)]
-            || best.expand(low, parent as u32, grid, status, pieces),
+            || best.expand(low, parent as u32, node, pieces),
         );
     }
 }
@@ -82,49 +73,42 @@ impl Best<'_> {
         &mut self,
         block: &mut Block<W>,
         parent: u32,
-        grid: &Grid,
-        status: &Status,
+        node: &Node<'_>,
         pieces: &[Piece],
     ) {
-        let (context, rules) = (self.context, self.context.rules);
-        let may_lock_out =
-            grid.stack_height() + u32::from(status.raised) >= rules.options().visible_rows.get();
-        // Most moves neither clear nor spin, and those of one kind differ only in their cells.
-        let mut plain: Option<(KindId, f32, Status)> = None;
+        let (context, rules, grid) = (self.context, self.context.rules, node.position.grid());
+        // Most moves only add their cells, so one of each kind is played, and its value is reused.
+        let mut quiet: Option<(KindId, f32)> = None;
         for pieces in pieces.chunks(LANES) {
             block.fill(grid);
             for (lane, piece) in pieces.iter().enumerate() {
                 block.add(lane, piece.shape(rules), piece.x, piece.y);
             }
-            let full = block.full_rows();
-            let (mut values, mut raised, mut incoming) = ([0.0; LANES], [0; LANES], [0; LANES]);
+            let full = block.full_rows(grid.unknown_rows());
+            let (mut values, mut incoming) = ([0.0; LANES], [0; LANES]);
             for (lane, &piece) in pieces.iter().enumerate() {
-                let mut put = |value, after: &Status| {
-                    (values[lane], raised[lane], incoming[lane]) =
-                        (value, after.raised.into(), after.incoming.into());
-                };
-                match &plain {
-                    _ if full[lane] != W::NONE || piece.spin != Spin::None || may_lock_out => {
-                        let mut child = *grid;
-                        let after = status.play(context, &mut child, piece, self.next);
-                        block.set(lane, &child);
-                        put(after.value(context), &after);
-                    }
-                    Some((kind, value, after)) if *kind == piece.kind => put(*value, after),
+                let is_quiet = full[lane] == W::NONE
+                    && piece.spin == Spin::None
+                    && node.position.is_quiet(rules, piece);
+                match quiet {
+                    Some((kind, value)) if is_quiet && kind == piece.kind => values[lane] = value,
                     _ => {
-                        let after = status.after(context, piece, self.next, 0, false, 0);
-                        put(plain.insert((piece.kind, after.value(context), after)).1, &after);
+                        let child = node.play(context, piece);
+                        block.set(lane, child.position.grid());
+                        (values[lane], incoming[lane]) =
+                            (child.value(context), child.incoming() as i32);
+                        quiet = if is_quiet { Some((piece.kind, values[lane])) } else { quiet };
                     }
                 }
             }
-            block.appraise(context, &raised, &incoming, &mut values);
+            block.appraise(context, &incoming, &mut values);
             for (&piece, value) in pieces.iter().zip(values) {
                 if value >= self.threshold {
                     self.candidates.push(Candidate { value, parent, piece });
                 }
             }
         }
-        self.nodes += pieces.len() as u64;
+        self.tried += pieces.len() as u64;
         if self.candidates.len() > 2 * self.keep {
             self.threshold = cut(&mut self.candidates, self.keep);
         }

@@ -3,7 +3,8 @@
 mod beam;
 mod budget;
 mod expand;
-mod position;
+mod node;
+mod plans;
 mod shape;
 mod weights;
 
@@ -13,82 +14,94 @@ use beam::{Beam, PART};
 pub use budget::Budget;
 use budget::Spending;
 use expand::{Candidate, Expander};
-pub use position::Position;
-use position::{Context, Status};
+use node::{Context, LOSS, Node};
+pub use plans::Plan;
+use plans::Plans;
 pub use weights::Weights;
 
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::piece::Piece;
+use crate::position::PlayerView;
+
+/// The bot's settings. By default it has the tuned weights, and tries 100,000 moves on one thread.
+///
+/// ```
+/// use minokit::search::{Bot, Budget};
+/// use minokit::{Cancel, Game, Rules, Setup};
+///
+/// let mut game = Game::new(Setup::new(Rules::preset("tetrio")?.clone(), 0_u64.into()));
+/// let bot = Bot { budget: Budget::Nodes(2000), ..Bot::default() };
+/// for _ in 0..100 {
+///     let analysis = bot.analyse(&game.view().unwrap(), &mut Cancel::never())?;
+///     game.place(analysis.plans[0].moves[0])?;
+/// }
+/// assert!(game.position().lines() > 30);
+/// # Ok::<(), minokit::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Bot {
+    /// What it values.
+    pub weights: Weights,
+    /// How much it may search.
+    pub budget: Budget,
+    /// The most threads that it uses.
+    pub threads: usize,
+}
+
+impl Default for Bot {
+    fn default() -> Self {
+        Self { weights: Weights::default(), budget: Budget::default(), threads: 1 }
+    }
+}
 
 /// What a search found.
 #[derive(Clone, Debug, Default)]
-pub struct Suggestion {
-    /// Every first move, best first.
-    pub placements: Vec<Piece>,
-    /// The moves tried.
+pub struct Analysis {
+    /// A plan for each of the placements, best first.
+    pub plans: Vec<Plan>,
+    /// The number of moves that it tried.
     pub nodes: u64,
-    /// The moves looked ahead.
-    pub depth: usize,
 }
 
-impl Position {
-    /// Ranks the first moves. Fails only if `cancel` fires.
-    pub fn suggest(
-        &self,
-        weights: &Weights,
-        budget: Budget,
-        threads: usize,
-        cancel: &mut Cancel<'_>,
-    ) -> Result<Suggestion> {
-        let (moves, grid) = (&self.placements, *self.board.grid());
-        if moves.is_empty() {
-            return Ok(Suggestion::default());
+impl Bot {
+    /// Ranks the placements of `view`. Fails only if `cancel` fires.
+    pub fn analyse(&self, view: &PlayerView, cancel: &mut Cancel<'_>) -> Result<Analysis> {
+        let (rules, first_moves, threads) =
+            (&**view.rules(), view.placements(), self.threads.max(1));
+        if first_moves.is_empty() {
+            return Ok(Analysis::default());
         }
-        let mut spending = Spending::new(budget, moves.len() as u64, grid.width() as u64, threads);
-        let context = &Context::new(self.board.rules(), weights);
-        let (reserve, queue) = match &self.pieces[..] {
-            [first, rest @ ..] if context.rules.options().hold && !rest.is_empty() => {
-                (Some(*first), rest)
-            }
-            all => (None, all),
-        };
-        let (queue, status) =
-            (&queue[..spending.depth().min(queue.len())], Status::of(self, reserve));
-        let mut expander = Expander::new(context, queue[0], moves.len());
-        expander.expand(0, &grid, &status, moves);
-        let mut beam = Beam { grids: vec![grid], statuses: vec![(status, 0)] };
-        let (mut candidates, mut level) = (expander.best.candidates, 1);
+        let mut spending =
+            Spending::new(self.budget, first_moves.len() as u64, rules.width() as u64, threads);
+        let (context, root) = (&Context::new(rules, &self.weights), Node::new(view));
+        // A line that fills an empty hold uses up one more of the known pieces.
+        let fills_hold = rules.options().hold && root.position.held().is_none();
+        let known = root.upcoming.queue().len() + usize::from(!fills_hold);
+        let depth = spending.depth().min(known).max(1);
 
-        // For each first move, the deepest level that it reached and its best value there.
-        let mut ranks = vec![(0, f32::NEG_INFINITY); moves.len()];
-        loop {
-            let (began, levels) = (Instant::now(), queue.len() - level);
+        let mut expander = Expander::new(context, first_moves.len());
+        expander.expand(0, &root, &first_moves);
+        let (mut beam, mut candidates) = (Beam { nodes: vec![root] }, expander.best.candidates);
+        let mut plans = Plans::new(&first_moves);
+        while !candidates.is_empty() {
+            let began = Instant::now();
             candidates.sort_unstable_by(Candidate::order);
-            let first_move = |own: &Candidate| match level {
-                1 => moves.iter().take_while(|&&piece| piece != own.piece).count(),
-                _ => beam.statuses[own.parent as usize].1,
-            };
-            for own in candidates.iter().rev() {
-                ranks[first_move(own)] = (level, own.value);
-            }
-            let width @ 1.. = spending.width(levels) else { break };
-            beam =
-                beam.advance(context, &candidates, queue[level - 1], width, first_move, cancel)?;
-            // Some of the candidates will turn out to be the same position.
-            let keep = PART + if levels == 1 { 0 } else { 3 * width / 2 };
-            let deadline = spending.deadline(began, levels);
-            let (found, tried, positions) =
-                beam.expand(context, queue[level], keep, deadline, threads, cancel)?;
-            spending.count(began, tried, positions);
-            if found.is_empty() {
+            plans.note_candidates(&candidates);
+            let (levels, has_won) = (depth - plans.depth(), candidates[0].value > -LOSS / 2.0);
+            let width = spending.width(levels);
+            if width == 0 || has_won {
                 break;
             }
-            (candidates, level) = (found, level + 1);
+            let chosen;
+            (beam, chosen) = beam.advance(context, &candidates, width, cancel)?;
+            plans.note_beam(chosen);
+            // Some of the candidates will turn out to be the same position.
+            let keep = PART + if levels == 1 { 0 } else { 3 * width / 2 };
+            let found =
+                beam.expand(context, keep, spending.deadline(began, levels), threads, cancel)?;
+            spending.count(began, found.moves, found.positions);
+            candidates = found.candidates;
         }
-        let mut ranked: Vec<_> = ranks.into_iter().zip(moves.iter().copied()).collect();
-        ranked.sort_by(|(a, _), (b, _)| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
-        let placements = ranked.into_iter().map(|own| own.1).collect();
-        Ok(Suggestion { placements, nodes: spending.nodes, depth: level })
+        Ok(Analysis { plans: plans.ranked(), nodes: spending.nodes })
     }
 }

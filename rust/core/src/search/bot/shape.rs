@@ -5,9 +5,9 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
-use super::position::{Context, LOSS};
+use super::node::{Context, LOSS};
 use crate::board::{Grid, MAX_WIDTH};
-use crate::geometry::Shape;
+use crate::geometry::{Shape, low_bits};
 
 pub(super) const LANES: usize = 16;
 
@@ -118,22 +118,21 @@ impl<W: Word> Block<W> {
         }
     }
 
-    /// The full rows of each lane.
+    /// The full rows of each lane, above the lowest `unknown_rows`.
     #[inline(always)]
-    pub fn full_rows(&self) -> [W; LANES] {
-        let mut full = [!W::NONE; LANES];
+    pub fn full_rows(&self, unknown_rows: u32) -> [W; LANES] {
+        let mut full = [W::of(!low_bits(unknown_rows)); LANES];
         for column in &self.columns[WALL..][..self.width] {
             each!(i, { full[i] = full[i] & column[i] });
         }
         full
     }
 
-    /// Adds each lane's value to `values`. Garbage has `raised` its stack, and more is `incoming`.
+    /// Adds each lane's value to `values`. Each has some rows of garbage `incoming`.
     #[inline(always)]
     pub fn appraise(
         &mut self,
         context: &Context<'_>,
-        raised: &[i32; LANES],
         incoming: &[i32; LANES],
         values: &mut [f32; LANES],
     ) {
@@ -182,8 +181,7 @@ impl<W: Word> Block<W> {
 
         let ceiling = context.rules.options().spawn_row.get() as i32;
         each!(i, {
-            let (height, middle) =
-                (stack[i].height() + raised[i] + incoming[i], centre[i].height() + raised[i]);
+            let (height, middle) = (stack[i].height() + incoming[i], centre[i].height());
             let wall = (!self.columns[inside.end - 1][i] & stack[i].span()).count();
             let critical = (height - 3 * ceiling / 4).max(0);
             values[i] += weights.holes * holes[i] as f32

@@ -70,12 +70,12 @@ pub(super) struct Tiling {
     pieces: Vec<Vec<Cells>>,
     known: FxHashMap<Cells, bool>,
     /// The most entries of `known`.
-    room: usize,
+    capacity: usize,
 }
 
 impl Tiling {
     /// `None` if it would prove nothing, or there are too many ways to spread the pieces out.
-    pub fn new(rules: &Rules, area: Area, kinds: &[KindId], room: usize) -> Option<Self> {
+    pub fn new(rules: &Rules, area: Area, kinds: &[KindId], capacity: usize) -> Option<Self> {
         let can_fall =
             |&kind: &KindId| rules.options().avalanche && rules.definition(kind).spins.can_spin();
         if kinds.iter().any(can_fall) || area.rows > 12 {
@@ -98,11 +98,11 @@ impl Tiling {
                 }
             }
         }
-        for own in &mut pieces {
-            own.sort_unstable();
-            own.dedup();
+        for list in &mut pieces {
+            list.sort_unstable();
+            list.dedup();
         }
-        Some(Self { all: area.all, pieces, known: FxHashMap::default(), room })
+        Some(Self { all: area.all, pieces, known: FxHashMap::default(), capacity })
     }
 
     pub fn can_fill(&mut self, cells: Cells, cancel: &mut Cancel<'_>) -> Result<bool> {
@@ -125,7 +125,7 @@ impl Tiling {
                 break;
             }
         }
-        if self.known.len() >= self.room {
+        if self.known.len() >= self.capacity {
             self.known.clear();
         }
         self.known.insert(cells, can_fill);

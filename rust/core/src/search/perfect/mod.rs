@@ -1,6 +1,7 @@
 //! Perfect clears, found exactly.
 
 mod area;
+mod moves;
 mod pattern;
 mod solver;
 
@@ -8,21 +9,32 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use area::MAX_CELLS;
 pub use pattern::{Draw, MAX_QUEUES, Pattern};
-use solver::{Bundle, Goal, Queues, Solver};
+use solver::{Goal, QueueGroup, Queues, Solver};
 
+use crate::board::{Field, Piece};
 use crate::cancel::Cancel;
 use crate::error::{ErrorKind, Result};
-use crate::movement::Field;
-use crate::piece::Piece;
 use crate::pool::{cores, on_threads};
 use crate::rules::KindId;
 
 /// The entries that each table of a search has in all, over its threads. It is as many as a hash
 /// table of 2²⁰ slots takes, and bounds the memory.
-const ROOM: usize = 7 << 17;
+const CAPACITY: usize = 7 << 17;
 
 /// A board to empty by clearing at most `lines` rows. No piece may stand above the rows that are
 /// still to be cleared.
+///
+/// ```
+/// use minokit::search::Puzzle;
+/// use minokit::{Board, Cancel, Rules};
+///
+/// let rules = Rules::preset("guideline")?;
+/// let board = Board::from_text("XXXXXX..../XXXXXX....", rules.clone())?;
+/// let puzzle = Puzzle { field: board.field(), lines: 2, hold: true };
+/// let solutions = puzzle.solutions(&rules.parse_queue("LTL")?, 1, &mut Cancel::never())?;
+/// assert_eq!(solutions[0].len(), 2);
+/// # Ok::<(), minokit::Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Puzzle<'a> {
     /// The board.
@@ -34,7 +46,7 @@ pub struct Puzzle<'a> {
 }
 
 /// The numbers of rows that are worth a search, and how much of a queue matters to them.
-struct Plan {
+struct Scope {
     rows: Vec<usize>,
     length: usize,
     kinds: Vec<KindId>,
@@ -48,14 +60,13 @@ impl Puzzle<'_> {
         most: usize,
         cancel: &mut Cancel<'_>,
     ) -> Result<Vec<Vec<Piece>>> {
-        let Plan { rows, length, kinds } = self.plan(queue.iter().map(std::slice::from_ref))?;
-        let bundle = Bundle::new([queue[..length].to_vec()].into_iter(), self.holds());
+        let Scope { rows, length, kinds } = self.scope(queue.iter().map(std::slice::from_ref))?;
+        let group = QueueGroup::new([queue[..length].to_vec()].into_iter());
         let mut found = Vec::new();
         for rows in rows {
             if found.len() < most {
-                let mut solver =
-                    Solver::new(self.field.rules, *self.field.grid, rows, &kinds, ROOM);
-                solver.solve(&bundle, 1, &mut Goal::List(&mut found, most), cancel)?;
+                let mut solver = Solver::new(self.field, self.holds(), rows, &kinds, CAPACITY);
+                solver.solve(&group, 1, &mut Goal::List(&mut found, most), cancel)?;
             }
         }
         Ok(found)
@@ -71,15 +82,17 @@ impl Puzzle<'_> {
     ) -> Result<u64> {
         let places =
             pattern.draws.iter().flat_map(|draw| std::iter::repeat_n(&draw.kinds[..], draw.count));
-        let (plan, size) = (self.plan(places)?, u64::from(Queues::BITS));
+        let (scope, size) = (self.scope(places)?, u64::from(Queues::BITS));
         let threads = threads.min(cores()).min(pattern.total.div_ceil(size) as usize);
-        let (taken, room) =
-            (AtomicU64::new(0), ROOM >> (threads * plan.rows.len()).next_power_of_two().ilog2());
+        let (taken, capacity) = (
+            AtomicU64::new(0),
+            CAPACITY >> (threads * scope.rows.len()).next_power_of_two().ilog2(),
+        );
         let work = |cancel: &mut Cancel<'_>| {
             let solver =
-                |&rows| Solver::new(self.field.rules, *self.field.grid, rows, &plan.kinds, room);
+                |&rows| Solver::new(self.field, self.holds(), rows, &scope.kinds, capacity);
             let (mut solvers, mut solved): (Vec<_>, _) =
-                (plan.rows.iter().map(solver).collect(), 0);
+                (scope.rows.iter().map(solver).collect(), 0);
             loop {
                 let start = taken.fetch_add(size, Relaxed);
                 let count = pattern.total.saturating_sub(start).min(size);
@@ -87,11 +100,11 @@ impl Puzzle<'_> {
                     return Ok(solved);
                 }
                 cancel.check()?;
-                let queues = (start..start + count).map(|index| pattern.queue(index, plan.length));
-                let (bundle, mut unsolved) =
-                    (Bundle::new(queues, self.holds()), Queues::MAX >> (size - count));
+                let queues = (start..start + count).map(|index| pattern.queue(index, scope.length));
+                let (group, mut unsolved) =
+                    (QueueGroup::new(queues), Queues::MAX >> (size - count));
                 for solver in &mut solvers {
-                    unsolved = solver.solve(&bundle, unsolved, &mut Goal::Solvable, cancel)?;
+                    unsolved = solver.solve(&group, unsolved, &mut Goal::Solvable, cancel)?;
                 }
                 solved += count - u64::from(unsolved.count_ones());
                 done.fetch_add(count, Relaxed);
@@ -104,8 +117,8 @@ impl Puzzle<'_> {
         self.hold && self.field.rules.options().hold
     }
 
-    /// The plan for queues that have one of some kinds at each of their `places`.
-    fn plan<'k>(self, places: impl Iterator<Item = &'k [KindId]>) -> Result<Plan> {
+    /// The scope for queues that have one of some kinds at each of their `places`.
+    fn scope<'k>(self, places: impl Iterator<Item = &'k [KindId]>) -> Result<Scope> {
         let (rules, grid) = (self.field.rules, self.field.grid);
         let filled: usize = grid.columns().iter().map(|column| column.count_ones() as usize).sum();
         let most = (self.lines.min(grid.height()) * grid.width()).saturating_sub(filled);
@@ -126,7 +139,7 @@ impl Puzzle<'_> {
             but_one = grown(&but_one)
                 .into_iter()
                 .zip(&sums)
-                .map(|(own, &all)| own || (all && self.holds()))
+                .map(|(skipped, &all)| skipped || (all && self.holds()))
                 .collect();
             sums = grown(&sums);
             if !sums.contains(&true) && !but_one.contains(&true) {
@@ -143,12 +156,12 @@ impl Puzzle<'_> {
         let rows: Vec<usize> =
             (grid.stack_height() as usize..=self.lines.min(grid.height())).filter(fits).collect();
         if let Some(&rows) = rows.last().filter(|&&rows| rows * grid.width() > MAX_CELLS) {
-            return Err(ErrorKind::Value.because(format!(
+            return Err(ErrorKind::Invalid.because(format!(
                 "the solver takes at most {MAX_CELLS} cells, so lines must be at most {} on this board, not {rows}",
                 MAX_CELLS / grid.width()
             )));
         }
         // No solution has more pieces than the area has cells.
-        Ok(Plan { rows, length: length.min(MAX_CELLS + 1), kinds })
+        Ok(Scope { rows, length: length.min(MAX_CELLS + 1), kinds })
     }
 }

@@ -1,0 +1,50 @@
+"""Time one piece of work, and print it as a peer does. `positions.py` runs this under two Pythons.
+
+It uses only what the first release had, so that any release can be the peer.
+"""
+
+import contextlib
+import io
+import runpy
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import environments
+import minokit as mk
+import workloads
+
+
+def placement_steps() -> Callable[[], int]:
+    return environments.batched_placements(1024)
+
+
+def example(path: str) -> Callable[[], int]:
+    """Its count is the score of the example's game, which both sides must reach."""
+
+    def run() -> int:
+        with contextlib.redirect_stdout(io.StringIO()):
+            return int(runpy.run_path(path)["game"].score)
+
+    return run
+
+
+def placements(path: str) -> Callable[[], int]:
+    calls = workloads.Minokit([mk.Board.from_text(line) for line in Path(path).read_text().split()])
+    return lambda: sum(calls.placements() for _ in range(10))
+
+
+def perft() -> Callable[[], int]:
+    return lambda: sum(workloads.perft(queue)().total for queue in workloads.perft_queues(6))
+
+
+def solver() -> Callable[[], int]:
+    board = mk.Board.from_text("XX......../XX......../XXX......./XXXXX.....")
+    return lambda: mk.search.perfect_clear_rate(board, "T,*p7")[0]
+
+
+if __name__ == "__main__":
+    work = workloads.timed(globals()[sys.argv[1]](*sys.argv[2:]))
+    work()
+    total, seconds = work()
+    print(f"Nodes: {total} Time: {1000 * seconds:.3f}ms")

@@ -1,0 +1,93 @@
+"""Time positions, batches and the example bot beside their peers. See docs/performance.md."""
+
+import contextlib
+import io
+import runpy
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+import environments
+import minokit as mk
+import workloads
+from compare import FILE, Row, print_table
+from workloads import program, timed
+
+HERE = Path(__file__).parent
+EXAMPLE = HERE.parent / "examples" / "bot.py"
+PARTS = 10
+BOTRIS_ROWS = {
+    "`position.play(piece)`": ("play_position", "copy_and_place"),
+    "`position.children()`, for each child": ("children", "copy_and_place"),
+    "`game.copy().place(piece)`": ("copy_and_place", "copy_and_place"),
+    "`position.play` of every placement on every board": ("play_every", "place_every"),
+}
+
+
+def botris_rows(boards: list[mk.Board]) -> Iterator[Row]:
+    ours, theirs = workloads.Minokit(boards), workloads.Botris(boards)
+    for name, (our_method, their_method) in BOTRIS_ROWS.items():
+        peers = {"botris-interface": [timed(getattr(theirs, their_method))] * PARTS}
+        parts = [timed(getattr(ours, our_method))] * PARTS
+        yield Row(name, "moves", parts, peers, counts_agree=False)
+
+
+def moves_tried_by_the_example() -> int:
+    with contextlib.redirect_stdout(io.StringIO()):
+        example = runpy.run_path(str(EXAMPLE))
+    game, tried = mk.Game(seed=example["game"].seed), 0
+    while game.score < example["game"].score:
+        tried += len(game.placements())
+        game.place(example["choose"](game.position))
+    return tried
+
+
+def earlier_rows(python: Path, example: Path, boards: Path) -> Iterator[Row]:
+    def row(name: str, unit: str, *ours: object, theirs: tuple[object, ...] = ()) -> Row:
+        script = HERE / "earlier.py"
+        peers = {"the earlier minokit": [program(python, script, *(theirs or ours))] * 3}
+        return Row(name, unit, [program(sys.executable, script, *ours)] * 3, peers)
+
+    yield row("Batched placement steps, with masks", "steps", "placement_steps")
+    bot = row("`examples/bot.py`", "moves", "example", EXAMPLE, theirs=("example", example))
+    yield bot._replace(operations=moves_tried_by_the_example())
+    yield row("`board.placements(kind)`", "calls", "placements", boards)
+    yield row("Perft", "nodes", "perft")
+    yield row("`perfect_clear_rate`", "solved queues", "solver")
+
+
+@click.command(help=__doc__)
+@click.option("--boards", type=FILE, required=True, help="Boards, one to a line.")
+@click.option("--botris", is_flag=True, help="Time botris-interface, which must be installed.")
+@click.option("--puffer", type=FILE, help="PufferLib's binding of its C environment.")
+@click.option(
+    "--earlier",
+    type=(click.Path(exists=True, path_type=Path), FILE),
+    help="A Python that has an earlier minokit, and that release's examples/bot.py.",
+)
+@click.option("--rounds", type=click.IntRange(1), default=5, show_default=True)
+@click.option("--only", default="", help="Run only the rows whose names hold this text.")
+def main(
+    boards: Path,
+    botris: bool,
+    puffer: Path | None,
+    earlier: tuple[Path, Path] | None,
+    rounds: int,
+    only: str,
+) -> None:
+    real_boards = [mk.Board.from_text(line) for line in boards.read_text().split()]
+    rows = [
+        *(botris_rows(real_boards) if botris else []),
+        *(earlier_rows(*earlier, boards) if earlier else []),
+        *(environments.puffer_rows(puffer, 1024) if puffer else []),
+        *environments.scaling_rows(1024),
+    ]
+    print_table((row for row in rows if only in row.name), rounds)
+    size = sys.getsizeof(mk.Position(real_boards[0], "TIOSZL").children()[0])
+    click.echo(f"\nA Position takes {size} bytes.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,122 @@
+//! The methods of `Replay`.
+
+use minokit::formats::stored::Stored;
+use minokit::{Board, ErrorKind, Input, Time};
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+use super::{Game, Replay};
+use crate::arguments::{self, Any, number};
+use crate::enums::Enum;
+use crate::errors::{OrRaise, interruptibly, raise};
+use crate::files;
+use crate::handling::Handling;
+use crate::piece::Piece;
+use crate::reduce::{Reduced, reduce};
+use crate::rules::Rules;
+
+#[pymethods]
+impl Replay {
+    #[doc = docstring!("Replay.load")]
+    #[staticmethod]
+    fn load(path: &Any<'_>) -> PyResult<Self> {
+        files::read(path, ErrorKind::Parse, minokit::Replay::from_json).map(Self)
+    }
+
+    #[doc = docstring!("Replay.save")]
+    fn save(&self, path: &Any<'_>) -> PyResult<()> {
+        files::write(path, &self.to_json()?)
+    }
+
+    #[doc = docstring!("Replay.from_json")]
+    #[staticmethod]
+    fn from_json(text: &Any<'_>) -> PyResult<Self> {
+        minokit::Replay::from_json(arguments::text("text", text)?).map(Self).or_raise()
+    }
+
+    #[doc = docstring!("Replay.to_json")]
+    fn to_json(&self) -> PyResult<String> {
+        self.0.to_json().or_raise()
+    }
+
+    #[doc = docstring!("Replay.play")]
+    #[pyo3(signature = (*, until = None))]
+    fn play(&self, py: Python<'_>, until: Option<&Any<'_>>) -> PyResult<Game> {
+        let until =
+            until.map(|ms| Time::from_millis(number("until", ms)?).or_raise()).transpose()?;
+        let core = interruptibly(py, |cancel| self.0.play(until, cancel))?;
+        Ok(Game::wrap(core, self.rules(py)?))
+    }
+
+    #[doc = docstring!("Replay.start")]
+    fn start(&self, py: Python<'_>) -> PyResult<Game> {
+        Ok(Game::wrap(minokit::Game::new(self.0.setup.clone()), self.rules(py)?))
+    }
+
+    #[doc = docstring!("Replay.inputs")]
+    fn inputs<'py>(&self, py: Python<'py>) -> PyResult<Vec<(f64, Any<'py>, Bound<'py, PyTuple>)>> {
+        let empty = Board::new(self.0.setup.origin.rules().clone());
+        let (mut calls, mut time) = (Vec::new(), self.0.setup.origin.time());
+        let key = |action: minokit::Action| (action.member(py)?,).into_pyobject(py);
+        for (&input, number) in self.0.inputs.iter().zip(1..) {
+            let (name, arguments) = match input {
+                Input::Until(until) if until >= time => {
+                    time = until;
+                    continue;
+                }
+                Input::Press(action) => (intern!(py, "press"), key(action)),
+                Input::Charge(action) => (intern!(py, "charge"), key(action)),
+                Input::Release(action) => (intern!(py, "release"), key(action)),
+                Input::Apply(action) => (intern!(py, "apply"), key(action)),
+                Input::Place(piece) if empty.field().check_fit(piece).is_ok() => {
+                    let piece = Piece::new(py, piece.detach(empty.rules()))?;
+                    (intern!(py, "place"), (piece,).into_pyobject(py))
+                }
+                Input::AddGarbage(rows, hole) => {
+                    (intern!(py, "add_garbage"), (rows, hole).into_pyobject(py))
+                }
+                Input::Receive(rows) => (intern!(py, "receive"), (rows,).into_pyobject(py)),
+                Input::Until(_) | Input::Place(_) => {
+                    let message = format!("not a whole replay: input {number} cannot be played");
+                    return Err(raise(ErrorKind::Parse.because(message)));
+                }
+            };
+            calls.push((time.millis(), name.clone().into_any(), arguments?));
+        }
+        Ok(calls)
+    }
+
+    #[doc = docstring!("Replay.rules")]
+    #[getter]
+    fn rules(&self, py: Python<'_>) -> PyResult<Py<Rules>> {
+        Rules::wrap(py, self.0.setup.origin.rules().clone())
+    }
+
+    #[doc = docstring!("Replay.seed")]
+    #[getter]
+    fn seed(&self) -> i128 {
+        self.0.setup.seed.into()
+    }
+
+    #[doc = docstring!("Replay.handling")]
+    #[getter]
+    fn handling(&self) -> Handling {
+        Handling(self.0.setup.handling)
+    }
+
+    #[doc = docstring!("Replay.duration")]
+    #[getter]
+    fn duration(&self) -> f64 {
+        self.0.duration().millis()
+    }
+
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        let rules = self.rules(py)?.get().expression(py)?;
+        Ok(format!("<Replay {rules} seed={} duration={}>", self.seed(), self.duration()))
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        reduce(py, "Replay", &self.to_json()?.to_bytes(), None)
+    }
+}

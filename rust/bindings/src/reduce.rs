@@ -1,0 +1,20 @@
+//! The writing half of pickling. `unpickle` reads what this writes.
+
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyBytes, PyTuple};
+
+/// What `__reduce__` returns.
+pub type Reduced<'py> = PyResult<Bound<'py, PyTuple>>;
+
+/// How to rebuild the value of class `tag` from its `payload` and its `rules`, if it has any.
+pub fn reduce<'py>(
+    py: Python<'py>,
+    tag: &str,
+    payload: &[u8],
+    rules: Option<&Py<PyAny>>,
+) -> Reduced<'py> {
+    static UNPICKLE: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let unpickle = UNPICKLE.import(py, "minokit._native", "_unpickle")?;
+    (unpickle, (tag, PyBytes::new(py, payload), rules)).into_pyobject(py)
+}

@@ -1,0 +1,78 @@
+//! What a player sees of a game, as bytes.
+
+use super::layout::{Layout, STATE};
+use crate::board::Cell;
+use crate::game::Game;
+use crate::geometry::bits;
+use crate::rules::KindId;
+
+/// The value of the falling piece's cells.
+const FALLING: u8 = 2;
+
+impl Layout {
+    /// Writes the board of `game`, with its falling piece.
+    #[inline(always)]
+    pub(super) fn write_board(&self, game: &Game, board: &mut [u8]) {
+        let cells = game.cells();
+        let (stack, sky) = board.split_at_mut(cells.len().min(board.len()));
+        for (byte, cell) in stack.iter_mut().zip(cells) {
+            *byte = cell.number().min(1);
+        }
+        if !sky.is_empty() {
+            sky.fill(0);
+        }
+        let Some(piece) = game.piece() else { return };
+        let centre = isize::from(piece.y) * self.width as isize + isize::from(piece.x);
+        let mut paint = |offset: i8| {
+            if let Some(cell) = board.get_mut((centre + isize::from(offset)) as usize) {
+                *cell = FALLING;
+            }
+        };
+        match *game.rules().definition(piece.kind).offsets(piece.rotation) {
+            [a, b, c, d] => [a, b, c, d].into_iter().for_each(paint),
+            ref offsets => offsets.iter().for_each(|&offset| paint(offset)),
+        }
+    }
+
+    /// Writes the piece in play, the held one and the previews.
+    #[inline]
+    pub(super) fn write_pieces(game: &Game, pieces: &mut [u8]) {
+        let number = |kind: Option<KindId>| kind.map_or(Cell::EMPTY, Cell::mino).number();
+        pieces[0] = number(game.piece().map(|piece| piece.kind));
+        pieces[1] = number(game.position().held());
+        for (byte, &kind) in pieces[2..].iter_mut().zip(game.previews()) {
+            *byte = number(Some(kind));
+        }
+    }
+
+    /// The numbers of [`STATE`].
+    #[inline(always)]
+    pub(super) fn state(game: &Game) -> [u8; STATE.len()] {
+        let (position, byte) = (game.position(), |number: u64| number.min(255) as u8);
+        [
+            game.piece().map_or(0, |piece| piece.rotation as u8),
+            game.can_hold().into(),
+            byte(position.combo().into()),
+            byte(position.back_to_back().into()),
+            byte(position.incoming()),
+            byte(position.level().into()),
+        ]
+    }
+
+    /// Writes 1 for each action that is a placement, and 0 for the others. The planes of a set of
+    /// placements are in the order of the actions, so no piece is made.
+    #[inline]
+    pub(super) fn write_mask(&self, game: &Game, mask: &mut [u8]) {
+        let [_, spins, rotations, width, height] = self.actions;
+        mask.fill(0);
+        for (start, mask) in
+            game.playable().into_iter().zip(mask.chunks_mut(spins * rotations * width * height))
+        {
+            let Some(start) = start else { continue };
+            game.field().placements(start).for_each_column(|column| {
+                let rows = &mut mask[(column.plane * width + column.left) * height..][..height];
+                bits(column.bottoms).for_each(|bottom| rows[bottom as usize] = 1);
+            });
+        }
+    }
+}

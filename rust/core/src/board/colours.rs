@@ -1,0 +1,186 @@
+//! The colour of each cell. A [`Grid`] decides what clears, and the colours follow it.
+
+use tinyvec::TinyVec;
+
+use super::grid::{Cleared, Grid};
+use super::piece::Piece;
+use crate::error::Result;
+use crate::geometry::{bits, low_bits};
+use crate::rules::{Kind, KindId, Rules};
+
+/// What is in a cell: nothing, garbage, or a mino of a locked piece.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Cell(u8);
+
+impl Cell {
+    /// Nothing.
+    pub const EMPTY: Self = Self(0);
+    /// Garbage.
+    pub const GARBAGE: Self = Self(1);
+
+    /// A mino of a piece of `kind`.
+    #[inline]
+    pub fn mino(kind: KindId) -> Self {
+        Self(2 + kind.0)
+    }
+
+    /// The filled cell called `name`, which is `X` for garbage or else a kind of `rules`.
+    pub fn named(rules: &Rules, name: &str) -> Result<Self> {
+        if name.eq_ignore_ascii_case(Kind::GARBAGE.as_str()) {
+            return Ok(Self::GARBAGE);
+        }
+        rules.kind_named(name).map(Self::mino)
+    }
+
+    /// The cell with this [number](Self::number), if `rules` have one.
+    pub fn from_number(rules: &Rules, number: u8) -> Option<Self> {
+        Some(Self(number)).filter(|cell| cell.kind().is_none_or(|kind| rules.has(kind)))
+    }
+
+    /// The kind of piece that it came from, if it is a mino.
+    #[inline]
+    pub fn kind(self) -> Option<KindId> {
+        self.0.checked_sub(2).map(KindId)
+    }
+
+    /// Its number in arrays: 0 if it is empty, 1 for garbage, and then the kinds in order.
+    #[inline]
+    pub fn number(self) -> u8 {
+        self.0
+    }
+
+    /// Its character in board text.
+    pub fn symbol(self, rules: &Rules) -> char {
+        match self.kind() {
+            Some(kind) => rules.definition(kind).symbol,
+            None if self == Self::EMPTY => '.',
+            None => 'X',
+        }
+    }
+}
+
+/// This many cells need no allocation. That covers a standard board up to above its spawn.
+const INLINE: usize = 256;
+
+/// The cells of a board, row after row from the bottom. Those beyond the end are empty.
+#[derive(Clone, Debug)]
+pub(crate) struct Colours(TinyVec<[Cell; INLINE]>);
+
+impl Default for Colours {
+    #[inline]
+    fn default() -> Self {
+        Self([Cell::EMPTY; INLINE].into())
+    }
+}
+
+impl Colours {
+    pub fn from_cells(cells: &[Cell]) -> Self {
+        let mut colours = Self::default();
+        colours.first(cells.len()).copy_from_slice(cells);
+        colours
+    }
+
+    /// Colours for a `grid` that has none: garbage in the `garbage_rows`, and elsewhere minos of
+    /// the first kind.
+    pub fn painted(grid: &Grid, garbage_rows: u64) -> Self {
+        let (mut colours, width) = (Self::default(), grid.width());
+        let cells = colours.first(grid.stack_height() as usize * width);
+        for (x, &column) in grid.columns().iter().enumerate() {
+            for y in bits(column) {
+                let is_garbage = garbage_rows >> y & 1 == 1;
+                cells[y as usize * width + x] =
+                    if is_garbage { Cell::GARBAGE } else { Cell::mino(KindId(0)) };
+            }
+        }
+        colours
+    }
+
+    /// The cells of the whole stack, and perhaps empty ones above it.
+    #[inline]
+    pub fn cells(&self) -> &[Cell] {
+        &self.0
+    }
+
+    /// The first `count` cells, to be changed.
+    #[inline]
+    pub fn first(&mut self, count: usize) -> &mut [Cell] {
+        if self.0.len() < count {
+            self.0.resize(count, Cell::EMPTY);
+        }
+        &mut self.0[..count]
+    }
+
+    /// Empties every cell.
+    pub fn clear(&mut self) {
+        self.0.fill(Cell::EMPTY);
+    }
+
+    /// The rows that hold any garbage, as bits.
+    pub fn garbage_rows(&self, width: usize) -> u64 {
+        let rows = self.0.chunks(width).zip(0..u64::BITS);
+        rows.fold(0, |all, (row, y)| all | u64::from(row.contains(&Cell::GARBAGE)) << y)
+    }
+
+    /// Follows a grid on which `piece` has locked and `cleared` some rows. Returns whether any of
+    /// them held garbage.
+    #[inline]
+    pub fn lock(&mut self, rules: &Rules, piece: Piece, cleared: Cleared) -> bool {
+        let (definition, width) = (rules.definition(piece.kind), rules.width());
+        let shape = definition.shape(piece.rotation);
+        let cells = self.first((piece.y + shape.bottom + shape.height) as usize * width);
+        let centre = isize::from(piece.y) * width as isize + isize::from(piece.x);
+        for &offset in definition.offsets(piece.rotation) {
+            cells[(centre + isize::from(offset)) as usize] = Cell::mino(piece.kind);
+        }
+        cleared.lines > 0 && self.follow_clear(width, cleared)
+    }
+
+    /// Follows a grid under which `rows` of garbage have entered.
+    pub fn raise(&mut self, grid: &Grid, rows: u32, hole: Option<u8>) {
+        let width = grid.width();
+        let cells = self.first(grid.stack_height() as usize * width);
+        let entering = cells.len().min((rows as usize).saturating_mul(width));
+        cells.rotate_right(entering);
+        for row in cells[..entering].chunks_mut(width) {
+            row.fill(Cell::GARBAGE);
+            hole.into_iter().for_each(|hole| row[usize::from(hole)] = Cell::EMPTY);
+        }
+        let stack = cells.len();
+        self.0[stack..].fill(Cell::EMPTY);
+    }
+
+    fn follow_clear(&mut self, width: usize, cleared: Cleared) -> bool {
+        let Cleared { rows, lines, avalanche_floor } = cleared;
+        let held_garbage = self.remove_rows(width, rows);
+        let Some(floor) = avalanche_floor else { return held_garbage };
+        let top = u64::BITS - rows.leading_zeros() - rows.count_ones();
+        self.settle(width, floor.into(), top as usize);
+        held_garbage | self.remove_rows(width, low_bits(lines - rows.count_ones()) << floor)
+    }
+
+    /// Removes `rows`, and returns whether any held garbage.
+    fn remove_rows(&mut self, width: usize, rows: u64) -> bool {
+        let (cells, mut held_garbage) = (&mut self.0[..], false);
+        let last_row = cells.len() - width;
+        for (gone, row) in bits(rows).enumerate() {
+            let start = (row as usize - gone) * width;
+            held_garbage |= cells[start..start + width].contains(&Cell::GARBAGE);
+            cells.copy_within(start + width.., start);
+            cells[last_row..].fill(Cell::EMPTY);
+        }
+        held_garbage
+    }
+
+    /// Lets the cells from row `floor` up to row `top` fall down their columns.
+    fn settle(&mut self, width: usize, floor: usize, top: usize) {
+        for x in 0..width {
+            let mut landed = floor;
+            for y in floor..top {
+                if self.0[y * width + x] != Cell::EMPTY {
+                    self.0.swap(landed * width + x, y * width + x);
+                    landed += 1;
+                }
+            }
+        }
+    }
+}

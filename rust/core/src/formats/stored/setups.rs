@@ -1,0 +1,130 @@
+//! Positions and replays, to and from their stored types.
+
+use std::sync::Arc;
+
+use super::values::{
+    Store, restore_board, restore_kinds, restore_number, restore_seed, store_board, store_kinds,
+};
+use super::{v1, v2};
+use crate::error::Result;
+use crate::game::{Input, Origin, Replay, Setup};
+use crate::position::{IncomingAttack, PlayerView, PositionParts};
+use crate::rules::{KindId, Rules};
+
+fn store_held(rules: &Rules, held: Option<KindId>) -> Option<String> {
+    held.map(|kind| store_kinds(rules, &[kind]))
+}
+
+fn restore_held(rules: &Rules, held: Option<String>) -> Result<Option<KindId>> {
+    held.map(|name| rules.kind_named(&name)).transpose()
+}
+
+pub(super) fn store_view(view: &PlayerView) -> v2::Position {
+    let (rules, parts) = (view.rules(), view.to_parts());
+    v2::Position {
+        board: store_board(&parts.board),
+        queue: store_kinds(rules, &parts.queue),
+        held: store_held(rules, parts.held),
+        can_hold: parts.can_hold,
+        combo: parts.combo,
+        back_to_back: parts.back_to_back,
+        incoming: parts.incoming.iter().map(|attack| (attack.rows, attack.hole)).collect(),
+        bag: parts.bag.map(|bag| store_kinds(rules, &bag)),
+        piece: parts.piece.as_ref().map(Store::store),
+        pieces: parts.pieces.to_string(),
+        sent: parts.sent.to_string(),
+        lines: parts.lines.to_string(),
+        level: parts.level,
+        combo_surplus: parts.combo_surplus,
+        time: parts.time.to_string(),
+        unknown_rows: parts.unknown_rows,
+        over: parts.is_over,
+    }
+}
+
+pub(super) fn restore_view(rules: &Arc<Rules>, stored: v2::Position) -> Result<PlayerView> {
+    let attack = |(rows, hole)| IncomingAttack { rows, hole };
+    PlayerView::from_parts(PositionParts {
+        board: restore_board(rules, &stored.board)?,
+        queue: restore_kinds(rules, &stored.queue)?,
+        held: restore_held(rules, stored.held)?,
+        can_hold: stored.can_hold,
+        combo: stored.combo,
+        back_to_back: stored.back_to_back,
+        incoming: stored.incoming.into_iter().map(attack).collect(),
+        bag: stored.bag.map(|bag| restore_kinds(rules, &bag)).transpose()?,
+        piece: stored.piece.map(Store::restore).transpose()?,
+        pieces: restore_number(&stored.pieces)?,
+        sent: restore_number(&stored.sent)?,
+        lines: restore_number(&stored.lines)?,
+        level: stored.level,
+        combo_surplus: stored.combo_surplus,
+        time: stored.time.parse()?,
+        unknown_rows: stored.unknown_rows,
+        is_over: stored.over,
+    })
+}
+
+/// Whether it can be played is found when it is.
+impl Store for Input {
+    type Stored = v1::Input;
+
+    fn store(&self) -> v1::Input {
+        match *self {
+            Self::Until(time) => v1::Input::Until(time.to_string()),
+            Self::Press(action) => v1::Input::Press(action.into()),
+            Self::Charge(action) => v1::Input::Charge(action.into()),
+            Self::Release(action) => v1::Input::Release(action.into()),
+            Self::Apply(action) => v1::Input::Apply(action.into()),
+            Self::Place(piece) => v1::Input::Place(piece.store()),
+            Self::AddGarbage(rows, hole) => v1::Input::AddGarbage(rows, hole),
+            Self::Receive(rows) => v1::Input::Receive(rows),
+        }
+    }
+
+    fn restore(stored: v1::Input) -> Result<Self> {
+        Ok(match stored {
+            v1::Input::Until(time) => Self::Until(time.parse()?),
+            v1::Input::Press(action) => Self::Press(action.into()),
+            v1::Input::Charge(action) => Self::Charge(action.into()),
+            v1::Input::Release(action) => Self::Release(action.into()),
+            v1::Input::Apply(action) => Self::Apply(action.into()),
+            v1::Input::Place(piece) => Self::Place(Store::restore(piece)?),
+            v1::Input::AddGarbage(rows, hole) => Self::AddGarbage(rows, hole),
+            v1::Input::Receive(rows) => Self::Receive(rows),
+        })
+    }
+}
+
+pub(super) fn store_replay(Replay { setup, inputs }: &Replay) -> v2::Replay {
+    let start = match &setup.origin {
+        Origin::Position(view) => v2::Origin::Position(store_view(view)),
+        Origin::Board { board, queue, held } => v2::Origin::Board {
+            board: store_board(board),
+            queue: store_kinds(board.rules(), queue),
+            held: store_held(board.rules(), *held),
+        },
+    };
+    v2::Replay {
+        start,
+        seed: i128::from(setup.seed).to_string(),
+        handling: setup.handling.store(),
+        inputs: inputs.iter().map(Store::store).collect(),
+    }
+}
+
+pub(super) fn restore_replay(rules: &Arc<Rules>, stored: v2::Replay) -> Result<Replay> {
+    let origin = match stored.start {
+        v2::Origin::Position(position) => Origin::Position(restore_view(rules, position)?),
+        v2::Origin::Board { board, queue, held } => Origin::Board {
+            board: restore_board(rules, &board)?.into(),
+            queue: restore_kinds(rules, &queue)?.into(),
+            held: restore_held(rules, held)?,
+        },
+    };
+    let seed = restore_seed(restore_number(&stored.seed)?)?;
+    Ok(Replay {
+        setup: Setup { origin, seed, handling: Store::restore(stored.handling)? },
+        inputs: stored.inputs.into_iter().map(Store::restore).collect::<Result<_>>()?,
+    })
+}

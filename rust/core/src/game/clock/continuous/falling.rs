@@ -1,0 +1,77 @@
+//! The timers of the piece in play.
+
+use crate::board::{Field, Piece};
+use crate::rules::{LockMode, Rules};
+use crate::time::Time;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Falling {
+    /// Time gathered towards its next row.
+    pub fallen: Time,
+    /// Time on the ground since the lock delay last restarted.
+    pub rested: Time,
+    /// The lowest `y` that it has had.
+    pub lowest: i8,
+    /// Its moves since it first touched the ground at that height; `None` until it has.
+    pub resets: Option<u32>,
+    /// Whether the drop of one row after spawning is still to come.
+    pub owes_drop: bool,
+}
+
+impl Falling {
+    #[inline(always)]
+    pub fn new(rules: &Rules, piece: Piece) -> Self {
+        Self { lowest: piece.y, owes_drop: rules.options().timing.spawn_drop, ..Self::default() }
+    }
+
+    /// Follows a shift or a turn from `before` to `after`.
+    #[inline(always)]
+    pub fn steer(&mut self, field: Field<'_>, before: Piece, after: Piece) {
+        let mode = field.rules.options().timing.lock;
+        if field.is_grounded(before) {
+            self.resets.get_or_insert(0);
+            if mode != LockMode::Gravity {
+                self.fallen = Time::ZERO;
+            }
+        }
+        self.resets = self.resets.map(|resets| resets.saturating_add(1));
+        if mode != LockMode::Classic {
+            self.rested = Time::ZERO;
+        }
+        self.reach(after);
+    }
+
+    /// Follows any move to `piece`. A new lowest row restarts the lock delay and its count.
+    #[inline(always)]
+    pub fn reach(&mut self, piece: Piece) {
+        if piece.y < self.lowest {
+            (self.lowest, self.resets, self.rested) = (piece.y, None, Time::ZERO);
+        }
+    }
+
+    /// Lets `time` pass in which `piece` does not move.
+    pub fn wait(&mut self, field: Field<'_>, piece: Piece, time: Time) {
+        if !field.is_grounded(piece) || field.rules.options().timing.lock == LockMode::Gravity {
+            self.fallen += time;
+        } else {
+            self.fallen = Time::ZERO;
+            self.rested += time;
+        }
+    }
+
+    /// The share of its lock delay that it has used; 0 if time will not lock it that way.
+    pub fn lock_progress(&self, rules: &Rules) -> f64 {
+        let delay = rules.options().timing.lock_delay.map(|span| rules.time(span));
+        let delay = delay.filter(|delay| !delay.is_due());
+        delay.map_or(0.0, |delay| (self.rested.millis() / delay.millis()).clamp(0.0, 1.0))
+    }
+
+    /// The time until the lock delay of a piece on the ground runs out, if it ever does.
+    pub fn until_lock(&self, rules: &Rules) -> Option<Time> {
+        let timing = &rules.options().timing;
+        let delay = rules.time(timing.lock_delay?);
+        let is_spent =
+            timing.lock == LockMode::Extended && self.resets >= Some(timing.lock_resets.get());
+        Some(if is_spent { Time::ZERO } else { delay - self.rested })
+    }
+}

@@ -1,0 +1,116 @@
+//! The continuous clock, whose timers are exact durations that need not fall on frames.
+
+mod actions;
+mod falling;
+mod keys;
+mod timers;
+
+use actions::Run;
+pub(crate) use falling::Falling;
+pub(crate) use keys::Keys;
+
+use super::{Clock, Listener, TimedInput};
+use crate::board::{Field, Moved, Piece};
+use crate::error::Result;
+use crate::game::handling::Handling;
+use crate::game::state::State;
+use crate::position::attack_multiplier;
+use crate::rules::Rules;
+use crate::time::Time;
+
+#[derive(Clone, Copy, Debug)]
+#[repr(C)] // What every move touches comes last, next to the game's state in memory.
+pub(crate) struct Continuous {
+    pub handling: Handling,
+    /// The sum of the time passed in.
+    pub time: Time,
+    /// The time that the timers have reached: within [`Time::SLACK`] of `time` between calls.
+    pub now: Time,
+    /// The time until the next piece spawns, while none is in play.
+    pub until_spawn: Time,
+    pub keys: Keys,
+    /// The timers of the piece in play, while there is one.
+    pub falling: Falling,
+}
+
+impl Continuous {
+    /// A clock that reads `time`, with no key down.
+    #[inline]
+    pub fn new(handling: Handling, time: Time) -> Self {
+        let (keys, falling) = (Keys::new(&handling), Falling::default());
+        Self { handling, time, now: time, until_spawn: Time::ZERO, keys, falling }
+    }
+}
+
+impl Clock for Continuous {
+    #[inline]
+    fn time(&self) -> Time {
+        self.time
+    }
+
+    fn now(&self) -> Time {
+        self.now
+    }
+
+    fn garbage_ready(&self, rules: &Rules) -> Time {
+        self.now + rules.time(rules.options().garbage.delay)
+    }
+
+    fn attack_multiplier(&self, rules: &Rules) -> f64 {
+        attack_multiplier(rules, self.now)
+    }
+
+    fn lock_progress(&self, rules: &Rules) -> f64 {
+        self.falling.lock_progress(rules)
+    }
+
+    fn run(
+        &mut self,
+        state: &mut State,
+        input: TimedInput,
+        listener: &mut impl Listener,
+    ) -> Result<()> {
+        Run { clock: self, state, listener }.play(input).inspect_err(|_| self.now = self.time)
+    }
+
+    /// Holds back the gravity of a game's first piece.
+    #[inline]
+    fn on_start(&mut self, state: &State) {
+        let least = state.rules.time(state.rules.options().timing.first_fall);
+        if least > Time::ZERO
+            && state.position.pieces() == 0
+            && let Some(gravity) = self.gravity(state)
+        {
+            self.falling.fallen = (gravity.interval - least).min(Time::ZERO);
+        }
+    }
+
+    #[inline(always)]
+    fn on_spawn(&mut self, rules: &Rules, piece: Piece) {
+        self.falling = Falling::new(rules, piece);
+        self.keys.cut(&self.handling);
+    }
+
+    #[inline(always)]
+    fn on_steer(&mut self, field: Field<'_>, before: Piece, moved: Moved) {
+        self.falling.steer(field, before, moved.piece);
+        if moved.turned.is_some() {
+            self.keys.cut(&self.handling);
+        }
+    }
+
+    #[inline(always)]
+    fn on_drop(&mut self, piece: Piece) {
+        self.falling.reach(piece);
+        self.falling.fallen = Time::ZERO;
+    }
+
+    fn on_lift(&mut self, rows: i8) {
+        self.falling.lowest = self.falling.lowest.saturating_add(rows);
+    }
+
+    #[inline]
+    fn on_lock(&mut self, rules: &Rules) {
+        self.keys.end_piece(rules);
+    }
+}

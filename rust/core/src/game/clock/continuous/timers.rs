@@ -1,0 +1,184 @@
+//! The timers. Time jumps from one to the next, so its cost goes by what happens.
+//!
+//! Which timer is next depends only on the game's state, never on how far the caller asked to go.
+//! That is why time can be cut into calls in any way.
+
+use super::Continuous;
+use super::actions::Run;
+use crate::board::Action;
+use crate::error::Result;
+use crate::game::clock::{Listener, TimedInput};
+use crate::game::state::State;
+use crate::rules::{LockMode, Span};
+use crate::time::Time;
+
+/// Something that time alone makes happen. Those that are due together fire in this order.
+#[derive(Clone, Copy, Debug)]
+enum Timer {
+    Spawn,
+    SpawnDrop,
+    Shift(Action),
+    /// One step down, of a fall that takes this long for each row.
+    Fall(Time),
+    Lock,
+}
+
+/// The speed at which a piece falls.
+#[derive(Clone, Copy)]
+pub(super) struct Speed {
+    /// The time for one row.
+    pub interval: Time,
+    /// Whether it falls only on whole frames.
+    on_frames: bool,
+}
+
+impl Continuous {
+    /// The speed of gravity, if there is any.
+    pub(super) fn gravity(&self, state: &State) -> Option<Speed> {
+        let (rules, timing) = (&state.rules, &state.rules.options().timing);
+        let span = timing.gravity.at(state.position.level())?;
+        let mut interval = rules.time(span);
+        if timing.ramp.get() > 0.0 && !interval.is_due() {
+            // The speed is that of the moment at which this row began.
+            let ramped = self.now - self.falling.fallen - rules.time(timing.ramp_after);
+            if !ramped.is_due() {
+                let frame = rules.frame().exact_millis();
+                let rows =
+                    frame / interval.exact_millis() + timing.ramp.get() * ramped.millis() / 1000.0;
+                interval = Time::saturating(frame / rows);
+            }
+        }
+        Some(Speed { interval, on_frames: matches!(span, Span::Frames(..)) })
+    }
+
+    /// The timer that fires next, and the time until it does.
+    fn next_timer(&self, state: &State) -> Option<(Timer, Time)> {
+        let Some(piece) = state.piece() else {
+            return (!state.position.is_over()).then_some((Timer::Spawn, self.until_spawn));
+        };
+        if self.falling.owes_drop {
+            return Some((Timer::SpawnDrop, Time::ZERO));
+        }
+        let (field, keys) = (state.field(), &self.keys);
+        let options = field.rules.options();
+        let shift =
+            keys.shifting(field.rules, true).filter(|&way| field.moved(piece, way).is_some());
+        let shift = shift.map(|way| (Timer::Shift(way), keys.until_repeat(field.rules)));
+        let down = if !field.is_grounded(piece) {
+            self.next_fall(state)
+        } else if keys.dropping && options.controls.soft_drop_locks {
+            Some((Timer::Lock, Time::ZERO))
+        } else if options.timing.lock == LockMode::Gravity {
+            self.next_fall(state).map(|(_, wait)| (Timer::Lock, wait))
+        } else {
+            self.falling.until_lock(field.rules).map(|wait| (Timer::Lock, wait))
+        };
+        match (shift, down) {
+            (Some(shift), Some(down)) if (shift.1 - down.1.max(Time::ZERO)).is_due() => Some(shift),
+            _ => down.or(shift),
+        }
+    }
+
+    fn next_fall(&self, state: &State) -> Option<(Timer, Time)> {
+        let gravity = self.gravity(state);
+        let soft_drop = || self.handling.soft_drop_interval(gravity.map(|speed| speed.interval));
+        let Speed { interval, on_frames } = match (gravity, self.keys.dropping.then(soft_drop)) {
+            (Some(gravity), Some(soft)) if gravity.interval < soft => gravity,
+            (_, Some(soft)) => Speed { interval: soft, on_frames: false },
+            (gravity, None) => gravity?,
+        };
+        let (now, wait) = (self.now, interval - self.falling.fallen);
+        let wait = if on_frames { (now + wait).aligned(state.rules.frame()) - now } else { wait };
+        Some((Timer::Fall(interval), wait))
+    }
+
+    /// Lets `time` pass, in which no timer fires.
+    fn elapse(&mut self, state: &State, time: Time) {
+        let (field, piece) = (state.field(), state.piece());
+        if let Some(way) = self.keys.shifting(field.rules, piece.is_some()) {
+            let can_move = piece.is_some_and(|piece| field.moved(piece, way).is_some());
+            self.keys.charge(field.rules, &self.handling, time, can_move);
+        }
+        match piece {
+            Some(piece) => self.falling.wait(field, piece, time),
+            None => self.until_spawn -= time,
+        }
+        self.now += time;
+    }
+}
+
+impl<L: Listener> Run<'_, L> {
+    /// Plays `input`, and the timers that are due before and after it.
+    pub fn play(&mut self, input: TimedInput) -> Result<()> {
+        let time = self.clock.time;
+        match input {
+            TimedInput::Until(until) => return self.run_until(until),
+            TimedInput::Press(action) => {
+                self.run_until(time)?;
+                self.press(action);
+                self.listener.after_step(self.state)?;
+            }
+            TimedInput::Charge(action) => {
+                self.run_until(time)?;
+                self.charge(action);
+            }
+            TimedInput::Release(action) => {
+                self.release(action);
+                // A piece that has met no press and no time yet stays where it spawned.
+                if self.state.piece().is_some() && self.clock.falling.owes_drop {
+                    return Ok(());
+                }
+            }
+        }
+        self.run_until(time)
+    }
+
+    /// Fires every timer that is due by `until`, and moves the clock there unless the game ends first.
+    fn run_until(&mut self, until: Time) -> Result<()> {
+        while let Some((timer, wait)) = self.clock.next_timer(self.state) {
+            if !(self.clock.now + wait - until).is_due() {
+                break;
+            }
+            self.clock.elapse(self.state, wait.max(Time::ZERO));
+            self.fire(timer);
+            self.listener.after_step(self.state)?;
+        }
+        if self.state.position.is_over() {
+            self.clock.time = self.clock.now.min(Time::MAX);
+        } else {
+            self.clock.elapse(self.state, (until - self.clock.now).max(Time::ZERO));
+            self.clock.time = until;
+        }
+        Ok(())
+    }
+
+    fn fire(&mut self, timer: Timer) {
+        let Some(piece) = self.state.piece() else { return self.next_piece() };
+        let Continuous { keys, handling, falling, .. } = &mut *self.clock;
+        match timer {
+            Timer::Spawn => unreachable!("there is a piece"),
+            Timer::SpawnDrop => {
+                falling.owes_drop = false;
+                self.fall(piece, Action::SoftDrop, false);
+            }
+            Timer::Shift(way) => {
+                keys.repeat(&self.state.rules, handling);
+                let action = match way {
+                    _ if !handling.arr.time().is_due() => way,
+                    Action::Left => Action::DasLeft,
+                    _ => Action::DasRight,
+                };
+                self.steer(piece, action);
+            }
+            Timer::Fall(interval) => {
+                // What is left over counts towards the next row, so that fractions of a frame add up.
+                falling.fallen =
+                    if interval.is_due() { Time::ZERO } else { falling.fallen - interval };
+                let action = if interval.is_due() { Action::SonicDrop } else { Action::SoftDrop };
+                let is_soft_drop = keys.dropping;
+                self.fall(piece, action, is_soft_drop);
+            }
+            Timer::Lock => self.lock(piece),
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! Placements on many boards at once, one board to a lane.
+
+mod boards;
+mod judging;
+mod kernel;
+
+pub(super) use boards::Boards;
+pub(super) use kernel::{Found, Kernel};
+
+use crate::board::{Field, Grid, Piece};
+use crate::geometry::{Rotation, bits};
+use crate::named::Named;
+use crate::rules::tables::LANE_WIDTH;
+use crate::rules::{KindId, Rules};
+use crate::vector::{Backend, Lanes, LanesJob};
+
+/// Many boards under borrowed rules. Each method answers for a new piece of each of `kinds` on each
+/// board, as [`Field`] would one by one: first all the kinds on the first board, and so on.
+///
+/// ```
+/// use minokit::{Backend, Fields, Grid, Rules};
+///
+/// let rules = Rules::preset("guideline")?;
+/// let (grids, kinds) = ([Grid::new(rules); 2], rules.parse_queue("OT")?);
+/// let counts = Fields { rules, grids: &grids }.count_placements(Backend::current(), &kinds);
+/// assert_eq!(counts, [9, 34, 9, 34]);
+/// # Ok::<(), minokit::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Fields<'a> {
+    /// The rules.
+    pub rules: &'a Rules,
+    /// The filled cells of each board, on grids of the rules' size.
+    pub grids: &'a [Grid],
+}
+
+impl Fields<'_> {
+    /// The placements.
+    pub fn placements(self, backend: Backend, kinds: &[KindId]) -> Vec<Vec<Piece>> {
+        let mut lists = vec![Vec::new(); self.grids.len() * kinds.len()];
+        backend.run_in_lanes(Request {
+            fields: self,
+            backend,
+            kinds,
+            answers: Answers::Lists(&mut lists),
+        });
+        lists
+    }
+
+    /// Their number.
+    pub fn count_placements(self, backend: Backend, kinds: &[KindId]) -> Vec<u32> {
+        let mut counts = vec![0; self.grids.len() * kinds.len()];
+        backend.run_in_lanes(Request {
+            fields: self,
+            backend,
+            kinds,
+            answers: Answers::Counts(&mut counts),
+        });
+        counts
+    }
+}
+
+impl Fields<'_> {
+    /// The placements of one new piece on each board, whose kind is at the same index of `kinds`.
+    /// The boards of one kind share the lanes, if there are enough of them to be worth it.
+    pub(crate) fn placements_of_each(self, kinds: &[KindId]) -> Vec<Vec<Piece>> {
+        const FEWEST: usize = 6;
+        let (Self { rules, grids }, mut lists) = (self, vec![Vec::new(); kinds.len()]);
+        for (kind, _) in rules.kinds() {
+            let indices: Vec<_> = (0..kinds.len()).filter(|&index| kinds[index] == kind).collect();
+            let chosen: Vec<Grid> = indices.iter().map(|&index| grids[index]).collect();
+            let found = if chosen.len() >= FEWEST {
+                Fields { rules, grids: &chosen }.placements(Backend::current(), &[kind])
+            } else {
+                chosen.iter().map(|grid| Field { rules, grid }.placements(kind).to_vec()).collect()
+            };
+            indices.into_iter().zip(found).for_each(|(index, list)| lists[index] = list);
+        }
+        lists
+    }
+}
+
+enum Answers<'a> {
+    Counts(&'a mut [u32]),
+    Lists(&'a mut [Vec<Piece>]),
+}
+
+struct Request<'a> {
+    fields: Fields<'a>,
+    backend: Backend,
+    kinds: &'a [KindId],
+    answers: Answers<'a>,
+}
+
+impl LanesJob for Request<'_> {
+    type Output = ();
+
+    fn run<Short: Lanes, Tall: Lanes<Token = Short::Token>>(mut self, token: Short::Token) {
+        let Fields { rules, grids } = self.fields;
+        // Boards that need the same work share their lanes. Those that a kind cannot start above are
+        // slower, and come last.
+        let tables = || self.kinds.iter().filter_map(|&kind| rules.tables(kind));
+        let open = tables().map(|tables| tables.open_sky).min().flatten();
+        let low = tables()
+            .map(|tables| Short::ROWS.checked_sub(tables.look_up))
+            .min()
+            .flatten()
+            .min(open);
+        let has_lanes =
+            self.backend != Backend::Plain && rules.options().width.get() as usize <= LANE_WIDTH;
+        let is_short = rules.options().height.get() <= Short::ROWS;
+        let [mut short, mut tall, mut crowded] = [const { Vec::new() }; 3];
+        for (index, grid) in grids.iter().enumerate() {
+            match grid.stack_height() {
+                rows if !has_lanes || rows > Tall::ROWS => {
+                    self.answer_alone(index, 0..self.kinds.len())
+                }
+                rows if is_short || Some(rows) <= low => short.push(index),
+                rows if Some(rows) <= open => tall.push(index),
+                _ => crowded.push(index),
+            }
+        }
+        tall.append(&mut crowded);
+        Short::enter(
+            token,
+            #[inline(always)]
+            || {
+                self.answer_in_lanes::<Short>(token, &short);
+                self.answer_in_lanes::<Tall>(token, &tall);
+            },
+        );
+    }
+}
+
+impl Request<'_> {
+    #[inline(always)]
+    fn answer_in_lanes<L: Lanes>(&mut self, token: L::Token, indices: &[usize]) {
+        let (Fields { rules, grids }, kinds) = (self.fields, self.kinds);
+        let Some(&first) = indices.first() else { return };
+        let (mut kernel, mut boards) = (Kernel::new(token), Boards::<L>::new(token, grids[first]));
+        let mut found = Vec::new();
+        for indices in indices.chunks(L::COUNT) {
+            boards.load(grids, indices);
+            for (number, &kind) in kinds.iter().enumerate() {
+                let list = matches!(self.answers, Answers::Lists(_)).then_some(&mut found);
+                let (counts, declined) = kernel.search(rules, kind, &boards, 0, list);
+                match &mut self.answers {
+                    Answers::Counts(all) => {
+                        let all = &mut all[number..];
+                        for (lane, &index) in indices.iter().enumerate() {
+                            all[index * kinds.len()] = counts.lane(lane);
+                        }
+                    }
+                    Answers::Lists(all) => {
+                        for (lane, &index) in indices.iter().enumerate() {
+                            let list = &mut all[index * kinds.len() + number];
+                            list.reserve(counts.lane(lane) as usize);
+                            list_lane(rules, kind, &found, lane, list);
+                        }
+                    }
+                }
+                for lane in bits(declined.into()) {
+                    self.answer_alone(indices[lane as usize], number..number + 1);
+                }
+            }
+        }
+    }
+
+    /// Answers for one board and the kinds with some `numbers`, by the one-board kernel.
+    #[inline(never)]
+    fn answer_alone(&mut self, index: usize, numbers: std::ops::Range<usize>) {
+        let field = Field { rules: self.fields.rules, grid: &self.fields.grids[index] };
+        for number in numbers {
+            let (kind, place) = (self.kinds[number], index * self.kinds.len() + number);
+            match &mut self.answers {
+                Answers::Counts(all) => {
+                    all[place] = field.count_placements_on(self.backend, kind) as u32
+                }
+                Answers::Lists(all) => {
+                    all[place] = field.placements_on(self.backend, kind).to_vec()
+                }
+            }
+        }
+    }
+}
+
+/// Adds the placements that were `found` in one lane to `list`.
+#[inline(always)]
+fn list_lane<L: Lanes>(
+    rules: &Rules,
+    kind: KindId,
+    found: &[Found<L>],
+    lane: usize,
+    list: &mut Vec<Piece>,
+) {
+    for &Found { spin, state, x, rows } in found {
+        let (rotation, shape) = (Rotation::ALL[state], rules.definition(kind).shapes[state]);
+        for bottom in bits(rows.flip().lane(lane).into()) {
+            let (x, y) = (x as i8 - shape.left, bottom as i8 - shape.bottom);
+            list.push(Piece { kind, spin, rotation, x, y });
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! The lines that a clear sends.
+
+use super::tally::{Clear, Tally};
+use crate::rules::{Attack, ComboAttack, Rules};
+use crate::time::Time;
+
+/// What attacks are multiplied by after `time` has been played.
+pub(crate) fn attack_multiplier(rules: &Rules, time: Time) -> f64 {
+    let attack = &rules.options().attack;
+    if attack.ramp.get() == 0.0 {
+        return 1.0;
+    }
+    let ramped = (time - rules.time(attack.ramp_after)).max(Time::ZERO);
+    1.0 + attack.ramp.get() * ramped.millis() / 1000.0
+}
+
+/// The attacks of a `clear`, in the order in which they are sent: three parts of a surge, the
+/// clear's own, and a perfect clear's. `tally` has already counted the clear, and `chain_before` is
+/// the back-to-back count before it. Most locks have no attack, and do not ask for the `multiplier`.
+#[inline]
+pub(super) fn attacks(
+    rules: &Rules,
+    multiplier: impl FnOnce() -> f64,
+    clear: Clear,
+    tally: &Tally,
+    chain_before: u32,
+) -> Option<[u64; 5]> {
+    let attack = &rules.options().attack;
+    let mut lines = clear.look_up([&attack.clears, &attack.minis, &attack.spins]) as f64;
+    if clear.lines == 0 && lines == 0.0 {
+        return None;
+    }
+    let multiplier = multiplier();
+    if clear.lines > 0 {
+        lines += back_to_back_bonus(attack, tally.back_to_back.saturating_sub(1));
+        lines = with_combo(attack, lines, tally.combo - 1);
+    }
+    lines *= multiplier;
+    if clear.garbage && clear.is_difficult() {
+        lines += f64::from(attack.garbage_bonus.get());
+    }
+
+    let bonuses = chain_before.saturating_sub(1);
+    let surge = match attack.surge_at.get() {
+        at @ 1.. if bonuses >= at && tally.back_to_back == 0 => {
+            (f64::from(bonuses - at + 1) + f64::from(attack.surge_base.get())) * multiplier
+        }
+        _ => 0.0,
+    } as u64;
+    let third = surge.saturating_add(1) / 3;
+    let perfect =
+        if clear.perfect { f64::from(attack.perfect_clear.get()) * multiplier } else { 0.0 };
+    Some([third, third, surge - 2 * third, lines as u64, perfect.round() as u64])
+}
+
+/// The bonus for a clear that follows `earlier` difficult ones in a row.
+fn back_to_back_bonus(attack: &Attack, earlier: u32) -> f64 {
+    let bonus = match earlier {
+        0 => 0.0,
+        2.. if attack.chaining => {
+            // The platform's logarithm could differ in its last bit, and so change a game.
+            let growth = libm::log(1.0 + 0.8 * f64::from(earlier));
+            (1.0 + growth).floor() + (1.0 + growth.fract()) / 3.0
+        }
+        _ => 1.0,
+    };
+    bonus * f64::from(attack.back_to_back.get())
+}
+
+/// `lines`, for a clear that follows `earlier` ones in a row.
+fn with_combo(attack: &Attack, lines: f64, earlier: u32) -> f64 {
+    let count = f64::from(earlier);
+    match &attack.combo {
+        ComboAttack::Table(amounts) => lines + amounts.held(earlier) as f64,
+        ComboAttack::Multiplier => {
+            let least = if earlier >= 2 { libm::log(1.0 + 1.25 * count) } else { 0.0 };
+            least.max(lines * (1.0 + 0.25 * count))
+        }
+    }
+}

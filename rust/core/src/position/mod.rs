@@ -1,0 +1,320 @@
+//! Where a game stands, and the rules of a turn.
+//!
+//! A [`Position`] is a small value that games, batches, the bot and the solver all step. It holds
+//! nothing that is hidden and nothing of unbounded size: the pieces and the garbage to come stay
+//! outside it, in an [`Upcoming`]. A [`PlayerView`] owns all of these, for a caller who wants one value.
+
+mod attack;
+mod hold;
+mod lock;
+mod parts;
+mod supply;
+mod tally;
+mod turn;
+mod view;
+
+pub(crate) use attack::attack_multiplier;
+pub(crate) use hold::Hold;
+pub use lock::Lock;
+pub use parts::PositionParts;
+pub(crate) use supply::Supply;
+pub use supply::{IncomingAttack, Upcoming};
+pub(crate) use tally::Tally;
+pub use view::PlayerView;
+
+use crate::board::{Board, Field, Grid, Piece};
+use crate::error::{Error, ErrorKind, Result};
+use crate::named::Named;
+use crate::rules::{KindId, Rules};
+
+/// Where a game stands: the cells, the piece in play, the hold, and the counts that attacks and
+/// levels depend on. It has no pointer and no colours, so a search copies it freely. Every method
+/// must be given the rules that it was made under.
+///
+/// ```
+/// use minokit::{Board, PlayerView, Rules};
+///
+/// let rules = Rules::preset("guideline")?;
+/// let board = Board::from_text("XXXXXX..../XXXXXX....", rules.clone())?;
+/// let view = PlayerView::new(board, rules.parse_queue("OO")?)?;
+/// let (mut position, mut upcoming) = (view.position(), view.upcoming());
+///
+/// let mut attack = 0;
+/// while let Some(&piece) = position.placements(rules, &upcoming).iter().min_by_key(|o| (o.y, o.x)) {
+///     attack += position.play(rules, piece, &mut upcoming)?.attack;
+/// }
+/// assert_eq!((position.grid().stack_height(), attack), (0, 11));
+/// # Ok::<(), minokit::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C)] // The piece in play is next to the first columns in memory.
+pub struct Position {
+    pub(crate) player: Player,
+    pub(crate) grid: Grid,
+}
+
+/// All of a position but its cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C)]
+pub(crate) struct Player {
+    /// The rows that hold garbage, as bits, under rules that reward clearing it.
+    pub garbage_rows: u64,
+    /// The rows sent so far, after cancelling.
+    pub sent: u64,
+    /// The rows of garbage that wait.
+    pub incoming: u64,
+    pub tally: Tally,
+    pub hold: Hold,
+    pub phase: Phase,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Phase {
+    /// This piece is in play.
+    Falling(Piece),
+    /// The next piece has not spawned yet, or is not known.
+    Waiting,
+    Over,
+}
+
+impl Phase {
+    #[inline]
+    fn piece(self) -> Option<Piece> {
+        if let Self::Falling(piece) = self { Some(piece) } else { None }
+    }
+}
+
+impl Position {
+    /// The position of a new game on `grid`, before its first piece. No row counts as garbage.
+    #[inline]
+    pub(crate) fn on_grid(rules: &Rules, grid: Grid, held: Option<KindId>) -> Self {
+        let player = Player {
+            garbage_rows: 0,
+            sent: 0,
+            incoming: 0,
+            tally: Tally::new(rules.options()),
+            hold: Hold::new(rules, held),
+            phase: Phase::Waiting,
+        };
+        Self { player, grid }
+    }
+
+    /// The position of a new game on `board`, before its first piece.
+    pub(crate) fn on_board(board: &Board, held: Option<KindId>) -> Self {
+        let mut position = Self::on_grid(board.rules(), *board.grid(), held);
+        position.player.garbage_rows = turn::garbage_rows(board.rules(), board.colours());
+        position
+    }
+
+    /// Which cells are filled.
+    #[inline]
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    /// Those cells with their `rules`, for moving pieces.
+    #[inline]
+    pub fn field<'a>(&'a self, rules: &'a Rules) -> Field<'a> {
+        Field { rules, grid: &self.grid }
+    }
+
+    /// The piece in play; `None` between pieces, when the queue has run out, and once over.
+    #[inline]
+    pub fn piece(&self) -> Option<Piece> {
+        self.player.phase.piece()
+    }
+
+    /// The kind in hold.
+    #[inline]
+    pub fn held(&self) -> Option<KindId> {
+        self.player.hold.held
+    }
+
+    /// Whether the rules have a hold that this turn has not used.
+    #[inline]
+    pub fn can_hold(&self, rules: &Rules) -> bool {
+        self.player.hold.is_allowed(rules)
+    }
+
+    /// Clears in a row; 0 for none.
+    #[inline]
+    pub fn combo(&self) -> u32 {
+        self.player.tally.combo
+    }
+
+    /// Difficult clears in a row; 0 for none.
+    #[inline]
+    pub fn back_to_back(&self) -> u32 {
+        self.player.tally.back_to_back
+    }
+
+    /// The rows of garbage that wait to enter.
+    #[inline]
+    pub fn incoming(&self) -> u64 {
+        self.player.incoming
+    }
+
+    /// The rows sent so far, after cancelling.
+    pub fn sent(&self) -> u64 {
+        self.player.sent
+    }
+
+    /// The pieces locked so far.
+    #[inline]
+    pub fn pieces(&self) -> u64 {
+        self.player.tally.pieces
+    }
+
+    /// The rows cleared so far.
+    #[inline]
+    pub fn lines(&self) -> u64 {
+        self.player.tally.lines
+    }
+
+    /// The level.
+    #[inline]
+    pub fn level(&self) -> u32 {
+        self.player.tally.level
+    }
+
+    /// Whether the game has ended.
+    #[inline]
+    pub fn is_over(&self) -> bool {
+        matches!(self.player.phase, Phase::Over)
+    }
+
+    /// Whether the level has reached the rules' goal, which ends a game without losing it.
+    #[inline]
+    pub fn has_reached_goal(&self, rules: &Rules) -> bool {
+        self.player.tally.has_reached_goal(rules.options())
+    }
+
+    /// The piece in play, and the one that holding would bring if that is of another kind and can
+    /// spawn. `next` is the first piece of the queue, if it is known.
+    #[inline]
+    pub fn playable(&self, rules: &Rules, next: Option<KindId>) -> [Option<Piece>; 2] {
+        [self.piece(), self.piece_after_hold(rules, next)]
+    }
+
+    /// The placements of the piece in play, and then those of the piece that holding would bring.
+    pub fn placements(&self, rules: &Rules, upcoming: &Upcoming<'_>) -> Vec<Piece> {
+        let mut placements = Vec::with_capacity(128);
+        self.list_placements(rules, upcoming.queue.first().copied(), &mut placements);
+        placements
+    }
+
+    /// Plays one of the [`Position::placements`], holding first if it must, and spawns the next
+    /// piece if that is known. Any other piece is refused, and nothing changes.
+    #[inline]
+    pub fn play(
+        &mut self,
+        rules: &Rules,
+        piece: Piece,
+        upcoming: &mut Upcoming<'_>,
+    ) -> Result<Lock> {
+        self.check_placement(rules, piece, upcoming.queue.first().copied())?;
+        Ok(self.play_unchecked(rules, piece, upcoming))
+    }
+
+    /// [`Position::play`] that trusts the caller: `piece` must fit, and be of a kind that can be
+    /// played. Otherwise it may panic, or give a position that no game could reach.
+    #[inline]
+    pub fn play_unchecked(
+        &mut self,
+        rules: &Rules,
+        piece: Piece,
+        upcoming: &mut Upcoming<'_>,
+    ) -> Lock {
+        if let Some(in_play) = self.piece().filter(|in_play| in_play.kind != piece.kind) {
+            self.hold(rules, in_play.kind, || upcoming.queue.split_off_first().copied());
+        }
+        upcoming.entered = 0;
+        let lock = self.lock(rules, piece, 0, upcoming);
+        if !self.is_over() {
+            self.begin_turn(rules);
+            // A piece that is blocked stays at the front of the queue.
+            if let [next, later @ ..] = upcoming.queue
+                && self.spawn(rules, *next, None).is_some()
+            {
+                upcoming.queue = later;
+            }
+        }
+        lock
+    }
+
+    /// Adds the placements of each [playable](Position::playable) piece to `list`.
+    #[inline]
+    pub(crate) fn list_placements(
+        &self,
+        rules: &Rules,
+        next: Option<KindId>,
+        list: &mut Vec<Piece>,
+    ) {
+        for start in self.playable(rules, next).into_iter().flatten() {
+            list.extend(self.field(rules).placements(start).iter());
+        }
+    }
+
+    /// Refuses a `piece` that is not a placement of a [playable](Position::playable) piece.
+    #[inline]
+    pub(crate) fn check_placement(
+        &self,
+        rules: &Rules,
+        piece: Piece,
+        next: Option<KindId>,
+    ) -> Result<()> {
+        let start = self.start_of(rules, piece, next)?;
+        if self.field(rules).is_placement(start, piece) {
+            return Ok(());
+        }
+        let reason = format!("no inputs lock it there with the spin {}", piece.spin.name());
+        Err(refusal(rules, piece, &reason))
+    }
+
+    /// The [playable](Position::playable) piece of the same kind as `piece`. Refused if there is
+    /// none, or `piece` does not fit.
+    #[inline]
+    pub(crate) fn start_of(
+        &self,
+        rules: &Rules,
+        piece: Piece,
+        next: Option<KindId>,
+    ) -> Result<Piece> {
+        self.field(rules).check_fit(piece)?;
+        let is_alike = |start: &Piece| start.kind == piece.kind;
+        let start = self.piece().filter(is_alike);
+        start.or_else(|| self.piece_after_hold(rules, next).filter(is_alike)).ok_or_else(|| {
+            let starts = self.playable(rules, next).into_iter().flatten();
+            let kinds: Vec<_> = starts.map(|start| start.detach(rules).kind.to_string()).collect();
+            let reason = match self.player.phase {
+                Phase::Falling(_) => &format!("only {} can be played now", kinds.join(" or ")),
+                Phase::Waiting => "no piece is in play, as the next piece has not spawned",
+                Phase::Over => "the game is over",
+            };
+            refusal(rules, piece, reason)
+        })
+    }
+
+    #[inline]
+    fn piece_after_hold(&self, rules: &Rules, next: Option<KindId>) -> Option<Piece> {
+        let in_play = self.piece()?.kind;
+        let kind = { self.player.hold }.swap(rules, in_play, || next)?;
+        if kind == in_play { None } else { self.spawn_place(rules, kind) }
+    }
+}
+
+#[cold]
+fn refusal(rules: &Rules, piece: Piece, reason: &str) -> Error {
+    ErrorKind::IllegalMove.because(format!("cannot place {}: {reason}", piece.detach(rules)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_position_stays_small() {
+        assert!(size_of::<Position>() <= 336);
+        assert!(size_of::<PlayerView>() <= 192);
+    }
+}

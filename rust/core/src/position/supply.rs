@@ -1,0 +1,124 @@
+//! What a position draws on as it is played: the pieces and the garbage that are to come.
+
+use crate::board::Colours;
+use crate::error::{ErrorKind, Result};
+use crate::rules::{KindId, Rules};
+
+/// One attack that waits to enter the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct IncomingAttack {
+    /// Its rows of garbage.
+    pub rows: u32,
+    /// The column of their hole, if that is known.
+    pub hole: Option<u8>,
+}
+
+impl IncomingAttack {
+    /// The most rows that one attack may have.
+    pub const MAX_ROWS: u32 = 1_000_000_000;
+
+    /// Refuses too many rows, and a hole that is off the board.
+    pub(crate) fn check(self, rules: &Rules) -> Result<()> {
+        let hole = self.hole.map_or(0, u32::from);
+        let limits =
+            [("rows", self.rows, Self::MAX_ROWS), ("hole", hole, rules.width() as u32 - 1)];
+        match limits.into_iter().find(|(_, value, most)| value > most) {
+            Some((name, value, most)) => {
+                Err(ErrorKind::Invalid
+                    .because(format!("{name} must be from 0 to {most}, not {value}")))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+/// The things outside a position that a lock uses. A game answers from its queue of garbage and its
+/// clock. A search answers from what is known, with an [`Upcoming`].
+pub(crate) trait Supply {
+    /// Takes up to `most` rows of the oldest attack, if it may enter now. `most` is at least 1.
+    fn take_garbage(&mut self, most: u32) -> Option<IncomingAttack>;
+
+    /// Drops `rows` of the garbage that waits, oldest first. There are at least that many.
+    fn cancel_garbage(&mut self, rows: u64);
+
+    /// What an attack is multiplied by now.
+    fn attack_multiplier(&self) -> f64;
+
+    /// The colours of the position's cells, if the caller keeps them.
+    fn colours(&mut self) -> Option<&mut Colours>;
+}
+
+/// The pieces and the garbage that are known to come. Playing a [`Position`](super::Position)
+/// moves it on, so a search copies the two together.
+#[derive(Clone, Copy, Debug)]
+pub struct Upcoming<'a> {
+    pub(super) queue: &'a [KindId],
+    pub(super) attacks: &'a [IncomingAttack],
+    /// The rows of the first of `attacks` that have already entered or been cancelled.
+    pub(super) spent: u32,
+    pub(super) multiplier: f64,
+    pub(super) entered: u32,
+}
+
+impl<'a> Upcoming<'a> {
+    /// No pieces and no garbage.
+    pub const NOTHING: Self =
+        Self { queue: &[], attacks: &[], spent: 0, multiplier: 1.0, entered: 0 };
+
+    /// The pieces after the one in play.
+    #[inline]
+    pub fn queue(&self) -> &'a [KindId] {
+        self.queue
+    }
+
+    /// The attacks that wait, oldest first.
+    pub fn attacks(&self) -> impl ExactSizeIterator<Item = IncomingAttack> + use<'a> {
+        let mut spent = self.spent;
+        let rest = move |&attack: &IncomingAttack| IncomingAttack {
+            rows: attack.rows - std::mem::take(&mut spent),
+            ..attack
+        };
+        self.attacks.iter().map(rest)
+    }
+
+    /// The rows of garbage that the last move let in.
+    #[inline]
+    pub fn entered(&self) -> u32 {
+        self.entered
+    }
+
+    /// Removes up to `most` rows of the oldest attack.
+    fn remove(&mut self, most: u32) -> Option<IncomingAttack> {
+        let (oldest, later) = self.attacks.split_first()?;
+        let rows = (oldest.rows - self.spent).min(most);
+        self.spent += rows;
+        if self.spent == oldest.rows {
+            (self.attacks, self.spent) = (later, 0);
+        }
+        Some(IncomingAttack { rows, ..*oldest })
+    }
+}
+
+impl Supply for Upcoming<'_> {
+    fn take_garbage(&mut self, most: u32) -> Option<IncomingAttack> {
+        self.remove(most).inspect(|attack| self.entered = self.entered.saturating_add(attack.rows))
+    }
+
+    fn cancel_garbage(&mut self, mut rows: u64) {
+        while rows > 0
+            && let Some(attack) = self.remove(rows.try_into().unwrap_or(u32::MAX))
+        {
+            rows -= u64::from(attack.rows);
+        }
+    }
+
+    #[inline]
+    fn attack_multiplier(&self) -> f64 {
+        self.multiplier
+    }
+
+    #[inline]
+    fn colours(&mut self) -> Option<&mut Colours> {
+        None
+    }
+}

@@ -1,0 +1,206 @@
+//! The rules of a turn: spawn, clutch, hold, lock, chain, attack, cancelling, garbage and top-out.
+//!
+//! Each is written here once. Nothing here knows of time: a clock decides when to call each step.
+
+use super::attack::attacks;
+use super::hold::Hold;
+use super::lock::Lock;
+use super::supply::{IncomingAttack, Supply};
+use super::tally::Clear;
+use super::{Phase, Position};
+use crate::board::{Cleared, Colours, Piece};
+use crate::geometry::{Rotation, Turn, low_bits};
+use crate::rules::{Grade, KindId, Rules};
+
+impl Position {
+    /// Where a new piece of `kind` would appear; `None` if it is blocked. Under `clutch`, a piece
+    /// that follows a clear takes the first free height.
+    #[inline(always)]
+    pub(crate) fn spawn_place(&self, rules: &Rules, kind: KindId) -> Option<Piece> {
+        let field = self.field(rules);
+        field.spawn(kind).or_else(|| {
+            let has_clutch = rules.options().clutch && self.player.tally.combo > 0;
+            let lifts = if has_clutch { self.grid.height() as i8 } else { 0 };
+            (1..lifts).find_map(|lift| field.appear(kind, Rotation::Spawn, lift))
+        })
+    }
+
+    /// Puts a new piece of `kind` in play, with its `initial_turn` made if it fits that way.
+    /// If it is blocked, the game is over.
+    #[inline(always)]
+    pub(crate) fn spawn(
+        &mut self,
+        rules: &Rules,
+        kind: KindId,
+        initial_turn: Option<Turn>,
+    ) -> Option<Piece> {
+        let turned = |turn| self.field(rules).appear(kind, Rotation::Spawn.turned(turn), 0);
+        let piece = initial_turn.and_then(turned).or_else(|| self.spawn_place(rules, kind));
+        self.player.phase = piece.map_or(Phase::Over, Phase::Falling);
+        piece
+    }
+
+    /// Counts the start of a turn, before its piece spawns.
+    #[inline]
+    pub(crate) fn begin_turn(&mut self, rules: &Rules) {
+        self.player.tally.count_entry(rules.options());
+    }
+
+    /// Puts a piece of `kind` into hold, and returns the kind that is to spawn in its place. If the
+    /// hold is empty, that is the one that `deal` takes from the queue. `None` if it cannot be done.
+    #[inline]
+    pub(crate) fn hold(
+        &mut self,
+        rules: &Rules,
+        kind: KindId,
+        deal: impl FnOnce() -> Option<KindId>,
+    ) -> Option<KindId> {
+        self.player.hold.swap(rules, kind, deal)
+    }
+
+    /// Locks `piece`, which must fit, and lets in any garbage that this allows. Afterwards no piece
+    /// is in play. `soft_rows` are rows of soft drop that score at the lock.
+    #[inline(always)]
+    pub(crate) fn lock(
+        &mut self,
+        rules: &Rules,
+        piece: Piece,
+        soft_rows: u32,
+        supply: &mut impl Supply,
+    ) -> Lock {
+        let (options, before) = (rules.options(), self.player.tally);
+        let clear = self.clear_rows(rules, piece, supply.colours());
+        let score = self.player.tally.count_lock(options, clear, soft_rows);
+        let (tally, mut attack, mut sent) = (self.player.tally, 0_u64, 0_u64);
+        let multiplier = || supply.attack_multiplier();
+        if let Some(parts) = attacks(rules, multiplier, clear, &tally, before.back_to_back) {
+            for part in parts.into_iter().filter(|&part| part > 0) {
+                attack = attack.saturating_add(part);
+                sent = sent.saturating_add(self.cancel(part, before.is_opener(options), supply));
+            }
+        }
+        (self.player.hold, self.player.phase) = (Hold::new(rules, self.held()), Phase::Waiting);
+
+        if tally.has_reached_goal(options) || (clear.lines == 0 && is_lock_out(rules, piece)) {
+            self.player.phase = Phase::Over;
+        } else if clear.lines == 0 && self.player.incoming > 0 {
+            self.admit_garbage(rules, supply);
+        }
+        Lock {
+            piece,
+            lines: clear.lines,
+            score,
+            attack,
+            sent,
+            combo: tally.combo,
+            back_to_back: tally.back_to_back,
+            perfect_clear: clear.perfect,
+        }
+    }
+
+    /// Whether locking `piece` is sure to let no garbage in, and not to top out. If it also clears
+    /// nothing and is no spin, all such pieces of one kind differ only in the cells that they fill,
+    /// so a search need not play each one.
+    #[inline(always)]
+    pub(crate) fn is_quiet(&self, rules: &Rules, piece: Piece) -> bool {
+        let shape = piece.shape(rules);
+        let stack = self.grid.stack_height().max((piece.y + shape.bottom + shape.height) as u32);
+        self.player.incoming == 0 && stack <= rules.spawn_floor() && !is_lock_out(rules, piece)
+    }
+
+    /// Pushes `garbage` in at once. A piece in play is lifted to the first height at which it fits,
+    /// and judged there by the grade of its last move if that `turned` it. The game is over if a
+    /// cell or the piece goes through the ceiling.
+    pub(crate) fn raise(
+        &mut self,
+        rules: &Rules,
+        garbage: IncomingAttack,
+        turned: Option<Grade>,
+        colours: Option<&mut Colours>,
+    ) {
+        let IncomingAttack { rows, hole } = garbage;
+        let overflows = self.grid.raise(rows, hole);
+        if let Some(colours) = colours {
+            colours.raise(&self.grid, rows, hole);
+        }
+        if tracks_garbage(rules) {
+            let raised = self.player.garbage_rows.unbounded_shl(rows) | low_bits(rows);
+            self.player.garbage_rows = raised & low_bits(self.grid.stack_height());
+        }
+        let field = self.field(rules);
+        self.player.phase = match self.player.phase {
+            _ if overflows => Phase::Over,
+            Phase::Falling(piece) => (piece.y..field.grid.height() as i8 + 2)
+                .map(|y| Piece { y, ..piece })
+                .find(|&lifted| field.fits(lifted))
+                .map_or(Phase::Over, |lifted| Phase::Falling(field.judged(lifted, turned).piece)),
+            unchanged => unchanged,
+        };
+    }
+
+    /// Adds `piece` to the stack and clears the rows that are full.
+    #[inline(always)]
+    fn clear_rows(&mut self, rules: &Rules, piece: Piece, colours: Option<&mut Colours>) -> Clear {
+        // An avalanche moves cells between rows, so only colours can say where the garbage goes.
+        let mut painted = None;
+        if colours.is_none() && self.player.garbage_rows != 0 && rules.avalanches_on(piece.spin) {
+            painted = Some(Box::new(Colours::painted(&self.grid, self.player.garbage_rows)));
+        }
+        let cleared = self.grid.lock(rules, piece);
+        let mut garbage = self.player.garbage_rows & cleared.rows != 0;
+        Cleared::remove(cleared.rows, std::slice::from_mut(&mut self.player.garbage_rows));
+        if let Some(colours) = colours.or(painted.as_deref_mut()) {
+            let held_garbage = colours.lock(rules, piece, cleared);
+            if cleared.avalanche_floor.is_some() {
+                (garbage, self.player.garbage_rows) = (held_garbage, garbage_rows(rules, colours));
+            }
+        }
+        let perfect = cleared.lines > 0 && self.grid.stack_height() == 0;
+        Clear { lines: cleared.lines, spin: piece.spin, perfect, garbage }
+    }
+
+    /// Cancels waiting garbage with `attack`, and returns what is left to send. In the opener, a
+    /// player who has sent no more than is waiting cancels twice as much.
+    fn cancel(&mut self, attack: u64, is_opener: bool, supply: &mut impl Supply) -> u64 {
+        let player = &mut self.player;
+        let is_double = is_opener && player.incoming >= player.sent;
+        let cancelled = player.incoming.min(attack.saturating_mul(1 + u64::from(is_double)));
+        let sent = attack.saturating_sub(player.incoming);
+        supply.cancel_garbage(cancelled);
+        player.incoming -= cancelled;
+        player.sent = player.sent.saturating_add(sent);
+        sent
+    }
+
+    /// Lets in the garbage that is ready, up to the rules' cap.
+    fn admit_garbage(&mut self, rules: &Rules, supply: &mut impl Supply) {
+        let cap = rules.options().garbage.cap.get();
+        let mut room = if cap == 0 { u32::MAX } else { cap };
+        while room > 0
+            && !self.is_over()
+            && let Some(garbage) = supply.take_garbage(room)
+        {
+            room -= garbage.rows;
+            self.player.incoming -= u64::from(garbage.rows);
+            self.raise(rules, garbage, None, supply.colours());
+        }
+    }
+}
+
+/// Whether `piece` ends the game by locking wholly above the visible rows, unless it clears any.
+#[inline(always)]
+fn is_lock_out(rules: &Rules, piece: Piece) -> bool {
+    let options = rules.options();
+    options.lock_out && (piece.y + piece.shape(rules).bottom) as u32 >= options.visible_rows.get()
+}
+
+/// Whether it matters which rows hold garbage. Where it does not, a position forgets them, so that
+/// positions with the same cells are equal.
+pub(super) fn tracks_garbage(rules: &Rules) -> bool {
+    rules.options().attack.garbage_bonus.get() > 0
+}
+
+/// The rows of `colours` that a position remembers as holding garbage.
+pub(super) fn garbage_rows(rules: &Rules, colours: &Colours) -> u64 {
+    if tracks_garbage(rules) { colours.garbage_rows(rules.width()) } else { 0 }
+}

@@ -1,0 +1,279 @@
+//! A position together with its rules and all that is known to come.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use super::attack::attack_multiplier;
+use super::lock::Lock;
+use super::parts::PositionParts;
+use super::supply::{IncomingAttack, Upcoming};
+use super::turn::tracks_garbage;
+use super::{Phase, Player, Position};
+use crate::board::{Board, Colours, PackedGrid, Piece};
+use crate::error::Result;
+use crate::rules::{KindId, Rules};
+use crate::time::Time;
+
+/// All that a player knows, and nothing hidden: a [`Position`] with its rules, its queue, the
+/// attacks that wait and what is left in the bag. Playing it gives a new one, and is cheap, since
+/// those lists are shared.
+///
+/// Two are equal if every line of play does the same in both, points aside. So different orders of
+/// moves that lead to one position meet in a hash table.
+///
+/// ```
+/// use minokit::{Board, PlayerView, PositionParts, Rules};
+///
+/// let rules = Rules::preset("guideline")?;
+/// let board = Board::from_text("XX......../X...XXXXXX/XX.XXXXXXX", rules.clone())?;
+/// let parts = PositionParts::new(board, rules.parse_queue("TI")?);
+/// let view = PlayerView::from_parts(PositionParts { back_to_back: 1, ..parts })?;
+/// let (after, lock) = view.children().max_by_key(|(_, lock)| lock.attack).unwrap();
+/// assert_eq!((lock.attack, after.position().back_to_back()), (5, 2));
+/// # Ok::<(), minokit::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct PlayerView {
+    known: Arc<Known>,
+    player: Player,
+    grid: PackedGrid,
+    /// How many of the known pieces and attacks are still to come, counted from the end.
+    pieces_left: u32,
+    attacks_left: u32,
+    /// The rows of the oldest of those attacks that have gone.
+    spent: u32,
+}
+
+/// What a view shares with all those that follow from it.
+#[derive(Debug)]
+struct Known {
+    rules: Arc<Rules>,
+    queue: Vec<KindId>,
+    attacks: Vec<IncomingAttack>,
+    bag: Option<Vec<KindId>>,
+    time: Time,
+    multiplier: f64,
+}
+
+impl PlayerView {
+    /// The start of a game on `board`. `queue` begins with the piece in play, and may be empty.
+    pub fn new(board: Board, queue: Vec<KindId>) -> Result<Self> {
+        Self::from_parts(PositionParts::new(board, queue))
+    }
+
+    /// Checks `parts`. An error names the part at fault.
+    pub fn from_parts(parts: PositionParts) -> Result<Self> {
+        let position = parts.position()?;
+        let PositionParts { board, mut queue, mut incoming, bag, time, .. } = parts;
+        queue.drain(..usize::from(position.piece().is_some()));
+        incoming.retain(|attack| attack.rows > 0);
+        Ok(Self::of(board.rules().clone(), position, queue, incoming, bag, time))
+    }
+
+    /// The view of a valid `position`, in which `queue` follows the piece in play.
+    pub(crate) fn of(
+        rules: Arc<Rules>,
+        mut position: Position,
+        queue: Vec<KindId>,
+        attacks: Vec<IncomingAttack>,
+        bag: Option<Vec<KindId>>,
+        time: Time,
+    ) -> Self {
+        // A piece that has moved, but has the same placements as before, counts as at its spawn.
+        let field = position.field(&rules);
+        if let Some(piece) = position.piece()
+            && let Some(new) = position.spawn_place(&rules, piece.kind)
+            && new != piece
+            && field.placements(new) == field.placements(piece)
+        {
+            position.player.phase = Phase::Falling(new);
+        }
+        let (pieces_left, attacks_left) = (queue.len() as u32, attacks.len() as u32);
+        let multiplier = attack_multiplier(&rules, time);
+        Self {
+            known: Arc::new(Known { rules, queue, attacks, bag, time, multiplier }),
+            player: position.player,
+            grid: PackedGrid::new(&position.grid),
+            pieces_left,
+            attacks_left,
+            spent: 0,
+        }
+    }
+
+    /// The parts that give this view again.
+    pub fn to_parts(&self) -> PositionParts {
+        let (position, Player { hold, tally, sent, .. }) = (self.position(), self.player);
+        PositionParts {
+            board: self.board(),
+            queue: self.queue().collect(),
+            held: hold.held,
+            can_hold: hold.is_ready,
+            combo: tally.combo,
+            back_to_back: tally.back_to_back,
+            incoming: self.upcoming().attacks().collect(),
+            bag: self.known.bag.clone(),
+            piece: self.moved_piece(),
+            pieces: tally.pieces,
+            sent,
+            lines: tally.lines,
+            level: Some(tally.level),
+            combo_surplus: tally.combo_surplus,
+            time: self.known.time,
+            unknown_rows: position.grid.unknown_rows(),
+            is_over: position.is_over(),
+        }
+    }
+
+    /// The rules.
+    #[inline]
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.known.rules
+    }
+
+    /// The position, for a search that steps it with [`PlayerView::upcoming`].
+    #[inline]
+    pub fn position(&self) -> Position {
+        Position { player: self.player, grid: self.grid.unpack() }
+    }
+
+    /// The pieces and the garbage that are known to come.
+    #[inline]
+    pub fn upcoming(&self) -> Upcoming<'_> {
+        let Known { queue, attacks, multiplier, .. } = &*self.known;
+        Upcoming {
+            queue: &queue[queue.len() - self.pieces_left as usize..],
+            attacks: &attacks[attacks.len() - self.attacks_left as usize..],
+            spent: self.spent,
+            multiplier: *multiplier,
+            entered: 0,
+        }
+    }
+
+    /// The cells as a board. A position has no colours, so they are all garbage. The exception is
+    /// under rules that reward clearing garbage: there, rows that hold none have the first kind's.
+    pub fn board(&self) -> Board {
+        let (rules, grid) = (self.rules(), self.grid.unpack());
+        let garbage = if tracks_garbage(rules) { self.player.garbage_rows } else { u64::MAX };
+        Board::from_parts(rules.clone(), &grid, Colours::painted(&grid, garbage))
+    }
+
+    /// The known pieces, starting with the one in play.
+    pub fn queue(&self) -> impl Iterator<Item = KindId> {
+        let in_play = self.player.phase.piece().map(|piece| piece.kind);
+        in_play.into_iter().chain(self.upcoming().queue.iter().copied())
+    }
+
+    /// The piece in play, if it has gone where it has other placements than from its spawn.
+    pub fn moved_piece(&self) -> Option<Piece> {
+        let position = self.position();
+        position
+            .piece()
+            .filter(|&piece| position.spawn_place(self.rules(), piece.kind) != Some(piece))
+    }
+
+    /// False if this turn has used the hold.
+    pub fn is_hold_ready(&self) -> bool {
+        self.player.hold.is_ready
+    }
+
+    /// See [`PositionParts::combo_surplus`].
+    pub fn combo_surplus(&self) -> u32 {
+        self.player.tally.combo_surplus
+    }
+
+    /// The kinds left in the bag after the queue, if they are known.
+    pub fn bag(&self) -> Option<&[KindId]> {
+        self.known.bag.as_deref()
+    }
+
+    /// The time played.
+    pub fn time(&self) -> Time {
+        self.known.time
+    }
+
+    /// The placements of the piece in play, and then those of the piece that holding would bring.
+    pub fn placements(&self) -> Vec<Piece> {
+        self.position().placements(self.rules(), &self.upcoming())
+    }
+
+    /// The view after one of the [`PlayerView::placements`], and what that piece did.
+    /// Any other piece is refused.
+    #[inline]
+    pub fn play(&self, piece: Piece) -> Result<(Self, Lock)> {
+        let (mut position, mut upcoming) = (self.position(), self.upcoming());
+        let lock = position.play(self.rules(), piece, &mut upcoming)?;
+        Ok((self.advanced_to(&position, &upcoming), lock))
+    }
+
+    /// [`PlayerView::play`] for a move that another engine has judged. It does not ask whether
+    /// `piece` can get there, and refuses it only if it does not fit or its kind cannot be played.
+    pub fn play_unchecked(&self, piece: Piece) -> Result<(Self, Lock)> {
+        self.position().start_of(self.rules(), piece, self.upcoming().queue.first().copied())?;
+        Ok(self.child(piece))
+    }
+
+    /// What [`PlayerView::play`] gives for each of the placements, in order.
+    #[inline]
+    pub fn children(&self) -> impl ExactSizeIterator<Item = (Self, Lock)> {
+        self.placements().into_iter().map(|piece| self.child(piece))
+    }
+
+    #[inline(always)]
+    fn child(&self, piece: Piece) -> (Self, Lock) {
+        let (mut position, mut upcoming) = (self.position(), self.upcoming());
+        let lock = position.play_unchecked(self.rules(), piece, &mut upcoming);
+        (self.advanced_to(&position, &upcoming), lock)
+    }
+
+    #[inline(always)]
+    fn advanced_to(&self, position: &Position, upcoming: &Upcoming<'_>) -> Self {
+        Self {
+            known: self.known.clone(),
+            player: position.player,
+            grid: PackedGrid::new(&position.grid),
+            pieces_left: upcoming.queue.len() as u32,
+            attacks_left: upcoming.attacks.len() as u32,
+            spent: upcoming.spent,
+        }
+    }
+
+    /// The player's side, without what can change nothing but points.
+    fn essentials(&self) -> Player {
+        let (rules, mut player) = (&**self.rules(), self.player);
+        player.hold.is_ready = player.hold.is_allowed(rules);
+        player.tally = player.tally.essentials(rules.options());
+        if !player.tally.is_opener(rules.options()) {
+            player.sent = 0;
+        }
+        player
+    }
+
+    fn sorted_bag(&self) -> Option<Vec<KindId>> {
+        let mut bag = self.known.bag.clone()?;
+        bag.sort_unstable();
+        Some(bag)
+    }
+}
+
+impl PartialEq for PlayerView {
+    fn eq(&self, other: &Self) -> bool {
+        let (ours, theirs) = (self.upcoming(), other.upcoming());
+        self.grid == other.grid
+            && self.rules() == other.rules()
+            && self.essentials() == other.essentials()
+            && (ours.queue, ours.multiplier) == (theirs.queue, theirs.multiplier)
+            && ours.attacks().eq(theirs.attacks())
+            && (self.bag() == other.bag() || self.sorted_bag() == other.sorted_bag())
+    }
+}
+
+/// The multiplier is never NaN.
+impl Eq for PlayerView {}
+
+impl Hash for PlayerView {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        // A queue may be very long, and its start tells nearly all views apart.
+        let queue = self.upcoming().queue;
+        (&self.grid, self.essentials(), queue.len(), &queue[..queue.len().min(16)]).hash(state);
+    }
+}

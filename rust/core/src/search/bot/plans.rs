@@ -1,0 +1,79 @@
+//! The best line of play that the search has found after each first move.
+
+use super::expand::Candidate;
+use crate::board::Piece;
+
+/// A first move, and how the bot would go on from it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plan {
+    /// What the bot thinks of it, in about rows of attack. A line that the search dropped early has
+    /// the best line's value, less what it was behind by when it was dropped.
+    pub value: f32,
+    /// The first move, and those that it plans after it.
+    pub moves: Vec<Piece>,
+}
+
+pub(super) struct Plans<'a> {
+    first_moves: &'a [Piece],
+    /// For each depth from 1, the move that led to each node of the beam there, and the index of
+    /// its first move.
+    beams: Vec<Vec<(Candidate, u32)>>,
+    /// The best value at each depth from 1.
+    best_values: Vec<f32>,
+    /// For each first move, the greatest depth that it reached, and its best last move there.
+    ends: Vec<Option<(usize, Candidate)>>,
+}
+
+impl<'a> Plans<'a> {
+    /// `first_moves` are the root's placements.
+    pub fn new(first_moves: &'a [Piece]) -> Self {
+        let ends = vec![None; first_moves.len()];
+        Self { first_moves, beams: Vec::new(), best_values: Vec::new(), ends }
+    }
+
+    /// The number of moves looked ahead so far.
+    pub fn depth(&self) -> usize {
+        self.best_values.len()
+    }
+
+    /// Notes the moves from the last beam, which are best first.
+    pub fn note_candidates(&mut self, candidates: &[Candidate]) {
+        self.best_values.push(candidates[0].value);
+        for candidate in candidates.iter().rev() {
+            let first = self.first_move(candidate) as usize;
+            self.ends[first] = Some((self.depth(), *candidate));
+        }
+    }
+
+    /// Notes those of the last candidates that made the next beam.
+    pub fn note_beam(&mut self, chosen: Vec<Candidate>) {
+        let beam = chosen.into_iter().map(|candidate| (candidate, self.first_move(&candidate)));
+        self.beams.push(beam.collect());
+    }
+
+    /// A plan for each first move, best first.
+    pub fn ranked(&self) -> Vec<Plan> {
+        let best = self.best_values[self.depth() - 1];
+        let plan = |&(depth, last): &(usize, Candidate)| {
+            let (mut moves, mut parent) = (vec![last.piece], last.parent);
+            for beam in self.beams[..depth - 1].iter().rev() {
+                let (earlier, _) = beam[parent as usize];
+                moves.push(earlier.piece);
+                parent = earlier.parent;
+            }
+            moves.reverse();
+            Plan { value: best - (self.best_values[depth - 1] - last.value), moves }
+        };
+        let mut plans: Vec<_> = self.ends.iter().flatten().map(plan).collect();
+        plans.sort_by(|a, b| b.value.total_cmp(&a.value).then(b.moves.len().cmp(&a.moves.len())));
+        plans
+    }
+
+    fn first_move(&self, candidate: &Candidate) -> u32 {
+        match self.beams.last() {
+            Some(beam) => beam[candidate.parent as usize].1,
+            None => self.first_moves.iter().take_while(|&&piece| piece != candidate.piece).count()
+                as u32,
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! The moves that are worth trying from each set of cells, found by playing a position.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::area::{Area, Cells, Tiling};
+use crate::board::{Grid, Piece};
+use crate::cancel::Cancel;
+use crate::error::Result;
+use crate::position::{Position, Upcoming};
+use crate::rules::{KindId, Rules};
+
+/// The stack as the solver keeps it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(Rust, packed(8))] // Tables hold a great many.
+pub(super) struct Stack {
+    pub cells: Cells,
+    /// Whether the last piece cleared a row. It is noted only where that can decide a spawn.
+    has_cleared: bool,
+}
+
+/// It keeps what it has found from one search to the next. Its table is emptied when it is full,
+/// which costs time and never changes an answer.
+pub(super) struct MoveTable<'a> {
+    rules: &'a Rules,
+    area: Area,
+    /// The first board, which alone may have full rows that are not yet cleared.
+    start: Grid,
+    pub first: Stack,
+    /// Whether the area is so high that it can block a new piece.
+    reaches_spawn: bool,
+    tiling: Option<Tiling>,
+    /// Where in `moves` those of a kind from a stack are.
+    known: FxHashMap<(Stack, KindId), Range<u32>>,
+    moves: Vec<(Stack, Piece)>,
+    capacity: usize,
+}
+
+impl<'a> MoveTable<'a> {
+    /// One for `rows` rows of `start`, and pieces of `kinds`. It keeps up to `capacity` moves.
+    pub fn new(
+        rules: &'a Rules,
+        start: Grid,
+        rows: usize,
+        kinds: &[KindId],
+        capacity: usize,
+    ) -> Self {
+        let area = Area::new(start.width(), rows);
+        Self {
+            rules,
+            area,
+            start,
+            first: Stack { cells: area.cells(&start, 0), has_cleared: false },
+            reaches_spawn: rows > rules.spawn_floor() as usize,
+            tiling: Tiling::new(rules, area, kinds, capacity),
+            known: FxHashMap::default(),
+            moves: Vec::new(),
+            capacity,
+        }
+    }
+
+    /// Whether all the rows have been cleared.
+    #[inline]
+    pub fn is_solved(&self, stack: Stack) -> bool {
+        self.area.all == { stack.cells }
+    }
+
+    /// Whether a new piece of `kind` is blocked, which ends a game before it could hold.
+    #[inline]
+    pub fn is_blocked(&self, stack: Stack, kind: KindId) -> bool {
+        self.reaches_spawn && self.position(stack).0.spawn_place(self.rules, kind).is_none()
+    }
+
+    /// The moves of `kind` that stay in the area and leave cells that could be filled, each with
+    /// the stack after it.
+    #[inline]
+    pub fn get(
+        &mut self,
+        stack: Stack,
+        kind: KindId,
+        cancel: &mut Cancel<'_>,
+    ) -> Result<&[(Stack, Piece)]> {
+        let range = match self.known.get(&(stack, kind)) {
+            Some(range) => range.clone(),
+            None => self.find(stack, kind, cancel)?,
+        };
+        Ok(&self.moves[range.start as usize..range.end as usize])
+    }
+
+    /// The position with `stack`, and the number of rows that have been cleared from it.
+    #[inline]
+    fn position(&self, stack: Stack) -> (Position, u32) {
+        let cleared =
+            if stack == self.first { 0 } else { self.area.full_rows(stack.cells).count_ones() };
+        let grid = self.area.grid(self.start, stack.cells, cleared);
+        let mut position = Position::on_grid(self.rules, grid, None);
+        position.player.tally.combo = stack.has_cleared.into();
+        (position, cleared)
+    }
+
+    fn find(&mut self, stack: Stack, kind: KindId, cancel: &mut Cancel<'_>) -> Result<Range<u32>> {
+        if self.known.len().max(self.moves.len()) >= self.capacity {
+            self.known.clear();
+            self.moves.clear();
+        }
+        let (rules, start, (position, cleared)) =
+            (self.rules, self.moves.len(), self.position(stack));
+        if let Some(piece) = position.spawn_place(rules, kind) {
+            for piece in position.field(rules).placements(piece).iter() {
+                if let Some(after) = self.play(&position, stack, cleared, piece)
+                    && self
+                        .tiling
+                        .as_mut()
+                        .map_or(Ok(true), |tiling| tiling.can_fill(after.cells, cancel))?
+                {
+                    // Spins come last, and of two moves with one result the one that spins more stays.
+                    let is_same = |&(other_after, other): &(Stack, Piece)| {
+                        other_after == after && Piece { spin: piece.spin, ..other } == piece
+                    };
+                    if let Some(index) = self.moves[start..].iter().position(is_same) {
+                        self.moves.remove(start + index);
+                    }
+                    self.moves.push((after, piece));
+                }
+            }
+        }
+        // Low moves first: they lead to a solution more often.
+        self.moves[start..].reverse();
+        self.moves[start..].sort_by_key(|(_, piece)| {
+            2 * (piece.y + piece.shape(rules).bottom) + piece.shape(rules).height
+        });
+        let range = start as u32..self.moves.len() as u32;
+        self.known.insert((stack, kind), range.clone());
+        Ok(range)
+    }
+
+    /// The stack after `piece`; `None` if it leaves the area, tops out or empties the board too soon.
+    #[inline(always)]
+    fn play(&self, position: &Position, stack: Stack, cleared: u32, piece: Piece) -> Option<Stack> {
+        let (rules, area, shape) = (self.rules, self.area, piece.shape(self.rules));
+        let left = (piece.x + shape.left) as usize;
+        let bottom = (piece.y + shape.bottom) as usize + cleared as usize;
+        if bottom + shape.height as usize > area.rows {
+            return None;
+        }
+        let cells = stack.cells | area.stamp(shape) << (left * area.rows + bottom);
+        if area.full_rows(cells).count_ones() == cleared && position.is_quiet(rules, piece) {
+            return Some(Stack { cells, has_cleared: false });
+        }
+        let mut after = *position;
+        let lock = after.lock(rules, piece, 0, &mut { Upcoming::NOTHING });
+        let cells = area.cells(after.grid(), cleared + lock.lines);
+        // An empty board ends a solution, which a search of fewer rows finds.
+        let is_too_soon = lock.perfect_clear && cells != area.all;
+        let has_topped_out = after.is_over() && !after.has_reached_goal(rules);
+        let has_cleared = lock.lines > 0 && self.reaches_spawn && rules.options().clutch;
+        (!is_too_soon && !has_topped_out).then_some(Stack { cells, has_cleared })
+    }
+}
