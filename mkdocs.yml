@@ -12,6 +12,7 @@ nav:
   - Playing: demo.md
   - Embedding: guide.md
   - Positions: positions.md
+  - Fumens and pictures: fumens.md
   - Rules: rules.md
   - Formats and limits: files.md
   - Learning: learning.md

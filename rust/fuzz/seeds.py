@@ -13,6 +13,7 @@ import minokit as mk
 from minokit import Action
 
 HERE = Path(__file__).parent
+FIRST_REPLAY = HERE.parents[1] / "tests" / "data" / "version-1" / "replay.json"
 TSD = "XX......../X...XXXXXX/XX.XXXXXXX"
 
 
@@ -32,14 +33,17 @@ def played(rules: str) -> mk.Game:
 
 
 def payload(value: Any) -> str:
-    """Return the JSON in the pickle of `value`."""
-    return str(value.__reduce__()[1][1][1:-4].decode())
+    """Return the version byte and the JSON in the pickle of `value`."""
+    return str(value.__reduce__()[1][1][:-4].decode())
 
 
 def texts(rules: str) -> dict[str, list[str]]:
     game = played(rules)
     assert game.replay
     assert game.piece
+    assert game.position
+    rebuilt = mk.Game.from_position(game.position.children()[0], seed=1, record=True)
+    assert rebuilt.replay
     first, *rest = mk.fumen.from_game(game)
     page = first.replace(
         comment="#Q=[O](T)IS;é あ", garbage_row="XXXX.XXXXX", rise=True, mirror=True
@@ -47,6 +51,7 @@ def texts(rules: str) -> dict[str, list[str]]:
     fumen, rows = mk.fumen.encode([page, page, *rest]), TSD.replace("/", "|\n|")
     values: list[object] = [
         game,
+        game.position,
         game.board,
         game.piece,
         game.last_lock,
@@ -67,7 +72,10 @@ def texts(rules: str) -> dict[str, list[str]]:
         ],
         "queue": ["TIL3O", "next: ['t', 'i']\n🟪 → S", "T,[SZ],[^T],*p4", "[IJL]!,*"],
         "fumen": [fumen, f"See <https://fumen.zui.jp/?{quote(fumen)}> now", "v110@7eAA4G\nThanks"],
-        "replay": [json.dumps(json.loads(game.replay.to_json())["game"])],
+        "replay": [
+            json.dumps(json.loads(text)["game"])
+            for text in (game.replay.to_json(), rebuilt.replay.to_json(), FIRST_REPLAY.read_text())
+        ],
         "pickle": list(map(payload, values)),
     }
 

@@ -16,15 +16,20 @@ use crate::errors::{OrRaise, raise, wrong_type};
 pub type Any<'py> = Bound<'py, PyAny>;
 
 /// An instance of one of this module's classes.
-#[inline]
+#[inline(always)]
 pub fn instance<'a, 'py, T: PyTypeInfo>(
     name: &str,
     value: &'a Any<'py>,
 ) -> PyResult<&'a Bound<'py, T>> {
-    value.cast_exact().map_err(|_| match T::type_object(value.py()).name() {
+    value.cast_exact().map_err(|_| not_an_instance::<T>(name, value))
+}
+
+#[cold]
+fn not_an_instance<T: PyTypeInfo>(name: &str, value: &Any<'_>) -> PyErr {
+    match T::type_object(value.py()).name() {
         Ok(class) => wrong_type(name, &format!("a {class}"), value),
         Err(error) => error,
-    })
+    }
 }
 
 #[inline]

@@ -67,7 +67,7 @@ impl Position {
     }
 
     /// The argument `piece` under these rules. Playing it checks that it fits.
-    #[inline]
+    #[inline(always)]
     fn attached(&self, piece: &Any<'_>) -> PyResult<minokit::Piece> {
         let detached = &instance::<Piece>("piece", piece)?.get().core;
         detached.attach(self.view.rules()).or_raise()
@@ -187,7 +187,13 @@ impl Position {
 
     #[doc = docstring!("Position.children")]
     fn children<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        PyList::new(py, self.view.children().map(|child| self.after(py, child)))
+        PyList::new(
+            py,
+            self.view.children().map(
+                #[inline(always)]
+                |child| self.after(py, child),
+            ),
+        )
     }
 
     #[doc = docstring!("Position.board")]

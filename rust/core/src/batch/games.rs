@@ -192,7 +192,9 @@ impl Games {
     fn check(&self, name: &str, values: &[u32], most: u32) -> Result<()> {
         let message = if values.len() != self.slots.len() {
             format!("{name} must have {} items, not {}", self.slots.len(), values.len())
-        } else if let Some(index) = values.iter().position(|&value| value > most) {
+        } else if values.iter().fold(false, |any, &value| any | (value > most))
+            && let Some(index) = values.iter().position(|&value| value > most)
+        {
             format!("{name}[{index}] must be from 0 to {most}, not {}", values[index])
         } else {
             return Ok(());
@@ -210,12 +212,18 @@ impl Games {
             (Part { layout, schedule, slots, outcomes, pieces }, start, views.take(layout, count))
         });
         share(self.threads, parts, |(mut part, start, views)| {
-            match step.map(|(moves, actions)| (moves, &actions[start..][..part.slots.len()])) {
-                Some((Moves::Keys(time), actions)) => part.press_keys(actions, time),
-                Some((Moves::Placements, actions)) => part.place(actions),
-                None => {}
-            }
-            part.observe(views);
+            let step = step.map(|(moves, actions)| (moves, &actions[start..][..part.slots.len()]));
+            Backend::current().tuned(
+                #[inline(always)]
+                || {
+                    match step {
+                        Some((Moves::Keys(time), actions)) => part.press_keys(actions, time),
+                        Some((Moves::Placements, actions)) => part.place(actions),
+                        None => {}
+                    }
+                    part.observe(views);
+                },
+            );
         });
     }
 }
@@ -230,12 +238,14 @@ struct Part<'a> {
 }
 
 impl Part<'_> {
+    #[inline(always)]
     fn place(&mut self, actions: &[u32]) {
         for (index, &action) in actions.iter().enumerate() {
             self.step(index, Move::Place(action as usize));
         }
     }
 
+    #[inline(always)]
     fn press_keys(&mut self, actions: &[u32], time: Time) {
         // Games with the same key go one after another, so that the CPU can foresee their branches.
         let (mut groups, mut counts) = ([[0_u8; PART]; WAIT + 1], [0; WAIT + 1]);
@@ -247,7 +257,9 @@ impl Part<'_> {
         black_box(self.slots.iter().fold(0, |sum: u64, slot| sum ^ slot.read_ahead()));
         for (action, (group, count)) in groups.iter().zip(counts).enumerate() {
             let key = Move::Key(Action::ALL.get(action).copied(), time);
-            group[..count].iter().for_each(|&index| self.step(index.into(), key));
+            for &index in &group[..count] {
+                self.step(index.into(), key);
+            }
         }
     }
 
@@ -259,23 +271,20 @@ impl Part<'_> {
         self.slots[index].step(next, layout, self.schedule, pieces, outcome);
     }
 
+    #[inline(always)]
     fn observe(&self, views: Views<'_>) {
         let layout = self.layout;
         if !views.board.is_empty() {
             views.pieces.copy_from_slice(self.pieces);
             let boards = views.board.chunks_exact_mut(layout.rows * layout.width);
             let states = views.state.as_chunks_mut::<{ STATE.len() }>().0;
-            Backend::current().tuned(
-                #[inline(always)]
-                || {
-                    for ((slot, board), state) in self.slots.iter().zip(boards).zip(states) {
-                        layout.write_board(&slot.game, board);
-                        *state = Layout::state(&slot.game);
-                    }
-                },
-            );
+            for ((slot, board), state) in self.slots.iter().zip(boards).zip(states) {
+                layout.write_board(&slot.game, board);
+                *state = Layout::state(&slot.game);
+            }
         }
         for (slot, mask) in self.slots.iter().zip(views.mask.chunks_mut(layout.action_count())) {
+            mask.fill(0);
             layout.write_mask(&slot.game, mask);
         }
     }

@@ -127,7 +127,7 @@ impl Layout {
         let shape = field.rules.definition(start.kind).shape(rotation);
         let (x, y) = (left as i8 - shape.left, bottom as i8 - shape.bottom);
         let piece = Piece { kind: start.kind, spin, rotation, x, y };
-        let is_listed = field.fits(piece) && piece.canonical(field.rules) == piece;
+        let is_listed = field.rules.definition(start.kind).canonical[rotation as usize] == rotation;
         (is_listed && field.is_placement(start, piece)).then_some(piece)
     }
 }

@@ -3,11 +3,13 @@
 use super::layout::{Layout, STATE};
 use crate::board::Cell;
 use crate::game::Game;
-use crate::geometry::bits;
 use crate::rules::KindId;
 
 /// The value of the falling piece's cells.
 const FALLING: u8 = 2;
+
+/// The cells that are converted with one instruction.
+const CHUNK: usize = 16;
 
 impl Layout {
     /// Writes the board of `game`, with its falling piece.
@@ -15,9 +17,22 @@ impl Layout {
     pub(super) fn write_board(&self, game: &Game, board: &mut [u8]) {
         let cells = game.cells();
         let (stack, sky) = board.split_at_mut(cells.len().min(board.len()));
-        for (byte, cell) in stack.iter_mut().zip(cells) {
-            *byte = cell.number().min(1);
-        }
+        let copy = |bytes: &mut [u8; CHUNK], cells: &[Cell; CHUNK]| {
+            *bytes = cells.map(|cell| cell.number().min(1))
+        };
+        let cells = &cells[..stack.len()];
+        stack
+            .as_chunks_mut()
+            .0
+            .iter_mut()
+            .zip(cells.as_chunks().0)
+            .for_each(|(bytes, cells)| copy(bytes, cells));
+        // The last chunk may overlap the one before. No board is smaller than one.
+        stack
+            .last_chunk_mut()
+            .into_iter()
+            .zip(cells.last_chunk())
+            .for_each(|(bytes, cells)| copy(bytes, cells));
         if !sky.is_empty() {
             sky.fill(0);
         }
@@ -59,20 +74,17 @@ impl Layout {
         ]
     }
 
-    /// Writes 1 for each action that is a placement, and 0 for the others. The planes of a set of
+    /// Writes 1 for each action that is a placement, into a `mask` of zeros. The planes of a set of
     /// placements are in the order of the actions, so no piece is made.
-    #[inline]
+    #[inline(always)]
     pub(super) fn write_mask(&self, game: &Game, mask: &mut [u8]) {
-        let [_, spins, rotations, width, height] = self.actions;
-        mask.fill(0);
+        let [holds, .., width, height] = self.actions;
         for (start, mask) in
-            game.playable().into_iter().zip(mask.chunks_mut(spins * rotations * width * height))
+            game.playable().into_iter().zip(mask.chunks_mut(self.action_count() / holds))
         {
-            let Some(start) = start else { continue };
-            game.field().placements(start).for_each_column(|column| {
-                let rows = &mut mask[(column.plane * width + column.left) * height..][..height];
-                bits(column.bottoms).for_each(|bottom| rows[bottom as usize] = 1);
-            });
+            if let Some(start) = start {
+                game.field().placements(start).expand((width, height), mask);
+            }
         }
     }
 }

@@ -118,10 +118,15 @@ impl Slot {
         let game = &mut self.game;
         let (locked_before, score_before) = (game.position().pieces(), game.score());
         let moved = match next {
-            Move::Key(action, _) => action.is_some_and(|action| game.apply(action)),
-            Move::Place(action) => {
-                layout.placement(game, action).map(|piece| game.place_unchecked(piece)).is_some()
-            }
+            Move::Key(Some(action), _) => game.apply(action),
+            Move::Key(None, _) => false,
+            Move::Place(action) => match layout.placement(game, action) {
+                Some(piece) => {
+                    game.place_unchecked(piece);
+                    true
+                }
+                None => false,
+            },
         };
         *outcome = Outcome { moved, ..Outcome::default() };
         let mut has_new_pieces = moved && matches!(next, Move::Key(Some(Action::Hold), _));

@@ -63,8 +63,19 @@ impl Cell {
 const INLINE: usize = 256;
 
 /// The cells of a board, row after row from the bottom. Those beyond the end are empty.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Colours(TinyVec<[Cell; INLINE]>);
+
+impl Clone for Colours {
+    /// A derived one would copy the array cell by cell.
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        Self(match &self.0 {
+            TinyVec::Inline(cells) => TinyVec::Inline(*cells),
+            TinyVec::Heap(cells) => TinyVec::Heap(cells.clone()),
+        })
+    }
+}
 
 impl Default for Colours {
     #[inline]
@@ -85,12 +96,14 @@ impl Colours {
     pub fn painted(grid: &Grid, garbage_rows: u64) -> Self {
         let (mut colours, width) = (Self::default(), grid.width());
         let cells = colours.first(grid.stack_height() as usize * width);
+        // A stack has fewer empty cells than filled ones.
+        cells.fill(Cell::GARBAGE);
+        let stack = low_bits(grid.stack_height());
+        for y in bits(stack & !garbage_rows) {
+            cells[y as usize * width..][..width].fill(Cell::mino(KindId(0)));
+        }
         for (x, &column) in grid.columns().iter().enumerate() {
-            for y in bits(column) {
-                let is_garbage = garbage_rows >> y & 1 == 1;
-                cells[y as usize * width + x] =
-                    if is_garbage { Cell::GARBAGE } else { Cell::mino(KindId(0)) };
-            }
+            bits(stack & !column).for_each(|y| cells[y as usize * width + x] = Cell::EMPTY);
         }
         colours
     }
@@ -102,12 +115,17 @@ impl Colours {
     }
 
     /// The first `count` cells, to be changed.
-    #[inline]
+    #[inline(always)]
     pub fn first(&mut self, count: usize) -> &mut [Cell] {
         if self.0.len() < count {
-            self.0.resize(count, Cell::EMPTY);
+            self.grow(count);
         }
         &mut self.0[..count]
+    }
+
+    #[cold]
+    fn grow(&mut self, count: usize) {
+        self.0.resize(count, Cell::EMPTY);
     }
 
     /// Empties every cell.
@@ -123,7 +141,7 @@ impl Colours {
 
     /// Follows a grid on which `piece` has locked and `cleared` some rows. Returns whether any of
     /// them held garbage.
-    #[inline]
+    #[inline(always)]
     pub fn lock(&mut self, rules: &Rules, piece: Piece, cleared: Cleared) -> bool {
         let (definition, width) = (rules.definition(piece.kind), rules.width());
         let shape = definition.shape(piece.rotation);

@@ -9,6 +9,9 @@ use crate::rules::{Rules, Spin};
 /// The most columns that a board may have.
 pub const MAX_WIDTH: usize = 32;
 
+/// The columns of a standard board.
+const STANDARD_WIDTH: usize = 10;
+
 /// Which cells are filled: one word for each column, with row 0 in its lowest bit.
 ///
 /// ```
@@ -149,33 +152,60 @@ impl Grid {
     }
 
     /// The full rows that could clear, as bits.
-    #[inline]
+    #[inline(always)]
     pub fn full_rows(&self) -> u64 {
-        let narrow = |rows: u64, column: &u64| Some(rows & column).filter(|&rows| rows != 0);
-        self.columns().iter().try_fold(!low_bits(self.unknown_rows()), narrow).unwrap_or(0)
+        let all = |columns: &[u64]| columns.iter().fold(u64::MAX, |rows, column| rows & column);
+        // With a constant length the loop is written out.
+        let full = match self.width() {
+            STANDARD_WIDTH => all(&self.columns[..STANDARD_WIDTH]),
+            _ => all(self.columns()),
+        };
+        full & !low_bits(self.unknown_rows())
     }
 
     /// Whether `shape`, centred on (x, y), is on the board and covers no filled cell.
     #[inline(always)]
     pub fn fits(&self, shape: Shape, x: i8, y: i8) -> bool {
+        self.corner(shape, x, y).is_some_and(|(left, bottom)| {
+            self.gather(shape, left, |column, cells| column >> bottom & cells) == 0
+        })
+    }
+
+    /// Whether `shape`, centred on (x, y), is on the board, rests on something, and has no filled
+    /// cell in it or anywhere above it. A piece that is dropped from above the stack lands so.
+    #[inline(always)]
+    pub(crate) fn is_open_landing(&self, shape: Shape, x: i8, y: i8) -> bool {
+        self.corner(shape, x, y).is_some_and(|(left, bottom)| {
+            let upward = |cells: u64| cells | cells.wrapping_neg();
+            let covered =
+                self.gather(shape, left, |column, cells| column >> bottom & upward(cells));
+            // The floor is a filled row under row 0.
+            let support =
+                self.gather(shape, left, |column, cells| (column << 1 | 1) >> bottom & cells);
+            covered == 0 && support != 0
+        })
+    }
+
+    /// The lower-left corner of the cells of `shape` at (x, y), if they are all on the board.
+    #[inline(always)]
+    fn corner(&self, shape: Shape, x: i8, y: i8) -> Option<(usize, u32)> {
         let left = i32::from(x) + i32::from(shape.left);
         let bottom = i32::from(y) + i32::from(shape.bottom);
-        left >= 0
-            && bottom >= 0
-            && left + i32::from(shape.width) <= self.width.into()
-            && bottom + i32::from(shape.height) <= self.height.into()
-            && (bottom >= self.stack.into() || {
-                // Columns beyond the shape's have no cells of it, and cost less than a branch.
-                let overlap = |index| {
-                    self.columns[(left as usize + index) % MAX_WIDTH] >> bottom
-                        & shape.column(index)
-                };
-                (0..MAX_BOX as usize).fold(0, |all, index| all | overlap(index)) == 0
-            })
+        let spare_columns = i32::from(self.width) - i32::from(shape.width) - left;
+        let spare_rows = i32::from(self.height) - i32::from(shape.height) - bottom;
+        (left | bottom | spare_columns | spare_rows >= 0).then_some((left as usize, bottom as u32))
+    }
+
+    /// The union of what `test` makes of each column of `shape` and the grid's column there.
+    #[inline(always)]
+    fn gather(&self, shape: Shape, left: usize, test: impl Fn(u64, u64) -> u64) -> u64 {
+        // Columns beyond the shape's have no cells of it, and cost less than a branch.
+        let at = |index| test(self.columns[(left + index) % MAX_WIDTH], shape.column(index));
+        at(0) | at(1) | at(2) | at(3) | if shape.width == MAX_BOX { at(4) } else { 0 }
     }
 
     /// The rows that `shape` can fall from (x, y), where it must fit.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn room_below(&self, shape: Shape, x: i8, y: i8) -> u32 {
         let bottom = (y + shape.bottom) as u32;
         // Bit n of this is set if the shape would meet a cell with its lowest row in row n.
@@ -187,11 +217,11 @@ impl Grid {
     }
 
     /// Fills the cells of `shape`, centred on (x, y), where it must fit.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn fill(&mut self, shape: Shape, x: i8, y: i8) {
         let (left, bottom) = ((x + shape.left) as usize, y + shape.bottom);
-        for index in 0..shape.width as usize {
-            self.columns[left + index] |= shape.column(index) << bottom;
+        for index in 0..MAX_BOX as usize {
+            self.columns[(left + index) % MAX_WIDTH] |= shape.column(index) << bottom;
         }
         self.stack = self.stack.max((bottom + shape.height) as u8);
     }
@@ -204,7 +234,7 @@ impl Grid {
     }
 
     /// Locks `piece`, which must fit, and clears the rows that are then full.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn lock(&mut self, rules: &Rules, piece: Piece) -> Cleared {
         self.fill(piece.shape(rules), piece.x, piece.y);
         self.clear(rules, piece.spin)
@@ -212,12 +242,15 @@ impl Grid {
 
     /// Clears the full rows, after a lock with this `spin`. If that starts an avalanche, the cells
     /// under the highest of them first fall down their columns, and the rows that this fills go too.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn clear(&mut self, rules: &Rules, spin: Spin) -> Cleared {
-        let rows = self.full_rows();
-        if rows == 0 {
-            return Cleared::default();
+        match self.full_rows() {
+            0 => Cleared::default(),
+            rows => self.clear_rows(rules, spin, rows),
         }
+    }
+
+    fn clear_rows(&mut self, rules: &Rules, spin: Spin, rows: u64) -> Cleared {
         let (width, floor, mut full) = (self.width(), self.unknown_rows, rows);
         let is_avalanche = rules.avalanches_on(spin);
         if is_avalanche {
@@ -271,9 +304,6 @@ impl Cleared {
     }
 }
 
-/// The columns of a standard board.
-const STANDARD_WIDTH: usize = 10;
-
 /// A [`Grid`] that is kept rather than played on. A standard board takes a third of the memory.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct PackedGrid {
@@ -283,7 +313,7 @@ pub(crate) struct PackedGrid {
 }
 
 impl PackedGrid {
-    #[inline]
+    #[inline(always)]
     pub fn new(grid: &Grid) -> Self {
         let is_wide = grid.width() > STANDARD_WIDTH;
         Self {
@@ -293,7 +323,7 @@ impl PackedGrid {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn unpack(&self) -> Grid {
         let [width, height, stack, unknown_rows] = self.sizes;
         let mut grid = Grid { width, height, stack, unknown_rows, columns: [0; MAX_WIDTH] };

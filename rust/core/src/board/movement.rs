@@ -40,7 +40,7 @@ pub(crate) struct Moved {
 /// Making pieces that fit.
 impl Field<'_> {
     /// Whether `piece` is on the board and covers no filled cell.
-    #[inline]
+    #[inline(always)]
     pub fn fits(self, piece: Piece) -> bool {
         self.grid.fits(piece.shape(self.rules), piece.x, piece.y)
     }
@@ -121,7 +121,7 @@ impl Field<'_> {
 /// Moving them. Every piece passed to these methods must fit.
 impl<'a> Field<'a> {
     /// A new piece of `kind`, or `None` if its place is blocked.
-    #[inline]
+    #[inline(always)]
     pub fn spawn(self, kind: KindId) -> Option<Piece> {
         self.appear(kind, Rotation::Spawn, 0)
     }
@@ -154,7 +154,7 @@ impl<'a> Field<'a> {
     pub(crate) fn appear(self, kind: KindId, rotation: Rotation, lift: i8) -> Option<Piece> {
         let (x, y) = self.rules.definition(kind).spawn;
         let piece = Piece { kind, spin: Spin::None, rotation, x, y: y.checked_add(lift)? };
-        self.grid.fits(piece.shape(self.rules), x, piece.y).then(|| self.judged(piece, None).piece)
+        if self.fits(piece) { Some(self.judged(piece, None).piece) } else { None }
     }
 
     #[inline(always)]
@@ -167,7 +167,11 @@ impl<'a> Field<'a> {
             Action::DasRight => self.slide(piece, (1, 0), i8::MAX),
             Action::SonicDrop => {
                 let rows = self.grid.room_below(piece.shape(self.rules), piece.x, piece.y) as i8;
-                (rows > 0).then(|| self.judged(Piece { y: piece.y - rows, ..piece }, None))
+                if rows > 0 {
+                    Some(self.judged(Piece { y: piece.y - rows, ..piece }, None))
+                } else {
+                    None
+                }
             }
             _ => self.turn(piece, action.turn()?),
         }
@@ -189,7 +193,7 @@ impl<'a> Field<'a> {
         while steps < limit && self.grid.fits(shape, x + dx, y + dy) {
             (x, y, steps) = (x + dx, y + dy, steps + 1);
         }
-        (steps > 0).then(|| self.judged(Piece { x, y, ..piece }, None))
+        if steps > 0 { Some(self.judged(Piece { x, y, ..piece }, None)) } else { None }
     }
 
     #[inline(always)]

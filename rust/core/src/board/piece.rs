@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Offset, Rotation, Shape, Turn};
 use crate::named::{Named, named};
 use crate::rules::{Kind, KindId, Rules, Spin};
@@ -145,25 +145,29 @@ impl DetachedPiece {
 
     /// The piece of `rules` with this kind, cells and spin, in the same state if that has the same
     /// outline there.
-    #[inline]
+    #[inline(always)]
     pub fn under(&self, rules: &Rules) -> Option<Piece> {
         let kind = rules.find(self.kind)?;
         let definition = rules.definition(kind);
         let alike = |&state: &Rotation| definition.shape(state).outline() == self.shape.outline();
-        let rotation = Some(self.rotation)
-            .filter(alike)
-            .or_else(|| Rotation::ALL.iter().copied().find(alike))?;
+        let rotation = match alike(&self.rotation) {
+            true => self.rotation,
+            false => Rotation::ALL.iter().copied().find(alike)?,
+        };
         let (shape, (left, bottom)) = (definition.shape(rotation), self.corner());
         let (x, y) = (left - shape.left, bottom - shape.bottom);
         Some(Piece { kind, spin: self.spin, rotation, x, y })
     }
 
     /// [`DetachedPiece::under`], with an error if `rules` have no such piece.
-    #[inline]
+    #[inline(always)]
     pub fn attach(&self, rules: &Rules) -> Result<Piece> {
-        self.under(rules).ok_or_else(|| {
-            ErrorKind::IllegalMove.because(format!("{self} is not a piece of this board's rules"))
-        })
+        self.under(rules).ok_or_else(|| self.foreign_error())
+    }
+
+    #[cold]
+    fn foreign_error(&self) -> Error {
+        ErrorKind::IllegalMove.because(format!("{self} is not a piece of this board's rules"))
     }
 
     fn identity(&self) -> (Kind, Spin, Rotation, Offset, u32) {

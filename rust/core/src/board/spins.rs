@@ -12,13 +12,17 @@ pub(super) const ESCAPES: [Offset; 3] = [(-1, 0), (1, 0), (0, 1)];
 /// if that was a turn.
 #[inline(always)]
 pub(super) fn judge(rules: &Rules, grid: &Grid, piece: Piece, turned: Option<Grade>) -> Spin {
-    // Most moves are in the open, where no cell next to any box is filled or above the ceiling.
-    let y = i32::from(piece.y);
-    let is_in_the_open = y - 3 >= grid.stack_height() as i32 && y + 3 < grid.height() as i32;
-    if is_in_the_open {
+    // Most moves need no look at the cells: they are no turn, or their kind cannot spin.
+    let tests = &rules.definition(piece.kind).spins;
+    if (turned.is_none() && tests.needs_turn) || !tests.can_spin() {
         return Spin::None;
     }
-    judge_by(&rules.definition(piece.kind).spins, piece.shape(rules), grid, piece, turned)
+    // Nor do those in the open, where no cell next to any box is filled or above the ceiling.
+    let y = i32::from(piece.y);
+    if y - 3 >= grid.stack_height() as i32 && y + 3 < grid.height() as i32 {
+        return Spin::None;
+    }
+    judge_by(tests, piece.shape(rules), grid, piece, turned)
 }
 
 /// [`judge`] by any `tests`, for a `piece` with this `shape`.

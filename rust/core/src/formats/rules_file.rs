@@ -77,13 +77,13 @@ impl Rules {
 
     /// The preset nearest to these rules, and the changes that make it into them.
     pub fn nearest_preset(&self) -> (&'static str, Table) {
-        let own = self.to_table();
+        let table = self.to_table();
         let changes = PRESETS.iter().map(|(name, preset)| {
-            let mut changes = difference(&preset.to_table(), &own);
+            let mut changes = difference(&preset.to_table(), &table);
             // Rows that would follow another change have to be pinned.
             if preset.replace(changes.clone()).ok().as_ref() != Some(self) {
                 changes.extend(
-                    ["spawn_row", "visible_rows"].map(|key| (key.into(), own[key].clone())),
+                    ["spawn_row", "visible_rows"].map(|key| (key.into(), table[key].clone())),
                 );
             }
             (*name, changes)
@@ -93,7 +93,7 @@ impl Rules {
 }
 
 fn find<'a>(name: &str, presets: &'a [Preset]) -> Result<&'a Arc<Rules>> {
-    let preset = presets.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
+    let preset = presets.iter().find(|(preset, _)| preset.eq_ignore_ascii_case(name));
     preset.map(|(_, rules)| rules).ok_or_else(|| {
         ErrorKind::Rules.because(unknown("preset", name, presets.iter().map(|preset| preset.0)))
     })
@@ -166,15 +166,15 @@ fn check_size(text: &str) -> Result<()> {
 fn compile(mut table: Table, presets: &[Preset]) -> Result<Rules> {
     let refuse = |key: &str, message: String| ErrorKind::Rules.because(message).under(key);
     // A misspelling of the two keys that only files have would otherwise get a misleading hint.
-    for own in ["version", "preset"] {
+    for word in ["version", "preset"] {
         let is_near =
-            |key: &&String| (1..=2).contains(&strsim::osa_distance(&key.to_lowercase(), own));
+            |key: &&String| (1..=2).contains(&strsim::osa_distance(&key.to_lowercase(), word));
         if let Some(key) = table.keys().filter(|key| key.len() < 16).find(is_near) {
-            return Err(refuse(key, format!("unknown option {key:?} (did you mean {own:?}?)")));
+            return Err(refuse(key, format!("unknown option {key:?} (did you mean {word:?}?)")));
         }
     }
-    let mut take = |own: &str| {
-        let key = table.keys().find(|key| key.eq_ignore_ascii_case(own))?.clone();
+    let mut take = |name: &str| {
+        let key = table.keys().find(|key| key.eq_ignore_ascii_case(name))?.clone();
         table.remove(&key)
     };
     match take("version") {
@@ -209,12 +209,12 @@ fn locate(table: &DeTable<'_>, path: &[String]) -> Option<usize> {
     deeper.or(Some(key.span().start))
 }
 
-/// The entries of `own` that `base` lacks or has otherwise.
-fn difference(base: &Table, own: &Table) -> Table {
-    let changed = own.iter().filter(|&(key, value)| base.get(key) != Some(value));
+/// The entries of `table` that `base` lacks or has otherwise.
+fn difference(base: &Table, table: &Table) -> Table {
+    let changed = table.iter().filter(|&(key, value)| base.get(key) != Some(value));
     let change = |(key, value): (&String, &Value)| match (base.get(key), value) {
-        (Some(Value::Table(base)), Value::Table(own)) => {
-            (key.clone(), difference(base, own).into())
+        (Some(Value::Table(base)), Value::Table(table)) => {
+            (key.clone(), difference(base, table).into())
         }
         _ => (key.clone(), value.clone()),
     };

@@ -63,13 +63,13 @@ fn read_table(
     }
     for (index, (key, entry)) in table.iter().enumerate() {
         let known =
-            keys.map(|keys| keys.iter().find(|own| own.eq_ignore_ascii_case(key)).ok_or(keys));
+            keys.map(|keys| keys.iter().find(|known| known.eq_ignore_ascii_case(key)).ok_or(keys));
         match known {
             _ if table.keys().take(index).any(|other| other.eq_ignore_ascii_case(key)) => {
                 refuse("is given twice")
             }
             Some(Err(keys)) => refuse(unknown("option", key, keys)),
-            Some(Ok(own)) => set(own, entry),
+            Some(Ok(known)) => set(known, entry),
             None => set(key, entry),
         }
         .map_err(|error| error.under(key))?;

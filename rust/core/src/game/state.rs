@@ -135,14 +135,14 @@ impl State {
     }
 
     /// Begins the next turn, and returns the kind that is to spawn.
-    #[inline]
+    #[inline(always)]
     pub fn next_kind(&mut self) -> KindId {
         self.position.begin_turn(&self.rules);
         self.dealer.deal(&self.rules)
     }
 
     /// Puts a piece of `kind` into hold if that is allowed, and returns the kind that is to spawn.
-    #[inline]
+    #[inline(always)]
     pub fn hold(&mut self, kind: KindId) -> Option<KindId> {
         self.position.hold(&self.rules, kind, || Some(self.dealer.deal(&self.rules)))
     }

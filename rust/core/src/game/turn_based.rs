@@ -55,7 +55,7 @@ impl Game {
     }
 
     /// Refuses a `placement` that [`Game::place`] would.
-    #[inline]
+    #[inline(always)]
     pub fn check_placement(&self, placement: Piece) -> Result<()> {
         self.position().check_placement(self.rules(), placement, Some(self.state.dealer.peek()))
     }
@@ -95,7 +95,7 @@ impl Game {
     }
 
     /// [`Game::place`] for one of [`Game::placements`].
-    #[inline]
+    #[inline(always)]
     pub(crate) fn place_unchecked(&mut self, placement: Piece) -> Lock {
         self.record(Input::Place(placement));
         if let Some(other) = self.piece().filter(|piece| piece.kind != placement.kind) {
@@ -105,8 +105,8 @@ impl Game {
     }
 
     /// Brings in the next piece of the queue.
-    #[inline]
-    pub(super) fn next_piece(&mut self) {
+    #[inline(always)]
+    fn next_piece(&mut self) {
         let kind = self.state.next_kind();
         self.spawn(kind);
     }
@@ -139,10 +139,14 @@ impl Game {
         true
     }
 
+    #[inline(always)]
     fn hold(&mut self, piece: Piece) -> bool {
-        self.state.hold(piece.kind).map(|kind| self.spawn(kind)).is_some()
+        let Some(kind) = self.state.hold(piece.kind) else { return false };
+        self.spawn(kind);
+        true
     }
 
+    #[inline(always)]
     fn lock(&mut self, piece: Piece) -> Lock {
         let lock = self.state.lock(piece, ImmediateLock(&self.clock));
         self.clock.on_lock(&self.state.rules);

@@ -20,7 +20,7 @@ pub use perft::MAX_DEPTH;
 pub use set::Placements;
 
 use crate::board::{Field, Piece};
-use crate::rules::KindId;
+use crate::rules::{KindId, Rules, Spin};
 use crate::vector::Backend;
 
 /// Where a search for placements starts.
@@ -38,6 +38,11 @@ impl Start {
         match self {
             Self::New(kind) | Self::At(Piece { kind, .. }) => kind,
         }
+    }
+
+    #[inline(always)]
+    fn is_new(self, rules: &Rules) -> bool {
+        if let Self::At(piece) = self { piece.is_at_spawn(rules) } else { true }
     }
 }
 
@@ -82,12 +87,32 @@ impl Field<'_> {
         if let Answer::Count(count) = answer { count } else { unreachable!("it was asked") }
     }
 
-    /// Whether `piece`, which must fit, is one of the [`Field::placements`] from `start`. It tests
-    /// one bit of the kernel's result, without making the set.
-    #[inline]
+    /// Whether `piece` is one of the [`Field::placements`] from `start`. It tests one bit of the
+    /// kernel's result, without making the set.
+    #[inline(always)]
     pub fn is_placement(self, start: impl Into<Start>, piece: Piece) -> bool {
-        let (start, mut answer) = (start.into(), Answer::Contains(piece, false));
-        if start.kind() == piece.kind {
+        let start = start.into();
+        start.kind() == piece.kind
+            && (self.is_plain_drop(start, piece) || self.search_for(start, piece))
+    }
+
+    /// Whether a new piece can turn and shift above the stack, and then fall straight to `piece`.
+    /// Most placements are like that, and need no search.
+    #[inline(always)]
+    fn is_plain_drop(self, start: Start, piece: Piece) -> bool {
+        let (rules, grid) = (self.rules, self.grid);
+        let clear_sky = rules.tables(piece.kind).and_then(|tables| tables.clear_sky);
+        start.is_new(rules)
+            && Some(grid.stack_height()) <= clear_sky
+            && piece.spin == Spin::None
+            && piece.y < rules.definition(piece.kind).spawn.1
+            && grid.is_open_landing(piece.shape(rules), piece.x, piece.y)
+    }
+
+    #[inline(never)]
+    fn search_for(self, start: Start, piece: Piece) -> bool {
+        let mut answer = Answer::Contains(piece, false);
+        if self.fits(piece) {
             self.search(Backend::current(), start, &mut answer);
         }
         matches!(answer, Answer::Contains(_, true))
@@ -95,10 +120,7 @@ impl Field<'_> {
 
     #[inline(never)]
     fn search(self, backend: Backend, start: Start, answer: &mut Answer<'_>) {
-        let (kind, is_new) = match start {
-            Start::New(kind) => (kind, true),
-            Start::At(piece) => (piece.kind, piece.is_at_spawn(self.rules)),
-        };
+        let (kind, is_new) = (start.kind(), start.is_new(self.rules));
         let piece = || if let Start::At(piece) = start { Some(piece) } else { self.spawn(kind) };
         if let Some(tables) = self.rules.tables(kind).filter(|_| backend != Backend::Plain) {
             let is_open = is_new && Some(self.grid.stack_height()) <= tables.open_sky;

@@ -40,16 +40,6 @@ pub struct Placements {
     large: Option<Box<[[u64; MAX_WIDTH]; PLANES]>>,
 }
 
-/// The placements with one spin and rotation whose cells begin in one column.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Column {
-    /// `4 × spin + rotation`.
-    pub plane: usize,
-    pub left: usize,
-    /// The lowest row of each, as bits.
-    pub bottoms: u64,
-}
-
 impl Placements {
     /// An empty set.
     #[inline]
@@ -87,25 +77,32 @@ impl Placements {
     /// The pieces, in order.
     #[inline]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Piece> + Clone {
-        let first =
+        let piece =
             Piece { kind: self.kind, spin: Spin::None, rotation: Rotation::Spawn, x: 0, y: 0 };
-        let (mut next_plane, mut plane, mut columns, mut rows) = (0, 0, 0_u32, 0_u64);
-        let (mut piece, mut corner) = (first, (0, 0));
-        (0..self.count).map(move |_| {
-            if rows == 0 {
-                while columns == 0 {
-                    (plane, next_plane) = (next_plane % PLANES, next_plane + 1);
-                    (piece.spin, piece.rotation) = (Spin::ALL[plane / 4], Rotation::ALL[plane % 4]);
-                    (columns, corner) = (self.occupied[plane], self.rotations[plane % 4].1);
+        let (mut planes, mut plane, mut columns, mut rows) = (0_u32, 0, 0_u32, 0_u64);
+        for (index, &columns) in self.occupied.iter().enumerate() {
+            planes |= u32::from(columns != 0) << index;
+        }
+        let (mut piece, mut corner) = (piece, (0, 0));
+        (0..self.count).map(
+            #[inline(always)]
+            move |_| {
+                if rows == 0 {
+                    if columns == 0 {
+                        (plane, planes) = (planes.trailing_zeros() as usize, planes & (planes - 1));
+                        (piece.spin, piece.rotation) =
+                            (Spin::ALL[plane / 4], Rotation::ALL[plane % 4]);
+                        (columns, corner) = (self.occupied[plane], self.rotations[plane % 4].1);
+                    }
+                    let left = columns.trailing_zeros();
+                    columns &= columns - 1;
+                    (rows, piece.x) = (self.word(plane, left as usize), left as i8 - corner.0);
                 }
-                let left = columns.trailing_zeros();
-                columns &= columns - 1;
-                (rows, piece.x) = (self.word(plane, left as usize), left as i8 - corner.0);
-            }
-            let bottom = rows.trailing_zeros();
-            rows &= rows - 1;
-            Piece { y: bottom as i8 - corner.1, ..piece }
-        })
+                let bottom = rows.trailing_zeros();
+                rows &= rows - 1;
+                Piece { y: bottom as i8 - corner.1, ..piece }
+            },
+        )
     }
 
     /// The pieces, as a list.
@@ -114,12 +111,17 @@ impl Placements {
         self.iter().collect()
     }
 
-    /// Calls `visit` for each column of each plane that is not empty, in order.
-    #[inline]
-    pub(crate) fn for_each_column(&self, mut visit: impl FnMut(Column)) {
-        for (plane, &columns) in self.occupied.iter().enumerate() {
-            for left in bits(columns.into()).map(|left| left as usize) {
-                visit(Column { plane, left, bottoms: self.word(plane, left) });
+    /// Sets the byte of each placement to 1 in a `mask` of zeros, which goes by spin, rotation, left
+    /// column and bottom row, on a board of this size.
+    #[inline(always)]
+    pub(crate) fn expand(&self, (width, height): (usize, usize), mask: &mut [u8]) {
+        for plane in (0..PLANES).filter(|&plane| self.occupied[plane] != 0) {
+            let bytes = &mut mask[plane * width * height..][..width * height];
+            for (left, bytes) in bytes.chunks_exact_mut(height).enumerate() {
+                // Nearly every column has one placement or none, which this writes with no branch.
+                let rows = self.word(plane, left);
+                bytes[(rows.trailing_zeros() % u64::BITS) as usize] = u8::from(rows != 0);
+                bits(rows & rows.wrapping_sub(1)).for_each(|bottom| bytes[bottom as usize] = 1);
             }
         }
     }

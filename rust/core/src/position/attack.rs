@@ -16,21 +16,20 @@ pub(crate) fn attack_multiplier(rules: &Rules, time: Time) -> f64 {
 
 /// The attacks of a `clear`, in the order in which they are sent: three parts of a surge, the
 /// clear's own, and a perfect clear's. `tally` has already counted the clear, and `chain_before` is
-/// the back-to-back count before it. Most locks have no attack, and do not ask for the `multiplier`.
+/// the back-to-back count before it.
 #[inline]
 pub(super) fn attacks(
     rules: &Rules,
-    multiplier: impl FnOnce() -> f64,
+    multiplier: f64,
     clear: Clear,
     tally: &Tally,
     chain_before: u32,
-) -> Option<[u64; 5]> {
+) -> [u64; 5] {
     let attack = &rules.options().attack;
     let mut lines = clear.look_up([&attack.clears, &attack.minis, &attack.spins]) as f64;
     if clear.lines == 0 && lines == 0.0 {
-        return None;
+        return [0; 5];
     }
-    let multiplier = multiplier();
     if clear.lines > 0 {
         lines += back_to_back_bonus(attack, tally.back_to_back.saturating_sub(1));
         lines = with_combo(attack, lines, tally.combo - 1);
@@ -50,7 +49,7 @@ pub(super) fn attacks(
     let third = surge.saturating_add(1) / 3;
     let perfect =
         if clear.perfect { f64::from(attack.perfect_clear.get()) * multiplier } else { 0.0 };
-    Some([third, third, surge - 2 * third, lines as u64, perfect.round() as u64])
+    [third, third, surge - 2 * third, lines as u64, perfect.round() as u64]
 }
 
 /// The bonus for a clear that follows `earlier` difficult ones in a row.

@@ -205,7 +205,7 @@ impl Position {
 
     /// Plays one of the [`Position::placements`], holding first if it must, and spawns the next
     /// piece if that is known. Any other piece is refused, and nothing changes.
-    #[inline]
+    #[inline(always)]
     pub fn play(
         &mut self,
         rules: &Rules,
@@ -218,7 +218,7 @@ impl Position {
 
     /// [`Position::play`] that trusts the caller: `piece` must fit, and be of a kind that can be
     /// played. Otherwise it may panic, or give a position that no game could reach.
-    #[inline]
+    #[inline(always)]
     pub fn play_unchecked(
         &mut self,
         rules: &Rules,
@@ -256,56 +256,65 @@ impl Position {
     }
 
     /// Refuses a `piece` that is not a placement of a [playable](Position::playable) piece.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check_placement(
         &self,
         rules: &Rules,
         piece: Piece,
         next: Option<KindId>,
     ) -> Result<()> {
-        let start = self.start_of(rules, piece, next)?;
-        if self.field(rules).is_placement(start, piece) {
-            return Ok(());
+        match self.playable_of_kind(rules, piece.kind, next) {
+            Some(start) if self.field(rules).is_placement(start, piece) => Ok(()),
+            _ => Err(self.refusal(rules, piece, next)),
         }
-        let reason = format!("no inputs lock it there with the spin {}", piece.spin.name());
-        Err(refusal(rules, piece, &reason))
     }
 
-    /// The [playable](Position::playable) piece of the same kind as `piece`. Refused if there is
-    /// none, or `piece` does not fit.
-    #[inline]
-    pub(crate) fn start_of(
+    /// Refuses a `piece` that does not fit, or is not of a [playable](Position::playable) kind.
+    pub(crate) fn check_kind_and_fit(
         &self,
         rules: &Rules,
         piece: Piece,
         next: Option<KindId>,
-    ) -> Result<Piece> {
-        self.field(rules).check_fit(piece)?;
-        let is_alike = |start: &Piece| start.kind == piece.kind;
-        let start = self.piece().filter(is_alike);
-        start.or_else(|| self.piece_after_hold(rules, next).filter(is_alike)).ok_or_else(|| {
-            let starts = self.playable(rules, next).into_iter().flatten();
-            let kinds: Vec<_> = starts.map(|start| start.detach(rules).kind.to_string()).collect();
-            let reason = match self.player.phase {
-                Phase::Falling(_) => &format!("only {} can be played now", kinds.join(" or ")),
-                Phase::Waiting => "no piece is in play, as the next piece has not spawned",
-                Phase::Over => "the game is over",
-            };
-            refusal(rules, piece, reason)
-        })
+    ) -> Result<()> {
+        match self.playable_of_kind(rules, piece.kind, next) {
+            Some(_) => self.field(rules).check_fit(piece),
+            None => Err(self.refusal(rules, piece, next)),
+        }
     }
 
-    #[inline]
+    #[inline(always)]
+    fn playable_of_kind(&self, rules: &Rules, kind: KindId, next: Option<KindId>) -> Option<Piece> {
+        match self.piece() {
+            Some(in_play) if in_play.kind == kind => Some(in_play),
+            _ => self.piece_after_hold(rules, next).filter(|start| start.kind == kind),
+        }
+    }
+
+    /// Says why `piece` cannot be played.
+    #[cold]
+    fn refusal(&self, rules: &Rules, piece: Piece, next: Option<KindId>) -> Error {
+        if let Err(misfit) = self.field(rules).check_fit(piece) {
+            return misfit;
+        }
+        let starts = self.playable(rules, next).into_iter().flatten();
+        let kinds: Vec<_> = starts.map(|start| start.detach(rules).kind.to_string()).collect();
+        let reason = match self.player.phase {
+            Phase::Falling(_) if self.playable_of_kind(rules, piece.kind, next).is_some() => {
+                &format!("no inputs lock it there with the spin {}", piece.spin.name())
+            }
+            Phase::Falling(_) => &format!("only {} can be played now", kinds.join(" or ")),
+            Phase::Waiting => "no piece is in play, as the next piece has not spawned",
+            Phase::Over => "the game is over",
+        };
+        ErrorKind::IllegalMove.because(format!("cannot place {}: {reason}", piece.detach(rules)))
+    }
+
+    #[inline(always)]
     fn piece_after_hold(&self, rules: &Rules, next: Option<KindId>) -> Option<Piece> {
         let in_play = self.piece()?.kind;
         let kind = { self.player.hold }.swap(rules, in_play, || next)?;
         if kind == in_play { None } else { self.spawn_place(rules, kind) }
     }
-}
-
-#[cold]
-fn refusal(rules: &Rules, piece: Piece, reason: &str) -> Error {
-    ErrorKind::IllegalMove.because(format!("cannot place {}: {reason}", piece.detach(rules)))
 }
 
 #[cfg(test)]

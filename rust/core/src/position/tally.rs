@@ -77,13 +77,19 @@ impl Tally {
         (1..=self.level).contains(&options.levels.goal.get())
     }
 
-    /// Counts a lock in the combo and the back-to-back chain.
-    #[inline]
-    fn count_chain(&mut self, options: &Options, clear: Clear) {
-        if clear.lines == 0 {
-            (self.combo, self.combo_surplus) = (0, 0);
-            return;
+    /// Counts a lock.
+    #[inline(always)]
+    pub(super) fn count_lock(&mut self, options: &Options, clear: Clear) {
+        self.pieces = self.pieces.saturating_add(1);
+        match clear.lines {
+            0 => (self.combo, self.combo_surplus) = (0, 0),
+            _ => self.count_clear(options, clear),
         }
+    }
+
+    fn count_clear(&mut self, options: &Options, clear: Clear) {
+        self.lines = self.lines.saturating_add(clear.lines.into());
+        self.level = self.level_after(options, clear.lines);
         self.combo = self.combo.saturating_add(1);
         self.combo_surplus = self.combo_surplus.saturating_add(clear.lines - 1);
         self.back_to_back = match options.attack.perfect_clear_chain.get() {
@@ -93,23 +99,15 @@ impl Tally {
         };
     }
 
-    /// Counts a lock, after `soft_rows` of soft drop that have not scored yet. Returns its points.
-    #[inline]
-    pub(super) fn count_lock(&mut self, options: &Options, clear: Clear, soft_rows: u32) -> u64 {
-        let level_before = self.level;
-        self.pieces = self.pieces.saturating_add(1);
-        self.count_chain(options, clear);
-        if clear.lines > 0 {
-            self.lines = self.lines.saturating_add(clear.lines.into());
-            self.level = self.level_after(options, clear.lines);
-        }
-        if clear.lines == 0
-            && clear.spin == Spin::None
-            && soft_rows == 0
-            && options.score.clears.continued(0) == 0
-        {
-            return 0;
-        }
+    /// The points for a `clear` that has been counted, with `soft_rows` of soft drop that have not
+    /// scored yet.
+    pub(super) fn points(
+        &self,
+        options: &Options,
+        clear: Clear,
+        level_before: u32,
+        soft_rows: u32,
+    ) -> u64 {
         let (lines, soft_rows) = (u128::from(clear.lines), u128::from(soft_rows));
         let points = match options.score.system {
             ScoreSystem::Guideline => self.table_points(options, clear) * u128::from(level_before),

@@ -6,23 +6,29 @@ use super::attack::attacks;
 use super::hold::Hold;
 use super::lock::Lock;
 use super::supply::{IncomingAttack, Supply};
-use super::tally::Clear;
+use super::tally::{Clear, Tally};
 use super::{Phase, Position};
 use crate::board::{Cleared, Colours, Piece};
 use crate::geometry::{Rotation, Turn, low_bits};
-use crate::rules::{Grade, KindId, Rules};
+use crate::rules::{Grade, KindId, Rules, Spin};
 
 impl Position {
     /// Where a new piece of `kind` would appear; `None` if it is blocked. Under `clutch`, a piece
     /// that follows a clear takes the first free height.
     #[inline(always)]
     pub(crate) fn spawn_place(&self, rules: &Rules, kind: KindId) -> Option<Piece> {
+        match self.field(rules).spawn(kind) {
+            None if rules.options().clutch && self.player.tally.combo > 0 => {
+                self.clutch(rules, kind)
+            }
+            usual => usual,
+        }
+    }
+
+    #[cold]
+    fn clutch(&self, rules: &Rules, kind: KindId) -> Option<Piece> {
         let field = self.field(rules);
-        field.spawn(kind).or_else(|| {
-            let has_clutch = rules.options().clutch && self.player.tally.combo > 0;
-            let lifts = if has_clutch { self.grid.height() as i8 } else { 0 };
-            (1..lifts).find_map(|lift| field.appear(kind, Rotation::Spawn, lift))
-        })
+        (1..field.grid.height() as i8).find_map(|lift| field.appear(kind, Rotation::Spawn, lift))
     }
 
     /// Puts a new piece of `kind` in play, with its `initial_turn` made if it fits that way.
@@ -35,7 +41,10 @@ impl Position {
         initial_turn: Option<Turn>,
     ) -> Option<Piece> {
         let turned = |turn| self.field(rules).appear(kind, Rotation::Spawn.turned(turn), 0);
-        let piece = initial_turn.and_then(turned).or_else(|| self.spawn_place(rules, kind));
+        let piece = match initial_turn.and_then(turned) {
+            None => self.spawn_place(rules, kind),
+            turned => turned,
+        };
         self.player.phase = piece.map_or(Phase::Over, Phase::Falling);
         piece
     }
@@ -70,15 +79,13 @@ impl Position {
     ) -> Lock {
         let (options, before) = (rules.options(), self.player.tally);
         let clear = self.clear_rows(rules, piece, supply.colours());
-        let score = self.player.tally.count_lock(options, clear, soft_rows);
-        let (tally, mut attack, mut sent) = (self.player.tally, 0_u64, 0_u64);
-        let multiplier = || supply.attack_multiplier();
-        if let Some(parts) = attacks(rules, multiplier, clear, &tally, before.back_to_back) {
-            for part in parts.into_iter().filter(|&part| part > 0) {
-                attack = attack.saturating_add(part);
-                sent = sent.saturating_add(self.cancel(part, before.is_opener(options), supply));
-            }
-        }
+        self.player.tally.count_lock(options, clear);
+        let is_plain = clear.lines == 0 && piece.spin == Spin::None && soft_rows == 0;
+        let [score, attack, sent] = match is_plain && !rules.rewards_every_lock() {
+            true => [0; 3],
+            false => self.reward(rules, clear, &before, soft_rows, supply),
+        };
+        let tally = self.player.tally;
         (self.player.hold, self.player.phase) = (Hold::new(rules, self.held()), Phase::Waiting);
 
         if tally.has_reached_goal(options) || (clear.lines == 0 && is_lock_out(rules, piece)) {
@@ -141,22 +148,57 @@ impl Position {
     /// Adds `piece` to the stack and clears the rows that are full.
     #[inline(always)]
     fn clear_rows(&mut self, rules: &Rules, piece: Piece, colours: Option<&mut Colours>) -> Clear {
-        // An avalanche moves cells between rows, so only colours can say where the garbage goes.
-        let mut painted = None;
-        if colours.is_none() && self.player.garbage_rows != 0 && rules.avalanches_on(piece.spin) {
-            painted = Some(Box::new(Colours::painted(&self.grid, self.player.garbage_rows)));
-        }
-        let cleared = self.grid.lock(rules, piece);
-        let mut garbage = self.player.garbage_rows & cleared.rows != 0;
-        Cleared::remove(cleared.rows, std::slice::from_mut(&mut self.player.garbage_rows));
-        if let Some(colours) = colours.or(painted.as_deref_mut()) {
-            let held_garbage = colours.lock(rules, piece, cleared);
-            if cleared.avalanche_floor.is_some() {
-                (garbage, self.player.garbage_rows) = (held_garbage, garbage_rows(rules, colours));
+        let (cleared, garbage) = if self.player.garbage_rows != 0 && rules.avalanches_on(piece.spin)
+        {
+            self.clear_with_avalanche(rules, piece, colours)
+        } else {
+            let cleared = self.grid.lock(rules, piece);
+            if let Some(colours) = colours {
+                colours.lock(rules, piece, cleared);
             }
-        }
+            let garbage = self.player.garbage_rows & cleared.rows != 0;
+            Cleared::remove(cleared.rows, std::slice::from_mut(&mut self.player.garbage_rows));
+            (cleared, garbage)
+        };
         let perfect = cleared.lines > 0 && self.grid.stack_height() == 0;
         Clear { lines: cleared.lines, spin: piece.spin, perfect, garbage }
+    }
+
+    /// An avalanche moves cells between rows, so only colours can say where the garbage goes. With
+    /// none, every cell of a row that holds garbage counts as garbage. Also returns whether any went.
+    #[cold]
+    fn clear_with_avalanche(
+        &mut self,
+        rules: &Rules,
+        piece: Piece,
+        colours: Option<&mut Colours>,
+    ) -> (Cleared, bool) {
+        let mut painted = Colours::painted(&self.grid, self.player.garbage_rows);
+        let (colours, cleared) = (colours.unwrap_or(&mut painted), self.grid.lock(rules, piece));
+        let held_garbage = colours.lock(rules, piece, cleared);
+        self.player.garbage_rows = garbage_rows(rules, colours);
+        (cleared, held_garbage)
+    }
+
+    /// The points, the attack and the rows sent for a `clear` that the tally has counted since it
+    /// stood at `before`. The attack cancels garbage.
+    #[inline(never)]
+    fn reward(
+        &mut self,
+        rules: &Rules,
+        clear: Clear,
+        before: &Tally,
+        soft_rows: u32,
+        supply: &mut impl Supply,
+    ) -> [u64; 3] {
+        let (options, tally) = (rules.options(), self.player.tally);
+        let (mut attack, mut sent) = (0_u64, 0_u64);
+        let parts = attacks(rules, supply.attack_multiplier(), clear, &tally, before.back_to_back);
+        for part in parts.into_iter().filter(|&part| part > 0) {
+            attack = attack.saturating_add(part);
+            sent = sent.saturating_add(self.cancel(part, before.is_opener(options), supply));
+        }
+        [tally.points(options, clear, before.level, soft_rows), attack, sent]
     }
 
     /// Cancels waiting garbage with `attack`, and returns what is left to send. In the opener, a
@@ -173,6 +215,7 @@ impl Position {
     }
 
     /// Lets in the garbage that is ready, up to the rules' cap.
+    #[inline(never)]
     fn admit_garbage(&mut self, rules: &Rules, supply: &mut impl Supply) {
         let cap = rules.options().garbage.cap.get();
         let mut room = if cap == 0 { u32::MAX } else { cap };

@@ -131,13 +131,13 @@ impl PlayerView {
     }
 
     /// The position, for a search that steps it with [`PlayerView::upcoming`].
-    #[inline]
+    #[inline(always)]
     pub fn position(&self) -> Position {
         Position { player: self.player, grid: self.grid.unpack() }
     }
 
     /// The pieces and the garbage that are known to come.
-    #[inline]
+    #[inline(always)]
     pub fn upcoming(&self) -> Upcoming<'_> {
         let Known { queue, attacks, multiplier, .. } = &*self.known;
         Upcoming {
@@ -198,7 +198,7 @@ impl PlayerView {
 
     /// The view after one of the [`PlayerView::placements`], and what that piece did.
     /// Any other piece is refused.
-    #[inline]
+    #[inline(always)]
     pub fn play(&self, piece: Piece) -> Result<(Self, Lock)> {
         let (mut position, mut upcoming) = (self.position(), self.upcoming());
         let lock = position.play(self.rules(), piece, &mut upcoming)?;
@@ -208,14 +208,21 @@ impl PlayerView {
     /// [`PlayerView::play`] for a move that another engine has judged. It does not ask whether
     /// `piece` can get there, and refuses it only if it does not fit or its kind cannot be played.
     pub fn play_unchecked(&self, piece: Piece) -> Result<(Self, Lock)> {
-        self.position().start_of(self.rules(), piece, self.upcoming().queue.first().copied())?;
+        self.position().check_kind_and_fit(
+            self.rules(),
+            piece,
+            self.upcoming().queue.first().copied(),
+        )?;
         Ok(self.child(piece))
     }
 
     /// What [`PlayerView::play`] gives for each of the placements, in order.
     #[inline]
     pub fn children(&self) -> impl ExactSizeIterator<Item = (Self, Lock)> {
-        self.placements().into_iter().map(|piece| self.child(piece))
+        self.placements().into_iter().map(
+            #[inline(always)]
+            |piece| self.child(piece),
+        )
     }
 
     #[inline(always)]

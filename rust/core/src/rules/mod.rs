@@ -51,6 +51,7 @@ pub struct Rules {
     dealt: Vec<KindId>,
     frame: Time,
     spawn_floor: u32,
+    rewards_every_lock: bool,
 }
 
 impl Rules {
@@ -64,6 +65,9 @@ impl Rules {
                 .map(|definition| Tables::compile(definition, size))
                 .collect(),
             spawn_floor: definitions.iter().map(Definition::spawn_row).min().unwrap_or(0),
+            rewards_every_lock: [&options.score.clears, &options.attack.clears]
+                .iter()
+                .any(|table| table.continued(0) > 0),
             definitions,
             dealt: Vec::new(),
             frame: Time::SECOND.divided(options.timing.frame_rate.get()),
@@ -93,6 +97,12 @@ impl Rules {
         self.spawn_floor
     }
 
+    /// Whether a lock that is no spin and clears nothing can still score or attack.
+    #[inline]
+    pub(crate) fn rewards_every_lock(&self) -> bool {
+        self.rewards_every_lock
+    }
+
     /// Whether a clear with this `spin` starts an avalanche.
     #[inline]
     pub(crate) fn avalanches_on(&self, spin: Spin) -> bool {
@@ -111,7 +121,7 @@ impl Rules {
     }
 
     /// The number of `kind`, if it exists under these rules.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, kind: Kind) -> Option<KindId> {
         self.kinds().find(|(_, definition)| definition.kind == kind).map(|(id, _)| id)
     }

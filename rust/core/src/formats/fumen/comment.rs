@@ -54,9 +54,9 @@ impl Comment {
 
     /// The held piece and the pieces to play, if it is a quiz.
     pub fn quiz(&self) -> Option<(Option<char>, impl Iterator<Item = char>)> {
-        let mut own = self.clone();
-        let [held, current] = own.begin_quiz()?;
-        Some((held, current.into_iter().chain(std::iter::from_fn(move || own.take()))))
+        let mut quiz = self.clone();
+        let [held, current] = quiz.begin_quiz()?;
+        Some((held, current.into_iter().chain(std::iter::from_fn(move || quiz.take()))))
     }
 
     /// Whether every reader derives the next page's comment from this one as we do. They differ
@@ -67,10 +67,10 @@ impl Comment {
             Some(_) => is_queue(self.rest()),
             None if !self.rest().starts_with("#Q=") => true,
             None => {
-                let mut own = self.clone();
-                own.begin_quiz().is_some_and(|[_, current]| current.is_some())
-                    && own == *self
-                    && own.is_portable()
+                let mut quiz = self.clone();
+                quiz.begin_quiz().is_some_and(|[_, current]| current.is_some())
+                    && quiz == *self
+                    && quiz.is_portable()
             }
         }
     }
