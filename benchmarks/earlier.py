@@ -4,7 +4,9 @@ It uses only what the first release had, so that any release can be the peer.
 """
 
 import contextlib
+import cProfile
 import io
+import pstats
 import runpy
 import sys
 from collections.abc import Callable
@@ -20,11 +22,19 @@ def placement_steps() -> Callable[[], int]:
 
 
 def example(path: str) -> Callable[[], int]:
-    """Its count is the score of the example's game, which both sides must reach."""
+    """It counts the moves that the example tries, as the boards that it weighs in a first run."""
+
+    def play() -> None:
+        with contextlib.redirect_stdout(io.StringIO()):
+            runpy.run_path(path)
+
+    with cProfile.Profile() as profile:
+        play()
+    tried = int(pstats.Stats(profile).get_stats_profile().func_profiles["untidiness"].ncalls)
 
     def run() -> int:
-        with contextlib.redirect_stdout(io.StringIO()):
-            return int(runpy.run_path(path)["game"].score)
+        play()
+        return tried
 
     return run
 

@@ -1,8 +1,5 @@
 """Time positions, batches and the example bot beside their peers. See docs/performance.md."""
 
-import contextlib
-import io
-import runpy
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -34,16 +31,6 @@ def botris_rows(boards: list[mk.Board]) -> Iterator[Row]:
         yield Row(name, "moves", parts, peers, counts_agree=False)
 
 
-def moves_tried_by_the_example() -> int:
-    with contextlib.redirect_stdout(io.StringIO()):
-        example = runpy.run_path(str(EXAMPLE))
-    game, tried = mk.Game(seed=example["game"].seed), 0
-    while game.score < example["game"].score:
-        tried += len(game.placements())
-        game.place(example["choose"](game.position))
-    return tried
-
-
 def earlier_rows(python: Path, example: Path, boards: Path) -> Iterator[Row]:
     def row(name: str, unit: str, *ours: object, theirs: tuple[object, ...] = ()) -> Row:
         script = HERE / "earlier.py"
@@ -51,8 +38,8 @@ def earlier_rows(python: Path, example: Path, boards: Path) -> Iterator[Row]:
         return Row(name, unit, [program(sys.executable, script, *ours)] * 3, peers)
 
     yield row("Batched placement steps, with masks", "steps", "placement_steps")
-    bot = row("`examples/bot.py`", "moves", "example", EXAMPLE, theirs=("example", example))
-    yield bot._replace(operations=moves_tried_by_the_example())
+    bot = row("`examples/bot.py`, for each move tried", "moves", "example", EXAMPLE, theirs=("example", example))
+    yield bot._replace(counts_agree=False)
     yield row("`board.placements(kind)`", "calls", "placements", boards)
     yield row("Perft", "nodes", "perft")
     yield row("`perfect_clear_rate`", "solved queues", "solver")

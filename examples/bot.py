@@ -1,6 +1,6 @@
 """A bot in thirty lines: it plays the placement that leaves the tidiest board."""
 
-from operator import sub
+from math import dist
 
 import minokit as mk
 
@@ -9,8 +9,8 @@ def untidiness(position: mk.Position) -> float:
     """Weigh the stack's height, its holes and the steps in its surface."""
     board = position.board
     heights = board.heights
-    steps: int = sum(map(abs, map(sub, heights, heights[1:])))
-    return sum(heights) + 4 * board.holes + 0.5 * steps
+    steps = dist(heights[:-1], heights[1:])
+    return sum(heights) + 4 * board.holes + steps
 
 
 def choose(position: mk.Position) -> mk.Piece:

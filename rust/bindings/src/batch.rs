@@ -67,9 +67,10 @@ impl Seeds {
 /// A copy of `values`, each of which must be from 0 to `most`. Another thread could change the
 /// caller's array after it has been checked.
 fn unsigned(name: &str, values: &[i64], most: u32) -> PyResult<Vec<u32>> {
-    let is_wrong = |&value: &i64| value as u64 > most.into();
-    if values.iter().fold(false, |any, value| any | is_wrong(value))
-        && let Some((index, value)) = values.iter().enumerate().find(|(_, value)| is_wrong(value))
+    // A number in range leaves the top bit clear both in itself and in its distance from `most`.
+    let signs = |&value: &i64| value | i64::from(most).wrapping_sub(value);
+    if values.iter().fold(0, |all, value| all | signs(value)) < 0
+        && let Some((index, value)) = values.iter().enumerate().find(|(_, value)| signs(value) < 0)
     {
         let message = format!("{name}[{index}] must be from 0 to {most}, not {value}");
         return Err(PyValueError::new_err(message));

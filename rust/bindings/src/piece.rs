@@ -146,7 +146,7 @@ impl PieceCache {
         rules: &minokit::Rules,
         piece: minokit::Piece,
     ) -> PyResult<&Py<Piece>> {
-        get_or_make(self.slot(piece), || Py::new(py, Piece::new(py, piece.detach(rules))?))
+        get_or_make(self.slot(piece), move || Py::new(py, Piece::new(py, piece.detach(rules))?))
     }
 
     /// A list of the objects for `pieces`.
@@ -157,7 +157,14 @@ impl PieceCache {
         rules: &minokit::Rules,
         pieces: impl ExactSizeIterator<Item = minokit::Piece>,
     ) -> PyResult<Bound<'py, PyList>> {
-        PyList::new(py, pieces.map(|piece| ListItem { cache: self, rules, piece }))
+        // An item is a bare pointer, which stays in a register, so an error is kept aside.
+        let mut outcome = Ok(());
+        let objects = pieces.map(
+            #[inline(always)]
+            |piece| self.get(py, rules, piece).map_err(|error| outcome = Err(error)).ok(),
+        );
+        let list = PyList::new(py, objects);
+        outcome.and(list)
     }
 
     #[inline(always)]
@@ -166,23 +173,5 @@ impl PieceCache {
             .get_or_init(|| (0..self.slots).map(|_| OnceLock::new()).collect());
         let [x, y] = [piece.x, piece.y].map(|place| MARGIN.wrapping_add_signed(place.into()));
         &plane[y * self.columns + x]
-    }
-}
-
-/// A piece on its way into a list.
-struct ListItem<'a> {
-    cache: &'a PieceCache,
-    rules: &'a minokit::Rules,
-    piece: minokit::Piece,
-}
-
-impl<'py> IntoPyObject<'py> for ListItem<'_> {
-    type Target = Piece;
-    type Output = Bound<'py, Piece>;
-    type Error = PyErr;
-
-    #[inline]
-    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        Ok(self.cache.get(py, self.rules, self.piece)?.bind(py).clone())
     }
 }

@@ -5,6 +5,9 @@ use crate::named::{Named, named};
 /// The side of the largest box that a piece may have.
 pub const MAX_BOX: i8 = 5;
 
+/// The columns of a standard board, for which some work has a quicker way.
+pub const STANDARD_WIDTH: usize = 10;
+
 /// A displacement, or a cell of a box: (x, y).
 pub type Offset = (i8, i8);
 

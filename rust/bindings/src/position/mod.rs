@@ -176,8 +176,15 @@ impl Position {
     }
 
     #[doc = docstring!("Position.play")]
-    fn play(&self, piece: &Any<'_>) -> PyResult<Self> {
-        Ok(self.after(piece.py(), self.view.play(self.attached(piece)?).or_raise()?))
+    fn play<'py>(&self, piece: &Any<'py>) -> PyResult<Bound<'py, Self>> {
+        let py = piece.py();
+        self.view
+            .play_then(
+                self.attached(piece)?,
+                #[inline(always)]
+                |view, lock| Bound::new(py, self.after(py, (view, lock))),
+            )
+            .or_raise()?
     }
 
     #[doc = docstring!("Position.play_unchecked")]

@@ -5,14 +5,16 @@ use std::sync::Arc;
 
 use super::afterstates::Afterstates;
 use super::layout::{Layout, STATE, Views, take};
+use super::masks::write_masks;
 use super::slot::{Move, Outcome, Schedule, Slot};
 use crate::board::Action;
 use crate::cancel::Cancel;
 use crate::error::{ErrorKind, Result};
 use crate::game::{Game, Seed, Setup};
+use crate::geometry::bits;
 use crate::memory::check_room;
 use crate::named::Named;
-use crate::pool::share;
+use crate::pool::{cores, share};
 use crate::position::IncomingAttack;
 use crate::rules::Rules;
 use crate::time::Time;
@@ -21,9 +23,11 @@ use crate::vector::Backend;
 /// The key action that makes no input.
 pub const WAIT: usize = Action::ALL.len();
 
-/// The games that a thread takes at a time: few enough to stay in a fast cache from their step until
-/// they are observed.
-const PART: usize = 128;
+/// The games that a thread takes at a time: enough to fill the lanes for each kind.
+const PART: usize = 256;
+
+/// Those that take a key together: few enough to stay in the fastest cache until they are observed.
+const KEY_PART: usize = u64::BITS as usize;
 
 /// What the actions of a step stand for.
 #[derive(Clone, Copy, Debug)]
@@ -192,9 +196,8 @@ impl Games {
     fn check(&self, name: &str, values: &[u32], most: u32) -> Result<()> {
         let message = if values.len() != self.slots.len() {
             format!("{name} must have {} items, not {}", self.slots.len(), values.len())
-        } else if values.iter().fold(false, |any, &value| any | (value > most))
-            && let Some(index) = values.iter().position(|&value| value > most)
-        {
+        } else if values.iter().fold(0, |highest, &value| value.max(highest)) > most {
+            let index = values.iter().take_while(|&&value| value <= most).count();
             format!("{name}[{index}] must be from 0 to {most}, not {}", values[index])
         } else {
             return Ok(());
@@ -205,7 +208,13 @@ impl Games {
     fn run(&mut self, step: Option<(Moves, &[u32])>, mut views: Views<'_>) {
         let (layout, schedule) = (&self.layout, &self.schedule);
         let (mut outcomes, mut pieces) = (&mut self.outcomes[..], &mut self.pieces[..]);
-        let parts = self.slots.chunks_mut(PART).zip((0..).step_by(PART)).map(|(slots, start)| {
+        if !views.mask.is_empty() {
+            // One long fill need not read the memory first, so it is faster than one for each game.
+            let size = views.mask.len().div_ceil(self.threads.clamp(1, cores()));
+            share(self.threads, views.mask.chunks_mut(size), |masks| masks.fill(0));
+        }
+        let size = if let Some((Moves::Keys(_), _)) = step { KEY_PART } else { PART };
+        let parts = self.slots.chunks_mut(size).zip((0..).step_by(size)).map(|(slots, start)| {
             let count = slots.len();
             let (outcomes, pieces) =
                 (take(&mut outcomes, count), take(&mut pieces, count * layout.pieces));
@@ -248,17 +257,16 @@ impl Part<'_> {
     #[inline(always)]
     fn press_keys(&mut self, actions: &[u32], time: Time) {
         // Games with the same key go one after another, so that the CPU can foresee their branches.
-        let (mut groups, mut counts) = ([[0_u8; PART]; WAIT + 1], [0; WAIT + 1]);
+        let mut groups = [0_u64; WAIT + 1];
         for (index, &action) in actions.iter().enumerate() {
-            groups[action as usize][counts[action as usize]] = index as u8;
-            counts[action as usize] += 1;
+            groups[action as usize] |= 1 << index;
         }
         // These reads wait for memory all at once, where the steps would each wait in turn.
         black_box(self.slots.iter().fold(0, |sum: u64, slot| sum ^ slot.read_ahead()));
-        for (action, (group, count)) in groups.iter().zip(counts).enumerate() {
+        for (action, group) in groups.into_iter().enumerate() {
             let key = Move::Key(Action::ALL.get(action).copied(), time);
-            for &index in &group[..count] {
-                self.step(index.into(), key);
+            for index in bits(group) {
+                self.step(index as usize, key);
             }
         }
     }
@@ -283,9 +291,8 @@ impl Part<'_> {
                 *state = Layout::state(&slot.game);
             }
         }
-        for (slot, mask) in self.slots.iter().zip(views.mask.chunks_mut(layout.action_count())) {
-            mask.fill(0);
-            layout.write_mask(&slot.game, mask);
+        if !views.mask.is_empty() {
+            write_masks(layout, self.slots, views.mask);
         }
     }
 }

@@ -4,6 +4,7 @@ mod afterstates;
 mod features;
 mod games;
 mod layout;
+mod masks;
 mod observation;
 mod slot;
 

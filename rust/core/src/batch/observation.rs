@@ -8,31 +8,23 @@ use crate::rules::KindId;
 /// The value of the falling piece's cells.
 const FALLING: u8 = 2;
 
-/// The cells that are converted with one instruction.
-const CHUNK: usize = 16;
-
 impl Layout {
     /// Writes the board of `game`, with its falling piece.
     #[inline(always)]
     pub(super) fn write_board(&self, game: &Game, board: &mut [u8]) {
         let cells = game.cells();
         let (stack, sky) = board.split_at_mut(cells.len().min(board.len()));
-        let copy = |bytes: &mut [u8; CHUNK], cells: &[Cell; CHUNK]| {
-            *bytes = cells.map(|cell| cell.number().min(1))
-        };
         let cells = &cells[..stack.len()];
-        stack
-            .as_chunks_mut()
-            .0
-            .iter_mut()
-            .zip(cells.as_chunks().0)
-            .for_each(|(bytes, cells)| copy(bytes, cells));
-        // The last chunk may overlap the one before. No board is smaller than one.
-        stack
-            .last_chunk_mut()
-            .into_iter()
-            .zip(cells.last_chunk())
-            .for_each(|(bytes, cells)| copy(bytes, cells));
+        for (bytes, cells) in stack.as_chunks_mut().0.iter_mut().zip(cells.as_chunks().0) {
+            write_filled::<32>(bytes, cells);
+        }
+        // The last two parts may overlap those before. No board has fewer than 16 cells.
+        for end in [stack.len().saturating_sub(16).max(16), stack.len()] {
+            write_filled::<16>(
+                stack[..end].last_chunk_mut().expect("it is long enough"),
+                cells[..end].last_chunk().expect("it is long enough"),
+            );
+        }
         if !sky.is_empty() {
             sky.fill(0);
         }
@@ -73,18 +65,12 @@ impl Layout {
             byte(position.level().into()),
         ]
     }
+}
 
-    /// Writes 1 for each action that is a placement, into a `mask` of zeros. The planes of a set of
-    /// placements are in the order of the actions, so no piece is made.
-    #[inline(always)]
-    pub(super) fn write_mask(&self, game: &Game, mask: &mut [u8]) {
-        let [holds, .., width, height] = self.actions;
-        for (start, mask) in
-            game.playable().into_iter().zip(mask.chunks_mut(self.action_count() / holds))
-        {
-            if let Some(start) = start {
-                game.field().placements(start).expand((width, height), mask);
-            }
-        }
+/// Writes 1 for each filled cell, with one vector instruction.
+#[inline(always)]
+fn write_filled<const N: usize>(bytes: &mut [u8; N], cells: &[Cell; N]) {
+    for index in 0..N {
+        bytes[index] = cells[index].number().min(1);
     }
 }

@@ -60,9 +60,10 @@ pub(crate) struct Episode {
 }
 
 #[derive(Clone, Debug)]
+#[repr(C, align(64))] // What a step reads is then in few cache lines.
 pub(crate) struct Slot {
-    pub game: Game,
     pub episode: Episode,
+    pub game: Game,
 }
 
 /// One game's move.
@@ -160,7 +161,8 @@ impl Slot {
     #[inline(always)]
     pub(super) fn read_ahead(&self) -> u64 {
         let (game, columns) = (&self.game, self.game.position().grid().padded_columns());
-        self.episode.steps ^ game.score() ^ u64::from(game.is_over()) ^ columns[4] ^ columns[9]
+        let counts = self.episode.steps ^ game.score() ^ game.position().pieces();
+        counts ^ game.clock.falling.lowest as u64 ^ columns[1] ^ columns[9]
     }
 
     /// Attacks the game at random, with `mean_rows` for each piece after the first `locked_before`.

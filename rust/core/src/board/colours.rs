@@ -1,7 +1,5 @@
 //! The colour of each cell. A [`Grid`] decides what clears, and the colours follow it.
 
-use tinyvec::TinyVec;
-
 use super::grid::{Cleared, Grid};
 use super::piece::Piece;
 use crate::error::Result;
@@ -59,28 +57,18 @@ impl Cell {
     }
 }
 
-/// This many cells need no allocation. That covers a standard board up to above its spawn.
-const INLINE: usize = 256;
+/// There are always this many cells, which cover a standard board up to above its spawn. So a lock
+/// seldom has to allocate, and an observation is a copy of constant length.
+const LEAST_CELLS: usize = 256;
 
 /// The cells of a board, row after row from the bottom. Those beyond the end are empty.
-#[derive(Debug)]
-pub(crate) struct Colours(TinyVec<[Cell; INLINE]>);
-
-impl Clone for Colours {
-    /// A derived one would copy the array cell by cell.
-    #[inline(always)]
-    fn clone(&self) -> Self {
-        Self(match &self.0 {
-            TinyVec::Inline(cells) => TinyVec::Inline(*cells),
-            TinyVec::Heap(cells) => TinyVec::Heap(cells.clone()),
-        })
-    }
-}
+#[derive(Clone, Debug)]
+pub(crate) struct Colours(Vec<Cell>);
 
 impl Default for Colours {
     #[inline]
     fn default() -> Self {
-        Self([Cell::EMPTY; INLINE].into())
+        Self([Cell::EMPTY; LEAST_CELLS].to_vec())
     }
 }
 

@@ -3,14 +3,11 @@
 use std::array::from_fn;
 
 use super::piece::Piece;
-use crate::geometry::{MAX_BOX, Shape, bits, low_bits};
+use crate::geometry::{MAX_BOX, STANDARD_WIDTH, Shape, bits, low_bits};
 use crate::rules::{Rules, Spin};
 
 /// The most columns that a board may have.
 pub const MAX_WIDTH: usize = 32;
-
-/// The columns of a standard board.
-const STANDARD_WIDTH: usize = 10;
 
 /// Which cells are filled: one word for each column, with row 0 in its lowest bit.
 ///
@@ -47,11 +44,15 @@ pub(crate) struct Cleared {
 }
 
 impl Grid {
+    /// A grid of no size, to unpack another into.
+    pub(crate) const BLANK: Self =
+        Self { width: 0, height: 0, stack: 0, unknown_rows: 0, columns: [0; MAX_WIDTH] };
+
     /// An empty grid of the size that `rules` give.
     #[inline]
     pub fn new(rules: &Rules) -> Self {
         let (width, height) = (rules.width() as u8, rules.options().height.get() as u8);
-        Self { width, height, stack: 0, unknown_rows: 0, columns: [0; MAX_WIDTH] }
+        Self { width, height, ..Self::BLANK }
     }
 
     /// The number of columns.
@@ -152,38 +153,29 @@ impl Grid {
     }
 
     /// The full rows that could clear, as bits.
-    #[inline(always)]
+    #[inline]
     pub fn full_rows(&self) -> u64 {
-        let all = |columns: &[u64]| columns.iter().fold(u64::MAX, |rows, column| rows & column);
-        // With a constant length the loop is written out.
-        let full = match self.width() {
-            STANDARD_WIDTH => all(&self.columns[..STANDARD_WIDTH]),
-            _ => all(self.columns()),
-        };
-        full & !low_bits(self.unknown_rows())
+        let narrow = |rows: u64, column: &u64| Some(rows & column).filter(|&rows| rows != 0);
+        self.columns().iter().try_fold(!low_bits(self.unknown_rows()), narrow).unwrap_or(0)
     }
 
     /// Whether `shape`, centred on (x, y), is on the board and covers no filled cell.
     #[inline(always)]
     pub fn fits(&self, shape: Shape, x: i8, y: i8) -> bool {
-        self.corner(shape, x, y).is_some_and(|(left, bottom)| {
-            self.gather(shape, left, |column, cells| column >> bottom & cells) == 0
-        })
+        let Some((left, bottom)) = self.corner(shape, x, y) else { return false };
+        self.gather(shape, left, |column, cells| column >> bottom & cells) == 0
     }
 
     /// Whether `shape`, centred on (x, y), is on the board, rests on something, and has no filled
     /// cell in it or anywhere above it. A piece that is dropped from above the stack lands so.
     #[inline(always)]
     pub(crate) fn is_open_landing(&self, shape: Shape, x: i8, y: i8) -> bool {
-        self.corner(shape, x, y).is_some_and(|(left, bottom)| {
-            let upward = |cells: u64| cells | cells.wrapping_neg();
-            let covered =
-                self.gather(shape, left, |column, cells| column >> bottom & upward(cells));
-            // The floor is a filled row under row 0.
-            let support =
-                self.gather(shape, left, |column, cells| (column << 1 | 1) >> bottom & cells);
-            covered == 0 && support != 0
-        })
+        let Some((left, bottom)) = self.corner(shape, x, y) else { return false };
+        let upward = |cells: u64| cells | cells.wrapping_neg();
+        let covered = self.gather(shape, left, |column, cells| column >> bottom & upward(cells));
+        // The floor is a filled row under row 0.
+        let support = self.gather(shape, left, |column, cells| (column << 1 | 1) >> bottom & cells);
+        covered == 0 && support != 0
     }
 
     /// The lower-left corner of the cells of `shape` at (x, y), if they are all on the board.
@@ -200,8 +192,14 @@ impl Grid {
     #[inline(always)]
     fn gather(&self, shape: Shape, left: usize, test: impl Fn(u64, u64) -> u64) -> u64 {
         // Columns beyond the shape's have no cells of it, and cost less than a branch.
-        let at = |index| test(self.columns[(left + index) % MAX_WIDTH], shape.column(index));
-        at(0) | at(1) | at(2) | at(3) | if shape.width == MAX_BOX { at(4) } else { 0 }
+        let mut all = 0;
+        for index in 0..MAX_BOX as usize - 1 {
+            all |= test(self.columns[(left + index) % MAX_WIDTH], shape.column(index));
+        }
+        if shape.width == MAX_BOX {
+            all |= test(self.columns[(left + 4) % MAX_WIDTH], shape.column(4));
+        }
+        all
     }
 
     /// The rows that `shape` can fall from (x, y), where it must fit.
@@ -217,11 +215,11 @@ impl Grid {
     }
 
     /// Fills the cells of `shape`, centred on (x, y), where it must fit.
-    #[inline(always)]
-    pub(crate) fn fill(&mut self, shape: Shape, x: i8, y: i8) {
+    #[inline]
+    fn fill(&mut self, shape: Shape, x: i8, y: i8) {
         let (left, bottom) = ((x + shape.left) as usize, y + shape.bottom);
-        for index in 0..MAX_BOX as usize {
-            self.columns[(left + index) % MAX_WIDTH] |= shape.column(index) << bottom;
+        for index in 0..shape.width as usize {
+            self.columns[left + index] |= shape.column(index) << bottom;
         }
         self.stack = self.stack.max((bottom + shape.height) as u8);
     }
@@ -236,21 +234,31 @@ impl Grid {
     /// Locks `piece`, which must fit, and clears the rows that are then full.
     #[inline(always)]
     pub(crate) fn lock(&mut self, rules: &Rules, piece: Piece) -> Cleared {
-        self.fill(piece.shape(rules), piece.x, piece.y);
-        self.clear(rules, piece.spin)
+        let (definition, shape) = (rules.definition(piece.kind), piece.shape(rules));
+        let may_clear = if self.width() == STANDARD_WIDTH {
+            // Adding to every column alike takes a few vector instructions, and no branch.
+            let (left, bottom) = ((piece.x + shape.left) as usize, piece.y + shape.bottom);
+            let (cells, mut full) = (definition.standard_columns(piece.rotation, left), u64::MAX);
+            for x in 0..STANDARD_WIDTH {
+                self.columns[x] |= cells[x] << bottom;
+                full &= self.columns[x];
+            }
+            self.stack = self.stack.max((bottom + shape.height) as u8);
+            full != 0
+        } else {
+            self.fill(shape, piece.x, piece.y);
+            true
+        };
+        if may_clear { self.clear(rules, piece.spin) } else { Cleared::default() }
     }
 
     /// Clears the full rows, after a lock with this `spin`. If that starts an avalanche, the cells
     /// under the highest of them first fall down their columns, and the rows that this fills go too.
-    #[inline(always)]
     pub(crate) fn clear(&mut self, rules: &Rules, spin: Spin) -> Cleared {
-        match self.full_rows() {
-            0 => Cleared::default(),
-            rows => self.clear_rows(rules, spin, rows),
+        let rows = self.full_rows();
+        if rows == 0 {
+            return Cleared::default();
         }
-    }
-
-    fn clear_rows(&mut self, rules: &Rules, spin: Spin, rows: u64) -> Cleared {
         let (width, floor, mut full) = (self.width(), self.unknown_rows, rows);
         let is_avalanche = rules.avalanches_on(spin);
         if is_avalanche {
@@ -323,14 +331,13 @@ impl PackedGrid {
         }
     }
 
+    /// Makes `grid`, which must be blank or of the same width, equal to this one.
     #[inline(always)]
-    pub fn unpack(&self) -> Grid {
-        let [width, height, stack, unknown_rows] = self.sizes;
-        let mut grid = Grid { width, height, stack, unknown_rows, columns: [0; MAX_WIDTH] };
+    pub fn unpack_into(&self, grid: &mut Grid) {
+        [grid.width, grid.height, grid.stack, grid.unknown_rows] = self.sizes;
         grid.columns[..STANDARD_WIDTH].copy_from_slice(&self.left);
         if let Some(right) = &self.right {
             grid.columns[STANDARD_WIDTH..].copy_from_slice(&**right);
         }
-        grid
     }
 }

@@ -12,7 +12,7 @@ const SALT: u64 = u64::from_be_bytes(*b"garbage!");
 
 /// The draws follow TETR.IO's order, unused ones included, so that the TETR.IO presets give that
 /// game's holes.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct GarbageQueue {
     /// Oldest first, each with the time at which it may enter. An attack has its hole only if the
     /// player knows it: it was given, or part of the attack has entered.
@@ -20,6 +20,15 @@ pub(crate) struct GarbageQueue {
     /// The hole that has been drawn for the oldest attack, which the player cannot see.
     pub drawn_hole: Option<u8>,
     pub stream: Stream,
+}
+
+impl Clone for GarbageQueue {
+    /// It is usually empty, which the queue's own `clone` is slow to find.
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        let attacks = if self.attacks.is_empty() { VecDeque::new() } else { self.attacks.clone() };
+        Self { attacks, ..*self }
+    }
 }
 
 impl GarbageQueue {

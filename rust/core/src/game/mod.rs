@@ -44,13 +44,22 @@ use crate::time::Time;
 /// assert_eq!((game.position().pieces(), events.len()), (1, 2));
 /// # Ok::<(), minokit::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 #[repr(C)] // What every move reads is together in the middle.
 pub struct Game {
     pub(crate) seed: Seed,
     pub(crate) clock: Continuous,
     pub(crate) replay: Option<Box<Replay>>,
     pub(crate) state: State,
+}
+
+impl Clone for Game {
+    /// What may allocate comes first, so that the large plain parts are copied only once.
+    #[inline]
+    fn clone(&self) -> Self {
+        let replay = self.replay.clone();
+        Self { state: self.state.clone(), replay, seed: self.seed, clock: self.clock }
+    }
 }
 
 impl Game {
@@ -212,4 +221,3 @@ impl Game {
         }
     }
 }
-

@@ -24,7 +24,7 @@ pub(crate) trait LockTiming {
 }
 
 /// Its methods are the steps of a turn, which turn-based play and each clock call in their own time.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 #[repr(C)] // What every move reads comes first, in few cache lines.
 pub(crate) struct State {
     pub rules: Arc<Rules>,
@@ -33,11 +33,21 @@ pub(crate) struct State {
     pub soft_rows: u32,
     /// The grade of that piece's last move, if it was a turn.
     pub turned: Option<Grade>,
-    pub position: Position,
     pub colours: Colours,
+    pub position: Position,
     pub dealer: Dealer,
     pub garbage: GarbageQueue,
     pub last_lock: Option<Lock>,
+}
+
+impl Clone for State {
+    /// What may allocate comes first, so that the position is copied only once.
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        let (colours, dealer, garbage) =
+            (self.colours.clone(), self.dealer.clone(), self.garbage.clone());
+        Self { colours, dealer, garbage, rules: self.rules.clone(), ..*self }
+    }
 }
 
 impl State {

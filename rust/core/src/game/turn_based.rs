@@ -29,7 +29,8 @@ impl Game {
     /// Applies one input with no time passing, and returns whether it did anything.
     #[inline(always)]
     pub fn apply(&mut self, action: Action) -> bool {
-        let acted = self.piece().is_some_and(|piece| self.act(piece, action));
+        let Some(piece) = self.piece() else { return false };
+        let acted = self.act(piece, action);
         if acted {
             self.record(Input::Apply(action));
         }

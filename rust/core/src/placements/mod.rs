@@ -60,13 +60,13 @@ impl From<Piece> for Start {
 
 impl Field<'_> {
     /// The placements that can be reached from `start` by single shifts, single-row drops and turns.
-    #[inline]
+    #[inline(always)]
     pub fn placements(self, start: impl Into<Start>) -> Placements {
         self.placements_on(Backend::current(), start)
     }
 
     /// [`Field::placements`] on a chosen back end. One that the CPU lacks runs as portable code.
-    #[inline]
+    #[inline(always)]
     pub fn placements_on(self, backend: Backend, start: impl Into<Start>) -> Placements {
         let start = start.into();
         let mut placements = Placements::new(self.rules, start.kind());

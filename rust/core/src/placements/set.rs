@@ -42,7 +42,7 @@ pub struct Placements {
 
 impl Placements {
     /// An empty set.
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(rules: &Rules, kind: KindId) -> Self {
         let Definition { shapes, canonical, .. } = rules.definition(kind);
         Self {
@@ -75,7 +75,7 @@ impl Placements {
     }
 
     /// The pieces, in order.
-    #[inline]
+    #[inline(always)]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Piece> + Clone {
         let piece =
             Piece { kind: self.kind, spin: Spin::None, rotation: Rotation::Spawn, x: 0, y: 0 };
@@ -113,15 +113,11 @@ impl Placements {
 
     /// Sets the byte of each placement to 1 in a `mask` of zeros, which goes by spin, rotation, left
     /// column and bottom row, on a board of this size.
-    #[inline(always)]
     pub(crate) fn expand(&self, (width, height): (usize, usize), mask: &mut [u8]) {
-        for plane in (0..PLANES).filter(|&plane| self.occupied[plane] != 0) {
-            let bytes = &mut mask[plane * width * height..][..width * height];
-            for (left, bytes) in bytes.chunks_exact_mut(height).enumerate() {
-                // Nearly every column has one placement or none, which this writes with no branch.
-                let rows = self.word(plane, left);
-                bytes[(rows.trailing_zeros() % u64::BITS) as usize] = u8::from(rows != 0);
-                bits(rows & rows.wrapping_sub(1)).for_each(|bottom| bytes[bottom as usize] = 1);
+        for (plane, &columns) in self.occupied.iter().enumerate() {
+            for left in bits(columns.into()).map(|left| left as usize) {
+                let start = (plane * width + left) * height;
+                bits(self.word(plane, left)).for_each(|bottom| mask[start + bottom as usize] = 1);
             }
         }
     }

@@ -9,7 +9,7 @@ use super::parts::PositionParts;
 use super::supply::{IncomingAttack, Upcoming};
 use super::turn::tracks_garbage;
 use super::{Phase, Player, Position};
-use crate::board::{Board, Colours, PackedGrid, Piece};
+use crate::board::{Board, Colours, Grid, PackedGrid, Piece};
 use crate::error::Result;
 use crate::rules::{KindId, Rules};
 use crate::time::Time;
@@ -133,7 +133,9 @@ impl PlayerView {
     /// The position, for a search that steps it with [`PlayerView::upcoming`].
     #[inline(always)]
     pub fn position(&self) -> Position {
-        Position { player: self.player, grid: self.grid.unpack() }
+        let mut position = Position { player: self.player, grid: Grid::BLANK };
+        self.grid.unpack_into(&mut position.grid);
+        position
     }
 
     /// The pieces and the garbage that are known to come.
@@ -152,7 +154,7 @@ impl PlayerView {
     /// The cells as a board. A position has no colours, so they are all garbage. The exception is
     /// under rules that reward clearing garbage: there, rows that hold none have the first kind's.
     pub fn board(&self) -> Board {
-        let (rules, grid) = (self.rules(), self.grid.unpack());
+        let (rules, grid) = (self.rules(), self.position().grid);
         let garbage = if tracks_garbage(rules) { self.player.garbage_rows } else { u64::MAX };
         Board::from_parts(rules.clone(), &grid, Colours::painted(&grid, garbage))
     }
@@ -200,9 +202,16 @@ impl PlayerView {
     /// Any other piece is refused.
     #[inline(always)]
     pub fn play(&self, piece: Piece) -> Result<(Self, Lock)> {
+        self.play_then(piece, |view, lock| (view, lock))
+    }
+
+    /// [`PlayerView::play`], which hands its results to `take`. That saves moving them.
+    #[inline(always)]
+    pub fn play_then<T>(&self, piece: Piece, take: impl FnOnce(Self, Lock) -> T) -> Result<T> {
         let (mut position, mut upcoming) = (self.position(), self.upcoming());
-        let lock = position.play(self.rules(), piece, &mut upcoming)?;
-        Ok((self.advanced_to(&position, &upcoming), lock))
+        position.check_placement(self.rules(), piece, upcoming.queue.first().copied())?;
+        let lock = position.play_unchecked(self.rules(), piece, &mut upcoming);
+        Ok(take(self.advanced_to(&position, &upcoming), lock))
     }
 
     /// [`PlayerView::play`] for a move that another engine has judged. It does not ask whether
@@ -213,23 +222,27 @@ impl PlayerView {
             piece,
             self.upcoming().queue.first().copied(),
         )?;
-        Ok(self.child(piece))
+        Ok(self.child(&mut self.position(), piece))
     }
 
     /// What [`PlayerView::play`] gives for each of the placements, in order.
     #[inline]
     pub fn children(&self) -> impl ExactSizeIterator<Item = (Self, Lock)> {
+        let mut position = self.position();
         self.placements().into_iter().map(
             #[inline(always)]
-            |piece| self.child(piece),
+            move |piece| self.child(&mut position, piece),
         )
     }
 
+    /// The view after `piece`. It overwrites `position`, which must be of the same rules.
     #[inline(always)]
-    fn child(&self, piece: Piece) -> (Self, Lock) {
-        let (mut position, mut upcoming) = (self.position(), self.upcoming());
+    fn child(&self, position: &mut Position, piece: Piece) -> (Self, Lock) {
+        let mut upcoming = self.upcoming();
+        position.player = self.player;
+        self.grid.unpack_into(&mut position.grid);
         let lock = position.play_unchecked(self.rules(), piece, &mut upcoming);
-        (self.advanced_to(&position, &upcoming), lock)
+        (self.advanced_to(position, &upcoming), lock)
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use super::options::{CustomKind, Options};
 use super::spin::SpinTests;
 use super::systems::{self, Base};
 use crate::error::{Error, ErrorKind, Result, unknown};
-use crate::geometry::{Offset, Rotation, Shape, Turn};
+use crate::geometry::{Offset, Rotation, STANDARD_WIDTH, Shape, Turn};
 use crate::named::Named;
 
 /// How a kind's quarter turns are decided.
@@ -39,6 +39,8 @@ pub struct Definition {
     pub(crate) spins: SpinTests,
     /// For each state, `width × y + x` of each cell from the centre, and how many there are.
     offsets: [([i8; 25], u8); 4],
+    /// For each state, its columns of cells, after as many empty ones as a standard board has.
+    padded_columns: [[u64; 2 * STANDARD_WIDTH]; 4],
     tests: [[Vec<Offset>; 3]; 4],
 }
 
@@ -63,6 +65,11 @@ impl Definition {
                 let mut offsets = shape.cells().map(|(x, y)| options.width.get() as i8 * y + x);
                 (std::array::from_fn(|_| offsets.next().unwrap_or(0)), shape.cells().count() as u8)
             }),
+            padded_columns: shapes.map(|shape| {
+                let index =
+                    |x: usize| x.checked_sub(STANDARD_WIDTH).filter(|&n| n < shape.width as usize);
+                from_fn(|x| index(x).map_or(0, |index| shape.column(index)))
+            }),
             spawn: spawn(options, size, shapes[0]),
             turning: turning(options, kind, custom),
             spins: SpinTests::compile(options.spin, kind.as_str(), &shapes),
@@ -74,6 +81,18 @@ impl Definition {
     #[inline]
     pub fn shape(&self, rotation: Rotation) -> Shape {
         self.shapes[rotation as usize]
+    }
+
+    /// The cells that it has in each column of a standard board, from its lowest row up, when the
+    /// first of them is column `left`.
+    #[inline(always)]
+    pub(crate) fn standard_columns(
+        &self,
+        rotation: Rotation,
+        left: usize,
+    ) -> &[u64; STANDARD_WIDTH] {
+        let columns = &self.padded_columns[rotation as usize][STANDARD_WIDTH - left..];
+        columns.first_chunk().expect("there are enough")
     }
 
     /// The lowest row that it covers as it spawns.

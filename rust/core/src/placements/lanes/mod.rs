@@ -58,31 +58,34 @@ impl Fields<'_> {
         });
         counts
     }
-}
 
-impl Fields<'_> {
     /// The placements of one new piece on each board, whose kind is at the same index of `kinds`.
-    /// The boards of one kind share the lanes, if there are enough of them to be worth it.
     pub(crate) fn placements_of_each(self, kinds: &[KindId]) -> Vec<Vec<Piece>> {
-        const FEWEST: usize = 6;
         let (Self { rules, grids }, mut lists) = (self, vec![Vec::new(); kinds.len()]);
         for (kind, _) in rules.kinds() {
             let indices: Vec<_> = (0..kinds.len()).filter(|&index| kinds[index] == kind).collect();
             let chosen: Vec<Grid> = indices.iter().map(|&index| grids[index]).collect();
-            let found = if chosen.len() >= FEWEST {
-                Fields { rules, grids: &chosen }.placements(Backend::current(), &[kind])
-            } else {
-                chosen.iter().map(|grid| Field { rules, grid }.placements(kind).to_vec()).collect()
-            };
+            let found = Fields { rules, grids: &chosen }.placements(Backend::current(), &[kind]);
             indices.into_iter().zip(found).for_each(|(index, list)| lists[index] = list);
         }
         lists
     }
+
+    /// [`Placements::expand`](super::Placements::expand) for a new piece of `kind` on each board,
+    /// whose mask begins in `masks` at the offset with the same index.
+    pub(crate) fn expand(self, kind: KindId, offsets: &[usize], masks: &mut [u8]) {
+        let (backend, answers) = (Backend::current(), Answers::Masks { offsets, masks });
+        backend.run_in_lanes(Request { fields: self, backend, kinds: &[kind], answers });
+    }
 }
+
+/// Fewer searches than this are not worth setting the lanes up for.
+const FEWEST_SEARCHES: usize = 6;
 
 enum Answers<'a> {
     Counts(&'a mut [u32]),
     Lists(&'a mut [Vec<Piece>]),
+    Masks { offsets: &'a [usize], masks: &'a mut [u8] },
 }
 
 struct Request<'a> {
@@ -106,8 +109,9 @@ impl LanesJob for Request<'_> {
             .min()
             .flatten()
             .min(open);
-        let has_lanes =
-            self.backend != Backend::Plain && rules.options().width.get() as usize <= LANE_WIDTH;
+        let has_lanes = self.backend != Backend::Plain
+            && rules.width() <= LANE_WIDTH
+            && grids.len() * self.kinds.len() >= FEWEST_SEARCHES;
         let is_short = rules.options().height.get() <= Short::ROWS;
         let [mut short, mut tall, mut crowded] = [const { Vec::new() }; 3];
         for (index, grid) in grids.iter().enumerate() {
@@ -142,7 +146,7 @@ impl Request<'_> {
         for indices in indices.chunks(L::COUNT) {
             boards.load(grids, indices);
             for (number, &kind) in kinds.iter().enumerate() {
-                let list = matches!(self.answers, Answers::Lists(_)).then_some(&mut found);
+                let list = (!matches!(self.answers, Answers::Counts(_))).then_some(&mut found);
                 let (counts, declined) = kernel.search(rules, kind, &boards, 0, list);
                 match &mut self.answers {
                     Answers::Counts(all) => {
@@ -157,6 +161,13 @@ impl Request<'_> {
                             list.reserve(counts.lane(lane) as usize);
                             list_lane(rules, kind, &found, lane, list);
                         }
+                    }
+                    Answers::Masks { offsets, masks } => {
+                        let mut starts = [0; 32];
+                        for (start, &index) in starts.iter_mut().zip(indices) {
+                            *start = offsets[index];
+                        }
+                        expand_lanes(token, &grids[first], &found, &starts[..indices.len()], masks);
                     }
                 }
                 for lane in bits(declined.into()) {
@@ -179,6 +190,40 @@ impl Request<'_> {
                 Answers::Lists(all) => {
                     all[place] = field.placements_on(self.backend, kind).to_vec()
                 }
+                Answers::Masks { offsets, masks } => {
+                    let size = (field.grid.width(), field.grid.height());
+                    field
+                        .placements_on(self.backend, kind)
+                        .expand(size, &mut masks[offsets[place]..]);
+                }
+            }
+        }
+    }
+}
+
+/// Sets the bytes of the placements that were `found`, in the mask of each lane. Those begin in
+/// `masks` at `starts`, and are for boards of the size of `model`.
+#[inline(always)]
+fn expand_lanes<L: Lanes>(
+    token: L::Token,
+    model: &Grid,
+    found: &[Found<L>],
+    starts: &[usize],
+    masks: &mut [u8],
+) {
+    for &Found { spin, state, x, rows } in found {
+        let column = ((4 * spin as usize + state) * model.width() + x) * model.height();
+        // Nearly every lane has one placement here or none, which is written with no branch.
+        let rows = rows.flip();
+        for (lane, start) in starts.iter().enumerate() {
+            let word = rows.lane(lane);
+            masks[start + column + (word.trailing_zeros() % u32::BITS) as usize] =
+                u8::from(word != 0);
+        }
+        let others = rows & rows.add(L::repeat(token, u64::MAX));
+        for lane in bits(others.occupied().into()).map(|lane| lane as usize) {
+            for bottom in bits(others.lane(lane).into()) {
+                masks[starts[lane] + column + bottom as usize] = 1;
             }
         }
     }

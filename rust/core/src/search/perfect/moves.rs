@@ -13,7 +13,7 @@ use crate::rules::{KindId, Rules};
 
 /// The stack as the solver keeps it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-#[repr(Rust, packed(8))] // Tables hold a great many.
+#[repr(Rust, packed)] // Tables hold a great many.
 pub(super) struct Stack {
     pub cells: Cells,
     /// Whether the last piece cleared a row. It is noted only where that can decide a spawn.
@@ -29,7 +29,7 @@ pub(super) struct MoveTable<'a> {
     start: Grid,
     pub first: Stack,
     /// Whether the area is so high that it can block a new piece.
-    reaches_spawn: bool,
+    pub reaches_spawn: bool,
     tiling: Option<Tiling>,
     /// Where in `moves` those of a kind from a stack are.
     known: FxHashMap<(Stack, KindId), Range<u32>>,

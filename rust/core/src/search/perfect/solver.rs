@@ -111,7 +111,21 @@ impl<'a> Solver<'a> {
         self.failed.clear();
         self.unsolved = wanted;
         let root = Node { stack: self.moves.first, place: 0, held: None };
-        self.visit(group, root, wanted, goal, cancel)?;
+        if self.may_hold && !self.moves.reaches_spawn {
+            // Where no piece can be blocked, having the first one in hold leaves the same choices as
+            // an empty hold. Starting so saves finding each node once with either.
+            for (first, queues) in group.kinds_at(0, wanted) {
+                self.visit(
+                    group,
+                    Node { place: 1, held: Some(first), ..root },
+                    queues,
+                    goal,
+                    cancel,
+                )?;
+            }
+        } else {
+            self.visit(group, root, wanted, goal, cancel)?;
+        }
         Ok(self.unsolved)
     }
 

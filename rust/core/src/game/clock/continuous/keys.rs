@@ -7,13 +7,14 @@ use crate::time::Time;
 
 /// The state of the keys.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)] // The flags, which every spawn reads, come last.
 pub(crate) struct Keys {
+    /// The time until left and right next repeat. The NES style has only the first.
+    pub waits: [Time; 2],
     /// One bit for each action.
     pub down: u16,
     /// Whether right was pressed later than left.
     pub right_is_later: bool,
-    /// The time until left and right next repeat. The NES style has only the first.
-    pub waits: [Time; 2],
     /// Whether the last shift was blocked.
     pub blocked: bool,
     /// Whether a held soft drop is at work.
