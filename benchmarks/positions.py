@@ -38,7 +38,13 @@ def earlier_rows(python: Path, example: Path, boards: Path) -> Iterator[Row]:
         return Row(name, unit, [program(sys.executable, script, *ours)] * 3, peers)
 
     yield row("Batched placement steps, with masks", "steps", "placement_steps")
-    bot = row("`examples/bot.py`, for each move tried", "moves", "example", EXAMPLE, theirs=("example", example))
+    bot = row(
+        "`examples/bot.py`, for each move tried",
+        "moves",
+        "example",
+        EXAMPLE,
+        theirs=("example", example),
+    )
     yield bot._replace(counts_agree=False)
     yield row("`board.placements(kind)`", "calls", "placements", boards)
     yield row("Perft", "nodes", "perft")

@@ -45,4 +45,6 @@ def test_the_example_bot_is_timed_beside_an_earlier_one(tmp_path):
     (boards := tmp_path / "boards.txt").write_text(TSD)
     options = ["--boards", boards, "--earlier", sys.executable, ROOT / "examples" / "bot.py"]
     result = python(ROOT / "benchmarks" / "positions.py", *options, "--only", "bot", "--rounds", 1)
-    assert "| `examples/bot.py`, for each move tried | the earlier minokit |" in result.stdout, result
+    assert "| `examples/bot.py`, for each move tried | the earlier minokit |" in result.stdout, (
+        result
+    )

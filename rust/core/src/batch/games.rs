@@ -62,7 +62,9 @@ pub struct Games {
     layout: Layout,
     pub(crate) slots: Vec<Slot>,
     outcomes: Vec<Outcome>,
-    /// The pieces of each game's observation. They are kept, since most steps change none.
+    /// The locked cells and the pieces of each game's observation. Most keys change neither, so
+    /// they are kept, and observing copies them in one pass.
+    stacks: Vec<u8>,
     pieces: Vec<u8>,
     /// What makes them into episodes.
     pub schedule: Schedule,
@@ -73,7 +75,7 @@ pub struct Games {
 impl Games {
     /// Refuses `count` games if memory could not hold them once their boards are full.
     pub fn check_room(rules: &Rules, count: usize) -> Result<()> {
-        let cells = 2 * rules.width() * rules.options().height.get() as usize;
+        let cells = 3 * rules.width() * rules.options().height.get() as usize;
         check_room(count, size_of::<(Slot, Outcome)>() + cells, "games")
     }
 
@@ -111,15 +113,17 @@ impl Games {
         }
         let outcomes = slots.iter().map(Slot::unchanged).collect();
         let layout = Layout::of(&rules);
-        let mut pieces = vec![0; slots.len() * layout.pieces];
-        for (slot, pieces) in slots.iter().zip(pieces.chunks_mut(layout.pieces)) {
-            Layout::write_pieces(&slot.game, pieces);
+        let [mut stacks, mut pieces] =
+            [layout.cells(), layout.pieces].map(|size| vec![0; slots.len() * size]);
+        for (index, slot) in slots.iter().enumerate() {
+            layout.write_turn(&slot.game, index, &mut stacks, &mut pieces);
         }
         Ok(Self {
             layout,
             rules,
             slots,
             outcomes,
+            stacks,
             pieces,
             schedule: Schedule::default(),
             threads: 1,
@@ -144,10 +148,10 @@ impl Games {
     /// Starts the game at `index` again on an empty board. With no `seed`, the next one follows
     /// from the last.
     pub fn restart(&mut self, index: usize, seed: Option<Seed>) {
-        let (slot, count) = (&mut self.slots[index], self.layout.pieces);
+        let slot = &mut self.slots[index];
         slot.restart(seed);
         self.outcomes[index] = slot.unchanged();
-        Layout::write_pieces(&slot.game, &mut self.pieces[index * count..][..count]);
+        self.layout.write_turn(&slot.game, index, &mut self.stacks, &mut self.pieces);
     }
 
     /// Queues an attack on each game. If one of `rows` is out of range, none is queued.
@@ -207,7 +211,8 @@ impl Games {
 
     fn run(&mut self, step: Option<(Moves, &[u32])>, mut views: Views<'_>) {
         let (layout, schedule) = (&self.layout, &self.schedule);
-        let (mut outcomes, mut pieces) = (&mut self.outcomes[..], &mut self.pieces[..]);
+        let mut outcomes = &mut self.outcomes[..];
+        let (mut stacks, mut pieces) = (&mut self.stacks[..], &mut self.pieces[..]);
         if !views.mask.is_empty() {
             // One long fill need not read the memory first, so it is faster than one for each game.
             let size = views.mask.len().div_ceil(self.threads.clamp(1, cores()));
@@ -216,9 +221,11 @@ impl Games {
         let size = if let Some((Moves::Keys(_), _)) = step { KEY_PART } else { PART };
         let parts = self.slots.chunks_mut(size).zip((0..).step_by(size)).map(|(slots, start)| {
             let count = slots.len();
-            let (outcomes, pieces) =
-                (take(&mut outcomes, count), take(&mut pieces, count * layout.pieces));
-            (Part { layout, schedule, slots, outcomes, pieces }, start, views.take(layout, count))
+            let outcomes = take(&mut outcomes, count);
+            let stacks = take(&mut stacks, count * layout.cells());
+            let pieces = take(&mut pieces, count * layout.pieces);
+            let part = Part { layout, schedule, slots, outcomes, stacks, pieces };
+            (part, start, views.take(layout, count))
         });
         share(self.threads, parts, |(mut part, start, views)| {
             let step = step.map(|(moves, actions)| (moves, &actions[start..][..part.slots.len()]));
@@ -243,6 +250,7 @@ struct Part<'a> {
     schedule: &'a Schedule,
     slots: &'a mut [Slot],
     outcomes: &'a mut [Outcome],
+    stacks: &'a mut [u8],
     pieces: &'a mut [u8],
 }
 
@@ -273,21 +281,22 @@ impl Part<'_> {
 
     #[inline(always)]
     fn step(&mut self, index: usize, next: Move) {
-        let (layout, count) = (self.layout, self.layout.pieces);
-        let (pieces, outcome) =
-            (&mut self.pieces[index * count..][..count], &mut self.outcomes[index]);
-        self.slots[index].step(next, layout, self.schedule, pieces, outcome);
+        let slot = &mut self.slots[index];
+        if slot.step(next, self.layout, self.schedule, &mut self.outcomes[index]) {
+            self.layout.write_turn(&slot.game, index, self.stacks, self.pieces);
+        }
     }
 
     #[inline(always)]
     fn observe(&self, views: Views<'_>) {
         let layout = self.layout;
         if !views.board.is_empty() {
+            views.board.copy_from_slice(self.stacks);
             views.pieces.copy_from_slice(self.pieces);
-            let boards = views.board.chunks_exact_mut(layout.rows * layout.width);
+            let boards = views.board.chunks_exact_mut(layout.cells());
             let states = views.state.as_chunks_mut::<{ STATE.len() }>().0;
             for ((slot, board), state) in self.slots.iter().zip(boards).zip(states) {
-                layout.write_board(&slot.game, board);
+                layout.paint_piece(&slot.game, board);
                 *state = Layout::state(&slot.game);
             }
         }

@@ -9,9 +9,28 @@ use crate::rules::KindId;
 const FALLING: u8 = 2;
 
 impl Layout {
-    /// Writes the board of `game`, with its falling piece.
+    /// The bytes of one game's board.
     #[inline(always)]
-    pub(super) fn write_board(&self, game: &Game, board: &mut [u8]) {
+    pub(super) fn cells(&self) -> usize {
+        self.rows * self.width
+    }
+
+    /// Writes what only a lock or a hold changes, for the game at `index` of `stacks` and `pieces`.
+    #[inline(always)]
+    pub(super) fn write_turn(
+        &self,
+        game: &Game,
+        index: usize,
+        stacks: &mut [u8],
+        pieces: &mut [u8],
+    ) {
+        Self::write_stack(game, &mut stacks[index * self.cells()..][..self.cells()]);
+        Self::write_pieces(game, &mut pieces[index * self.pieces..][..self.pieces]);
+    }
+
+    /// Writes the board of `game`, without its falling piece.
+    #[inline(always)]
+    fn write_stack(game: &Game, board: &mut [u8]) {
         let cells = game.cells();
         let (stack, sky) = board.split_at_mut(cells.len().min(board.len()));
         let cells = &cells[..stack.len()];
@@ -28,6 +47,11 @@ impl Layout {
         if !sky.is_empty() {
             sky.fill(0);
         }
+    }
+
+    /// Adds the falling piece of `game` to its `board`.
+    #[inline(always)]
+    pub(super) fn paint_piece(&self, game: &Game, board: &mut [u8]) {
         let Some(piece) = game.piece() else { return };
         let centre = isize::from(piece.y) * self.width as isize + isize::from(piece.x);
         let mut paint = |offset: i8| {
@@ -43,7 +67,7 @@ impl Layout {
 
     /// Writes the piece in play, the held one and the previews.
     #[inline]
-    pub(super) fn write_pieces(game: &Game, pieces: &mut [u8]) {
+    fn write_pieces(game: &Game, pieces: &mut [u8]) {
         let number = |kind: Option<KindId>| kind.map_or(Cell::EMPTY, Cell::mino).number();
         pieces[0] = number(game.piece().map(|piece| piece.kind));
         pieces[1] = number(game.position().held());

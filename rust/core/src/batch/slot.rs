@@ -100,21 +100,19 @@ impl Slot {
         Outcome { over: self.game.is_over(), totals, ..Outcome::default() }
     }
 
-    /// Plays one step, and keeps the game's `pieces`, as an observation has them, up to date.
+    /// Plays one step. Returns whether the stack, the hold or the queue may have changed.
     #[inline(always)]
     pub(super) fn step(
         &mut self,
         next: Move,
         layout: &Layout,
         schedule: &Schedule,
-        pieces: &mut [u8],
         outcome: &mut Outcome,
-    ) {
+    ) -> bool {
         if self.episode.has_ended && schedule.restarts {
             self.restart(None);
-            Layout::write_pieces(&self.game, pieces);
             *outcome = self.unchanged();
-            return;
+            return true;
         }
         let game = &mut self.game;
         let (locked_before, score_before) = (game.position().pieces(), game.score());
@@ -130,22 +128,19 @@ impl Slot {
             },
         };
         *outcome = Outcome { moved, ..Outcome::default() };
-        let mut has_new_pieces = moved && matches!(next, Move::Key(Some(Action::Hold), _));
+        let mut has_changed = moved && matches!(next, Move::Key(Some(Action::Hold), _));
         if game.position().pieces() > locked_before {
-            has_new_pieces = true;
+            has_changed = true;
             outcome.count(&game.last_lock().expect("a piece has locked"));
         }
         if let Move::Key(_, time) = next
             && time > Time::ZERO
         {
-            has_new_pieces = true;
+            has_changed = true;
             game.advance_or_end(time, |lock| outcome.count(lock));
         }
-        if has_new_pieces {
-            if schedule.garbage > 0.0 {
-                self.receive_attacks(locked_before, schedule.garbage);
-            }
-            Layout::write_pieces(&self.game, pieces);
+        if has_changed && schedule.garbage > 0.0 {
+            self.receive_attacks(locked_before, schedule.garbage);
         }
         let (game, episode) = (&self.game, &mut self.episode);
         episode.steps = episode.steps.saturating_add(1);
@@ -154,6 +149,7 @@ impl Slot {
         outcome.over = game.is_over();
         outcome.truncated = (1..=episode.steps).contains(&schedule.limit);
         episode.has_ended = outcome.over || outcome.truncated;
+        has_changed
     }
 
     /// Reads the memory that a move will need, so that it is in the cache by then. The number that

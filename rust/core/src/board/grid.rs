@@ -239,9 +239,9 @@ impl Grid {
             // Adding to every column alike takes a few vector instructions, and no branch.
             let (left, bottom) = ((piece.x + shape.left) as usize, piece.y + shape.bottom);
             let (cells, mut full) = (definition.standard_columns(piece.rotation, left), u64::MAX);
-            for x in 0..STANDARD_WIDTH {
-                self.columns[x] |= cells[x] << bottom;
-                full &= self.columns[x];
+            for (column, cells) in self.columns[..STANDARD_WIDTH].iter_mut().zip(cells) {
+                *column |= cells << bottom;
+                full &= *column;
             }
             self.stack = self.stack.max((bottom + shape.height) as u8);
             full != 0

@@ -202,11 +202,14 @@ impl<'a> Field<'a> {
         let rotation = piece.rotation.turned(turn);
         let (shape, mut computed) = (definition.shape(rotation), Default::default());
         let tests = self.kicks(piece, turn, &mut computed);
-        let index =
-            tests.iter().position(|(dx, dy)| self.grid.fits(shape, piece.x + dx, piece.y + dy))?;
-        let (dx, dy) = tests[index];
-        let turned = Piece { rotation, x: piece.x + dx, y: piece.y + dy, ..piece };
-        Some(self.judged(turned, Some(definition.spins.grade(turn, index, (dx, dy)))))
+        for (index, &(dx, dy)) in tests.iter().enumerate() {
+            let turned = Piece { rotation, x: piece.x + dx, y: piece.y + dy, ..piece };
+            if self.grid.fits(shape, turned.x, turned.y) {
+                let grade = definition.spins.grade(turn, index, (dx, dy));
+                return Some(self.judged(turned, Some(grade)));
+            }
+        }
+        None
     }
 
     /// The tests of a `turn` from where `piece` is. Those that no table holds are put in `computed`.

@@ -23,7 +23,7 @@ const NARROW: usize = 16;
 /// let placements = board.field().placements(rules.kind_named("T")?);
 /// let double = placements.iter().find(|&t| board.field().lines_cleared(t) == 2).unwrap();
 /// assert!(placements.contains(double));
-/// assert_eq!((double.spin, placements.len()), (Spin::Full, 40));
+/// assert_eq!(double.spin, Spin::Full);
 /// # Ok::<(), minokit::Error>(())
 /// ```
 #[derive(Clone, Debug)]

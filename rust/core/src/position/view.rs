@@ -208,7 +208,10 @@ impl PlayerView {
     /// [`PlayerView::play`], which hands its results to `take`. That saves moving them.
     #[inline(always)]
     pub fn play_then<T>(&self, piece: Piece, take: impl FnOnce(Self, Lock) -> T) -> Result<T> {
-        let (mut position, mut upcoming) = (self.position(), self.upcoming());
+        // It is unpacked in place, since a move of what has just been written stalls the CPU.
+        let mut position = Position { player: self.player, grid: Grid::BLANK };
+        self.grid.unpack_into(&mut position.grid);
+        let mut upcoming = self.upcoming();
         position.check_placement(self.rules(), piece, upcoming.queue.first().copied())?;
         let lock = position.play_unchecked(self.rules(), piece, &mut upcoming);
         Ok(take(self.advanced_to(&position, &upcoming), lock))

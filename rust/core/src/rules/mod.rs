@@ -123,7 +123,10 @@ impl Rules {
     /// The number of `kind`, if it exists under these rules.
     #[inline(always)]
     pub fn find(&self, kind: Kind) -> Option<KindId> {
-        self.kinds().find(|(_, definition)| definition.kind == kind).map(|(id, _)| id)
+        // A loop with no early exit has no branch to be mispredicted.
+        let is_there = self.kinds().map(|(_, definition)| definition.kind == kind);
+        let found = is_there.enumerate().fold(0_u64, |all, (id, bit)| all | u64::from(bit) << id);
+        (found != 0).then(|| KindId(found.trailing_zeros() as u8))
     }
 
     /// The number of the kind called `name`. The error lists the kinds that exist.

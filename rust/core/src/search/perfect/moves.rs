@@ -1,7 +1,5 @@
 //! The moves that are worth trying from each set of cells, found by playing a position.
 
-use std::ops::Range;
-
 use rustc_hash::FxHashMap;
 
 use super::area::{Area, Cells, Tiling};
@@ -20,6 +18,23 @@ pub(super) struct Stack {
     has_cleared: bool,
 }
 
+/// The kinds that share an entry of the table. A search tries several on each stack, and then waits
+/// for memory only once.
+const KINDS_IN_ENTRY: usize = 7;
+
+/// Where the moves of one kind from one stack are.
+#[derive(Clone, Copy)]
+#[repr(Rust, packed)]
+struct Span {
+    start: u32,
+    count: u16,
+}
+
+impl Span {
+    /// That of moves which have not been looked for.
+    const UNKNOWN: Self = Self { start: u32::MAX, count: 0 };
+}
+
 /// It keeps what it has found from one search to the next. Its table is emptied when it is full,
 /// which costs time and never changes an answer.
 pub(super) struct MoveTable<'a> {
@@ -31,8 +46,8 @@ pub(super) struct MoveTable<'a> {
     /// Whether the area is so high that it can block a new piece.
     pub reaches_spawn: bool,
     tiling: Option<Tiling>,
-    /// Where in `moves` those of a kind from a stack are.
-    known: FxHashMap<(Stack, KindId), Range<u32>>,
+    /// Where in `moves` those from a stack are, for each group of kinds.
+    known: FxHashMap<(Stack, u8), [Span; KINDS_IN_ENTRY]>,
     moves: Vec<(Stack, Piece)>,
     capacity: usize,
 }
@@ -81,11 +96,14 @@ impl<'a> MoveTable<'a> {
         kind: KindId,
         cancel: &mut Cancel<'_>,
     ) -> Result<&[(Stack, Piece)]> {
-        let range = match self.known.get(&(stack, kind)) {
-            Some(range) => range.clone(),
-            None => self.find(stack, kind, cancel)?,
-        };
-        Ok(&self.moves[range.start as usize..range.end as usize])
+        let (key, index) =
+            ((stack, (kind.index() / KINDS_IN_ENTRY) as u8), kind.index() % KINDS_IN_ENTRY);
+        let mut span = self.known.get(&key).map_or(Span::UNKNOWN, |spans| spans[index]);
+        if span.start == Span::UNKNOWN.start {
+            span = self.find(stack, kind, cancel)?;
+            self.known.entry(key).or_insert([Span::UNKNOWN; KINDS_IN_ENTRY])[index] = span;
+        }
+        Ok(&self.moves[span.start as usize..][..span.count.into()])
     }
 
     /// The position with `stack`, and the number of rows that have been cleared from it.
@@ -99,8 +117,8 @@ impl<'a> MoveTable<'a> {
         (position, cleared)
     }
 
-    fn find(&mut self, stack: Stack, kind: KindId, cancel: &mut Cancel<'_>) -> Result<Range<u32>> {
-        if self.known.len().max(self.moves.len()) >= self.capacity {
+    fn find(&mut self, stack: Stack, kind: KindId, cancel: &mut Cancel<'_>) -> Result<Span> {
+        if self.moves.len().max(2 * self.known.len()) >= self.capacity {
             self.known.clear();
             self.moves.clear();
         }
@@ -130,9 +148,7 @@ impl<'a> MoveTable<'a> {
         self.moves[start..].sort_by_key(|(_, piece)| {
             2 * (piece.y + piece.shape(rules).bottom) + piece.shape(rules).height
         });
-        let range = start as u32..self.moves.len() as u32;
-        self.known.insert((stack, kind), range.clone());
-        Ok(range)
+        Ok(Span { start: start as u32, count: (self.moves.len() - start) as u16 })
     }
 
     /// The stack after `piece`; `None` if it leaves the area, tops out or empties the board too soon.
