@@ -1,24 +1,43 @@
 """Reading and writing users' files."""
 
+import errno
+import json
 import os
 import shutil
+from itertools import islice
 from pathlib import Path
+from typing import IO
 
-from minokit import _native
+from minokit._errors import ParseError
+from minokit._native import _MAX_TEXT
 
-MOST_BYTES = 16 << 20
-
-
-def read(path: str | os.PathLike[str], limit: int) -> tuple[str, bytes]:
-    """Return the file's name, for messages, and its first `limit` bytes."""
-    name = os.fsdecode(path)
-    with open(name, "rb") as file:
-        return name, file.read(limit)
+_MIB = 1 << 20
 
 
-def read_text(path: str | os.PathLike[str]) -> str:
-    """Return the text of a file, in whichever encoding an editor saved it."""
-    return _native._text_of(read(path, MOST_BYTES + 1)[1]).lstrip("\ufeff")
+def text_of(source: IO[bytes], most: int = _MAX_TEXT) -> str:
+    """Return the text of up to `most` bytes of `source`, in whichever encoding an editor saved it.
+
+    Bytes that are not text, as in a comment in a Windows code page, become U+FFFD.
+    """
+    data = b"".join(islice(iter(lambda: source.read(_MIB), b""), most // _MIB + 1))
+    _check_size(len(data), most)
+    text = data.decode(json.detect_encoding(data), "replace").lstrip("\ufeff")
+    # That is what a failed save leaves.
+    if not text or text.isspace():
+        raise ParseError("the file is empty")
+    return text
+
+
+def read_text(path: str | os.PathLike[str], most: int = _MAX_TEXT) -> str:
+    """Return `text_of` the file at `path`."""
+    with open(os.fsdecode(path), "rb") as file:
+        _check_size(os.fstat(file.fileno()).st_size, most)
+        return text_of(file, most)
+
+
+def _check_size(size: int, most: int) -> None:
+    if size > most:
+        raise ParseError(f"the file is longer than the limit of {most // _MIB} MiB")
 
 
 def write(path: str | os.PathLike[str], content: bytes) -> None:
@@ -29,6 +48,9 @@ def write(path: str | os.PathLike[str], content: bytes) -> None:
         Path(name).write_bytes(content)
         return
     target = Path(os.path.realpath(name))
+    # A new file could take a protected one's place, since only its folder has a say in that.
+    if target.exists() and not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), name)
     draft = target.parent / f".minokit-{os.urandom(8).hex()}.tmp"
     try:
         with draft.open("xb") as file:

@@ -21,8 +21,9 @@ _MOST_PAGES = 100_000
 def decode(text: str, rules: Rules | str = "guideline") -> list[Page]:
     """Return the pages of the first fumen in `text`, which may be a link or a whole message.
 
-    It reads versions 115 and 110. A fumen that is cut or corrupt raises `ParseError`, with the page
-    (from 1) and the offset in `text` (from 0). Rules that cannot hold it raise `RulesError`.
+    It reads versions 115 and 110. A fumen in a `#` comment counts only if there is no other. One
+    that is cut or corrupt raises `ParseError`, with the page (from 1) and the offset in `text`
+    (from 0). Rules that cannot hold it raise `RulesError`.
     """
     return _native._decode(text, rules)
 

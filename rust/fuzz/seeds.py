@@ -69,11 +69,28 @@ def texts(rules: str) -> dict[str, list[str]]:
             f"Title:\n```\n|{rows}|\n+----------+\n```",
             "🟦🟦🟦🟦⬜⬛⬛⬛:red_square:🟪",
             "> - - - - 1 1 0 0 # g",
+            "# v115@vhAAgH\n4 # lines\n#XXXX______\nXXX   XXXX # a comment\n………X",
+            "|X| | | | | | | | |X|\n|-|-|-|-|-|-|-|-|-|-|\n|X|X|.|.|.|.|.|.|.|X|",
+            "<playfield>\nGG..TT.... GGGG.GGGGG\n</playfield>",
+            "{{pfstart}}\n{{pfrowblank}}{{pfrow|G| | | |g|G|G|G|G|G|}}\n{{pfend}}",
+            "_" * 390 + "##@#_zzi##?TIO?s",
         ],
-        "queue": ["TIL3O", "next: ['t', 'i']\n🟪 → S", "T,[SZ],[^T],*p4", "[IJL]!,*"],
-        "fumen": [fumen, f"See <https://fumen.zui.jp/?{quote(fumen)}> now", "v110@7eAA4G\nThanks"],
+        "queue": [
+            "TIL3O",
+            "next: ['t', 'i']\n🟪 → S",
+            "T,[SZ],[^T],*p4",
+            "[IJL]!,*",
+            "'O,*';I,*#a\n#Q=[S](Z)",
+            "TI (first bag)\n```js\nSZ\n```",
+        ],
+        "fumen": [
+            fumen,
+            f"See <https://fumen.zui.jp/?{quote(fumen)}> now",
+            "v110@7eAA4G\nThanks",
+            f"# {fumen}\nv115@bhI8LeAgH",
+        ],
         "replay": [
-            json.dumps(json.loads(text)["game"])
+            json.dumps(json.loads(text)["game"], separators=(",", ":"))
             for text in (game.replay.to_json(), rebuilt.replay.to_json(), FIRST_REPLAY.read_text())
         ],
         "pickle": list(map(payload, values)),

@@ -1,5 +1,7 @@
 """Boards and queues as people type and paste them."""
 
+import contextlib
+import itertools
 import re
 import textwrap
 
@@ -9,6 +11,7 @@ from hypothesis import strategies as st
 
 import minokit as mk
 import strategies
+from helpers import real_data
 
 CLEAN = "ZZ.......I\nXZZ..OO..I\nXXTTTOO.SI\nJJJTLLL.SI"
 ROWS = CLEAN.splitlines()
@@ -23,6 +26,17 @@ def walled(text, wall="|"):
     return "\n".join(f"{wall}{row}{wall}" for row in text.splitlines())
 
 
+def table(rule):
+    first, *rest = walled("\n".join(map("|".join, ROWS))).splitlines()
+    return "\n".join([first, walled("|".join([rule] * 10)), *rest])
+
+
+def templates(end):
+    rows = spell({".": " ", "X": "G"}).splitlines()
+    return "\n".join("{{pfrow|" + "|".join(row) + end + "}}" for row in rows)
+
+
+MAP = spell({".": "_", "X": "#", "\n": ""}).lower().rjust(400, "_")
 SPACED = "\n".join(map(" ".join, ROWS))
 NAMES = ["red", "orange", "yellow", "green", "blue", "blue", "purple", "white_large", "black_large"]
 FORMS = [
@@ -48,6 +62,23 @@ FORMS = [
     f"```{CLEAN}```",
     f"Is there a spin?\n````text\n{CLEAN}\n````\nI cannot find one.",
     f"~~~\n{CLEAN}\n~~~",
+    f"```txt\n{CLEAN}\n```",
+    CLEAN.replace("...", "…"),
+    spell({".": "・"}),
+    spell({mark: chr(ord(mark) + 0xFEE0) for mark in SQUARES}),
+    walled(spell({".": "\xa0"})),
+    *(table(rule) for rule in ["-", "---", ":-:", " --- "]),
+    table("-").replace(".", " "),
+    f"4\n{spell({'.': '_'})}",
+    f"# my field\n1 # lines\n#XXXX______\n{spell({'.': '_'})} # the floor\n# the end",
+    f"3\n{spell({'.': ' '})}",
+    f"# v115@bhI8KeAgH\n{CLEAN}",
+    f"Like this:\n<playfield>\n{spell({'X': 'G'})}\n</playfield>\nThen spin.",
+    f"<playfield> {' '.join(ROWS)} </playfield>",
+    templates(""),
+    "{|\n|{{pfstart}}\n{{pfrowblank}}\n" + templates("|").lower() + "\n{{pfend}}\n|}",
+    MAP,
+    f'My map\n"{MAP.replace("#", "@")}?TIO?s"',
     walled(CLEAN, "`"),
     textwrap.indent(CLEAN, "    "),
     textwrap.indent(CLEAN, "> "),
@@ -63,6 +94,11 @@ FORMS = [
             "1/2:",
             "DT Cannon\n===",
             "開幕",
+            "## TSD",
+            "0123456789",
+            "**My board**",
+            "Is there a spin here?",
+            "Saved 2026-12-26 10:00:00",
         ]
     ),
     "\ufeff" + CLEAN.replace("\n", "\r\n"),
@@ -93,6 +129,31 @@ def test_a_typed_board_is_the_clean_one(text):
         ("Hello\n```\n\nXX\n```", "line 4: row 1 has 2 cells"),
         ("Hello there", "line 1: row 1, column 1"),
         ("...", "row 1 has 3 cells"),
+        *(
+            (f"{top}\nXXXXXX.XXX", "line 1: row 1")
+            for top in [
+                *("******___X", "******____", "++++______", "XXeeeeeeXX", "ZZSAOO.LLI", "X", "TT"),
+                *(
+                    ":black_circle:" * 9 + ":red_square:",
+                    "What do I do here? ....T.....",
+                    "....T.....:",
+                ),
+            ]
+        ),
+        ("XX........\n```\nXXXX......\n```", 'line 1: "XX........" is outside the block of code'),
+        ("XX........\n----------\nXXXX......", "line 2: this could be a divider or an empty row"),
+        (table("-").replace(".", "-"), "line 2: this could be a table's rule or an empty row"),
+        ("4\nXX..______", "line 2: a dot is empty here, but filled for solution-finder"),
+        ("11\n1111111101", "line 1: row 1 has 2 cells"),
+        ("4\n####_____", "line 2: row 1 has 9 cells"),
+        ("<playfield>\nGG--......\n</playfield>", "line 2: '-' in a wiki's diagram"),
+        ("<playfield>\nGG........", "line 1: the diagram has no </playfield>"),
+        ("<playfield></playfield>\n{{pfstart}}{{pfend}}", "line 2: a second diagram"),
+        ("GG........\n<playfield></playfield>", "line 1: this row is outside the diagram"),
+        ("{{pfrow|G|LT| | | | | | | | }}", "is not a row of single cells"),
+        ("{{pfrow|G|G}}", "line 1: row 1 has 2 cells"),
+        (MAP[1:], "row 1 has 399 cells"),
+        (MAP + "?TIW", "is not a map's queue"),
     ],
 )
 def test_an_unclear_board_is_refused_with_its_line(text, message):
@@ -107,6 +168,65 @@ def test_any_board_may_be_dressed_up(board, empty, garbage, gap):
     rows = str(board).replace(".", empty).replace("X", garbage).splitlines()
     text = walled("\n".join(map(gap.join, rows)))
     assert mk.Board.from_text(f"Mine:\n{text}\n+{'-' * 8}+", board.rules) == board
+
+
+def unmarked(mark):
+    """Return what a chat app does to a row when it takes pairs of `mark` for formatting."""
+    pair = re.escape(mark)
+    return lambda row: re.sub(f"{pair}(.+?){pair}", r"\1", row)
+
+
+def replaced(old, new):
+    return lambda row: row.replace(old, new)
+
+
+EDITS = [
+    *(replaced("...", new) for new in ["…", "⋯", "。。。"]),
+    *(replaced("--", new) for new in "–—"),
+    replaced("---", "—"),
+    *(replaced(".", new) for new in "・。•·\uff0e\ufffd?"),
+    *(replaced("X", new) for new in "×✕\u0425\uff38口*?"),
+    *(replaced(mark, "\\" + mark) for mark in "_#-"),
+    replaced("_", "&#95;"),
+    replaced(" ", "\xa0"),
+    *map(unmarked, ["_", "__", "___", "*", "**", "||"]),
+    *(lambda row, start=start: start + row for start in ["- ", "1. ", "# ", "> ", "'", "Sam: "]),
+    *(lambda row, end=end: row + end for end in [" ", "\u200b", ".", " (edited)", "\\"]),
+    *(lambda row, mark=mark: row.lstrip(mark) or row for mark in "#-0"),
+    lambda row: f"**{row}**",
+    lambda row: re.sub(" +", " ", row),
+    lambda row: re.sub(r"(.)\1{3,}", r"\1\1\1", row),
+    lambda row: row[:5] + "\n" + row[5:],
+    str.capitalize,
+    str.lower,
+]
+SPELLINGS = [{}, {".": "_"}, {".": "-"}, {".": "_", "X": "#"}, {".": "0", "X": "1"}, {".": " "}]
+
+
+def check_that_no_edit_gives_another_board(board, spelling, number, edit):
+    rows = str(board).translate(str.maketrans(spelling)).splitlines()
+    rows = walled("\n".join(rows)).splitlines() if spelling.get(".") == " " else rows
+    assert mk.Board.from_text("\n".join(rows)) == board
+    rows[number % len(rows)] = edit(rows[number % len(rows)])
+    with contextlib.suppress(mk.ParseError):
+        assert mk.Board.from_text("\n".join(rows)) == board, rows
+
+
+def test_no_edit_to_a_row_of_a_real_board_gives_another_board():
+    for number, line in enumerate(real_data("boards.txt").read_text().split()):
+        board, spelling = mk.Board.from_text(line), SPELLINGS[number % len(SPELLINGS)]
+        for row, edit in itertools.product([0, 1, -1], EDITS):
+            check_that_no_edit_gives_another_board(board, spelling, row, edit)
+
+
+@given(strategies.seeds, st.sampled_from(SPELLINGS), st.integers(-1, 3))
+def test_no_edit_to_a_row_of_a_coloured_board_gives_another_board(seed, spelling, row):
+    game = mk.Game(seed=seed)
+    for _ in range(1 + seed % 23):
+        game.place(mk.search.suggest(game, nodes=0)[0])
+    game.add_garbage(1 + seed % 2, seed % 10)
+    for edit in EDITS:
+        check_that_no_edit_gives_another_board(game.board, spelling, row, edit)
 
 
 def first_pieces(queue):
@@ -127,6 +247,7 @@ def first_pieces(queue):
             "\ufeffT\r\nI\r\nL3\r\n",
         ),
         *("Queue: TIL3", "Next pieces:\n  TIL3", "My queue\n\nTIL3", "🟪IL3", ":purple_square:IL3"),
+        *("This is the T-spin list:\nTIL3", "```js\nTIL3\n```", "“T, I, L3”", "\uff34IL3"),
     ],
 )
 def test_a_typed_queue_is_the_clean_one(text):
@@ -137,6 +258,13 @@ def test_a_typed_queue_is_the_clean_one(text):
     ("text", "message"),
     [
         ("TIW\nOS", 'line 1: piece 3 of the queue: unknown kind "W"'),
+        ("TIJLSZO (first bag)\nSZ", 'line 1: piece 8 of the queue: unknown kind "("'),
+        ("Tijlszo (first bag)\nSZ", "line 1: piece 8"),
+        ("first bag TIJ\nSZ", "line 1: piece 1"),
+        ("TIWQLSZO\nSZ", "line 1: piece 3"),
+        ("TIJ and then: SZ", '"TIJ and then" could be a label'),
+        ("TIJ\n```\nSZ\n```", 'line 1: "TIJ" is outside the block of code'),
+        ("tiw\nos", "line 1: piece 3"),
         ("T:IL", '"T" could be a label or a held piece'),
         ("hold: T\nnext: IL", 'line 2: "next" could be a label'),
         ("[SZ]", 'piece 1 of the queue: unknown kind "["'),
@@ -146,3 +274,7 @@ def test_a_typed_queue_is_the_clean_one(text):
 def test_an_unclear_queue_is_refused(text, message):
     with pytest.raises(mk.ParseError, match=re.escape(message)):
         first_pieces(text)
+
+
+def test_a_line_of_pieces_is_read_even_if_it_is_a_word():
+    assert first_pieces("it\nsz") == ["I", "T", "S"]

@@ -65,7 +65,7 @@ def test_replay_explains_what_is_wrong(path, message):
 
 def test_a_replay_whose_time_runs_backwards_is_one_line_of_error(tmp_path):
     file = json.loads(mk.Game(record=True).replay.to_json())
-    file["game"]["inputs"] = [{"until": "20"}, {"until": "10"}]
+    file["game"]["inputs"] = ["until 20", "until 10"]
     game = json.dumps(file["game"], separators=(",", ":"))
     file["checksum"] = zlib.crc32((file["rules"] + game).encode())
     (path := tmp_path / "game.json").write_text(json.dumps(file))

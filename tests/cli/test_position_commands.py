@@ -6,6 +6,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 
 import click
 import pytest
@@ -117,10 +118,14 @@ def test_rules():
     assert run("rules").stdout == run("rules", "list").stdout
     assert mk.Rules.from_toml(run("rules", "print", "nes").stdout) == mk.Rules("nes")
     assert answer("rules", "print", "tetrio")["garbage"]["cap"] == 8
-    assert (
-        "pentomino.toml is valid"
-        in run("rules", "check", ROOT / "examples" / "pentomino.toml").stdout
+    summary = run("rules", "check", ROOT / "examples" / "pentomino.toml").stdout
+    assert ("pentomino.toml is valid.\n" in summary, "  width         12\n" in summary) == (
+        True,
+        True,
     )
+    assert ("ultrastack" in summary, max(map(len, summary.splitlines()[1:])) < 90) == (False, True)
+    preset = ROOT / "rust" / "core" / "presets" / "nes.toml"
+    assert "the same as the preset nes" in run("rules", "check", preset).stdout
 
 
 @pytest.mark.parametrize(
@@ -168,6 +173,8 @@ def on_a_terminal(*arguments, until=None, **variables):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     os.close(theirs)
+    # A command that never shows what is waited for must not hang the tests.
+    (watchdog := threading.Timer(60, process.kill)).start()
     output = b""
     with process, open(ours, "rb", buffering=0) as terminal, contextlib.suppress(OSError):
         while chunk := terminal.read(4096):
@@ -175,6 +182,7 @@ def on_a_terminal(*arguments, until=None, **variables):
             if until and until in output:
                 process.send_signal(signal.SIGINT)
                 until = None
+    watchdog.cancel()
     return process.returncode, output.decode()
 
 

@@ -94,8 +94,6 @@ def test_two_windows_keep_each_others_records(tmp_path):
         lambda data: b"\xff" + data,
         lambda data: b"[" * 100_000,
         lambda data: data.replace(b'"version": 1', b'"version": "1"'),
-        lambda data: data.replace(b"100", b"NaN"),
-        lambda data: data.replace(b'"hold"', b'"hodl"').replace(b"width = 6", b"width = 1"),
     ],
 )
 def test_a_damaged_file_is_kept_and_told_of(name, damage, tmp_path):
@@ -108,6 +106,43 @@ def test_a_damaged_file_is_kept_and_told_of(name, damage, tmp_path):
         assert path.with_suffix(f".damaged-{count}.json").read_bytes() == data
     assert (player.app.settings.das is None) == ("settings" in name)
     assert (not player.app.records.drills) == ("records" in name)
+
+
+def test_a_setting_that_cannot_be_used_is_told_of_and_costs_no_other(tmp_path):
+    path = with_samples(tmp_path) / FILES[0]
+    fields = json.loads(path.read_text()) | {"volume": 3, "arr": "fast", "lens": 7}
+    fields["keys"]["hodl"] = ["Q", "", ""]
+    path.write_text(json.dumps(fields))
+    app = Player(tmp_path).app
+    assert "'volume' must be the name of a setting" in app.notice
+    assert "'arr' must be null or from 0 to 500" in app.notice
+    assert (app.settings.das, app.settings.arr, app.settings.keys["hold"][0]) == (
+        100,
+        None,
+        "LSHIFT",
+    )
+    app.toggle("lens")
+    app.save_settings()
+    saved = json.loads(path.read_text())
+    assert (saved["volume"], saved["arr"], saved["lens"], saved["das"]) == (3, "fast", True, 100)
+    assert (saved["keys"]["hodl"], list(path.parent.iterdir())) == (["Q", "", ""], [path])
+
+
+def test_a_record_that_cannot_be_used_is_told_of_and_costs_no_other(tmp_path):
+    path = with_samples(tmp_path) / FILES[1]
+    fields = json.loads(path.read_text().replace("width = 6", "width = 1")) | {"note": "mine"}
+    path.write_text(json.dumps(fields))
+    app = Player(tmp_path).app
+    assert "a best cannot be used" in app.notice
+    assert app.records.best("sprint", mk.Rules("tetrio"), is_race=True) == 41_234.5
+    app.records.solve("tst")
+    assert json.loads(path.read_text()) == fields | {"drills": ["180", "tsd", "tst"]}
+
+
+def test_a_best_under_the_players_own_rules_survives_a_fix_to_their_preset(tmp_path):
+    earlier = mk.Rules("tetrio", width=8, attack={"perfect_clear_rounds_down": False})
+    Player(tmp_path).app.records.offer("sprint", earlier, True, 50_000)
+    assert Player(tmp_path).app.records.best("sprint", mk.Rules("tetrio", width=8), True) == 50_000
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

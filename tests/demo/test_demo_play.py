@@ -24,11 +24,13 @@ def player(tmp_path):
     return Player(tmp_path)
 
 
-def test_the_demo_uses_only_public_names():
+def test_the_demo_uses_only_public_names_and_the_readers_of_users_text():
     for path in (ROOT / "python" / "minokit" / "demo").rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.ImportFrom):
                 assert not node.module.startswith("minokit._"), path
+                private = {alias.name for alias in node.names if alias.name[0] == "_"}
+                assert "demo" in node.module or private <= {"_files", "_pasted"}, path
             elif isinstance(node, ast.Attribute) and re.match("_[a-z]", node.attr):
                 assert ast.unparse(node.value) in ("self", "super()", "cls"), path
 

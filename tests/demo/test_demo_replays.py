@@ -1,12 +1,8 @@
 """Saving and watching replays in the demo."""
 
-import math
-
 import pytest
-from hypothesis import given
 
 import minokit as mk
-import strategies
 from minokit.demo._playback import Playback
 from minokit.demo._screens.replays import Viewer
 from player import Player
@@ -75,18 +71,3 @@ def test_stepping_finds_each_lock_in_one_long_wait():
         playback.go_to(count)
         assert 0 <= playback.session.game.time - time <= 16
     assert playback.has_ended
-
-
-@given(strategies.games(), strategies.calls)
-def test_any_replay_ends_where_its_game_did(game, calls):
-    strategies.play(game, calls)
-    playback = Playback(game.replay)
-    playback.run(100)
-    playback.go_to(math.inf)
-    end = playback.session.game
-    assert (end.board, end.score, end.held, playback.progress) == (
-        game.board,
-        game.score,
-        game.held,
-        1,
-    )

@@ -91,6 +91,20 @@ def test_a_link_may_be_wrapped_at_any_column(joint):
             ) == decode(LONG)
 
 
+@pytest.mark.parametrize("comment", ["# {}", "#{}", "  # was https://fumen.zui.jp/?{}", "4 # {}"])
+def test_a_fumen_in_a_comment_is_read_only_if_there_is_no_other(comment):
+    assert decode(f"{comment.format(LONG)}\r\n{QUIZ}") == decode(QUIZ)
+    assert decode(comment.format(LONG)) == decode(LONG)
+    assert decode(f"Set-up #1: {LONG}\n{QUIZ}") == decode(LONG)
+
+
+def test_a_last_empty_run_may_be_one_cell_too_long():
+    assert decode("v115@bhI8LeAgH") == decode("v115@bhI8KeAgH")
+    assert str(mk.Board.from_fumen("v115@bhI8LeAgH")) == "XXXXXXXXX."
+    with pytest.raises(ParseError, match="more than 240 cells"):
+        decode("v115@bhI8MeAgH")
+
+
 def test_a_cut_fumen_is_refused_unless_it_ends_between_pages():
     pages = decode(LONG)
     whole = {encode(pages[:count]).replace("?", "") for count in range(1, len(pages) + 1)}

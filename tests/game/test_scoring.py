@@ -6,6 +6,7 @@ import minokit as mk
 from helpers import TSD, clears, drop_bar, filled, game_on, t_spin, well_game
 from minokit import Action, Spin
 
+MINI_DOUBLE = "XX......../........../X.XXXXXXXX/X..XXXXXXX/X...XXXXXX"
 TETRIO_COMBOS = {
     1: [0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2],
     2: [1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4],
@@ -153,3 +154,37 @@ def test_avalanche_fills_holes_and_clears_the_rows_that_fill():
 def test_a_seed_deals_the_same_pieces_for_good(rules, seed, dealt):
     game = mk.Game(mk.Rules(rules, previews=13), seed=seed)
     assert game.piece.kind + "".join(game.queue) == dealt
+
+
+def test_a_jstris_perfect_clear_takes_the_place_of_the_clears_attack():
+    assert attacks("jstris", 4, perfect=True) == [10]
+    assert attacks("jstris", 4, 4, 4, perfect=True) == [4, 5, 10 + 1]
+
+
+def test_jstris_minis():
+    def attack(text, lines):
+        position = mk.Position(mk.Board.from_text(text, "jstris"), "T", back_to_back=1)
+        locks = [child.last_lock for child in position.children()]
+        return {
+            lock.attack for lock in locks if (lock.piece.spin, lock.lines) == (Spin.MINI, lines)
+        }
+
+    assert attack(".XXXXXXXXX", 1) == {0}
+    assert attack(MINI_DOUBLE, 2) == {4 + 1}
+    assert mk.Rules("jstris").attack["minis"][3] == 6
+
+
+@pytest.mark.parametrize(("ms", "left"), [(499, 3), (500, 0)])
+def test_jstris_garbage_waits_half_a_second(ms, left):
+    game = mk.Game("jstris", seed=0)
+    game.receive(3)
+    game.advance(ms)
+    game.press(Action.HARD_DROP)
+    assert game.incoming == left
+
+
+@pytest.mark.parametrize(("rules", "sent"), [("tetrio", 5), ("tetrio-s1", 11)])
+def test_tetrio_rounds_a_perfect_clear_down(rules, sent):
+    # After 20 s of its ramp, the multiplier is 1.16.
+    position = mk.Position(mk.Board.from_text("JJJ....LLL", rules), "I", time=200_000)
+    assert max(child.last_lock.attack for child in position.children()) == sent

@@ -54,9 +54,10 @@ LIMITS = [
     ("mk.Rules(kicks=kicks(N))", 16, 17, 20),
     ("mk.Rules(pieces='T' * N)", 1024, 1025, 20),
     ("mk.Board.from_text('\\n' * N)", 2**24, 2**24 + 1, 60),
+    ("mk.Board.from_text('Title\\n' * (N - 1) + '.' * 10)", 10**5, 10**5 + 1, 20),
     ("mk.Rules.from_toml('#' * N)", 2**24, 2**24 + 1, 500),
     ("fumen.decode('v115@vhAAgH'.ljust(N, '.'))", 2**24, 2**24 + 1, 200),
-    ("mk.Replay.from_json(played(1).replay.to_json().ljust(N))", 2**24, 2**24 + 1, 60),
+    ("mk.Replay.from_json(played(1).replay.to_json().ljust(N))", 2**29, 2**29 + 1, 600),
     ("fumen.decode(pages(N))", 100_000, 100_001, 80),
     ("fumen.encode([E] * N)", 100_000, 100_001, 100),
     ("fumen.from_game(played(N))", 100_000, 100_001, 120),
@@ -70,6 +71,8 @@ LIMITS = [
         1,
         20,
     ),
+    ("search.perfect_clear_rate(E, 'T;' * N, lines=1)", 10**6, 10**6 + 1, 500),
+    ("search.perfect_clear_rate(E, ';'.join(['*p7' + 'T' * 993] * N), lines=1)", 19, 20, 200),
     ("search.perfect_clear(E, 'O' * 40, lines=N)", 12, 14, 20),
     ("draw.svg(E, placements=[E.piece('O', 0, 0)] * N)", 2000, 2001, 200),
 ]
@@ -115,6 +118,19 @@ def test_at_a_limit_it_works_and_just_past_it_is_refused(call, most, past, megab
         "mk.Replay.from_json('[' * 2**24)",
         "search.perfect_clear_rate(E, 'T' * 2**24)",
         "mk.Rules.load('/dev/zero')",
+        "mk.Replay.load('/dev/zero')",
+        *(
+            f"mk.Board.from_text({text})"
+            for text in [
+                "'X' * 2**24",
+                "'…' * 5_000_000",
+                "'X/' * 2**23",
+                "'|' * 2**24",
+                "'a\\n' * 2**23",
+                "'<playfield>' + 'G ' * 8_000_000 + '</playfield>'",
+                "'{{pfrow' + '|' * 16_000_000 + '}}'",
+            ]
+        ),
     ],
 )
 def test_a_hostile_text_is_refused_within_300_megabytes(call):

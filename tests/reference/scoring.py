@@ -60,9 +60,13 @@ class Tally:
     def attacks(self, lines, spin, perfect, has_bonus, chain_before):
         chain, combo_index = max(0, self.back_to_back - 1), self.combo - 1
         base = 2 * lines if spin == "FULL" else [0, 0, 1, 2, 4][lines]
+        if self.preset == "jstris":
+            own = base + (chain > 0)
+            if spin == "MINI":
+                own = 0 if lines == 1 else 2 * lines + (chain > 0)
+            return [own * (not perfect) + JSTRIS_COMBO[min(combo_index, 13)], 10 * perfect]
         if not self.preset.startswith("tetrio"):
-            combo = JSTRIS_COMBO if self.preset == "jstris" else GUIDELINE_COMBO
-            return [base + (chain > 0) + combo[min(combo_index, 13)], 10 * perfect]
+            return [base + (chain > 0) + GUIDELINE_COMBO[min(combo_index, 13)], 10 * perfect]
         base += 2 * (spin == "FULL" and lines == 4)
         if self.preset == "tetrio-s1" and chain > 1:
             chain_level = log(1 + 0.8 * chain)

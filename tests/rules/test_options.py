@@ -92,6 +92,17 @@ def late_quad(rules):
     return drop_bar(game).attack
 
 
+def late_perfect_clear(rules):
+    game = well_game(rules, [1], perfect=True)
+    game.advance(1000)
+    return drop_bar(game).attack
+
+
+def mini_in_a_chain(rules):
+    position = mk.Position(mk.Board.from_text(MINI[0], rules), "T", back_to_back=1)
+    return max(child.last_lock.attack for child in position.children())
+
+
 def incoming_after(lines):
     def probe(rules):
         game = well_game(rules, [lines])
@@ -252,6 +263,16 @@ CASES = [
     ("attack.spins", {}, [0, 7], of_spin("attack"), 4, 14),
     ("attack.combo", {}, "multiplier", of_locks("attack", 2, 2, 2), [1, 1, 2], [1, 1, 1]),
     ("attack.back_to_back", {}, 3, of_locks("attack", 4, 0, 4), [4, 0, 5], [4, 0, 7]),
+    ("attack.mini_single_bonus", {}, False, mini_in_a_chain, 1, 0),
+    ("attack.perfect_clear_replaces", {}, True, of_locks("attack", 4, perfect=True), [14], [10]),
+    (
+        "attack.perfect_clear_rounds_down",
+        {"attack": {"ramp": 0.07}},
+        True,
+        late_perfect_clear,
+        11,
+        10,
+    ),
     ("attack.chaining", {}, True, lambda r: of_locks("attack", *FIVE_QUADS)(r)[8], 5, 6),
     ("attack.surge_at", {}, 2, lambda r: of_locks("attack", *FIVE_QUADS)(r)[-1], 0, 3),
     (

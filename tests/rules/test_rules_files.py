@@ -62,6 +62,7 @@ def test_the_pentomino_example_has_eighteen_different_pieces():
             assert len(piece.cells) == 5
             assert kinds_by_cells.setdefault(piece.cells, kind) == kind
     assert len(set(kinds_by_cells.values())) == 18
+    assert repr(rules).startswith("Rules('guideline', ")
 
 
 @pytest.mark.parametrize(
@@ -104,6 +105,23 @@ def test_a_file_as_editors_save_it(save, tmp_path):
         (
             "hold = true\nwidth = '10'",
             'line 2: width: expected a whole number, not the string "10"',
+        ),
+        ("hold = 1", "line 1: hold: expected true or false, not 1"),
+        ("spin = 3", "line 1: spin: expected a string, not 3"),
+        ("timing = 3", "line 1: timing: expected a table"),
+        ("[attack]\nclears = 4", "line 2: attack.clears: expected a list, not 4"),
+        ("[attack]\nclears = [0, 1.5]", "line 2: attack.clears: expected a whole number, not 1.5"),
+        (
+            "[timing]\ngravity = [[1]]",
+            "gravity: expected a step, written [from, value], not a list",
+        ),
+        ("[timing]\nlock_delay = '3s'", "timing.lock_delay: expected milliseconds, or frames"),
+        ("[kinds.A]\ncells = [[0]]", "line 2: kinds.A.cells: expected [x, y], two whole numbers"),
+        ("[kinds.A]\ncells = [[0, 0, 1]]", "line 2: kinds.A.cells: expected [x, y], two whole"),
+        ("[kinds.A]\ncells = [[0, 300]]", "line 2: kinds.A.cells: [0, 300] is out of range"),
+        (
+            "[kinds.A]\nsise = 1",
+            'line 2: kinds.A.sise: unknown option "sise" (did you mean "size"?)',
         ),
         ("width = 33", "line 1: width: must be from 4 to 32, not 33"),
         ("width = 5\nWIDTH = 6", "line 2: WIDTH: is given twice"),

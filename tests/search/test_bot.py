@@ -116,15 +116,18 @@ def test_weights_change_the_play_and_load_from_a_file(tmp_path):
         json.dumps({"version": 1, "weights": {"well": 2}}), "utf-16"
     )
     assert load_weights(path) == {"well": 2}
-    for text in [
-        "[",
-        "[]",
-        '{"version": 2, "weights": {}}',
-        '{"version": 1, "weights": {"well": "2"}}',
-        "[" * 10**5,
-    ]:
+    for text, cause in {
+        "[": "Expecting value",
+        "[]": "it must be an object",
+        '{"weights": {}}': 'it has no "version"',
+        '{"version": "1", "weights": {}}': "must be the number 1, not '1'",
+        '{"version": 2, "weights": {}}': "upgrade it",
+        '{"version": 1, "weights": {}, "well": 2}': 'well must be inside "weights"',
+        '{"version": 1, "weights": {"well": "2"}}': "the weight well",
+        "[" * 10**5: "recursion",
+    }.items():
         path.write_text(text)
-        with pytest.raises(mk.ParseError, match=r"own\.json: "):
+        with pytest.raises(mk.ParseError, match=rf"own\.json: .*{cause}"):
             load_weights(path)
 
 

@@ -5,6 +5,8 @@ import random
 import re
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import minokit as mk
 from helpers import cases, filled, real_data
@@ -156,10 +158,36 @@ def test_solutions_as_a_fumen_show_each_arrangement_once():
         (" t , [s, z]P2 ,* ", 14),
         ("TI*p2", 42),
         ("[I3L3]p2,L3", 2),
+        (",T,,I, ", 1),
+        ("T,*p2;I,*p2", 84),
+        ("*p2;T,*;TI", 43),
+        ("'T,*';\"I,*\";;", 14),
+        ("LL#a;JJ", 2),
+        ("```text\nO,*;T,*\nI,*\n```", 21),
+        ("# old: TI;OS\r\nLL # first; best\r\n\r\nJJ\r\n", 2),
+        ("#Q=[S](Z)I*", 7),
+        ("#Q=[](Z)I;#Q=[Z](I)", 1),
     ],
 )
 def test_a_patterns_size(pattern, total):
     assert perfect_clear_rate(mk.Board(), pattern, lines=1)[1] == total
+
+
+@pytest.mark.parametrize("joint", [";", "\n", "\r\n"])
+def test_alternatives_are_not_joined(joint):
+    assert perfect_clear_rate(TWO_ROWS, f"O,*{joint}I,*", lines=2) == (2, 14)
+
+
+@given(
+    st.lists(
+        st.lists(st.sets(st.sampled_from("IJLOT"), min_size=1), min_size=3, max_size=3), min_size=1
+    )
+)
+def test_a_pattern_is_the_set_of_its_alternatives_queues(alternatives):
+    pattern = ";".join(",".join(f"[{''.join(kinds)}]" for kinds in draws) for draws in alternatives)
+    queues = {queue for draws in alternatives for queue in itertools.product(*draws)}
+    solved = sum(perfect_clear(TWO_ROWS, queue) is not None for queue in queues)
+    assert perfect_clear_rate(TWO_ROWS, pattern) == (solved, len(queues))
 
 
 def test_a_patterns_queues():
@@ -177,8 +205,11 @@ def test_a_patterns_queues():
             (lambda pattern=pattern: perfect_clear_rate(TWO_ROWS, pattern), mk.ParseError, message)
             for pattern, message in {
                 "": "character 1 of the pattern: a kind, * or [ must come here",
-                "T,,I": "character 3 of the pattern: a kind",
-                "T,": "character 3",
+                "# T,I": "a kind, * or [ must come here",
+                "T,I;S": "character 5 of the pattern: this alternative's length is 1",
+                "T,I\nS,W": 'line 2, character 3 of the pattern: unknown kind "W"',
+                "O;*\nI;*": "line 1, character 3 of the pattern: the ; before this is unclear",
+                "[I, L, J]": "this looks like a list",
                 "T,[SW]": 'character 5 of the pattern: unknown kind "W"',
                 "T,[SZ": "character 3 of the pattern: this [ is never closed",
                 "[SZS]": "character 4 of the pattern: this kind is in the brackets twice",

@@ -6,7 +6,7 @@ import pytest
 
 import mid_play
 import minokit as mk
-from helpers import DATA
+from helpers import DATA, run
 
 CASES = mid_play.read(DATA / "version-1" / "mid-play.jsonl.xz")
 ROUTES = {
@@ -41,3 +41,14 @@ def test_a_batch_goes_on_as_it_did(preset, route):
         games = ROUTES[route](case)
         for call, checksum in case["calls"]:
             assert mid_play.step(games, *call) == checksum, (number, call)
+
+
+@presets
+def test_a_stored_board_still_goes_with_its_presets_name(preset):
+    case = cases(preset, "game")[0]
+    board = mid_play.unpickle(case).board
+    game = mk.Game(preset, board=board)
+    assert (game.rules, str(game.board)) == (mk.Rules(preset), str(board))
+    assert mk.Game(board.rules, board=game.board).board == board
+    assert len(mk.batch.placements([game.board, board], "TT").action) > 0
+    assert run("convert", "--rules", preset, "--to", "json", input=case["replay"]).exit_code == 0

@@ -1,5 +1,6 @@
 """Stored data loads in full, and damaged data never loads as something else."""
 
+import copy
 import json
 import os
 import pickle
@@ -15,11 +16,12 @@ from helpers import DATA, game_on, snapshot
 from minokit import Action
 
 SAMPLES = DATA / "version-1"
+FIRST_TETRIO = mk.Rules("tetrio", attack={"perfect_clear_rounds_down": False})
 
 
 def recorded_game():
     """Play the game that the samples hold: a bit of everything, stopped with keys down."""
-    rules = mk.Rules("tetrio", width=6, kinds={"D2": {"size": 2, "cells": [(0, 0), (1, 0)]}})
+    rules = mk.Rules(FIRST_TETRIO, width=6, kinds={"D2": {"size": 2, "cells": [(0, 0), (1, 0)]}})
     handling = mk.Handling(das=90.5, arr=10, soft_drop_interval=25, das_cut=5)
     game = game_on(
         "XXXX../SS.ZZ3", rules, seed=-5, handling=handling, queue="D2T", held="O", record=True
@@ -99,20 +101,6 @@ def test_a_replay_plays_up_to_a_moment():
     assert {time: snapshot(game.replay.play(until=time)) for time in moments} == moments
 
 
-@given(strategies.games(), strategies.calls)
-def test_a_replays_inputs_play_it_again(game, calls):
-    strategies.play(game, calls)
-    twin = game.replay.start()
-    for time, method, arguments in game.replay.inputs():
-        if time > twin.time:
-            twin.advance(time - twin.time)
-        getattr(twin, method)(*arguments)
-    if game.replay.duration > twin.time:
-        twin.advance(game.replay.duration - twin.time)
-    assert (twin.board, twin.score, twin.held) == (game.board, game.score, game.held)
-    assert twin.replay is None
-
-
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_replay_survives_an_editor(encoding, tmp_path):
     replay, path = recorded_game().replay, tmp_path / "game.json"
@@ -120,6 +108,59 @@ def test_a_replay_survives_an_editor(encoding, tmp_path):
     assert mk.Replay.load(path) == replay
     path.write_text(json.dumps(json.loads(path.read_text()), indent=2), encoding, newline="\r\n")
     assert mk.Replay.load(path) == replay
+
+
+REWRITES = {
+    "sorted keys": lambda text: json.dumps(json.loads(text), sort_keys=True, indent=2),
+    "every number a float": lambda text: json.dumps(json.loads(text, parse_int=float)),
+    "short fractions": lambda text: json.dumps(
+        json.loads(text, parse_float=lambda number: round(float(number), 6))
+    ),
+    "no nulls": lambda text: json.dumps(
+        json.loads(text, object_hook=lambda it: {k: v for k, v in it.items() if v is not None})
+    ),
+}
+
+
+@pytest.mark.parametrize("rewrite", REWRITES.values(), ids=REWRITES)
+def test_any_json_tool_may_rewrite_a_replay(rewrite):
+    position = recorded_game().position.replace(incoming=[2, (1, 3)])
+    handling = mk.Handling(das=1000 / 6, arr=0)
+    game = mk.Game.from_position(position, seed=2**64 - 1, handling=handling, record=True)
+    game.place(game.placements()[0])
+    game.add_garbage(1, 2)
+    for replay in game.replay, recorded_game().replay:
+        assert mk.Replay.from_json(rewrite(replay.to_json())) == replay
+
+
+def test_a_version_1_replay_may_have_its_keys_sorted():
+    text = (SAMPLES / "replay.json").read_text()
+    assert mk.Replay.from_json(REWRITES["sorted keys"](text)) == mk.Replay.from_json(text)
+    with pytest.raises(mk.ParseError, match="rounded its seed"):
+        mk.Replay.from_json(text.replace('"seed":-5', '"seed":-4'))
+
+
+def test_a_day_of_play_is_saved_copied_and_pickled(tmp_path):
+    game = mk.Game(mk.Rules(timing={"gravity": "never"}), record=True)
+    while game.time < 24 * 3_600_000:
+        for call in game.press, game.release:
+            game.advance(1000 / 30)
+            call(Action.ROTATE_CCW)
+    replay, path = game.replay, tmp_path / "day.json"
+    replay.save(path)
+    # The manual promises 90 hours at this pace.
+    assert path.stat().st_size * 90 / 24 < 512 << 20
+    assert mk.Replay.load(path) == copy.deepcopy(replay) == copy.copy(replay)
+    assert pickle.loads(pickle.dumps(replay)) == replay
+    assert snapshot(pickle.loads(pickle.dumps(game))) == snapshot(replay.play())
+
+
+def test_a_protected_file_is_not_replaced(tmp_path):
+    (path := tmp_path / "game.json").write_text("old")
+    path.chmod(0o444)
+    with pytest.raises(PermissionError, match=r"game\.json"):
+        recorded_game().replay.save(path)
+    assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"game.json": "old"}
 
 
 def test_a_failed_save_loses_nothing(tmp_path, monkeypatch):
@@ -140,7 +181,7 @@ def test_a_cut_or_damaged_replay_is_refused(version):
     for place in range(len(text)):
         for damaged in [text[:place], text[:place] + chr(ord(text[place]) ^ 1) + text[place + 1 :]]:
             # The last of seventeen digits can change, and leave the same number.
-            if version == 2 and damaged[place:] and re.search(r"\.\d{13,}$", text[:place]):
+            if damaged[place:] and re.search(r"\.\d{13,}$", text[:place]):
                 continue
             with pytest.raises(mk.ParseError):
                 mk.Replay.from_json(damaged)

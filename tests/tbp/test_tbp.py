@@ -184,3 +184,48 @@ def test_the_server_offers_a_games_moves_after_a_clear_with_the_spawn_covered():
     assert sorted(map(json.dumps, moves)) == sorted(
         json.dumps(_messages.move_of(piece)) for piece in after.placements()
     )
+
+
+def suggested_kinds(*messages):
+    lines = map(json.dumps, [*messages, {"type": "suggest"}])
+    result = minokit("bot", "--nodes", 0, input="\n".join(lines))
+    assert result.stderr == ""
+    return {
+        move["location"]["type"] for move in json.loads(result.stdout.splitlines()[-1])["moves"]
+    }
+
+
+START = {"type": "start", "back_to_back": False, "board": _messages.rows_of(mk.Board())}
+
+
+def test_whole_numbers_may_be_written_as_fractions(tmp_path):
+    start = START | {"hold": None, "queue": [*"OTI"], "combo": 0.0}
+    assert suggested_kinds(start, {"type": "play", "move": move("O", "north", 4.0, 0.0)}) == {*"TI"}
+    with Bot(mock(tmp_path, f"suggest({move('O', 'north', 4.0, 0.0)!r})")) as bot:
+        assert bot.suggest(mk.Game(queue="O"), ms=0).cells[0] == (4, 0)
+    for wrong in [4.5, True, float("inf"), "4"]:
+        with pytest.raises(ValueError, match="x must be a whole number"):
+            _messages.read_move(move("O", "north", wrong, 0))
+
+
+def test_the_held_piece_may_be_played_when_the_queue_is_empty():
+    start = START | {"hold": "O", "queue": [], "combo": 0}
+    pieces = [{"type": "new_piece", "piece": kind} for kind in "SZL"]
+    play = {"type": "play", "move": move("O", "north", 4, 0)}
+    assert suggested_kinds(start, play, *pieces) == {*"SZ"}
+
+
+@pytest.mark.parametrize("rules", ["guideline", mk.Rules(hold=False)])
+def test_a_bot_is_never_offered_a_hold_that_it_may_not_use(rules, tmp_path):
+    # This one holds whenever it has been told that it may.
+    holder = """
+start = [json.loads(line) for line in open(log.name) if '"start"' in line][-1]
+kind = start["hold"] or start["queue"][1]
+places = [dict(type=kind, orientation="north", x=4, y=y) for y in range(9)]
+suggest(*({"location": place, "spin": "none"} for place in places))"""
+    game = mk.Game(rules, seed=0, queue="TIOSZL")
+    with Bot(mock(tmp_path, holder)) as bot:
+        for _ in range(3):
+            game.apply(mk.Action.HOLD)
+            in_play = game.piece.kind
+            assert game.place(bot.suggest(game, ms=0)).piece.kind == in_play

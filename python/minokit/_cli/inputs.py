@@ -1,5 +1,6 @@
 """The arguments that commands share: rules and positions."""
 
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -8,7 +9,7 @@ from typing import TypeVar
 import click
 
 import minokit as mk
-from minokit import _files, _native
+from minokit import _files, _native, _pasted
 from minokit.fumen import Page
 
 _F = TypeVar("_F", bound=Callable[..., object])
@@ -78,11 +79,13 @@ def read_position(
             raise click.ClickException(f"{name}: {error}") from None
     else:
         # Bytes of an argument that are not valid text arrive as lone surrogates.
-        typed = position.encode(errors="replace")
+        typed = position.encode(errors="replace").decode()
+        if not typed.strip():
+            raise click.ClickException("the position is empty")
         try:
-            pages = _parse(_native._text_of(typed), given_rules)
+            pages = _parse(typed, given_rules)
         except ValueError as error:
-            if _native._has_fumen(typed.decode()):
+            if _native._is_fumen(typed, given_rules or mk.Rules()):
                 raise
             message = f"{position[:60]!r} is no file and no fumen, and as a board: {error}"
             raise click.ClickException(message) from None
@@ -95,16 +98,14 @@ def read_position(
 
 def _read(position: str) -> str:
     if position != "-":
-        return _files.read_text(position)
-    return _native._text_of(sys.stdin.buffer.read(_files.MOST_BYTES + 1) if sys.stdin else b"")
+        return _files.read_text(position, _native._MAX_REPLAY)
+    return _files.text_of(sys.stdin.buffer if sys.stdin else io.BytesIO(), _native._MAX_REPLAY)
 
 
 def _parse(text: str, rules: mk.Rules | None) -> list[Page]:
     if '"minokit-replay"' in text:
         replay = mk.Replay.from_json(text)
-        if rules and rules != replay.rules:
+        if rules and rules._updated() != replay.rules._updated():
             raise mk.RulesError("a replay has rules of its own; leave out --rules")
         return mk.fumen.from_game(replay)
-    if _native._has_fumen(text):
-        return mk.fumen.decode(text, rules or "guideline")
-    return [Page(mk.Board.from_text(text, rules or "guideline"))]
+    return _pasted.pages_of(text, rules or mk.Rules())

@@ -2,20 +2,16 @@
 
 import json
 import os
+import shutil
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any, NoReturn
 
 import click
+from tqdm import tqdm
 
 import minokit as mk
 from minokit.draw import _terminal
-from minokit.draw._scene import Scene
-
-if TYPE_CHECKING:
-    from click._termui_impl import ProgressBar
+from minokit.draw._scene import Scene, inert
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -41,31 +37,27 @@ def piece_fields(piece: mk.Piece) -> dict[str, Any]:
     return place | {"spin": piece.spin.name, "cells": piece.cells}
 
 
-def _stderr_is_terminal() -> bool:
-    return bool(sys.stderr and sys.stderr.isatty())
+def note(words: str) -> None:
+    """Tell the user how their input was understood, on standard error."""
+    click.echo(inert(f"Note: {words}"), err=True)
 
 
-def progress(label: str, steps: int, *, is_long: bool = True) -> "ProgressBar[int]":
-    """Return a bar on standard error, which shows only if that is a terminal."""
-    hidden = not (is_long and _stderr_is_terminal())
-    return click.progressbar(length=steps, label=label, file=sys.stderr, hidden=hidden)
+def progress(label: str, steps: int | None = None, *, is_long: bool = True) -> "tqdm[NoReturn]":
+    """Return a bar on standard error, which shows only on a terminal and is erased at the end.
 
-
-@contextmanager
-def stopwatch(label: str) -> Iterator[None]:
-    """Show the elapsed seconds during work of unknown length, starting after the first second."""
-    done = threading.Event()
-
-    def count() -> None:
-        seconds = 0
-        while not done.wait(1):
-            click.echo(f"\r{label}: {(seconds := seconds + 1)} s", nl=False, err=True)
-        click.echo("\n" * bool(seconds), nl=False, err=True)
-
-    counter = threading.Thread(target=count if _stderr_is_terminal() else None, daemon=True)
-    counter.start()
-    try:
-        yield
-    finally:
-        done.set()
-        counter.join()
+    If the number of `steps` is not known, it shows the time that has passed.
+    """
+    layout = None if steps else "{desc}: {elapsed}"
+    is_shown = is_long and bool(sys.stderr and sys.stderr.isatty())
+    # Left to itself, tqdm draws nothing on a terminal that does not know its size.
+    columns, rows = shutil.get_terminal_size()
+    return tqdm(
+        desc=label,
+        total=steps,
+        bar_format=layout,
+        disable=not is_shown,
+        miniters=0,
+        leave=False,
+        ncols=columns - 1,
+        nrows=rows,
+    )

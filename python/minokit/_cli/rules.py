@@ -1,5 +1,6 @@
 """The commands that list, print and check rules."""
 
+import textwrap
 import tomllib
 from pathlib import Path
 
@@ -73,4 +74,11 @@ def check(file: Path, as_json: bool) -> None:
     loaded = mk.Rules.load(file)
     if as_json:
         return print_json({"file": str(file)} | {key: getattr(loaded, key) for key in _SUMMARY})
-    click.echo(inert(f"{file} is valid: {loaded!r}"))
+    presets = (name for name in mk.Rules.presets() if mk.Rules(name) == loaded)
+    sameness = "".join(f" It is the same as the preset {name}." for name in presets)
+    click.echo(inert(f"{file} is valid.{sameness}"))
+    summary = {key: getattr(loaded, key) for key in (*_SUMMARY, "kinds", "kicks")}
+    for key, value in summary.items():
+        words = value if isinstance(value, str | int) else textwrap.shorten(" ".join(value), 70)
+        if words:
+            click.echo(inert(f"  {key:<13} {words}"))

@@ -1,11 +1,15 @@
 """The command that finds perfect clears."""
 
 import os
+import re
+from typing import NamedTuple
 
 import click
 
 import minokit as mk
-from minokit import _native
+from minokit import _files, _native
+from minokit._checks import integer
+from minokit._cli.comment_options import read_comment
 from minokit._cli.inputs import (
     POSITION,
     NamedRules,
@@ -14,25 +18,30 @@ from minokit._cli.inputs import (
     rules_option,
     threads_option,
 )
-from minokit._cli.output import (
-    json_option,
-    piece_fields,
-    print_json,
-    print_scene,
-    progress,
-    stopwatch,
-)
+from minokit._cli.output import json_option, note, piece_fields, print_json, print_scene, progress
 from minokit.draw._scene import scene_of
+from minokit.search._solver import solutions as find_solutions
+
+_LINES = 4
+
+
+class _Question(NamedTuple):
+    board: mk.Board
+    pieces: str
+    is_pattern: bool
+    lines: int
+    hold: bool
 
 
 @click.command(epilog=POSITION)
 @click.argument("position", required=False)
 @click.argument("pieces", required=False)
 @click.option("--queue", "--pattern", "-q", "option", metavar="PIECES", help="PIECES as an option.")
+@click.option("--patterns", "-p", metavar="PATTERN|FILE", help="PIECES that are never a queue.")
 @click.option(
-    "--lines", type=click.IntRange(1, 64), default=4, show_default=True, help="The most to clear."
+    "--lines", type=click.IntRange(1, 64), help=f"The most to clear.  [default: {_LINES}]"
 )
-@click.option("--hold/--no-hold", default=True, show_default=True)
+@click.option("--hold/--no-hold", default=None, help="[default: hold]")
 @click.option("--all", "wants_all", is_flag=True, help="List every solution of a queue.")
 @threads_option(os.cpu_count() or 1)
 @rules_option
@@ -42,8 +51,9 @@ def solve(
     position: str | None,
     pieces: str | None,
     option: str | None,
-    lines: int,
-    hold: bool,
+    patterns: str | None,
+    lines: int | None,
+    hold: bool | None,
     wants_all: bool,
     threads: int,
     rules: NamedRules | None,
@@ -52,40 +62,110 @@ def solve(
 ) -> None:
     """Find a perfect clear, or how often there is one.
 
-    PIECES is a queue such as TILO, or a pattern such as T,[SZ],*p4. The default is the position's
-    quiz. For an empty board, give only --queue.
+    PIECES is a queue such as TILO, a pattern such as T,[SZ],*p4, or a file of either. For an empty
+    board, give only --queue. What is left out comes from the position: a quiz, a comment with
+    solution-finder's options, or the number at the top of a field file.
 
     For example: minokit solve XXXXXX..../XXXXXX.... 'L,*p2'
     """
-    if pieces and option:
+    given = [text for text in (pieces, option, patterns) if text]
+    if len(given) > 1:
         raise click.UsageError("give the pieces once")
     chosen = read_position(position, rules, page)[0]
-    if not (pieces := pieces or option or "".join([chosen.held or "", *chosen.queue])):
+    question = _question(chosen, next(iter(given), None), bool(patterns), lines, hold)
+    if question.is_pattern and wants_all:
+        raise click.UsageError("--all needs a queue, not a pattern")
+    obstacle = _native._obstacle(*question)
+    if question.is_pattern:
+        return _print_rate(question, obstacle, threads, as_json)
+    with progress("Solving") as bar:
+        board, queue, _, lines, hold = question
+        solutions = find_solutions(board, queue, lines, hold, None if wants_all else 1, bar.update)
+    _print_solutions(board, solutions, obstacle, wants_all, as_json)
+
+
+def _question(
+    page: mk.fumen.Page, pieces: str | None, is_pattern: bool, lines: int | None, hold: bool | None
+) -> _Question:
+    """Return what the user asks. The command line overrides the page's comment."""
+    board, quiz = page.board, "".join([page.held or "", *page.queue])
+    options = read_comment("" if quiz else page.comment)
+    if options.others:
+        words = f"the comment's {', '.join(map(repr, options.others)):.200} cannot be used"
+        if not pieces and options.pattern:
+            raise click.ClickException(f"{words}; to go on without that, give the pieces yourself")
+        note(words)
+    if pieces:
+        pieces, is_pattern = _read_pieces(pieces, is_pattern, board.rules)
+    elif options.pattern or (page.comment.startswith("#Q=") and not quiz):
+        pieces, is_pattern = options.pattern or page.comment, True
+    elif not (pieces := quiz):
         raise click.UsageError("give a queue or a pattern, or a position with a quiz")
-    board = chosen.board
-    if "*" in pieces or ("[" in pieces and "'" not in pieces):
-        if wants_all:
-            raise click.UsageError("--all needs a queue, not a pattern")
-        with progress("Solving", _native._pattern(pieces, board.rules)) as bar:
-            solved, total = mk.search.perfect_clear_rate(
-                board,
-                pieces,
-                lines=lines,
-                hold=hold,
-                threads=threads,
-                progress=lambda done, _: bar.update(done - bar.pos),
-            )
-        words = f"{solved} of {total} queues, {100 * solved / total:.2f}%"
-        return print_json({"solved": solved, "total": total}) if as_json else click.echo(words)
-    with stopwatch("Solving"):
-        solutions = mk.search.perfect_clears(
-            board, pieces, lines=lines, hold=hold, limit=None if wants_all else 1
+    if page.piece and not quiz:
+        if options.pattern and page.lock:
+            board = board.place(page.piece)
+        else:
+            note(f"the page's falling {page.piece.kind} is not counted as part of the board")
+    if lines is None:
+        lines = _LINES if options.lines is None else options.lines
+    if hold is None:
+        hold = options.hold is not False
+    return _Question(board, pieces, is_pattern, integer("the position's lines", lines, 1, 64), hold)
+
+
+def _read_pieces(given: str, is_pattern: bool, rules: mk.Rules) -> tuple[str, bool]:
+    """Return the text of some pieces or of the file that has them, and whether it is a pattern."""
+    if os.path.isfile(given) and not _is_queue(given, rules):
+        try:
+            text = _files.read_text(given).strip()
+        except mk.ParseError as error:
+            raise click.ClickException(f"{given}: {error}") from None
+        # The line end marks it as a file, in which a comment takes all the rest of its line.
+        return text + "\n", is_pattern or len(text.splitlines()) > 1 or not _is_queue(text, rules)
+    if is_pattern or not _is_queue(given, rules):
+        return given, is_pattern or any(mark in given for mark in "*[#\uff0a\uff3b")
+    lengths = {
+        len(_native._queue(part, rules))
+        for part in re.split(r"[;\n]", given)
+        if _is_queue(part, rules)
+    }
+    if len(lengths - {0}) == 1 and 1 < max(lengths) < len(_native._queue(given, rules)):
+        note("the pieces are read as one queue; for alternatives, give them after --patterns")
+    return given, False
+
+
+def _is_queue(text: str, rules: mk.Rules) -> bool:
+    try:
+        _native._queue(text, rules)
+    except mk.ParseError:
+        return False
+    return True
+
+
+def _print_rate(question: _Question, obstacle: str | None, threads: int, as_json: bool) -> None:
+    with progress("Solving", 100) as bar:
+        solved, total = mk.search.perfect_clear_rate(
+            question.board,
+            question.pieces,
+            lines=question.lines,
+            hold=question.hold,
+            threads=threads,
+            progress=lambda done, total: bar.update(100 * done // total - bar.n),
         )
-    _print_solutions(board, solutions, wants_all, as_json)
+    if as_json:
+        print_json({"solved": solved, "total": total} | ({"reason": obstacle} if obstacle else {}))
+    elif obstacle:
+        click.echo(f"0 of {total} queues: none can be solved, since {obstacle}")
+    else:
+        click.echo(f"{solved} of {total} queues, {100 * solved / total:.2f}%")
 
 
 def _print_solutions(
-    board: mk.Board, solutions: list[list[mk.Piece]], wants_all: bool, as_json: bool
+    board: mk.Board,
+    solutions: list[list[mk.Piece]],
+    obstacle: str | None,
+    wants_all: bool,
+    as_json: bool,
 ) -> None:
     pictures = mk.fumen.from_solutions(board, solutions)
     try:
@@ -101,6 +181,7 @@ def _print_solutions(
                 "solutions": [list(map(piece_fields, solution)) for solution in solutions],
                 "fumen": fumen,
             }
+            | ({"reason": obstacle} if obstacle else {})
         )
     for number, picture in enumerate(pictures):
         print_scene(
@@ -110,7 +191,7 @@ def _print_solutions(
         if move.piece:
             click.echo(f"{move.piece.kind}: {' '.join(map(str, move.board.path(move.piece)))}")
     if not solutions:
-        click.echo("no perfect clear")
+        click.echo(f"no perfect clear, since {obstacle}" if obstacle else "no perfect clear")
     elif wants_all:
         click.echo(f"\nsolutions: {len(solutions)}, arrangements: {len(pictures)}")
     if fumen:

@@ -13,6 +13,7 @@ from importlib.util import find_spec as _find_spec
 if not _find_spec("numpy"):
     raise ImportError('minokit.batch needs NumPy: pip install "minokit[batch]"')
 
+from minokit._native import _load_numpy
 from minokit.batch._arrays import from_array, kinds, to_array
 from minokit.batch._games import STATE, WAIT, Games, Step
 from minokit.batch._placements import FEATURES, Placements, placements
@@ -29,6 +30,8 @@ __all__ = [
     "placements",
     "to_array",
 ]
+
+_load_numpy()
 
 # Pickles refer to a class by its module. The public one stays valid if a file moves.
 Games.__module__ = Placements.__module__ = Step.__module__ = __name__

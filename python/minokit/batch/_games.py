@@ -19,6 +19,7 @@ from minokit._native import Game, Rules
 from minokit.batch import _arrays
 from minokit.batch._arrays import Bytes
 from minokit.batch._placements import Placements, table
+from minokit.batch._rewinding import all_or_nothing
 
 WAIT = len(Action)
 STATE = tuple(_native._layout(Rules())[4])
@@ -48,7 +49,8 @@ class Games:
     """`count` games in Rust, which step in one call on up to `threads` threads.
 
     Game i has the seed `seed + i`, or `seed[i]`, and goes exactly as a lone `Game` would.
-    `games[i]` is a copy of it. A call that raises moves no game. It serves one thread at a time.
+    `games[i]` is a copy of it. A call that raises moves no game, even at Ctrl-C. It serves one
+    thread at a time.
     """
 
     def __init__(
@@ -89,23 +91,22 @@ class Games:
 
     def apply(self, actions: ArrayLike, *, ms: float = 0) -> Step:
         """Give each game one `Action`, or `WAIT` for none, and then let `ms` pass: at most 1000."""
-        return self._step(actions, number("ms", ms, 0, MOST_MS))
+        return all_or_nothing(self._core, self._step, actions, number("ms", ms, 0, MOST_MS))
 
     def place(self, actions: ArrayLike) -> Step:
         """Play one placement in each game. An action that `mask` does not have does nothing."""
-        return self._step(actions, None)
+        return all_or_nothing(self._core, self._step, actions, None)
 
     def receive(self, rows: ArrayLike) -> None:
         """Queue an attack on each game. For a match, these are the other batch's `step.sent`."""
-        self._core.receive(_arrays.vector("rows", rows, len(self)))
+        all_or_nothing(self._core, self._core.receive, _arrays.vector("rows", rows, len(self)))
 
     def reset(self, where: ArrayLike | None = None, *, seed: Seeds = None) -> None:
         """Start again, on an empty board, the games for which `where` is true (default: all).
 
         With no `seed`, a game's next seed follows from its last, so a whole run can be repeated.
         """
-        chosen = None if where is None else _arrays.flags("where", where, len(self))
-        self._core.restart(None if seed is None else seeds(seed, len(self)), chosen)
+        all_or_nothing(self._core, self._restart, where, seed)
 
     def observe(self, out: Mapping[str, Bytes] | None = None) -> dict[str, Bytes]:
         """Return what a player sees of each game, in new arrays or in those of `out`.
@@ -177,6 +178,10 @@ class Games:
         count, actions = len(self), math.prod(self._action_shape)
         _native._check_room(count, actions, "masks")
         return np.empty((count, actions), np.uint8)
+
+    def _restart(self, where: ArrayLike | None, seed: Seeds) -> None:
+        chosen = None if where is None else _arrays.flags("where", where, len(self))
+        self._core.restart(None if seed is None else seeds(seed, len(self)), chosen)
 
     def _step(self, actions: ArrayLike, ms: float | None) -> Step:
         self._core.step(_arrays.vector("actions", actions, len(self)), ms, [None] * 4)

@@ -3,7 +3,6 @@
 It needs no window, so tests can drive it.
 """
 
-import dataclasses
 import sys
 import textwrap
 from pathlib import Path
@@ -99,7 +98,7 @@ class App:
         self._store = Store(self.config / "settings.json", Settings.parse, self.warn)
         self.settings = self._store.load() or Settings()
         self.records = Records(self.data / "records.json", self.warn)
-        self._saved = dataclasses.asdict(self.settings)
+        self._saved = self.settings.to_fields()
         for warning in _keys.clashes(self.settings.keys).values():
             self.warn(warning)
 
@@ -139,7 +138,7 @@ class App:
 
     def save_settings(self) -> None:
         """Write the settings if they have changed. That can be slow, so it is not done in play."""
-        if (fields := dataclasses.asdict(self.settings)) != self._saved:
+        if (fields := self.settings.to_fields()) != self._saved:
             self._saved = fields
             self._store.save(fields)
 

@@ -2,12 +2,13 @@
 
 import datetime
 import math
-from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import minokit as mk
-from minokit.demo._storage import Fields, Store, require
+from minokit.demo._storage import Fields, Store, Tell, require
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,9 @@ class _Best:
     rules: str
     value: float
     date: str
+
+    def is_for(self, mode: str, key: str) -> bool:
+        return self.mode == mode and _contest(self.rules) == _contest(key)
 
 
 def _rules_key(rules: mk.Rules) -> str:
@@ -27,41 +31,59 @@ def _rules_key(rules: mk.Rules) -> str:
     return next((name for name in mk.Rules.presets() if mk.Rules(name) == rules), rules.to_toml())
 
 
-def _current_key(key: str) -> str:
-    """Return a stored key as this release would write it, since releases may add options."""
-    return key if key in mk.Rules.presets() else _rules_key(mk.Rules.from_toml(key))
+@cache
+def _contest(key: str) -> mk.Rules:
+    """Return what bests with `key` compete under.
+
+    No mode with a best has any use for attack or garbage, so a fix to those loses no best.
+    """
+    rules = mk.Rules(key) if key in mk.Rules.presets() else mk.Rules.from_toml(key)
+    return rules.replace(attack=mk.Rules().attack, garbage=mk.Rules().garbage)
 
 
-def _parse(fields: Fields) -> tuple[list[_Best], list[str]]:
-    require(fields.keys() == {"bests", "drills"}, "the keys", "bests and drills")
-    bests, drills = fields["bests"], fields["drills"]
+def _parse_best(best: Any) -> _Best:
+    is_whole = isinstance(best, dict) and best.keys() == {"mode", "rules", "value", "date"}
+    require(is_whole, "each best", "a mode, rules, a value and a date")
+    for name in ["mode", "rules", "date"]:
+        require(isinstance(best[name], str), name, "a string")
+    is_number = type(best["value"]) in (int, float) and 0 <= best["value"] < 2**64
+    require(is_number, "value", "a number from 0")
+    _contest(best["rules"])
+    return _Best(**best)
+
+
+def _parse(fields: Fields, tell: Tell) -> tuple[list[_Best], list[str], Fields]:
+    """Return the bests, the drills, and the parts of the file that are neither."""
+    given, drills = fields.pop("bests", []), fields.pop("drills", [])
     are_names = isinstance(drills, list) and all(isinstance(name, str) for name in drills)
     require(are_names, "drills", "a list of names")
-    require(isinstance(bests, list), "bests", "a list")
-    for best in bests:
-        is_whole = isinstance(best, dict) and best.keys() == {"mode", "rules", "value", "date"}
-        require(is_whole, "each best", "a mode, rules, a value and a date")
-        for name in ["mode", "rules", "date"]:
-            require(isinstance(best[name], str), name, "a string")
-        is_number = type(best["value"]) in (int, float) and 0 <= best["value"] < 2**64
-        require(is_number, "value", "a number from 0")
-        best["rules"] = _current_key(best["rules"])
-    return [_Best(**best) for best in bests], drills
+    require(isinstance(given, list), "bests", "a list")
+    for name in fields:
+        tell(f"{ascii(name)[:40]} is neither 'bests' nor 'drills'")
+    bests, fields["bests"] = [], []
+    for best in given:
+        try:
+            bests.append(_parse_best(best))
+        except ValueError as error:
+            tell(f"a best cannot be used: {error}")
+            fields["bests"].append(best)
+    return bests, drills, fields
 
 
 class Records:
     """The records file. It is read again before each change, as another window may write it."""
 
-    def __init__(self, path: Path, tell: Callable[[str], None]) -> None:
+    def __init__(self, path: Path, tell: Tell) -> None:
         self._store = Store(path, _parse, tell)
         self._bests: list[_Best] = []
         self.drills: set[str] = set()
+        self._unused: Fields = {"bests": []}
         self._reload()
 
     def best(self, mode: str, rules: mk.Rules, is_race: bool) -> float | None:
         """Return the lowest time of a race, or else the highest score."""
         key = _rules_key(rules)
-        values = [best.value for best in self._bests if (best.mode, best.rules) == (mode, key)]
+        values = [best.value for best in self._bests if best.is_for(mode, key)]
         return (min if is_race else max)(values, default=None)
 
     def offer(self, mode: str, rules: mk.Rules, is_race: bool, value: float) -> bool:
@@ -71,7 +93,7 @@ class Records:
         if not (value < (math.inf if best is None else best) if is_race else value > (best or 0)):
             return False
         key = _rules_key(rules)
-        self._bests = [kept for kept in self._bests if (kept.mode, kept.rules) != (mode, key)]
+        self._bests = [kept for kept in self._bests if not kept.is_for(mode, key)]
         self._bests.append(_Best(mode, key, value, datetime.date.today().isoformat()))
         self._save()
         return True
@@ -83,9 +105,10 @@ class Records:
         self._save()
 
     def _reload(self) -> None:
-        bests, drills = self._store.load() or ([], [])
+        bests, drills, self._unused = self._store.load() or ([], [], self._unused)
         self._bests += [best for best in bests if best not in self._bests]
         self.drills.update(drills)
 
     def _save(self) -> None:
-        self._store.save({"bests": list(map(asdict, self._bests)), "drills": sorted(self.drills)})
+        bests = [*map(asdict, self._bests), *self._unused["bests"]]
+        self._store.save(self._unused | {"bests": bests, "drills": sorted(self.drills)})

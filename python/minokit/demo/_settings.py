@@ -1,11 +1,11 @@
 """The player's settings."""
 
-from dataclasses import dataclass, field, fields
-from typing import Self
+from dataclasses import asdict, dataclass, field
+from typing import Any, Self
 
 import minokit as mk
 from minokit.demo._keys import COMMANDS
-from minokit.demo._storage import Fields, require
+from minokit.demo._storage import Fields, Tell, require
 
 # The highest value of each number. The lowest is 0.
 LIMITS = {"das": 1000, "arr": 500, "soft_drop": 40, "das_cut": 500}
@@ -13,6 +13,32 @@ LIMITS = {"das": 1000, "arr": 500, "soft_drop": 40, "das_cut": 500}
 
 def default_keys() -> dict[str, list[str]]:
     return {name: list(command.defaults) for name, command in COMMANDS.items()}
+
+
+def _check_setting(name: str, value: Any, defaults: Fields) -> None:
+    require(name in defaults, name, "the name of a setting")
+    is_number = type(value) in (int, float)
+    if name in LIMITS:
+        is_right = value is None or (is_number and 0 <= value <= LIMITS[name])
+        require(is_right, name, f"null or from 0 to {LIMITS[name]}")
+        require(name != "soft_drop" or not 0 < (value or 0) < 1, name, "0, or 1 or more")
+    elif name == "bot_speed":
+        require(is_number and 0.1 <= value <= 30, name, "from 0.1 to 30")
+    else:
+        kind = type(defaults[name])
+        require(type(value) is kind, name, f"a {kind.__name__}")
+
+
+def _check_keys(command: str, keys: Any) -> None:
+    require(command in COMMANDS, command, "the name of a command")
+    are_three = isinstance(keys, list) and len(keys) == 3
+    are_names = are_three and all(isinstance(key, str) and key.isprintable() for key in keys)
+    require(are_names, command, "a list of three keys")
+
+
+def _with_unused(ours: Fields, unused: Fields, defaults: Fields) -> Fields:
+    is_unchanged = {name: name not in ours or ours[name] == defaults[name] for name in unused}
+    return ours | {name: value for name, value in unused.items() if is_unchanged[name]}
 
 
 @dataclass
@@ -34,31 +60,37 @@ class Settings:
     bot_speed: float = 1
     keys: dict[str, list[str]] = field(default_factory=default_keys)
 
+    def __post_init__(self) -> None:
+        # What the file had that could not be used. It is written back, for the player to mend.
+        self.unused: Fields = {}
+        self.unused_keys: Fields = {}
+
     @classmethod
-    def parse(cls, given: Fields) -> Self:
-        """Return the settings in a file's fields. A missing field takes its default."""
-        settings, known = cls(), {setting.name for setting in fields(cls)}
+    def parse(cls, given: Fields, tell: Tell) -> Self:
+        """Return the settings in a file's fields. A missing or faulty field takes its default."""
+        settings, defaults = cls(), asdict(cls())
         for name, value in given.items():
-            require(name in known, name, "the name of a setting")
-            if name in LIMITS:
-                is_number = type(value) in (int, float) and 0 <= value <= LIMITS[name]
-                require(value is None or is_number, name, f"null or from 0 to {LIMITS[name]}")
-            elif name == "bot_speed":
-                require(type(value) in (int, float) and 0.1 <= value <= 30, name, "from 0.1 to 30")
-            else:
-                kind = type(getattr(settings, name))
-                require(type(value) is kind, name, f"a {kind.__name__}")
-            setattr(settings, name, value)
-        require(not 0 < (settings.soft_drop or 0) < 1, "soft_drop", "0, or 1 or more")
-        for name, keys in settings.keys.items():
-            require(name in COMMANDS, name, "the name of a command")
-            are_three = isinstance(keys, list) and len(keys) == 3
-            are_names = are_three and all(
-                isinstance(key, str) and key.isprintable() for key in keys
-            )
-            require(are_names, name, "a list of three keys")
-        settings.keys = default_keys() | settings.keys
+            try:
+                _check_setting(name, value, defaults)
+                setattr(settings, name, value)
+            except ValueError as error:
+                tell(str(error))
+                settings.unused[name] = value
+        given_keys, settings.keys = settings.keys, default_keys()
+        for name, keys in given_keys.items():
+            try:
+                _check_keys(name, keys)
+                settings.keys[name] = keys
+            except ValueError as error:
+                tell(str(error))
+                settings.unused_keys[name] = keys
         return settings
+
+    def to_fields(self) -> Fields:
+        """Return the fields of the file. An unused one stays until its setting is changed."""
+        ours, defaults = asdict(self), asdict(Settings())
+        ours["keys"] = _with_unused(ours["keys"], self.unused_keys, default_keys())
+        return _with_unused(ours, self.unused, defaults)
 
     def handling(self, rules: mk.Rules) -> mk.Handling:
         """Return the handling for `rules`. Rules with no hard drop ignore the player's settings."""

@@ -3,27 +3,32 @@
 import itertools
 import json
 import os
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from minokit import _files
+
 Value = TypeVar("Value")
 Fields = dict[str, Any]
+Tell = Callable[[str], None]
 
 _VERSION = 1
-_LIMIT = 16 * 2**20
+_MOST_FAULTS = 3
 
 
 class Store(Generic[Value]):
-    """A versioned JSON file. `parse` makes a value of its fields, or raises `ValueError`."""
+    """A versioned JSON file.
 
-    def __init__(
-        self, path: Path, parse: Callable[[Fields], Value], tell: Callable[[str], None]
-    ) -> None:
+    `parse` makes a value of its fields. It tells its second argument of each part that it cannot
+    use, and raises `ValueError` only if it can use none.
+    """
+
+    def __init__(self, path: Path, parse: Callable[[Fields, Tell], Value], tell: Tell) -> None:
         self._path, self._parse, self._tell = path, parse, tell
         self._format = f"minokit-{path.stem}"
         self._is_writable = True
+        self._faults: set[str] = set()
 
     def load(self) -> Value | None:
         """Return the file's value, or `None` if there is no file or it cannot be used."""
@@ -32,10 +37,10 @@ class Store(Generic[Value]):
         try:
             fields = self._read()
             version = fields.pop("version", None)
-            if type(version) is not int or version < 1:
+            if type(version) not in (int, float) or not (version >= 1 and version % 1 == 0):
                 raise ValueError("its version is not a whole number from 1")
             if version == _VERSION:
-                return self._parse(fields)
+                return self._parse(fields, self._tell_of_part)
             self._leave_untouched(f"is of version {version}; upgrade minokit to use it")
         except OSError as error:
             self._leave_untouched(f"cannot be read ({error.strerror})")
@@ -48,29 +53,25 @@ class Store(Generic[Value]):
         if not self._is_writable:
             return
         text = json.dumps({"format": self._format, "version": _VERSION} | fields, indent=2)
-        target = Path(os.path.realpath(self._path))
         try:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(prefix=".", dir=target.parent) as folder:
-                with open(Path(folder, "draft"), "w", encoding="utf-8") as draft:
-                    draft.write(text + "\n")
-                    draft.flush()
-                    os.fsync(draft.fileno())
-                os.replace(draft.name, target)
+            Path(os.path.realpath(self._path)).parent.mkdir(parents=True, exist_ok=True)
+            _files.write(self._path, (text + "\n").encode())
         except OSError as error:
             self._tell(f"Cannot save {self._path} ({error.strerror}). Changes last until you quit.")
 
     def _read(self) -> Fields:
         if not self._path.is_file():
             raise OSError(0, "it is not a file")
-        with self._path.open("rb") as file:
-            data = file.read(_LIMIT + 1)
-        if len(data) > _LIMIT:
-            raise ValueError("it is over 16 MiB")
-        fields = json.loads(data)
+        fields = json.loads(_files.read_text(self._path))
         if not isinstance(fields, dict) or fields.pop("format", None) != self._format:
             raise ValueError(f'its format is not "{self._format}"')
         return fields
+
+    def _tell_of_part(self, fault: str) -> None:
+        # A file of thousands of faults must not hold up the game.
+        if fault not in self._faults and len(self._faults) < _MOST_FAULTS:
+            self._faults.add(fault)
+            self._tell(f"In {self._path}, {fault}. It stays there, and the rest is used.")
 
     def _set_aside(self, cause: str) -> None:
         names = (self._path.with_suffix(f".damaged-{count}.json") for count in itertools.count(1))

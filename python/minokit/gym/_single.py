@@ -11,6 +11,7 @@ from minokit import _native
 from minokit._checks import integer, number
 from minokit._native import Game, Rules
 from minokit.batch._games import MOST_MS
+from minokit.batch._rewinding import all_or_nothing
 from minokit.gym._task import METADATA, MOST_SEED, Task, check_options, first_seed
 
 Observation = dict[str, NDArray[np.uint8]]
@@ -49,6 +50,9 @@ class _Env(gymnasium.Env[Observation, Any]):
         return observation, info
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        return all_or_nothing(self._core, self._step, action)
+
+    def _step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         task = self._task
         result = self._core.step_one(
             integer("action", action, 0, task.actions - 1), task.ms, task.reward

@@ -14,6 +14,7 @@ from minokit._checks import instance, integer, number
 from minokit._native import Game, Rules
 from minokit.batch import _arrays
 from minokit.batch._games import MOST_MS, seeds
+from minokit.batch._rewinding import all_or_nothing
 from minokit.gym._single import Observation
 from minokit.gym._task import METADATA, MOST_SEED, Task, check_options, first_seed
 
@@ -72,6 +73,18 @@ class _VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
     def reset(
         self, *, seed: Any = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, Info]:
+        return all_or_nothing(self._games._core, self._reset, seed, options)
+
+    def step(self, actions: Any) -> tuple[Observation, NDArray[Any], Flags, Flags, Info]:
+        try:
+            return all_or_nothing(self._games._core, self._step, actions)
+        except BaseException:
+            # The caller's last observation is in these arrays.
+            if self._kept:
+                self._games._core.observe(self._kept)
+            raise
+
+    def _reset(self, seed: Any, options: dict[str, Any] | None) -> tuple[Observation, Info]:
         check_options(options, "reset_mask")
         chosen = self._all
         if options:
@@ -88,14 +101,14 @@ class _VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
                 first if is_plain else [_game_seed("seed", first + n) for n in range(self.num_envs)]
             )
             super().reset(seed=first)
-        self._games.reset(chosen, seed=game_seeds)
+        self._games._restart(chosen, game_seeds)
         arrays = self._kept or self._new_arrays()
         self._games._core.observe(arrays)
         return self._observation(arrays), self._info(
             self._games._core.results(0)[3:], arrays[3], chosen
         )
 
-    def step(self, actions: Any) -> tuple[Observation, NDArray[Any], Flags, Flags, Info]:
+    def _step(self, actions: Any) -> tuple[Observation, NDArray[Any], Flags, Flags, Info]:
         core, arrays = self._games._core, self._kept or self._new_arrays()
         core.step(_arrays.vector("actions", actions, self.num_envs), self._task.ms, arrays)
         rewards, terminated, truncated, *fields = core.results(self._task.reward)
@@ -109,7 +122,7 @@ class _VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
                 }
             finals = {"final_obs": last, "_final_obs": ended, "_final_info": ended.copy()}
             finals["final_info"] = self._info(fields, arrays[3], ended)
-            self._games.reset(ended)
+            self._games._restart(ended, None)
             core.observe(arrays)
             fields = core.results(0)[3:]
         info = self._info(fields, arrays[3], self._all)

@@ -36,8 +36,15 @@ def load_weights(path: str | os.PathLike[str]) -> dict[str, float]:
         file = json.loads(_files.read_text(path))
         if not isinstance(file, dict) or not isinstance(weights := file.get("weights"), dict):
             raise ValueError('it must be an object with "version" and "weights"')
-        if file.get("version") != _VERSION:
-            raise ValueError(f"its version must be {_VERSION}; a later one needs a later minokit")
+        if "version" not in file:
+            raise ValueError(f'it has no "version"; add "version": {_VERSION}')
+        version = file["version"]
+        if type(version) in (int, float) and version > _VERSION:
+            raise ValueError(f"its version is {version}, which needs a later minokit; upgrade it")
+        if version != _VERSION:
+            raise ValueError(f"its version must be the number {_VERSION}, not {version!r:.40}")
+        if stray := [name for name in file if name in WEIGHTS]:
+            raise ValueError(f'the weight {stray[0]} must be inside "weights"')
         return _checked(weights)
     except (ValueError, TypeError, RecursionError) as error:
         raise ParseError(f"{os.fsdecode(path)}: {error}") from None

@@ -36,8 +36,20 @@ def perfect_clears(
 
     With no limit, more than 100,000 raise `ValueError`. `fumen.from_solutions` draws them.
     """
+    return solutions(board, queue, lines, hold, limit, None)
+
+
+def solutions(
+    board: Board,
+    queue: str | Iterable[str],
+    lines: int,
+    hold: bool,
+    limit: int | None,
+    tick: Callable[[], object] | None,
+) -> list[list[Piece]]:
+    """Return `perfect_clears`, and call `tick` now and then meanwhile."""
     most = _MOST_SOLUTIONS + 1 if limit is None else integer("limit", limit, 0, _MOST_SOLUTIONS)
-    found = _native._perfect_clears(board, queue, integer("lines", lines, 1, 64), hold, most)
+    found = _native._perfect_clears(board, queue, integer("lines", lines, 1, 64), hold, most, tick)
     if len(found) > _MOST_SOLUTIONS:
         raise ValueError(f"there are more than {_MOST_SOLUTIONS} solutions; give a limit")
     return found
@@ -55,7 +67,8 @@ def perfect_clear_rate(
     """Return how many queues of `pattern` have a `perfect_clear`, and how many it has in all.
 
     A pattern is of parts such as `T`, `*`, `[SZ]`, `[^T]`, `*p4`, `[IJL]p2` and `*!`, with commas
-    between them, for at most ten million queues. `progress` is given those done so far, and all.
+    between them. Alternatives stand on lines of their own or after a `;`, and may make ten million
+    queues together. `progress` is given the number of queues that are done, and of all.
 
     >>> mk.search.perfect_clear_rate(mk.Board.from_text("XXXXXX..../XXXXXX...."), "L,*p2", lines=2)
     (12, 42)

@@ -33,7 +33,9 @@ class _Told(NamedTuple):
     @staticmethod
     def of(game: Game) -> "_Told":
         queue = (game.piece.kind, *game.queue) if game.piece else ()
-        return _Told(game.board.key, game.held, queue, game.combo, game.back_to_back > 0)
+        # The protocol cannot forbid a hold. With the same kind in hold, there is no other choice.
+        held = game.held if game.can_hold or not queue else queue[0]
+        return _Told(game.board.key, held, queue, game.combo, game.back_to_back > 0)
 
 
 class Bot:
@@ -114,7 +116,9 @@ class Bot:
         used = 2 if seen.held is None and piece.kind != seen.queue[0] else 1
         # Garbage is no part of a move, so a board that it has entered is started afresh.
         expected = _Told.of(after)._replace(
-            cells=game.board.place(piece).key, queue=seen.queue[used:]
+            cells=game.board.place(piece).key,
+            held=seen.held if piece.kind == seen.queue[0] else seen.queue[0],
+            queue=seen.queue[used:],
         )
         self._planned = move, expected
         return piece

@@ -68,13 +68,21 @@ def move_of(piece: Piece) -> Message:
     raise ValueError(f"the protocol has no such piece as {piece}")
 
 
+def whole(name: str, value: object) -> int:
+    """Return a whole number, which JSON may write as 4 or as 4.0."""
+    if type(value) is int or (type(value) is float and value.is_integer()):
+        return int(value)
+    raise ValueError(f"{name} must be a whole number, not {value!r:.40}")
+
+
 def read_move(move: Any) -> tuple[str, Cells, Spin]:
     """Return a move's kind, cells and spin."""
     match move:
         case {
-            "location": {"type": kind, "orientation": way, "x": int(x), "y": int(y)},
+            "location": {"type": kind, "orientation": way, "x": x, "y": y},
             "spin": spin,
         } if kind in KINDS and way in _ORIENTATIONS and spin in _SPINS:
+            x, y = whole("a move's x", x), whole("a move's y", y)
             shape = _SHAPES[kind][_ORIENTATIONS.index(way)]
             return kind, tuple((x + dx, y + dy) for dx, dy in shape), Spin(_SPINS.index(spin))
     raise ValueError(f"{move!r:.120} is not a move")

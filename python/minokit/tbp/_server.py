@@ -14,6 +14,7 @@ from minokit.tbp._messages import (
     check_rules,
     move_of,
     read_move,
+    whole,
 )
 
 
@@ -68,13 +69,13 @@ class Server:
         # If this fails there is no position, since a move for the last one would be wrong.
         self._position = None
         held, queue, combo = message.get("hold"), message.get("queue"), message.get("combo", 0)
-        if not isinstance(queue, list) or not isinstance(combo, int):
-            raise ValueError("queue must be a list, and combo a whole number")
+        if not isinstance(queue, list):
+            raise ValueError("queue must be a list")
         self._position = mk.Position(
             board_of(message.get("board"), self._rules),
             list(map(_kind, queue)),
             held=None if held is None else _kind(held),
-            combo=min(max(combo, 0), 1000),
+            combo=min(max(whole("combo", combo), 0), 1000),
             back_to_back=int(bool(message.get("back_to_back"))),
         )
 
@@ -83,6 +84,10 @@ class Server:
         if position is None:
             raise ValueError("no game has started")
         kind, cells, spin = read_move(move)
+        if not position.queue and position.held:
+            # The piece that takes its place in hold is told of later. As the first of the queue
+            # beside an empty hold, that piece leaves the same choices.
+            position = position.replace(queue=[position.held], held=None)
         # The front end is the judge of what can be reached, and of when the game is over.
         after = position.play_unchecked(position.board.piece_on(kind, cells, spin=spin))
         self._position = after.replace(over=False)

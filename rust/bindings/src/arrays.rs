@@ -75,7 +75,8 @@ pub fn _afterstates<'py>(
     rows: usize,
     threads: usize,
 ) -> PyResult<[Any<'py>; 6]> {
-    let (py, rules) = (boards.py(), &*rules.get().core);
+    let (py, given) = (boards.py(), &rules.get().core);
+    let rules = &**given;
     check_room(boards.len()?, size_of::<Grid>(), "boards").or_raise()?;
     let grids: Vec<Grid> = match boards.extract::<PyReadonlyArrayDyn<'_, u8>>() {
         Ok(array) => {
@@ -98,7 +99,9 @@ pub fn _afterstates<'py>(
                             .because(format!("boards[{index}] has other rules than the rest")),
                     )
                 };
-                (**core.rules() == *rules).then(|| *core.grid()).ok_or_else(other)
+                (core.rules() == given || core.rules().updated() == given.updated())
+                    .then(|| *core.grid())
+                    .ok_or_else(other)
             };
             boards.try_iter()?.enumerate().map(grid).collect::<PyResult<_>>()?
         }
@@ -131,6 +134,13 @@ pub fn _numbers_of(board: &Bound<'_, Board>) -> Vec<u8> {
 #[pyfunction]
 pub fn _board_of(numbers: &[u8], rules: Py<Rules>) -> PyResult<Board> {
     Ok(Board { core: Layout::board(rules.get().core.clone(), numbers).or_raise()?, rules })
+}
+
+/// Does the one part of loading NumPy's C interface that runs Python code, and so can meet a Ctrl-C.
+/// Left to the first use of an array, that would be a panic.
+#[pyfunction]
+pub fn _load_numpy(py: Python<'_>) -> PyResult<()> {
+    numpy::get_array_module(py).map(drop)
 }
 
 #[pyfunction]

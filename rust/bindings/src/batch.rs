@@ -1,6 +1,6 @@
 //! The native half of `minokit.batch.Games`, which checks the arrays' types and shapes first.
 
-use minokit::batch::{self, Moves, Outcome, STATE, Schedule, Views};
+use minokit::batch::{self, Journal, Mark, Moves, Outcome, STATE, Schedule, Views};
 use minokit::formats::stored::StoredUnderRules;
 use minokit::{ErrorKind, IncomingAttack, Seed, Time, check_room};
 use numpy::{Element, PyArray1, PyArrayMethods, PyReadonlyArray1, PyReadwriteArrayDyn};
@@ -21,7 +21,7 @@ type Out<'py> = [Option<Array<'py, u8>>; 4];
 
 #[pyclass(module = "minokit._native", name = "_Games")]
 pub struct Games {
-    pub core: batch::Games,
+    pub journal: Journal,
     #[pyo3(get)]
     pub rules: Py<Rules>,
 }
@@ -116,8 +116,12 @@ fn reward(outcome: &Outcome, which: usize) -> f64 {
 }
 
 impl Games {
+    fn core(&self) -> &batch::Games {
+        self.journal.games()
+    }
+
     fn column<'py, T: Element>(&self, py: Python<'py>, field: impl Fn(&Outcome) -> T) -> Any<'py> {
-        PyArray1::from_vec(py, self.core.outcomes().iter().map(field).collect()).into_any()
+        PyArray1::from_vec(py, self.core().outcomes().iter().map(field).collect()).into_any()
     }
 }
 
@@ -135,7 +139,7 @@ impl Games {
         let core = interruptibly(py, |cancel| {
             batch::Games::new(rules.get().core.clone(), count, seed, cancel)
         })?;
-        Ok(Self { core, rules })
+        Ok(Self { journal: Journal::new(core), rules })
     }
 
     #[staticmethod]
@@ -146,24 +150,33 @@ impl Games {
         };
         let core = batch::Games::of(games.iter().enumerate().map(core).collect::<PyResult<_>>()?)
             .or_raise()?;
-        Ok(Self { core, rules: games[0].getattr("rules")?.extract()? })
+        Ok(Self { journal: Journal::new(core), rules: games[0].getattr("rules")?.extract()? })
     }
 
     fn set_threads(&mut self, threads: usize) {
-        self.core.threads = threads;
+        self.journal.games_mut().threads = threads;
     }
 
     fn set_schedule(&mut self, garbage: f64, limit: u64, restarts: bool) {
-        self.core.schedule = Schedule { garbage, limit, restarts };
+        self.journal.games_mut().schedule = Schedule { garbage, limit, restarts };
+    }
+
+    /// Marks this moment, for `rewind`. Every call that changes a game comes after one.
+    fn mark(&mut self) -> Mark {
+        self.journal.mark()
+    }
+
+    fn rewind(&mut self, py: Python<'_>, mark: Mark) -> PyResult<()> {
+        py.detach(|| self.journal.rewind(mark)).or_raise()
     }
 
     fn __len__(&self) -> usize {
-        self.core.outcomes().len()
+        self.core().outcomes().len()
     }
 
     fn game(&self, py: Python<'_>, index: usize) -> PyResult<Game> {
         let game =
-            self.core.get(index).ok_or_else(|| PyIndexError::new_err("there is no such game"))?;
+            self.core().get(index).ok_or_else(|| PyIndexError::new_err("there is no such game"))?;
         Ok(Game::wrap(game.clone(), self.rules.clone_ref(py)))
     }
 
@@ -178,16 +191,15 @@ impl Games {
         let chosen = chosen.map(|chosen| chosen.to_vec()).transpose()?;
         let is_chosen =
             |&index: &usize| chosen.as_ref().is_none_or(|chosen| chosen.get(index) > Some(&0));
-        py.detach(|| {
-            for index in (0..count).filter(is_chosen) {
-                self.core.restart(index, seeds.as_ref().and_then(|seeds| seeds.get(index)));
-            }
-        });
-        Ok(())
+        let with_seed = |index| (index, seeds.as_ref().and_then(|seeds| seeds.get(index)));
+        py.detach(|| self.journal.restart((0..count).filter(is_chosen).map(with_seed).collect()))
+            .or_raise()
     }
 
     fn receive(&mut self, rows: PyReadonlyArray1<'_, i64>) -> PyResult<()> {
-        self.core.receive(&unsigned("rows", rows.as_slice()?, IncomingAttack::MAX_ROWS)?).or_raise()
+        self.journal
+            .receive(unsigned("rows", rows.as_slice()?, IncomingAttack::MAX_ROWS)?)
+            .or_raise()
     }
 
     /// With no `ms`, the actions are placements.
@@ -198,13 +210,13 @@ impl Games {
         out: Out<'_>,
     ) -> PyResult<()> {
         let (py, moves) = (actions.py(), moves(ms)?);
-        let checked = unsigned("actions", actions.as_slice()?, self.core.last_action(moves))?;
+        let checked = unsigned("actions", actions.as_slice()?, self.core().last_action(moves))?;
         drop(actions);
-        with_views(py, &out, |views| self.core.step(moves, &checked, views))?.or_raise()
+        with_views(py, &out, |views| self.journal.step(moves, checked, views))?.or_raise()
     }
 
     fn observe(&mut self, py: Python<'_>, out: Out<'_>) -> PyResult<()> {
-        with_views(py, &out, |views| self.core.observe(views))
+        with_views(py, &out, |views| self.journal.observe(views))
     }
 
     /// The fields of `minokit.batch.Step`.
@@ -239,18 +251,18 @@ impl Games {
         ms: Option<f64>,
         which: usize,
     ) -> PyResult<Bound<'py, PyTuple>> {
-        let (layout, moves) = (*self.core.layout(), moves(ms)?);
+        let (layout, moves) = (*self.core().layout(), moves(ms)?);
         let masked = if ms.is_none() { layout.action_count() } else { 0 };
         let (mut board, mut mask) = (vec![0; layout.rows * layout.width], vec![0; masked]);
         let (mut pieces, mut state) = (vec![0; layout.pieces], [0; STATE.len()]);
         let views =
             Views { board: &mut board, pieces: &mut pieces, state: &mut state, mask: &mut mask };
         match action {
-            Some(action) => self.core.step(moves, &[action], views).or_raise()?,
-            None => self.core.observe(views),
+            Some(action) => self.journal.step(moves, vec![action], views).or_raise()?,
+            None => self.journal.observe(views),
         }
         let (observation, info, outcome) =
-            (PyDict::new(py), PyDict::new(py), self.core.outcomes()[0]);
+            (PyDict::new(py), PyDict::new(py), self.core().outcomes()[0]);
         let rows = numpy::ndarray::ArrayView2::from_shape((layout.rows, layout.width), &board)
             .expect("it has that size");
         observation.set_item(intern!(py, "board"), numpy::PyArray2::from_array(py, &rows))?;
@@ -270,12 +282,12 @@ impl Games {
     }
 
     fn afterstates<'py>(&self, py: Python<'py>, rows: usize) -> PyResult<[Any<'py>; 6]> {
-        let (threads, width, core) = (self.core.threads, self.core.layout().width, &self.core);
+        let (threads, width, core) = (self.core().threads, self.core().layout().width, self.core());
         tabulate(py, &py.detach(move || core.afterstates()).or_raise()?, rows, width, threads)
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
         check_room(self.__len__(), 4096, "pickled games").or_raise()?;
-        reduce(py, "Games", &self.core.to_bytes(), Some(self.rules.as_any()))
+        reduce(py, "Games", &self.core().to_bytes(), Some(self.rules.as_any()))
     }
 }

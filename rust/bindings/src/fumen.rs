@@ -245,7 +245,15 @@ pub fn _overlay(board: &Any<'_>, placements: &Any<'_>) -> PyResult<(Board, Vec<S
     ))
 }
 
+/// Whether `text` is meant as a fumen, and not as a typed board.
 #[pyfunction]
-pub fn _has_fumen(text: &Any<'_>) -> PyResult<bool> {
-    Ok(fumen::is_in(arguments::text("text", text)?))
+pub fn _is_fumen(text: &Any<'_>, rules: &Bound<'_, Rules>) -> PyResult<bool> {
+    Ok(fumen::is_meant(arguments::text("text", text)?, &rules.get().core))
+}
+
+/// A typed board, with whatever else its text says as the comment.
+#[pyfunction]
+pub fn _page_of(text: &Any<'_>, rules: Py<Rules>) -> PyResult<Page> {
+    let core = fumen::Page::from_text(arguments::text("text", text)?, rules.get().core.clone());
+    Ok(Page { core: core.or_raise()?, rules })
 }

@@ -41,21 +41,23 @@ mod _native {
     use crate::errors::OrRaise;
     #[pymodule_export]
     use crate::{
-        arrays::{_afterstates, _board_of, _check_room, _layout, _numbers_of},
+        arrays::{_afterstates, _board_of, _check_room, _layout, _load_numpy, _numbers_of},
         backend::{_backend, _backends, _set_backend},
         batch::Games,
         board::Board,
         event::{Event, Lock},
         explanation::Explanation,
-        files::_text_of,
-        fumen::{_decode, _encode, _has_fumen, _overlay, _pages_of_moves, _pages_of_replay, Page},
+        fumen::{
+            _decode, _encode, _is_fumen, _overlay, _page_of, _pages_of_moves, _pages_of_replay,
+            Page,
+        },
         game::{Game, Match, Replay},
         handling::Handling,
         piece::Piece,
         position::Position,
         rules::{_queue, Rules},
         search::{
-            _analyse, _default_weights, _pattern, _perfect_clear_rate, _perfect_clears, _suggest,
+            _analyse, _default_weights, _obstacle, _perfect_clear_rate, _perfect_clears, _suggest,
         },
         unpickle::_unpickle,
     };
@@ -63,6 +65,8 @@ mod _native {
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
         Backend::select_from_environment().or_raise()?;
+        module.add("_MAX_TEXT", minokit::formats::text::MAX_TEXT)?;
+        module.add("_MAX_REPLAY", minokit::formats::stored::MAX_REPLAY)?;
         module.add("_VERSION", env!("CARGO_PKG_VERSION"))
     }
 }

@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
 use minokit::formats::stored::Stored;
+use minokit::formats::text::MAX_TEXT;
 use minokit::{ErrorKind, KindId, Named, Offset, Rotation, Turn};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString, PyTuple};
@@ -159,7 +160,7 @@ impl Rules {
     fn load(path: &Any<'_>) -> PyResult<Py<Self>> {
         Self::wrap(
             path.py(),
-            files::read(path, ErrorKind::Rules, minokit::Rules::from_toml)?.into(),
+            files::read(path, MAX_TEXT, ErrorKind::Rules, minokit::Rules::from_toml)?.into(),
         )
     }
 
@@ -193,6 +194,11 @@ impl Rules {
         let definition = self.core.definition(self.kind("kind", kind)?);
         let turns = |&from| Turn::ALL.map(|turn| definition.tests(from, turn).to_vec());
         Ok(Rotation::ALL.iter().map(turns).collect())
+    }
+
+    /// The preset that these rules are an earlier form of, or else these rules.
+    fn _updated(&self, py: Python<'_>) -> PyResult<Py<Self>> {
+        Self::wrap(py, self.core.updated().clone())
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {

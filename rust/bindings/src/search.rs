@@ -12,7 +12,6 @@ use crate::arguments::{self, Any, instance};
 use crate::board::Board;
 use crate::errors::{OrRaise, interruptibly, with_progress};
 use crate::position::Position;
-use crate::rules::Rules;
 
 /// The weights that differ from the defaults, the budget of nodes or of milliseconds if there is
 /// one, and the threads.
@@ -60,6 +59,7 @@ pub fn _default_weights() -> Vec<(&'static str, f64)> {
     Weights::DEFAULTS.to_vec()
 }
 
+/// `tick` is called now and then.
 #[pyfunction]
 pub fn _perfect_clears<'py>(
     board: &Any<'py>,
@@ -67,11 +67,13 @@ pub fn _perfect_clears<'py>(
     lines: usize,
     hold: bool,
     most: usize,
+    tick: Option<Py<PyAny>>,
 ) -> PyResult<Vec<Bound<'py, PyList>>> {
     let (py, Board { core, rules }) = (board.py(), instance::<Board>("board", board)?.get());
     let (puzzle, queue) =
         (Puzzle { field: core.field(), lines, hold }, arguments::queue(queue, core.rules())?);
-    let found = interruptibly(py, |cancel| puzzle.solutions(&queue, most, cancel))?;
+    let report = |py: Python<'_>| tick.iter().try_for_each(|tick| tick.call0(py).map(drop));
+    let found = with_progress(py, report, |cancel| puzzle.solutions(&queue, most, cancel))?;
     found
         .into_iter()
         .map(|moves| py.check_signals().and_then(|()| rules.get().list(py, moves.into_iter())))
@@ -103,8 +105,20 @@ pub fn _perfect_clear_rate(
     Ok((solved, total))
 }
 
-/// The number of queues of `pattern`.
+/// Why there can be no solution for `pieces`, which are a pattern or a queue, if counting shows that.
 #[pyfunction]
-pub fn _pattern(pattern: &Any<'_>, rules: &Bound<'_, Rules>) -> PyResult<u64> {
-    Ok(rules.get().core.parse_pattern(arguments::text("pattern", pattern)?).or_raise()?.total())
+pub fn _obstacle(
+    board: &Bound<'_, Board>,
+    pieces: &str,
+    is_pattern: bool,
+    lines: usize,
+    hold: bool,
+) -> PyResult<Option<String>> {
+    let core = &board.get().core;
+    let (puzzle, rules) = (Puzzle { field: core.field(), lines, hold }, core.rules());
+    match is_pattern {
+        true => rules.parse_pattern(pieces).and_then(|pattern| puzzle.pattern_obstacle(&pattern)),
+        false => rules.parse_queue(pieces).and_then(|queue| puzzle.obstacle(&queue)),
+    }
+    .or_raise()
 }

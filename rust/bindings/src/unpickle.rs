@@ -1,6 +1,7 @@
 //! The reading half of pickling. Every pickle names `_unpickle` and one of its tags, so neither can
 //! ever change.
 
+use minokit::batch::Journal;
 use minokit::formats::stored::{Stored, StoredUnderRules};
 use minokit::{Error, ErrorKind, quoted};
 use pyo3::IntoPyObjectExt;
@@ -9,7 +10,7 @@ use pyo3::prelude::*;
 use crate::arguments::Any;
 use crate::batch::Games;
 use crate::board::Board;
-use crate::errors::{OrRaise, raise};
+use crate::errors::raise;
 use crate::event::{Event, Lock};
 use crate::explanation::Explanation;
 use crate::fumen::Page;
@@ -50,14 +51,15 @@ pub fn _unpickle(
         ("Lock", _) => Lock(read(payload)?).into_py_any(py),
         ("Event", _) => Event(read(payload)?).into_py_any(py),
         ("Explanation", _) => Explanation(read(payload)?).into_py_any(py),
-        ("Replay", _) => Replay(minokit::Replay::from_json(&read::<String>(payload)?).or_raise()?)
-            .into_py_any(py),
+        ("Replay", _) => {
+            Replay(minokit::Replay::from_bytes(payload).map_err(unreadable)?).into_py_any(py)
+        }
         ("Board", Some(rules)) => {
             Board { core: read_under(payload, &rules)?, rules }.into_py_any(py)
         }
         ("Page", Some(rules)) => Page { core: read_under(payload, &rules)?, rules }.into_py_any(py),
         ("Games", Some(rules)) => {
-            Games { core: read_under(payload, &rules)?, rules }.into_py_any(py)
+            Games { journal: Journal::new(read_under(payload, &rules)?), rules }.into_py_any(py)
         }
         ("Game", Some(rules)) => Game::wrap(read_under(payload, &rules)?, rules).into_py_any(py),
         ("Position", Some(rules)) => {

@@ -1,6 +1,6 @@
 //! The one error type, and the wording that all messages share.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 
 /// The result of a call that can be refused.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -34,7 +34,8 @@ impl ErrorKind {
 }
 
 /// Why a call was refused. A refused call changes nothing.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}{}{message}", key.join("."), if key.is_empty() { "" } else { ": " })]
 pub struct Error {
     kind: ErrorKind,
     key: Vec<String>,
@@ -68,17 +69,6 @@ impl Error {
         self.kind.because(format!("{place}: {self}"))
     }
 }
-
-impl Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if !self.key.is_empty() {
-            write!(f, "{}: ", self.key.join("."))?;
-        }
-        f.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for Error {}
 
 /// A user's text in quotes, cut to a length that suits a message.
 pub fn quoted(text: &str) -> String {

@@ -3,14 +3,16 @@
 use crate::error::{ErrorKind, Result, unknown};
 
 /// An enum with a name for each variant.
-pub trait Named: Copy + 'static {
+pub trait Named: Copy + strum::VariantArray + Into<&'static str> {
     /// What one variant is, for messages.
     const WHAT: &'static str;
     /// Every variant, in order.
-    const ALL: &'static [Self];
+    const ALL: &'static [Self] = Self::VARIANTS;
 
     /// The variant's name.
-    fn name(self) -> &'static str;
+    fn name(self) -> &'static str {
+        self.into()
+    }
 
     /// The variant called `name`, in either letter case. The error lists the valid names.
     fn from_name(name: &str) -> Result<Self> {
@@ -21,7 +23,7 @@ pub trait Named: Copy + 'static {
     }
 }
 
-/// Defines an enum that implements [`Named`].
+/// Defines an enum that implements [`Named`], and that serde writes by those names.
 macro_rules! named {
     (
         $(#[$doc:meta])*
@@ -29,19 +31,22 @@ macro_rules! named {
     ) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(serde::Serialize, serde::Deserialize, strum::VariantArray, strum::IntoStaticStr)]
+        #[serde(into = "&str", try_from = "String")]
         pub enum $type {
-            $($(#[$variant_doc])* $variant,)+
+            $($(#[$variant_doc])* #[strum(serialize = $name)] $variant,)+
+        }
+
+        impl TryFrom<String> for $type {
+            type Error = $crate::error::Error;
+
+            fn try_from(name: String) -> $crate::error::Result<Self> {
+                $crate::named::Named::from_name(&name)
+            }
         }
 
         impl $crate::named::Named for $type {
             const WHAT: &'static str = $what;
-            const ALL: &'static [Self] = &[$(Self::$variant),+];
-
-            fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $name,)+
-                }
-            }
         }
     };
 }

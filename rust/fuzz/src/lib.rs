@@ -20,7 +20,7 @@ pub static RULES: LazyLock<Vec<Arc<Rules>>> = LazyLock::new(|| {
 /// The rules that the first byte picks, and the text of the others.
 pub fn rules_and_text(data: &[u8]) -> Option<(&'static Arc<Rules>, String)> {
     let (&first, rest) = data.split_first()?;
-    Some((&RULES[usize::from(first) % RULES.len()], minokit::formats::text::decode(rest).ok()?))
+    Some((&RULES[usize::from(first) % RULES.len()], String::from_utf8_lossy(rest).into()))
 }
 
 /// Runs `work`, which may rightly have no end, for a short time.

@@ -1,11 +1,10 @@
 //! Rules files: whatever is read reads back equal, and can be played.
 #![no_main]
 
-use minokit::formats::text::decode;
 use minokit::{Game, Rules};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let Ok(rules) = decode(data).and_then(|text| Rules::from_toml(&text)) else { return };
+    let Ok(rules) = Rules::from_toml(&String::from_utf8_lossy(data)) else { return };
     assert_eq!(Rules::from_toml(&rules.to_toml()).as_ref(), Ok(&rules));
     minokit_fuzz::exercise(Game::new(minokit_fuzz::setup(rules.into())));
 });

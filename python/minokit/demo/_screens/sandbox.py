@@ -1,9 +1,9 @@
 """The sandbox: a board with no gravity, on which the player can paint, play and undo."""
 
-import re
 from collections.abc import Callable, Iterable
 
 import minokit as mk
+from minokit import _pasted
 from minokit import Action
 from minokit.demo import _colours as colours
 from minokit.demo._app import App
@@ -93,10 +93,7 @@ class Sandbox(Playing):
         try:
             if not (text := self.app.clipboard.get_clipboard_text()).strip():
                 return self.app.tell("There is nothing to paste.")
-            if re.search("1[01][05](@|%)", text):
-                page = mk.fumen.decode(text, self._rules)[0]
-            else:
-                page = mk.fumen.Page(mk.Board.from_text(text, self._rules))
+            page = _pasted.pages_of(text, self._rules)[0]
         except ValueError as error:
             return self.app.tell(f"Cannot paste: {error}.")
         held = page.held if page.queue else self.session.game.held

@@ -53,7 +53,10 @@ fn first_board(
     let Some(board) = board else { return Rules::from_python(py, rules).map(Board::empty) };
     let board = instance::<Board>("board", board)?.get();
     let rules = Rules::from_python(py, rules.or(Some(board.rules.bind(py).as_any())))?;
-    if rules.get() != board.rules.get() {
+    if rules.get() == board.rules.get() {
+        return Ok(Board { core: board.core.clone(), rules });
+    }
+    if rules.get().core.updated() != board.core.rules().updated() {
         return Err(raise(ErrorKind::Rules.because(format!(
             "the game's rules are {}, but its board's are {}; \
              leave the game's out, or pass board.replace(rules=...)",
@@ -61,7 +64,7 @@ fn first_board(
             board.rules.get().expression(py)?
         ))));
     }
-    Ok(Board { core: board.core.clone(), rules })
+    Ok(Board { core: board.core.replace(rules.get().core.clone(), &[]).or_raise()?, rules })
 }
 
 fn read_seed(seed: &Any<'_>) -> PyResult<Seed> {

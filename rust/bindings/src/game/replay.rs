@@ -1,6 +1,6 @@
 //! The methods of `Replay`.
 
-use minokit::formats::stored::Stored;
+use minokit::formats::stored::MAX_REPLAY;
 use minokit::{Board, ErrorKind, Input, Time};
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -21,7 +21,7 @@ impl Replay {
     #[doc = docstring!("Replay.load")]
     #[staticmethod]
     fn load(path: &Any<'_>) -> PyResult<Self> {
-        files::read(path, ErrorKind::Parse, minokit::Replay::from_json).map(Self)
+        files::read(path, MAX_REPLAY, ErrorKind::Parse, minokit::Replay::from_json).map(Self)
     }
 
     #[doc = docstring!("Replay.save")]
@@ -57,13 +57,12 @@ impl Replay {
     #[doc = docstring!("Replay.inputs")]
     fn inputs<'py>(&self, py: Python<'py>) -> PyResult<Vec<(f64, Any<'py>, Bound<'py, PyTuple>)>> {
         let empty = Board::new(self.0.setup.origin.rules().clone());
-        let (mut calls, mut time) = (Vec::new(), self.0.setup.origin.time());
+        let mut calls = Vec::new();
         let key = |action: minokit::Action| (action.member(py)?,).into_pyobject(py);
-        for (&input, number) in self.0.inputs.iter().zip(1..) {
+        for (number, time, input) in self.0.timed_inputs() {
             let (name, arguments) = match input {
-                Input::Until(until) if until >= time => {
-                    time = until;
-                    continue;
+                Input::Until(until) if until == time => {
+                    (intern!(py, "advance"), (0,).into_pyobject(py))
                 }
                 Input::Press(action) => (intern!(py, "press"), key(action)),
                 Input::Charge(action) => (intern!(py, "charge"), key(action)),
@@ -117,6 +116,15 @@ impl Replay {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
-        reduce(py, "Replay", &self.to_json()?.to_bytes(), None)
+        reduce(py, "Replay", &self.0.to_bytes().or_raise()?, None)
+    }
+
+    fn __copy__(slf: Py<Self>) -> Py<Self> {
+        slf
+    }
+
+    #[pyo3(signature = (_memo, /))]
+    fn __deepcopy__(slf: Py<Self>, _memo: &Any<'_>) -> Py<Self> {
+        slf
     }
 }

@@ -73,10 +73,11 @@ pub struct Games {
 }
 
 impl Games {
-    /// Refuses `count` games if memory could not hold them once their boards are full.
+    /// Refuses `count` games if memory could not hold them once their boards are full, with the
+    /// copy that a [`Journal`](super::Journal) keeps.
     pub fn check_room(rules: &Rules, count: usize) -> Result<()> {
         let cells = 3 * rules.width() * rules.options().height.get() as usize;
-        check_room(count, size_of::<(Slot, Outcome)>() + cells, "games")
+        check_room(count, 2 * (size_of::<(Slot, Outcome)>() + cells), "games")
     }
 
     /// `count` new games, with the seeds that `seed` gives for their indices.
@@ -128,6 +129,15 @@ impl Games {
             schedule: Schedule::default(),
             threads: 1,
         })
+    }
+
+    /// Puts each game back as it is in `slots`.
+    pub(super) fn restore(&mut self, slots: &[Slot]) {
+        self.slots.clone_from_slice(slots);
+        for (index, slot) in slots.iter().enumerate() {
+            self.outcomes[index] = slot.unchanged();
+            self.layout.write_turn(&slot.game, index, &mut self.stacks, &mut self.pieces);
+        }
     }
 
     /// The sizes of their arrays.

@@ -3,6 +3,7 @@
 mod afterstates;
 mod features;
 mod games;
+mod journal;
 mod layout;
 mod masks;
 mod observation;
@@ -11,6 +12,7 @@ mod slot;
 pub use afterstates::{Afterstates, Table};
 pub use features::FEATURES;
 pub use games::{Games, Moves, WAIT};
+pub use journal::{Journal, Mark};
 pub use layout::{Layout, STATE, Views};
 pub(crate) use slot::{Episode, Slot};
 pub use slot::{Outcome, Schedule};

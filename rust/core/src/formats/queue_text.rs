@@ -1,12 +1,14 @@
 //! Queues as people type them.
 
-use super::board_text::{SQUARES, with_squares};
-use super::text::{MAX_QUEUE, check_length, is_blank, pasted_lines};
+use super::text::{MAX_QUEUE, SQUARES, as_typed, is_blank, pasted_lines};
 use crate::error::{ErrorKind, Result, quoted};
 use crate::rules::{Kind, KindId, Rules, split_queue};
 
 /// What may stand between pieces, besides white space.
 const SEPARATORS: &str = ",;-/|>→、'\"";
+
+/// Words of a title that happen to be made of the pieces' letters.
+const WORDS: [&str; 10] = ["is", "it", "its", "list", "lost", "slot", "so", "still", "to", "too"];
 
 /// The names in one line of a queue. They are not checked.
 fn names(line: &str) -> impl Iterator<Item = &str> {
@@ -21,23 +23,23 @@ fn names(line: &str) -> impl Iterator<Item = &str> {
 impl Rules {
     /// Reads a queue such as `"TIL3O"` or `"next: t, i, l3"`. The error names the line and the piece.
     pub fn parse_queue(&self, text: &str) -> Result<Vec<KindId>> {
-        let is_kind =
-            |name: &str| Kind::from_name(name).is_ok_and(|kind| self.find(kind).is_some());
-        check_length(text.len())?;
-        let text = with_squares(text);
-        let mut lines = pasted_lines(&text)?.peekable();
+        let text = as_typed(text)?;
+        let others = |text: &str| names(text).filter(|name| !self.is_kind(name)).count();
+        let mut lines = pasted_lines(&text, |line| others(line) == 0)?.peekable();
         let has_lines = lines.clone().nth(1).is_some();
         // A title has several characters that are no pieces, where a slip has one.
         lines.next_if(|(_, line)| {
-            has_lines
-                && !line.contains(':')
-                && names(line).filter(|name| !is_kind(name)).nth(1).is_some()
+            has_lines && !line.contains(':') && others(line) > 1 && self.is_prose(line)
         });
         let mut queue = Vec::new();
         for (number, line) in lines {
             let mut read = || {
                 let line = match line.split_once(':') {
-                    Some((label, rest)) if queue.is_empty() && !names(label).all(is_kind) => rest,
+                    Some((label, rest))
+                        if queue.is_empty() && others(label) > 0 && self.is_prose(label) =>
+                    {
+                        rest
+                    }
                     Some((label, _)) => {
                         let message = "could be a label or a held piece; give one list of pieces";
                         return Err(
@@ -54,6 +56,28 @@ impl Rules {
             })?;
         }
         Ok(queue)
+    }
+
+    fn is_kind(&self, name: &str) -> bool {
+        Kind::from_name(name).is_ok_and(|kind| self.find(kind).is_some())
+    }
+
+    /// Whether `text` is plain prose, which is all that may be skipped: it has words, and none of
+    /// them is pieces, even with a slip or two.
+    fn is_prose(&self, text: &str) -> bool {
+        let is_pieces = |word: &str| {
+            let word = word.trim_matches(|c: char| c.is_ascii_punctuation());
+            let is_kind = |name: &&str| *name == "🟦" || self.is_kind(name);
+            let (kinds, all) = (names(word).filter(is_kind).count(), names(word).count());
+            match word.contains(char::is_lowercase) {
+                true => {
+                    kinds + usize::from(all > 5) >= all && !WORDS.contains(&&*word.to_lowercase())
+                }
+                false => 2 * kinds > all,
+            }
+        };
+        let mut words = text.split(|c| is_blank(c) || "()[]=".contains(c));
+        text.contains(char::is_alphabetic) && !words.any(is_pieces)
     }
 
     /// The kinds called `names`, of which there may be [`MAX_QUEUE`].

@@ -1,11 +1,10 @@
 //! Rules as TOML: the built-in presets, users' files, and changes to either.
 
-use std::fmt::Write;
 use std::sync::{Arc, LazyLock};
 
 use toml::de::{DeTable, DeValue};
 
-use super::settings::{Setting, Table, Value};
+use super::settings::{Table, Value};
 use super::text::clean;
 use crate::error::{Error, ErrorKind, Result, unknown};
 use crate::memory::check_room;
@@ -39,6 +38,21 @@ static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| {
     presets
 });
 
+/// Each form that a preset had in an earlier release, as changes to that preset.
+const EARLIER_FILES: [&str; 3] = [
+    include_str!("../../presets/earlier/jstris-1.toml"),
+    include_str!("../../presets/earlier/tetrio-1.toml"),
+    include_str!("../../presets/earlier/tetrio-s1-1.toml"),
+];
+
+static EARLIER_FORMS: LazyLock<Vec<(Arc<Rules>, Rules)>> = LazyLock::new(|| {
+    let form = |text: &str| {
+        let name = text.parse::<Table>().ok()?.remove("preset")?;
+        Some((find(name.as_str()?, &PRESETS).ok()?.clone(), read(text, &PRESETS).ok()?))
+    };
+    EARLIER_FILES.map(|text| form(text).expect("an earlier form is valid")).into()
+});
+
 impl Rules {
     /// The built-in rules by name, the default first.
     pub fn presets() -> &'static [(&'static str, Arc<Self>)] {
@@ -57,17 +71,14 @@ impl Rules {
 
     /// A file that gives every option, so that it depends on no preset.
     pub fn to_toml(&self) -> String {
-        let mut text = format!("version = {VERSION}\n");
-        write_table(&mut text, "", &self.to_table());
-        text
+        let mut table = self.to_table();
+        table.retain(|_, value| value.as_table().is_none_or(|entries| !entries.is_empty()));
+        format!("version = {VERSION}\n{table}")
     }
 
     /// Every option as a plain value.
     pub fn to_table(&self) -> Table {
-        match self.options().write() {
-            Value::Table(table) => table,
-            _ => unreachable!("options are a table"),
-        }
+        self.options().to_table()
     }
 
     /// These rules with the options of `changes` read over them.
@@ -88,7 +99,18 @@ impl Rules {
             }
             (*name, changes)
         });
-        changes.min_by_key(|(_, changes)| changes.to_string().len()).expect("there are presets")
+        // Another preset than the default is named only if it accounts for much of the difference.
+        let cost = |(name, changes): &(&str, Table)| {
+            changes.to_string().len() * if *name == PRESETS[0].0 { 2 } else { 3 }
+        };
+        changes.min_by_key(cost).expect("there are presets")
+    }
+
+    /// The preset that these rules are an earlier form of, or else these rules. A board that was
+    /// stored before its preset was corrected may still be used with that preset.
+    pub fn updated(self: &Arc<Self>) -> &Arc<Self> {
+        let preset = EARLIER_FORMS.iter().find(|(_, earlier)| earlier == &**self);
+        preset.map_or(self, |(preset, _)| preset)
     }
 }
 
@@ -102,8 +124,7 @@ fn find<'a>(name: &str, presets: &'a [Preset]) -> Result<&'a Arc<Rules>> {
 fn change(base: &Options, changes: Table) -> Result<Rules> {
     let is_given = |key: &str| changes.keys().any(|given| given.eq_ignore_ascii_case(key));
     let (has_spawn_row, has_visible_rows) = (is_given("spawn_row"), is_given("visible_rows"));
-    let mut options = base.clone();
-    options.overlay(&Value::Table(changes))?;
+    let mut options = base.with_changes(changes)?;
 
     // Rows that were not given follow those that were, so that a new height alone makes sense.
     let height = i64::from(options.height.get());
@@ -219,23 +240,4 @@ fn difference(base: &Table, table: &Table) -> Table {
         _ => (key.clone(), value.clone()),
     };
     changed.map(change).collect()
-}
-
-/// Writes one line for each value, and then a section for each table that is not empty.
-fn write_table(text: &mut String, path: &str, table: &Table) {
-    for (key, value) in table.iter().filter(|(_, value)| !value.is_table()) {
-        writeln!(text, "{key} = {value}").expect("a string takes any text");
-    }
-    for (key, value) in table {
-        let Value::Table(inner) = value else { continue };
-        let is_bare =
-            !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
-        let key =
-            if is_bare { key.clone() } else { serde_json::Value::from(key.as_str()).to_string() };
-        let is_catalogue = path.is_empty() && inner.values().all(Value::is_table);
-        if !is_catalogue {
-            writeln!(text, "\n[{path}{key}]").expect("a string takes any text");
-        }
-        write_table(text, &format!("{path}{key}."), inner);
-    }
 }

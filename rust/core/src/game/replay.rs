@@ -57,6 +57,20 @@ impl Replay {
         self.inputs.iter().rev().find_map(time).unwrap_or(self.setup.origin.time())
     }
 
+    /// Each input, after its number from 1 and the time at which it came. Time that only passes is left out, since a caller
+    /// advances to the next input anyway. An `Until` that is too short for a caller to notice stays:
+    /// even no time at all fires the timers that are due.
+    pub fn timed_inputs(&self) -> impl Iterator<Item = (usize, Time, Input)> {
+        let mut now = self.setup.origin.time();
+        self.inputs.iter().zip(1..).filter_map(move |(&input, number)| match input {
+            Input::Until(time) if time >= now => {
+                let step = time.millis() - std::mem::replace(&mut now, time).millis();
+                (step < 2.0 * Time::SLACK.millis()).then_some((number, time, input))
+            }
+            _ => Some((number, now, input)),
+        })
+    }
+
     /// The game as it stood at `until`, or at the end, still recording. Fails if an input cannot
     /// be played or `cancel` fires.
     pub fn play(&self, until: Option<Time>, cancel: &mut Cancel<'_>) -> Result<Game> {

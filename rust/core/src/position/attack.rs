@@ -1,7 +1,7 @@
 //! The lines that a clear sends.
 
 use super::tally::{Clear, Tally};
-use crate::rules::{Attack, ComboAttack, Rules};
+use crate::rules::{Attack, ComboAttack, Rules, Spin};
 use crate::time::Time;
 
 /// What attacks are multiplied by after `time` has been played.
@@ -31,7 +31,12 @@ pub(super) fn attacks(
         return [0; 5];
     }
     if clear.lines > 0 {
-        lines += back_to_back_bonus(attack, tally.back_to_back.saturating_sub(1));
+        if attack.mini_single_bonus || (clear.lines, clear.spin) != (1, Spin::Mini) {
+            lines += back_to_back_bonus(attack, tally.back_to_back.saturating_sub(1));
+        }
+        if clear.perfect && attack.perfect_clear_replaces {
+            lines = 0.0;
+        }
         lines = with_combo(attack, lines, tally.combo - 1);
     }
     lines *= multiplier;
@@ -49,7 +54,8 @@ pub(super) fn attacks(
     let third = surge.saturating_add(1) / 3;
     let perfect =
         if clear.perfect { f64::from(attack.perfect_clear.get()) * multiplier } else { 0.0 };
-    [third, third, surge - 2 * third, lines as u64, perfect.round() as u64]
+    let perfect = if attack.perfect_clear_rounds_down { perfect } else { perfect.round() };
+    [third, third, surge - 2 * third, lines as u64, perfect as u64]
 }
 
 /// The bonus for a clear that follows `earlier` difficult ones in a row.

@@ -3,24 +3,28 @@
 mod choices;
 pub(crate) mod common;
 mod definition;
+mod kick_table;
 mod kind;
 mod options;
 mod spin;
 mod systems;
 pub(crate) mod tables;
 mod values;
+mod written;
 
 use std::hash::{Hash, Hasher};
 
 pub use choices::*;
 pub use definition::Definition;
 pub(crate) use definition::Turning;
+pub use kick_table::{KickTable, MAX_KICK, MAX_TESTS};
 pub use kind::{Kind, KindId, split_queue};
 pub use options::*;
 pub use spin::Spin;
 pub(crate) use spin::{Corners, Grade, SpinTests};
 use tables::Tables;
 pub use values::*;
+pub(crate) use written::MAX_ENTRIES;
 
 use crate::error::{ErrorKind, Result, unknown};
 use crate::time::Time;

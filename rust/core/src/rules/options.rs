@@ -2,20 +2,25 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::choices::*;
+use super::kick_table::KickTable;
 use super::kind::Kind;
 use super::values::*;
+use super::written;
 use crate::error::Result;
 use crate::geometry::Offset;
 
 /// Everything that defines a game. [`Rules::new`](super::Rules::new) checks and compiles it.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Options {
     /// Shapes and quarter-turn tests.
     pub rotation: RotationSystem,
     /// Tests of a 180° turn.
     pub half_turn: HalfTurn,
     /// The kinds that may retry one row higher under `simple`; `None` for all.
+    #[serde(with = "written::kinds_or_all")]
     pub floor_retry: Option<Vec<Kind>>,
     /// What counts as a spin.
     pub spin: SpinRule,
@@ -30,6 +35,7 @@ pub struct Options {
     /// Rows shown; lock out happens above them.
     pub visible_rows: Int<1, 64>,
     /// The kinds dealt.
+    #[serde(deserialize_with = "written::kinds")]
     pub pieces: Vec<Kind>,
     /// How they are dealt.
     pub randomizer: Randomizer,
@@ -60,7 +66,7 @@ pub struct Options {
 }
 
 /// Gravity and delays.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Timing {
     /// Frames a second, for durations given in frames.
     pub frame_rate: Real<1, 1000>,
@@ -77,6 +83,7 @@ pub struct Timing {
     /// When a piece on the ground locks.
     pub lock: LockMode,
     /// Time on the ground before it does; `None` for never.
+    #[serde(with = "written::span_or_never")]
     pub lock_delay: Option<Span>,
     /// Restarts of that time under [`LockMode::Extended`].
     pub lock_resets: Int<1, 1_000_000>,
@@ -114,7 +121,7 @@ impl<T> Default for SoftDrop<T> {
 }
 
 /// What keys do in real-time play.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Controls {
     /// The default delay before a held direction repeats.
     pub das: Span,
@@ -135,7 +142,7 @@ pub struct Controls {
 }
 
 /// How the level rises.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Levels {
     /// The method.
     pub system: LevelSystem,
@@ -148,7 +155,7 @@ pub struct Levels {
 }
 
 /// Points. The tables go by lines cleared, from 0.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Score {
     /// The method.
     pub system: ScoreSystem,
@@ -183,7 +190,7 @@ pub enum ComboAttack {
 }
 
 /// Lines sent. The tables go by lines cleared, from 0.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Attack {
     /// With no spin.
     pub clears: Amounts,
@@ -195,14 +202,20 @@ pub struct Attack {
     pub combo: ComboAttack,
     /// Added for a back-to-back clear.
     pub back_to_back: Count,
+    /// Whether a mini that clears one row earns that bonus.
+    pub mini_single_bonus: bool,
     /// Whether that bonus grows with the chain.
     pub chaining: bool,
     /// The back-to-back bonuses in a row that charge a surge; 0 for no surge.
     pub surge_at: Count,
     /// Lines added to a surge.
     pub surge_base: Count,
-    /// Added for a perfect clear.
+    /// Sent for a perfect clear.
     pub perfect_clear: Count,
+    /// Whether that takes the place of the clear's own lines and its back-to-back bonus.
+    pub perfect_clear_replaces: bool,
+    /// Whether that is rounded down once it has been multiplied, and not to the nearest line.
+    pub perfect_clear_rounds_down: bool,
     /// If not zero, what any perfect clear adds to the back-to-back count.
     pub perfect_clear_chain: Count,
     /// Added when a difficult clear removes garbage.
@@ -214,7 +227,7 @@ pub struct Attack {
 }
 
 /// Lines received.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Garbage {
     /// Time before an attack may enter.
     pub delay: Span,
@@ -225,25 +238,17 @@ pub struct Garbage {
 }
 
 /// A kind of the user's own. For a built-in kind, what is left out stays as it is.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CustomKind {
     /// The side of its box.
     pub size: Option<Int<1, 5>>,
     /// Its cells in state 0, from the box's bottom-left corner.
+    #[serde(default, deserialize_with = "written::offsets")]
     pub cells: Option<Vec<Offset>>,
     /// Its character in board text.
+    #[serde(default, deserialize_with = "written::symbol")]
     pub symbol: Option<char>,
     /// A table of [`Options::kicks`], or a built-in kind whose tests it borrows.
+    #[serde(default, deserialize_with = "written::name")]
     pub kicks: Option<String>,
 }
-
-/// The most tests that one turn may have.
-pub const MAX_TESTS: usize = 16;
-
-/// The farthest that a test may move a piece along either axis.
-pub const MAX_KICK: i8 = 10;
-
-/// Tests by starting state and [`Turn`](crate::geometry::Turn). Each list starts with (0, 0);
-/// an empty list of 180° tests leaves that turn to [`Options::half_turn`].
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct KickTable(pub [[Vec<Offset>; 3]; 4]);

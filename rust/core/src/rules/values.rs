@@ -1,10 +1,13 @@
 //! The small types that options are made of. Each can hold only a valid value.
 
-use crate::error::{ErrorKind, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, ErrorKind, Result};
 use crate::time::Time;
 
 /// A whole number from `MIN` to `MAX`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "i64")]
 pub struct Int<const MIN: u32, const MAX: u32>(u32);
 
 /// A count of points, lines or levels.
@@ -29,6 +32,14 @@ impl<const MIN: u32, const MAX: u32> Int<MIN, MAX> {
     }
 }
 
+impl<const MIN: u32, const MAX: u32> TryFrom<i64> for Int<MIN, MAX> {
+    type Error = Error;
+
+    fn try_from(value: i64) -> Result<Self> {
+        Self::new(value)
+    }
+}
+
 impl<const MIN: u32, const MAX: u32> Default for Int<MIN, MAX> {
     fn default() -> Self {
         Self(MIN)
@@ -36,7 +47,8 @@ impl<const MIN: u32, const MAX: u32> Default for Int<MIN, MAX> {
 }
 
 /// A real number from `MIN` to `MAX`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "f64")]
 pub struct Real<const MIN: u32, const MAX: u32>(f64);
 
 impl<const MIN: u32, const MAX: u32> Real<MIN, MAX> {
@@ -57,6 +69,14 @@ impl<const MIN: u32, const MAX: u32> Real<MIN, MAX> {
     /// The number.
     pub fn get(self) -> f64 {
         self.0
+    }
+}
+
+impl<const MIN: u32, const MAX: u32> TryFrom<f64> for Real<MIN, MAX> {
+    type Error = Error;
+
+    fn try_from(value: f64) -> Result<Self> {
+        Self::new(value)
     }
 }
 
@@ -143,7 +163,8 @@ impl<T: Copy + Default> Default for Steps<T> {
 }
 
 /// Amounts looked up by a number of lines or a combo count, from 0.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct Amounts(pub Vec<Count>);
 
 impl Amounts {

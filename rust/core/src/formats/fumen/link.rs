@@ -2,7 +2,7 @@
 
 use super::DIGITS;
 use crate::error::{ErrorKind, Result, quoted};
-use crate::formats::text::{check_length, is_blank};
+use crate::formats::text::{MAX_TEXT, check_length, is_blank};
 use crate::memory::check_room;
 
 /// What a [`Token`] holds for a character outside ASCII, and for one that no text should have.
@@ -44,7 +44,7 @@ impl Token {
 }
 
 fn check_size(text: &str) -> Result<()> {
-    check_length(text.len())?;
+    check_length(text.len(), MAX_TEXT)?;
     check_room(text.len(), size_of::<Token>(), "characters")
 }
 
@@ -93,8 +93,24 @@ fn version(tokens: &[Token]) -> Option<u8> {
     }
 }
 
-pub(super) fn has_prefix(text: &str) -> bool {
-    check_size(text).is_ok() && tokens(text).windows(5).any(|five| version(five).is_some())
+/// Each prefix among `tokens`: its version, the index after it, and whether it is in a comment.
+/// That runs to the end of the line, from a `#` that begins the line or stands alone.
+fn prefixes(tokens: &[Token]) -> impl Iterator<Item = (u8, usize, bool)> {
+    let mut is_in_a_comment = false;
+    tokens.windows(5).zip(5..).filter_map(move |(five, end)| {
+        let (begins_a_line, gap_after) = (end == 5 || five[0].gap == Gap::Line, five[1].gap);
+        let is_alone = five[0].gap == Gap::Space && gap_after == Gap::Space;
+        // A link that is wrapped may go on with `#?`.
+        let is_a_mark =
+            five[0].byte == b'#' && (is_alone || (begins_a_line && gap_after != Gap::Mark));
+        is_in_a_comment = is_a_mark || (is_in_a_comment && !begins_a_line);
+        Some((version(five)?, end, is_in_a_comment))
+    })
+}
+
+pub(super) fn has_prefix(text: &str, counts_comments: bool) -> bool {
+    check_size(text).is_ok()
+        && prefixes(&tokens(text)).any(|(.., is_in_a_comment)| counts_comments || !is_in_a_comment)
 }
 
 /// The digits after a prefix. They may run on into the words of a sentence: where the fumen ends
@@ -114,11 +130,11 @@ impl<'a> Digits<'a> {
         check_size(text)?;
         let refuse = |message: String| Err(ErrorKind::Parse.because(message));
         let tokens = tokens(text);
-        let prefix = tokens.windows(5).zip(5..).find_map(|(five, end)| Some((version(five)?, end)));
+        let prefix = prefixes(&tokens).min_by_key(|&(.., is_in_a_comment)| is_in_a_comment);
         let (rows, start) = match prefix {
-            Some((115, start)) => (24, start),
-            Some((110, start)) => (22, start),
-            Some((version, _)) => {
+            Some((115, start, _)) => (24, start),
+            Some((110, start, _)) => (22, start),
+            Some((version, ..)) => {
                 return refuse(format!(
                     "the fumen has version {version}; only 115 and 110 are read"
                 ));

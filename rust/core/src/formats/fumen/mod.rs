@@ -20,6 +20,7 @@ pub use page::{Flags, Page};
 use reader::Fumen;
 use writer::Writer;
 
+use crate::board::Board;
 use crate::error::{ErrorKind, Result};
 use crate::rules::Rules;
 
@@ -38,12 +39,24 @@ fn check_count(pages: usize) -> Result<()> {
 }
 
 /// Whether `text` has the prefix of a fumen anywhere in it.
-pub fn is_in(text: &str) -> bool {
-    link::has_prefix(text)
+pub(super) fn is_in(text: &str) -> bool {
+    link::has_prefix(text, true)
 }
 
-/// The first `most` pages of the first fumen in `text`. All of it is checked. The error names the
-/// page, and the offset in characters from the start of `text`.
+/// Whether `text` is meant as a fumen: it has one, and not only in a comment beside a typed board.
+pub fn is_meant(text: &str, rules: &Arc<Rules>) -> bool {
+    let is_typed_board = || {
+        let mut lines = super::text::lines(text).map(str::trim);
+        lines.any(|line| {
+            !is_in(line) && !line.is_empty() && Board::from_text(line, rules.clone()).is_ok()
+        })
+    };
+    link::has_prefix(text, false) || (is_in(text) && !is_typed_board())
+}
+
+/// The first `most` pages of the first fumen in `text`, of which all is checked. One in a `#`
+/// comment counts only if there is no other. The error names the page, and the offset in characters
+/// from the start of `text`.
 pub fn decode(text: &str, rules: &Arc<Rules>, most: usize) -> Result<Vec<Page>> {
     let fumen = Fumen::find(text)?;
     let mut palette = Palette::new(rules)?;

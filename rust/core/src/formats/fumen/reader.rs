@@ -109,7 +109,9 @@ impl<'a> Reader<'a> {
         while done < size {
             let (start, run) = (self.index, self.number(2, "field")?);
             let (change, length) = ((run / size) as u8, run % size + 1);
-            if done + length > size {
+            // Some published fumens end their last run one cell late, and other readers take them.
+            let spare = usize::from(change == GREY && length > WIDTH);
+            if done + length > size + spare {
                 return Err(self.refuse(start, &format!("the field has more than {size} cells")));
             }
             if change != GREY {

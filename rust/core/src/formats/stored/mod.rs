@@ -25,6 +25,7 @@ mod values;
 
 use std::sync::{Arc, Mutex};
 
+pub use replay_file::MAX_REPLAY;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use values::Store;
@@ -117,21 +118,10 @@ stored_in_version_1!(
     Handling
 );
 
-/// Text, such as that of a replay file.
-impl Stored for String {
-    fn to_bytes(&self) -> Vec<u8> {
-        write(1, self)
-    }
-
-    fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        read(1, bytes)
-    }
-}
-
 /// Every option is stored, so a later fix to a preset cannot change them.
 impl Stored for Arc<Rules> {
     fn to_bytes(&self) -> Vec<u8> {
-        self.to_toml().to_bytes()
+        write(1, &self.to_toml())
     }
 
     fn from_bytes(bytes: &[u8]) -> Result<Self> {
@@ -144,7 +134,7 @@ impl Stored for Arc<Rules> {
         {
             return Ok(rules.clone());
         }
-        let rules = Self::new(Rules::from_toml(&String::from_bytes(bytes)?).map_err(damaged)?);
+        let rules = Self::new(Rules::from_toml(&read::<String>(1, bytes)?).map_err(damaged)?);
         if let Some(last) = &mut last {
             **last = Some((bytes.to_vec(), rules.clone()));
         }

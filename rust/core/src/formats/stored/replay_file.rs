@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::setups::{restore_replay, store_replay};
-use super::{too_new, v1, v2};
+use super::{read, too_new, v1, v2, write};
 use crate::error::{Error, ErrorKind, Result};
-use crate::formats::text::{check_length, clean};
+use crate::formats::text::check_length;
 use crate::game::Replay;
+use crate::memory::check_room;
 use crate::rules::Rules;
 
 const FORMAT: &str = "minokit-replay";
@@ -17,36 +18,39 @@ const FORMAT: &str = "minokit-replay";
 /// The newest version of the replay format.
 const VERSION: u8 = 2;
 
-/// What every version starts with.
+/// The most bytes of a replay file: over 90 hours of play at 15 keys a second.
+pub const MAX_REPLAY: usize = 512 << 20;
+
+/// About the memory that one input takes while it is read or written.
+const INPUT_BYTES: usize = 128;
+
+/// What every version starts with. A tool may have made a whole number a fraction.
 #[derive(Deserialize)]
 struct Header {
     format: String,
-    version: u64,
+    version: f64,
 }
 
 #[derive(Serialize, Deserialize)]
-struct File<G> {
+struct File<G, Number = f64> {
     format: String,
-    version: u64,
-    checksum: u32,
+    version: Number,
+    checksum: Number,
     rules: String,
     game: G,
 }
 
-impl<G> File<G> {
-    /// A CRC-32 of the rules, and of the JSON of the game without its white space.
-    fn checksum_with(&self, game: &str) -> u32 {
-        let mut hasher = crc32fast::Hasher::new();
-        hasher.update(self.rules.as_bytes());
-        game.split_ascii_whitespace().for_each(|word| hasher.update(word.as_bytes()));
-        hasher.finalize()
-    }
+/// A CRC-32 of some texts, end to end.
+fn checksum<'a>(rules: &str, game: impl IntoIterator<Item = &'a str>) -> u32 {
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(rules.as_bytes());
+    game.into_iter().for_each(|part| hasher.update(part.as_bytes()));
+    hasher.finalize()
+}
 
-    fn check(&self, game: &str) -> Result<()> {
-        if self.checksum == self.checksum_with(game) {
-            return Ok(());
-        }
-        Err(damaged("its checksum is wrong, so it has been changed"))
+impl<G> File<G> {
+    fn has_checksum_of<'a>(&self, game: impl IntoIterator<Item = &'a str>) -> bool {
+        self.checksum == f64::from(checksum(&self.rules, game))
     }
 }
 
@@ -61,39 +65,63 @@ fn damaged(reason: impl std::fmt::Display) -> Error {
 impl Replay {
     /// The text of a replay file. Refused if it would be too long to read back.
     pub fn to_json(&self) -> Result<String> {
-        let (rules, game) = (self.setup.origin.rules().to_toml(), store_replay(self));
-        let mut file =
-            File { format: FORMAT.into(), version: VERSION.into(), checksum: 0, rules, game };
-        file.checksum = file.checksum_with(&json(&file.game));
-        let text = json(&file) + "\n";
-        check_length(text.len())
+        let text = self.to_text()?;
+        check_length(text.len(), MAX_REPLAY)
             .map_err(|error| error.recast(ErrorKind::Invalid).at("cannot write the replay"))?;
         Ok(text)
     }
 
     /// Reads a replay file. Refuses one that is cut, damaged or from a later release.
     pub fn from_json(text: &str) -> Result<Self> {
-        let text = clean(text)?;
-        let (rules, game) = match serde_json::from_str(text).map_err(damaged)? {
-            Header { format, .. } if format != FORMAT => {
-                return Err(damaged(format!("its format is not {FORMAT:?}")));
-            }
-            // Version 1 sums the game's text as it stands in the file.
-            Header { version: 1, .. } => {
-                let file: File<&RawValue> = serde_json::from_str(text).map_err(damaged)?;
-                file.check(file.game.get())?;
-                let game: v1::Replay = serde_json::from_str(file.game.get()).map_err(damaged)?;
-                (file.rules, game.into())
-            }
-            // Version 2 sums the game as it would be written again, so any tool may rewrite the file.
-            Header { version: 2, .. } => {
-                let file: File<v2::Replay> = serde_json::from_str(text).map_err(damaged)?;
-                file.check(&json(&file.game))?;
-                (file.rules, file.game)
-            }
-            Header { version: 0, .. } => return Err(damaged("its version is 0")),
-            Header { version, .. } => return Err(too_new("the replay", version, VERSION)),
+        check_length(text.len(), MAX_REPLAY)?;
+        Self::from_text(text.trim_start_matches('\u{feff}'))
+    }
+
+    /// The bytes to store. Unlike a file, they have no limit.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        Ok(write(1, &self.to_text()?))
+    }
+
+    /// Reads those bytes.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::from_text(&read::<String>(1, bytes)?)
+    }
+
+    fn to_text(&self) -> Result<String> {
+        check_room(self.inputs.len(), INPUT_BYTES, "inputs")?;
+        let (rules, game) = (self.setup.origin.rules().to_toml(), json(&store_replay(self)));
+        let (version, checksum) = (VERSION.into(), checksum(&rules, [&*game]));
+        let game = RawValue::from_string(game).expect("it is JSON");
+        Ok(json(&File { format: FORMAT.into(), version, checksum, rules, game }) + "\n")
+    }
+
+    fn from_text(text: &str) -> Result<Self> {
+        let Header { format, version } = serde_json::from_str(text).map_err(damaged)?;
+        if format != FORMAT {
+            return Err(damaged(format!("its format is not {FORMAT:?}")));
+        }
+        check_room(text.bytes().filter(|&byte| byte == b',').count(), INPUT_BYTES, "inputs")?;
+        // The sum is of the game as minokit writes it, so a tool may have rewritten the file.
+        let (is_unchanged, rules, game) = if version == 1.0 {
+            let file: File<&RawValue> = serde_json::from_str(text).map_err(damaged)?;
+            let game: v1::Replay = serde_json::from_str(file.game.get()).map_err(damaged)?;
+            // The first release summed the text as it stands, and may have written numbers otherwise.
+            let is_unchanged = file.has_checksum_of(file.game.get().split_ascii_whitespace())
+                || file.has_checksum_of([&*json(&game)]);
+            (is_unchanged, file.rules, game.into())
+        } else if version == f64::from(VERSION) {
+            let file: File<v2::Replay> = serde_json::from_str(text).map_err(damaged)?;
+            (file.has_checksum_of([&*json(&file.game)]), file.rules, file.game)
+        } else if version > f64::from(VERSION) {
+            return Err(too_new("the replay", version as u64, VERSION));
+        } else {
+            return Err(damaged(format!("its version is {version}")));
         };
+        if !is_unchanged {
+            let cause =
+                if version == 1.0 { ", perhaps by a tool that rounded its seed" } else { "" };
+            return Err(damaged(format!("its checksum is wrong, so it has been changed{cause}")));
+        }
         let rules = Arc::new(Rules::from_toml(&rules).map_err(damaged)?);
         restore_replay(&rules, game).map_err(damaged)
     }

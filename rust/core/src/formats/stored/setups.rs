@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::values::{
-    Store, restore_board, restore_kinds, restore_number, restore_seed, store_board, store_kinds,
-};
+use super::v2::Text;
+use super::values::{Store, restore_board, restore_kinds, restore_seed, store_board, store_kinds};
 use super::{v1, v2};
 use crate::error::Result;
 use crate::game::{Input, Origin, Replay, Setup};
@@ -21,46 +20,51 @@ fn restore_held(rules: &Rules, held: Option<String>) -> Result<Option<KindId>> {
 
 pub(super) fn store_view(view: &PlayerView) -> v2::Position {
     let (rules, parts) = (view.rules(), view.to_parts());
+    let attack = |attack: &IncomingAttack| v2::Attack {
+        rows: Text(attack.rows),
+        hole: attack.hole.map(Text),
+    };
     v2::Position {
         board: store_board(&parts.board),
         queue: store_kinds(rules, &parts.queue),
         held: store_held(rules, parts.held),
         can_hold: parts.can_hold,
-        combo: parts.combo,
-        back_to_back: parts.back_to_back,
-        incoming: parts.incoming.iter().map(|attack| (attack.rows, attack.hole)).collect(),
+        combo: Text(parts.combo),
+        back_to_back: Text(parts.back_to_back),
+        incoming: parts.incoming.iter().map(attack).collect(),
         bag: parts.bag.map(|bag| store_kinds(rules, &bag)),
-        piece: parts.piece.as_ref().map(Store::store),
-        pieces: parts.pieces.to_string(),
-        sent: parts.sent.to_string(),
-        lines: parts.lines.to_string(),
-        level: parts.level,
-        combo_surplus: parts.combo_surplus,
+        piece: parts.piece.map(|piece| Text(piece.store())),
+        pieces: Text(parts.pieces),
+        sent: Text(parts.sent),
+        lines: Text(parts.lines),
+        level: parts.level.map(Text),
+        combo_surplus: Text(parts.combo_surplus),
         time: parts.time.to_string(),
-        unknown_rows: parts.unknown_rows,
+        unknown_rows: Text(parts.unknown_rows),
         over: parts.is_over,
     }
 }
 
 pub(super) fn restore_view(rules: &Arc<Rules>, stored: v2::Position) -> Result<PlayerView> {
-    let attack = |(rows, hole)| IncomingAttack { rows, hole };
+    let attack =
+        |v2::Attack { rows, hole }| IncomingAttack { rows: rows.0, hole: hole.map(|hole| hole.0) };
     PlayerView::from_parts(PositionParts {
         board: restore_board(rules, &stored.board)?,
         queue: restore_kinds(rules, &stored.queue)?,
         held: restore_held(rules, stored.held)?,
         can_hold: stored.can_hold,
-        combo: stored.combo,
-        back_to_back: stored.back_to_back,
+        combo: stored.combo.0,
+        back_to_back: stored.back_to_back.0,
         incoming: stored.incoming.into_iter().map(attack).collect(),
         bag: stored.bag.map(|bag| restore_kinds(rules, &bag)).transpose()?,
-        piece: stored.piece.map(Store::restore).transpose()?,
-        pieces: restore_number(&stored.pieces)?,
-        sent: restore_number(&stored.sent)?,
-        lines: restore_number(&stored.lines)?,
-        level: stored.level,
-        combo_surplus: stored.combo_surplus,
+        piece: stored.piece.map(|piece| Store::restore(piece.0)).transpose()?,
+        pieces: stored.pieces.0,
+        sent: stored.sent.0,
+        lines: stored.lines.0,
+        level: stored.level.map(|level| level.0),
+        combo_surplus: stored.combo_surplus.0,
         time: stored.time.parse()?,
-        unknown_rows: stored.unknown_rows,
+        unknown_rows: stored.unknown_rows.0,
         is_over: stored.over,
     })
 }
@@ -107,9 +111,9 @@ pub(super) fn store_replay(Replay { setup, inputs }: &Replay) -> v2::Replay {
     };
     v2::Replay {
         start,
-        seed: i128::from(setup.seed).to_string(),
-        handling: setup.handling.store(),
-        inputs: inputs.iter().map(Store::store).collect(),
+        seed: Text(setup.seed.into()),
+        handling: setup.handling.store().into(),
+        inputs: inputs.iter().map(|input| Text(input.store())).collect(),
     }
 }
 
@@ -122,9 +126,17 @@ pub(super) fn restore_replay(rules: &Arc<Rules>, stored: v2::Replay) -> Result<R
             held: restore_held(rules, held)?,
         },
     };
-    let seed = restore_seed(restore_number(&stored.seed)?)?;
+    let seed = restore_seed(stored.seed.0)?;
     Ok(Replay {
-        setup: Setup { origin, seed, handling: Store::restore(stored.handling)? },
-        inputs: stored.inputs.into_iter().map(Store::restore).collect::<Result<_>>()?,
+        setup: Setup {
+            origin,
+            seed,
+            handling: Store::restore(v1::Handling::from(stored.handling))?,
+        },
+        inputs: stored
+            .inputs
+            .into_iter()
+            .map(|input| Store::restore(input.0))
+            .collect::<Result<_>>()?,
     })
 }

@@ -10,8 +10,9 @@ pub type Board = String;
 pub type Time = String;
 pub type Offset = (i8, i8);
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize, strum::Display, strum::EnumString)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+#[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
 pub enum Action {
     Left,
     Right,
@@ -20,6 +21,7 @@ pub enum Action {
     RotateCw,
     RotateCcw,
     #[serde(rename = "ROTATE_180")]
+    #[strum(serialize = "ROTATE_180")]
     Rotate180,
     Hold,
     DasLeft,
@@ -27,8 +29,9 @@ pub enum Action {
     SonicDrop,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize, strum::Display, strum::EnumString)]
 #[serde(rename_all = "UPPERCASE")]
+#[strum(serialize_all = "UPPERCASE")]
 pub enum Rotation {
     Spawn,
     Right,
@@ -36,8 +39,9 @@ pub enum Rotation {
     Left,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize, strum::Display, strum::EnumString)]
 #[serde(rename_all = "UPPERCASE")]
+#[strum(serialize_all = "UPPERCASE")]
 pub enum Spin {
     None,
     Mini,

@@ -1,11 +1,91 @@
-//! What version 2 adds: positions, and games that start from one. As with version 1, nothing here
-//! may ever change.
+//! What version 2 adds: positions, games that start from one, and replays that any JSON tool may
+//! rewrite. Tools round numbers and change their form, so a replay has its numbers as decimal text.
+//! As with version 1, nothing here may ever change.
 
-use serde::{Deserialize, Serialize};
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::v1;
+use crate::error::quoted;
 
-/// Counts of 64 bits are decimal text, which no tool that reads JSON rounds.
+/// A value that is stored as a string.
+#[derive(Clone, Copy)]
+pub struct Text<T>(pub T);
+
+impl<T: Display> Serialize for Text<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
+    }
+}
+
+impl<'de, T: FromStr> Deserialize<'de> for Text<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        text.parse().map(Self).map_err(|_| Error::custom(format!("{} is not valid", quoted(&text))))
+    }
+}
+
+fn parse<T: FromStr>(word: &str) -> Result<T, ()> {
+    word.parse().map_err(drop)
+}
+
+/// A piece is the number of its kind, x, y, its rotation and its spin: `5 4 1 REVERSE FULL`.
+impl Display for v1::Piece {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} {} {} {}", self.kind, self.x, self.y, self.rotation, self.spin)
+    }
+}
+
+impl FromStr for v1::Piece {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        let [kind, x, y, rotation, spin] = text.splitn(5, ' ').collect::<Vec<_>>()[..] else {
+            return Err(());
+        };
+        let (rotation, spin) = (parse(rotation)?, parse(spin)?);
+        Ok(Self { kind: parse(kind)?, x: parse(x)?, y: parse(y)?, rotation, spin })
+    }
+}
+
+/// An input is its name and its arguments: `press LEFT`.
+impl Display for v1::Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Until(time) => write!(f, "until {time}"),
+            Self::Press(action) => write!(f, "press {action}"),
+            Self::Charge(action) => write!(f, "charge {action}"),
+            Self::Release(action) => write!(f, "release {action}"),
+            Self::Apply(action) => write!(f, "apply {action}"),
+            Self::Place(piece) => write!(f, "place {piece}"),
+            Self::AddGarbage(rows, hole) => write!(f, "add_garbage {rows} {hole}"),
+            Self::Receive(rows) => write!(f, "receive {rows}"),
+        }
+    }
+}
+
+impl FromStr for v1::Input {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        let (name, rest) = text.split_once(' ').ok_or(())?;
+        Ok(match (name, rest.split_once(' ')) {
+            ("until", _) => Self::Until(rest.into()),
+            ("press", _) => Self::Press(parse(rest)?),
+            ("charge", _) => Self::Charge(parse(rest)?),
+            ("release", _) => Self::Release(parse(rest)?),
+            ("apply", _) => Self::Apply(parse(rest)?),
+            ("place", _) => Self::Place(parse(rest)?),
+            ("add_garbage", Some((rows, hole))) => Self::AddGarbage(parse(rows)?, parse(hole)?),
+            ("receive", _) => Self::Receive(parse(rest)?),
+            _ => return Err(()),
+        })
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Position {
@@ -14,24 +94,66 @@ pub struct Position {
     pub queue: String,
     pub held: Option<String>,
     pub can_hold: bool,
-    pub combo: u32,
-    pub back_to_back: u32,
-    /// Rows, and their hole if it is known.
-    pub incoming: Vec<(u32, Option<u8>)>,
+    pub combo: Text<u32>,
+    pub back_to_back: Text<u32>,
+    pub incoming: Vec<Attack>,
     pub bag: Option<String>,
-    pub piece: Option<v1::Piece>,
-    pub pieces: String,
-    pub sent: String,
-    pub lines: String,
-    pub level: Option<u32>,
-    pub combo_surplus: u32,
+    pub piece: Option<Text<v1::Piece>>,
+    pub pieces: Text<u64>,
+    pub sent: Text<u64>,
+    pub lines: Text<u64>,
+    pub level: Option<Text<u32>>,
+    pub combo_surplus: Text<u32>,
     pub time: v1::Time,
-    pub unknown_rows: u32,
+    pub unknown_rows: Text<u32>,
     pub over: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Attack {
+    pub rows: Text<u32>,
+    pub hole: Option<Text<u8>>,
 }
 
 /// A position, and the lock that led to it.
 pub type PlayedPosition = (Position, Option<v1::Lock<v1::Piece>>);
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SoftDrop {
+    Factor(Text<f64>),
+    Interval(Text<f64>),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Handling {
+    pub das: Text<f64>,
+    pub arr: Text<f64>,
+    pub soft_drop: SoftDrop,
+    pub das_cut: Text<f64>,
+}
+
+impl From<v1::Handling> for Handling {
+    fn from(v1::Handling { das, arr, soft_drop, das_cut }: v1::Handling) -> Self {
+        let soft_drop = match soft_drop {
+            v1::SoftDrop::Factor(factor) => SoftDrop::Factor(Text(factor)),
+            v1::SoftDrop::Interval(millis) => SoftDrop::Interval(Text(millis)),
+        };
+        Self { das: Text(das), arr: Text(arr), soft_drop, das_cut: Text(das_cut) }
+    }
+}
+
+impl From<Handling> for v1::Handling {
+    fn from(Handling { das, arr, soft_drop, das_cut }: Handling) -> Self {
+        let soft_drop = match soft_drop {
+            SoftDrop::Factor(factor) => v1::SoftDrop::Factor(factor.0),
+            SoftDrop::Interval(millis) => v1::SoftDrop::Interval(millis.0),
+        };
+        Self { das: das.0, arr: arr.0, soft_drop, das_cut: das_cut.0 }
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
@@ -44,10 +166,9 @@ pub enum Origin {
 #[serde(deny_unknown_fields)]
 pub struct Replay {
     pub start: Origin,
-    /// In decimal.
-    pub seed: String,
-    pub handling: v1::Handling,
-    pub inputs: Vec<v1::Input>,
+    pub seed: Text<i128>,
+    pub handling: Handling,
+    pub inputs: Vec<Text<v1::Input>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -69,9 +190,9 @@ impl From<v1::Replay> for Replay {
     fn from(v1::Replay { board, seed, handling, queue, held, inputs }: v1::Replay) -> Self {
         Self {
             start: Origin::Board { board, queue, held },
-            seed: seed.to_string(),
-            handling,
-            inputs,
+            seed: Text(seed),
+            handling: handling.into(),
+            inputs: inputs.into_iter().map(Text).collect(),
         }
     }
 }

@@ -1,6 +1,5 @@
 //! Small values, to and from their stored types.
 
-use std::str::FromStr;
 use std::sync::Arc;
 
 use super::v1;
@@ -53,10 +52,6 @@ same_variants! {
     Spin { None, Mini, Full }
     Grade { Plain, Upgrade, Barred }
     Stream { SplitMix(state), ParkMiller(state) }
-}
-
-pub(super) fn restore_number<T: FromStr>(text: &str) -> Result<T> {
-    text.parse().map_err(|_| invalid(format!("{} is not a number in range", quoted(text))))
 }
 
 pub(super) fn restore_seed(number: i128) -> Result<Seed> {

@@ -2,6 +2,7 @@
 
 mod area;
 mod moves;
+mod obstacle;
 mod pattern;
 mod solver;
 
@@ -80,10 +81,9 @@ impl Puzzle<'_> {
         done: &AtomicU64,
         cancel: &mut Cancel<'_>,
     ) -> Result<u64> {
-        let places =
-            pattern.draws.iter().flat_map(|draw| std::iter::repeat_n(&draw.kinds[..], draw.count));
+        let places = pattern.places.iter().map(Vec::as_slice);
         let (scope, size) = (self.scope(places)?, u64::from(Queues::BITS));
-        let threads = threads.min(cores()).min(pattern.total.div_ceil(size) as usize);
+        let threads = threads.min(cores()).min(pattern.total().div_ceil(size) as usize);
         let (taken, capacity) = (
             AtomicU64::new(0),
             CAPACITY >> (threads * scope.rows.len()).next_power_of_two().ilog2(),
@@ -95,7 +95,7 @@ impl Puzzle<'_> {
                 (scope.rows.iter().map(solver).collect(), 0);
             loop {
                 let start = taken.fetch_add(size, Relaxed);
-                let count = pattern.total.saturating_sub(start).min(size);
+                let count = pattern.total().saturating_sub(start).min(size);
                 if count == 0 {
                     return Ok(solved);
                 }
@@ -113,6 +113,11 @@ impl Puzzle<'_> {
         Ok(on_threads(threads, cancel, work)?.into_iter().sum())
     }
 
+    /// The number of filled cells.
+    fn filled(self) -> usize {
+        self.field.grid.columns().iter().map(|column| column.count_ones() as usize).sum()
+    }
+
     fn holds(self) -> bool {
         self.hold && self.field.rules.options().hold
     }
@@ -120,7 +125,7 @@ impl Puzzle<'_> {
     /// The scope for queues that have one of some kinds at each of their `places`.
     fn scope<'k>(self, places: impl Iterator<Item = &'k [KindId]>) -> Result<Scope> {
         let (rules, grid) = (self.field.rules, self.field.grid);
-        let filled: usize = grid.columns().iter().map(|column| column.count_ones() as usize).sum();
+        let filled = self.filled();
         let most = (self.lines.min(grid.height()) * grid.width()).saturating_sub(filled);
         let size = |kind: KindId| rules.definition(kind).shapes[0].cells().count();
         // For each number of cells, whether the first pieces can have it: all of them, or but for one.

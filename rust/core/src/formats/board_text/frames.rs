@@ -1,0 +1,61 @@
+//! The lines that people draw around and between rows: floors, ceilings and the rules of tables.
+
+use super::alphabet::{Alphabet, is_empty, is_wall};
+use crate::error::Result;
+use crate::formats::text::{at_line, is_blank};
+
+pub(super) const STROKES: &str = "-_=‾¯─━═—–";
+const CORNERS: &str = "+\\':└┘┌┐╚╝╔╗╰╯╭╮┗┛┏┓┴┬├┤┼";
+
+/// The text of what may be a row, and the number of its line.
+pub(super) type Line<'a> = (usize, &'a str);
+
+/// The character of a line that could be drawn, as a floor is.
+pub(super) fn stroke(text: &str, alphabet: Alphabet<'_>) -> Option<char> {
+    let is_joint = |c: char| is_wall(c) || CORNERS.contains(c);
+    let mut text = text;
+    if text.chars().count() > alphabet.width {
+        text = text.strip_prefix('*').and_then(|rest| rest.strip_suffix('*')).unwrap_or(text);
+    }
+    let mut strokes = text.chars().filter(|&c| !(is_blank(c) || is_joint(c)));
+    let first = strokes.next().filter(|&c| STROKES.contains(c))?;
+    // Corners are at both ends of a frame, so any others could be cells.
+    let is_framed = text.starts_with(is_joint) || !text.contains('+');
+    (is_framed && !text.contains("++") && strokes.all(|c| c == first)).then_some(first)
+}
+
+/// `lines` without a floor and the rules of a table, which are `drawn`. Any of those that could be
+/// an empty row is refused.
+pub(super) fn without_rulers<'a>(
+    lines: &[Line<'a>],
+    alphabet: Alphabet<'_>,
+    drawn: impl Fn(&str) -> Option<char>,
+) -> Result<Vec<Line<'a>>> {
+    let plain_rows = || lines.iter().map(|line| line.1).filter(|text| drawn(text).is_none());
+    let mut rows = Vec::new();
+    for (index, &(line, text)) in lines.iter().enumerate() {
+        let Some(stroke) = drawn(text) else {
+            rows.push((line, text));
+            continue;
+        };
+        let is_ruled = text.matches(|c| is_wall(c) || CORNERS.contains(c)).count() > alphabet.width;
+        let is_like_a_row = alphabet.is_row(text)
+            && is_empty(stroke)
+            && plain_rows().any(|row| row.contains(stroke))
+            && plain_rows().all(|row| row.starts_with(is_wall) == text.starts_with(is_wall));
+        let doubt = match (index + 1 == lines.len(), is_like_a_row) {
+            (true, true) => "the floor",
+            // Markdown has its rule under the first row.
+            (false, true) if is_ruled && index == 1 && stroke == '-' => "a table's rule",
+            (false, true) => {
+                rows.push((line, text));
+                continue;
+            }
+            (false, false) if !is_ruled => "a divider",
+            (_, false) => continue,
+        };
+        let advice = "leave it out, or write an empty row with dots";
+        return Err(at_line(line, format!("this could be {doubt} or an empty row; {advice}")));
+    }
+    Ok(rows)
+}
