@@ -69,6 +69,8 @@ FORMS = [
     walled(spell({".": "\xa0"})),
     *(table(rule) for rule in ["-", "---", ":-:", " --- "]),
     table("-").replace(".", " "),
+    "\n".join(f"+{'-+' * 10}\n|{'|'.join(row)}|" for row in ROWS),
+    table("---").replace("|\n|", "\n").strip("|"),
     f"4\n{spell({'.': '_'})}",
     f"# my field\n1 # lines\n#XXXX______\n{spell({'.': '_'})} # the floor\n# the end",
     f"3\n{spell({'.': ' '})}",
@@ -132,6 +134,7 @@ def test_a_typed_board_is_the_clean_one(text):
         *(
             (f"{top}\nXXXXXX.XXX", "line 1: row 1")
             for top in [
+                *("X:::::::::", "XXXX.....:", "+++-++++++"),
                 *("******___X", "******____", "++++______", "XXeeeeeeXX", "ZZSAOO.LLI", "X", "TT"),
                 *(
                     ":black_circle:" * 9 + ":red_square:",

@@ -40,6 +40,9 @@ class _Env(gymnasium.Env[Observation, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         check_options(options)
+        return all_or_nothing(self._core, self._reset, seed)
+
+    def _reset(self, seed: int | None) -> tuple[Observation, dict[str, Any]]:
         seed = None if seed is None else integer("seed", seed, 0, MOST_SEED)
         super().reset(seed=seed)
         is_new, self._source = self._source is not self.np_random, self.np_random

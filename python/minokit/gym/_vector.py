@@ -1,6 +1,7 @@
 """Environments of many games, which equal `SyncVectorEnv` over the lone ones step for step."""
 
-from typing import Any, TypedDict, Unpack
+from collections.abc import Callable
+from typing import Any, TypedDict, TypeVar, Unpack
 
 import numpy as np
 from gymnasium import spaces
@@ -20,6 +21,7 @@ from minokit.gym._task import METADATA, MOST_SEED, Task, check_options, first_se
 
 Info = dict[str, Any]
 Flags = NDArray[np.bool_]
+_Result = TypeVar("_Result")
 
 
 class _Options(TypedDict, total=False):
@@ -73,11 +75,14 @@ class _VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
     def reset(
         self, *, seed: Any = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, Info]:
-        return all_or_nothing(self._games._core, self._reset, seed, options)
+        return self._all_or_nothing(self._reset, seed, options)
 
     def step(self, actions: Any) -> tuple[Observation, NDArray[Any], Flags, Flags, Info]:
+        return self._all_or_nothing(self._step, actions)
+
+    def _all_or_nothing(self, call: Callable[..., _Result], *arguments: object) -> _Result:
         try:
-            return all_or_nothing(self._games._core, self._step, actions)
+            return all_or_nothing(self._games._core, call, *arguments)
         except BaseException:
             # The caller's last observation is in these arrays.
             if self._kept:

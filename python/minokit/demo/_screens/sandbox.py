@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable
 
 import minokit as mk
-from minokit import _pasted
-from minokit import Action
+from minokit import Action, _pasted
 from minokit.demo import _colours as colours
 from minokit.demo._app import App
 from minokit.demo._canvas import Canvas, Layer

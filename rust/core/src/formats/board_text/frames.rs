@@ -5,23 +5,32 @@ use crate::error::Result;
 use crate::formats::text::{at_line, is_blank};
 
 pub(super) const STROKES: &str = "-_=‾¯─━═—–";
-const CORNERS: &str = "+\\':└┘┌┐╚╝╔╗╰╯╭╮┗┛┏┓┴┬├┤┼";
+const CORNERS: &str = "+'└┘┌┐╚╝╔╗╰╯╭╮┗┛┏┓├┤";
+const JUNCTIONS: &str = "+┴┬┼";
 
 /// The text of what may be a row, and the number of its line.
 pub(super) type Line<'a> = (usize, &'a str);
 
 /// The character of a line that could be drawn, as a floor is.
 pub(super) fn stroke(text: &str, alphabet: Alphabet<'_>) -> Option<char> {
-    let is_joint = |c: char| is_wall(c) || CORNERS.contains(c);
-    let mut text = text;
-    if text.chars().count() > alphabet.width {
-        text = text.strip_prefix('*').and_then(|rest| rest.strip_suffix('*')).unwrap_or(text);
-    }
-    let mut strokes = text.chars().filter(|&c| !(is_blank(c) || is_joint(c)));
+    // A frame is wider than a row, in which a star would be a cell.
+    let is_wide = text.chars().count() > alphabet.width;
+    let is_corner = |c: char| is_wall(c) || CORNERS.contains(c) || (c == '*' && is_wide);
+    let framed = text.strip_prefix(is_corner).and_then(|rest| rest.strip_suffix(is_corner));
+    // The slash that ends a floor such as `\____/` has been taken for the end of a row.
+    let inside = framed.or(text.strip_prefix('\\').filter(|_| is_wide)).unwrap_or(text);
+    let is_ruled = is_ruled(text, alphabet);
+    // Markdown marks how a column is aligned with colons.
+    let is_joint = |c: char| is_wall(c) || (is_ruled && (JUNCTIONS.contains(c) || c == ':'));
+    let mut strokes = inside.chars().filter(|&c| !(is_blank(c) || is_joint(c)));
     let first = strokes.next().filter(|&c| STROKES.contains(c))?;
-    // Corners are at both ends of a frame, so any others could be cells.
-    let is_framed = text.starts_with(is_joint) || !text.contains('+');
-    (is_framed && !text.contains("++") && strokes.all(|c| c == first)).then_some(first)
+    strokes.all(|c| c == first).then_some(first)
+}
+
+/// Whether `text` has a wall or a junction between every two columns, as a table's rule does.
+fn is_ruled(text: &str, alphabet: Alphabet<'_>) -> bool {
+    let columns = text.split(|c| is_wall(c) || JUNCTIONS.contains(c));
+    columns.filter(|column| !column.is_empty()).count() == alphabet.width
 }
 
 /// `lines` without a floor and the rules of a table, which are `drawn`. Any of those that could be
@@ -38,7 +47,7 @@ pub(super) fn without_rulers<'a>(
             rows.push((line, text));
             continue;
         };
-        let is_ruled = text.matches(|c| is_wall(c) || CORNERS.contains(c)).count() > alphabet.width;
+        let is_ruled = is_ruled(text, alphabet);
         let is_like_a_row = alphabet.is_row(text)
             && is_empty(stroke)
             && plain_rows().any(|row| row.contains(stroke))

@@ -13,7 +13,7 @@ pub(super) fn read(text: &str, alphabet: Alphabet<'_>) -> Result<Typed> {
     let uses_hash = all.clone().any(|(_, text)| text.contains('#') && alphabet.is_row(text));
     let has_number = all.clone().any(|(_, text)| text.split('#').next().and_then(number).is_some());
     let drops_rows = has_number && !uses_hash;
-    let mut all = all
+    let all = all
         .map(|(line, text)| (line, without_comment(text, alphabet, drops_rows)))
         .filter(|(_, text)| !text.is_empty())
         .flat_map(|(line, text)| {
@@ -24,13 +24,14 @@ pub(super) fn read(text: &str, alphabet: Alphabet<'_>) -> Result<Typed> {
     let is_title = |&(_, text): &Line<'_>| {
         is_label(text, alphabet) || alphabet.is_prose(text) || is_column_numbers(text, alphabet)
     };
-    let rows_have = |c| all.clone().any(|(_, text)| text.contains(c) && alphabet.is_row(text));
-    let empty_strokes: Vec<char> =
-        STROKES.chars().filter(|&c| is_empty(c) && rows_have(c)).collect();
-    // A short line of empty cells may be what is left of a row.
+    // A short line of empty cells may be what is left of a row, unless rows write those otherwise.
+    let uses = |mark| all.clone().any(|(_, text)| text.contains(mark) && alphabet.is_row(text));
+    let has_rows = all.clone().any(|(_, text)| alphabet.is_row(text));
+    let doubtful: Vec<_> =
+        STROKES.chars().filter(|&c| is_empty(c) && (!has_rows || uses(c))).collect();
     let drawn = |text: &str| {
         let is_short = alphabet.symbols(text).len() < alphabet.width;
-        stroke(text, alphabet).filter(|stroke| !(is_short && empty_strokes.contains(stroke)))
+        stroke(text, alphabet).filter(|stroke| !(is_short && doubtful.contains(stroke)))
     };
     let mut rest = all.clone().skip_while(is_title).peekable();
     let next = rest.clone().nth(1).map(|(_, text)| text);
@@ -40,10 +41,9 @@ pub(super) fn read(text: &str, alphabet: Alphabet<'_>) -> Result<Typed> {
         .skip_while(|line| is_title(line) || drawn(line.1).is_some())
         .take(2 * alphabet.height() + 4)
         .collect();
-    if rows.is_empty() && lines.is_none() && !all.any(|(_, text)| alphabet.is_row(text)) {
+    if rows.is_empty() && lines.is_none() && !has_rows {
         // Words with no board under them are a mistake, and an empty frame is not.
-        let words =
-            pasted_lines(text, |_| false)?.filter(|line| stroke(line.1, alphabet).is_none());
+        let words = pasted_lines(text, |_| false)?.filter(|line| drawn(line.1).is_none());
         rows.extend(words.last());
     }
     let rows = without_rulers(&rows, alphabet, drawn)?.into_iter().map(|(line, text)| {
@@ -61,8 +61,11 @@ pub(super) fn read(text: &str, alphabet: Alphabet<'_>) -> Result<Typed> {
 
 /// Whether `text` is a title by the colon at its end.
 fn is_label(text: &str, alphabet: Alphabet<'_>) -> bool {
-    let is_row = |label| alphabet.is_row(label) && !label.chars().all(char::is_alphabetic);
-    text.strip_suffix(':').is_some_and(|label| !has_emoji_name(text) && !is_row(label))
+    let Some(label) = text.strip_suffix(':') else { return false };
+    // The colon may follow a row, or stand in it for a cell.
+    let is_row = alphabet.is_row(label) || alphabet.is_row(&text.replace(':', "."));
+    let is_word = label.chars().all(|c| c.is_alphabetic() && c != 'X');
+    !label.ends_with(':') && !has_emoji_name(text) && (is_word || !is_row)
 }
 
 /// `text` without a comment. A `#` may be garbage too, so what follows it must be understood.
