@@ -25,7 +25,7 @@ from minokit._native import (
 )
 
 __version__ = _VERSION
-_MODULES = ("batch", "draw", "fumen", "search", "tbp")
+_MODULES = ("batch", "draw", "fumen", "search", "tbp", "tetrio")
 
 __all__ = [
     "Action",
@@ -54,6 +54,7 @@ if TYPE_CHECKING:
     from minokit import fumen as fumen
     from minokit import search as search
     from minokit import tbp as tbp
+    from minokit import tetrio as tetrio
 else:
 
     def __getattr__(name: str) -> object:
@@ -66,7 +67,7 @@ else:
 
     def __dir__() -> list[str]:
         # Tools import all that this lists, so it leaves out what needs an extra.
-        return sorted({*globals(), "draw", "fumen", "search", "tbp"})
+        return sorted({*globals(), "draw", "fumen", "search", "tbp", "tetrio"})
 
 
 del TYPE_CHECKING

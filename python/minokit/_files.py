@@ -1,12 +1,14 @@
 """Reading and writing users' files."""
 
 import errno
+import gzip
 import json
 import os
 import shutil
+import zlib
 from itertools import islice
 from pathlib import Path
-from typing import IO
+from typing import BinaryIO
 
 from minokit._errors import ParseError
 from minokit._native import _MAX_TEXT
@@ -14,7 +16,7 @@ from minokit._native import _MAX_TEXT
 _MIB = 1 << 20
 
 
-def text_of(source: IO[bytes], most: int = _MAX_TEXT) -> str:
+def text_of(source: BinaryIO | gzip.GzipFile, most: int = _MAX_TEXT) -> str:
     """Return the text of up to `most` bytes of `source`, in whichever encoding an editor saved it.
 
     Bytes that are not text, as in a comment in a Windows code page, become U+FFFD.
@@ -29,10 +31,15 @@ def text_of(source: IO[bytes], most: int = _MAX_TEXT) -> str:
 
 
 def read_text(path: str | os.PathLike[str], most: int = _MAX_TEXT) -> str:
-    """Return `text_of` the file at `path`."""
-    with open(os.fsdecode(path), "rb") as file:
+    """Return `text_of` the file at `path`. A gzipped TETR.IO replay is unpacked."""
+    with open(name := os.fsdecode(path), "rb") as file:
         _check_size(os.fstat(file.fileno()).st_size, most)
-        return text_of(file, most)
+        if not name.lower().endswith((".ttr.gz", ".ttrm.gz")):
+            return text_of(file, most)
+        try:
+            return text_of(gzip.open(file), most)
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise ParseError(f"not a whole gzip file: {error}") from None
 
 
 def _check_size(size: int, most: int) -> None:

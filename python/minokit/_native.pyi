@@ -8,6 +8,7 @@ from minokit._enums import Action, Rotation, Spin
 
 __all__ = [
     "_MAX_REPLAY",
+    "_MAX_TETRIO",
     "_MAX_TEXT",
     "_VERSION",
     "Board",
@@ -33,8 +34,10 @@ __all__ = [
     "_default_weights",
     "_encode",
     "_is_fumen",
+    "_judge",
     "_layout",
     "_load_numpy",
+    "_moves",
     "_numbers_of",
     "_obstacle",
     "_overlay",
@@ -44,6 +47,7 @@ __all__ = [
     "_perfect_clear_rate",
     "_perfect_clears",
     "_queue",
+    "_recordings",
     "_set_backend",
     "_suggest",
     "_unpickle",
@@ -59,6 +63,7 @@ _EventType: TypeAlias = Literal["spawn", "move", "rotate", "hold", "lock", "garb
 _VERSION: str
 _MAX_TEXT: int
 _MAX_REPLAY: int
+_MAX_TETRIO: int
 
 def _afterstates(boards: Any, kinds: Any, rules: Rules, rows: int, threads: int) -> list[Any]: ...
 def _board_of(numbers: bytes, rules: Rules) -> Board: ...
@@ -79,6 +84,9 @@ def _suggest(position: Position, settings: _Settings) -> list[Piece]: ...
 def _analyse(
     position: Position, settings: _Settings
 ) -> list[tuple[float, tuple[Piece, ...], int]]: ...
+def _moves(replay: Replay) -> list[tuple[Position, Board, Lock, float, bool]]: ...
+def _judge(position: Position, played: Piece, settings: _Settings) -> tuple[Piece, float]: ...
+def _recordings(text: str) -> list[tuple[int, int, str, Replay, str | None, list[str], str]]: ...
 def _default_weights() -> list[tuple[str, float]]: ...
 def _overlay(board: Board, placements: Iterable[Piece]) -> tuple[Board, list[str]]: ...
 def _backend() -> str: ...
@@ -110,6 +118,7 @@ class _Options(TypedDict, total=False):
     hold: bool
     lock_out: bool
     clutch: bool
+    top: _Table
     timing: _Table
     controls: _Table
     levels: _Table
@@ -226,6 +235,10 @@ class Rules:
         """Whether, after a clear, a blocked piece spawns at the first free height."""
 
     @property
+    def top(self) -> _Table:
+        """What else happens at the top of the board."""
+
+    @property
     def timing(self) -> _Table:
         """Gravity and delays."""
 
@@ -268,8 +281,10 @@ class Rules:
 class Handling:
     """A player's settings, in milliseconds.
 
-    What is left out is as under `guideline`: DAS 167, ARR 33, soft drop at 20 times gravity and no
-    DAS cut. To start from other rules' settings, use `Game(rules).handling.replace(...)`.
+    What is left out is as under `guideline`: DAS 167, ARR 33, soft drop at 20 times gravity, no
+    DAS cut, and every switch off. To start from other rules' settings, use
+    `Game(rules).handling.replace(...)`.
+
     Give `soft_drop_factor` or `soft_drop_interval`, not both. An interval of 0 is instant.
 
     >>> Handling(das=100, arr=0, soft_drop_interval=0)
@@ -284,6 +299,9 @@ class Handling:
         soft_drop_factor: float | None = None,
         soft_drop_interval: float | None = None,
         das_cut: float | None = None,
+        das_cancel: bool | None = None,
+        drop_first: bool | None = None,
+        safe_lock: bool | None = None,
     ) -> Self: ...
     def replace(
         self,
@@ -293,6 +311,9 @@ class Handling:
         soft_drop_factor: float | None = None,
         soft_drop_interval: float | None = None,
         das_cut: float | None = None,
+        das_cancel: bool | None = None,
+        drop_first: bool | None = None,
+        safe_lock: bool | None = None,
     ) -> Handling:
         """Return these settings with the given ones changed."""
 
@@ -315,6 +336,21 @@ class Handling:
     @property
     def das_cut(self) -> float:
         """After a turn or a spawn, how long a repeat that was blocked waits before it resumes."""
+
+    @property
+    def das_cancel(self) -> bool:
+        """Whether releasing one direction makes the other wait for its DAS again."""
+
+    @property
+    def drop_first(self) -> bool:
+        """Whether an instant fall acts after each column of a shift, so that a piece jumps no gap.
+
+        TETR.IO calls this "prefer soft drop over movement".
+        """
+
+    @property
+    def safe_lock(self) -> bool:
+        """Whether a hard drop is ignored for seven frames after a piece has locked by itself."""
 
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
@@ -637,7 +673,7 @@ class Lock:
 
 @final
 class Event:
-    """Something that happened in real-time play."""
+    """Something that happened in real-time play, or in a replay."""
 
     @property
     def type(self) -> _EventType:
@@ -930,8 +966,27 @@ class Game:
     def add_garbage(self, rows: int, hole: int) -> None:
         """Push `rows` in at once, with a gap in column `hole`, lifting the piece if need be."""
 
-    def receive(self, rows: int) -> None:
-        """Queue an attack, which clears can cancel. It never changes the pieces dealt."""
+    def receive(self, rows: int, hole: int | None = None) -> None:
+        """Queue an attack, which clears can cancel. It never changes the pieces dealt.
+
+        Its gap is in column `hole`. By default that is drawn when the attack enters.
+        """
+
+    def announce(self, rows: int, hole: int | None = None, seen: int | None = None) -> int:
+        """Queue an attack that cannot enter until you `confirm` it, and return a ticket for that.
+
+        This is `receive` for play over a network. `seen` is how many of the rows that this game has
+        sent had reached the opponent when it attacked. If the rules have `cancels_in_flight`, the
+        rest of them cancel this attack on its way.
+
+        >>> game = Game("tetrio")
+        >>> game.confirm(game.announce(4, hole=0))
+        >>> game.attacks
+        ((4, 0),)
+        """
+
+    def confirm(self, ticket: int) -> None:
+        """Start the delay of an attack that was announced, unless it has been cancelled."""
 
     def copy(self, seed: int | None = None) -> Game:
         """Return an independent game with the same future, or with another one if given a `seed`.
@@ -1014,6 +1069,10 @@ class Game:
         """Rows of garbage that wait to enter."""
 
     @property
+    def attacks(self) -> tuple[tuple[int, int | None], ...]:
+        """Each attack that waits, oldest first, as `(rows, hole)`. An unknown hole is `None`."""
+
+    @property
     def time(self) -> float:
         """Milliseconds played. The clock stops when the game ends."""
 
@@ -1025,6 +1084,7 @@ class Game:
     def replay(self) -> Replay | None:
         """The game so far, if it was made with `record=True`."""
 
+    def _step_to(self, subframe: float) -> list[Event]: ...
     def _repr_svg_(self) -> str: ...
     def __copy__(self) -> Game: ...
     def __deepcopy__(self, memo: object, /) -> Game: ...
@@ -1051,7 +1111,7 @@ class Replay:
         """Read the text of a replay file."""
 
     def to_json(self) -> str:
-        """Return the text of a replay file. Raises `ValueError` if it would exceed 16 MiB."""
+        """Return the text of a replay file. Raises `ValueError` if it would exceed 512 MiB."""
 
     def play(self, *, until: float | None = None) -> Game:
         """Return the game at its end, or after `until` milliseconds. It goes on recording."""
@@ -1069,6 +1129,15 @@ class Replay:
         >>> _ = game.advance(250), game.press(Action.LEFT)
         >>> game.replay.inputs()
         [(250.0, 'press', (<Action.LEFT: 0>,))]
+        """
+
+    def events(self) -> list[Event]:
+        """Return all that happens once the first piece is in play, by turn-based calls too.
+
+        >>> game = Game(record=True)
+        >>> _ = game.apply(Action.HARD_DROP)
+        >>> [event.type for event in game.replay.events()]
+        ['lock', 'spawn']
         """
 
     @property

@@ -4,18 +4,21 @@ Each call releases the interpreter lock, and Ctrl-C stops it.
 """
 
 from minokit.search._bot import WEIGHTS, Plan, analyse, load_weights, suggest
+from minokit.search._review import ReviewedMove, review
 from minokit.search._solver import perfect_clear, perfect_clear_rate, perfect_clears
 
 __all__ = [
     "WEIGHTS",
     "Plan",
+    "ReviewedMove",
     "analyse",
     "load_weights",
     "perfect_clear",
     "perfect_clear_rate",
     "perfect_clears",
+    "review",
     "suggest",
 ]
 
 # Pickles name a class by its module, which must outlast any move of its file.
-Plan.__module__ = __name__
+Plan.__module__ = ReviewedMove.__module__ = __name__

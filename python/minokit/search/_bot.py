@@ -59,7 +59,7 @@ def _checked(weights: Mapping[str, float]) -> dict[str, float]:
     return {name: number(f"the weight {name}", value, -100, 100) for name, value in weights.items()}
 
 
-def _settings(
+def checked_settings(
     weights: Mapping[str, float] | None, nodes: int | None, ms: float | None, threads: int
 ) -> tuple[list[tuple[str, float]], int | None, float | None, int]:
     if nodes is not None and ms is not None:
@@ -97,7 +97,7 @@ def suggest(
     >>> game.lines > 30
     True
     """
-    settings, position = _settings(weights, nodes, ms, threads), _position("game", game)
+    settings, position = checked_settings(weights, nodes, ms, threads), _position("game", game)
     return _native._suggest(position, settings) if position else []
 
 
@@ -116,6 +116,6 @@ def analyse(
     >>> [piece.kind for piece in best.moves]
     ['O', 'O']
     """
-    settings = _settings(weights, nodes, ms, threads)
+    settings = checked_settings(weights, nodes, ms, threads)
     position = _position("game_or_position", game_or_position)
     return [Plan(*plan) for plan in _native._analyse(position, settings)] if position else []

@@ -99,6 +99,10 @@ impl Lock {
 pub struct Event(pub minokit::Event<DetachedPiece>);
 
 impl Event {
+    pub fn new(rules: &minokit::Rules, minokit::Event { time, change }: minokit::Event) -> Self {
+        Self(minokit::Event { time, change: change.map(|piece| piece.detach(rules)) })
+    }
+
     /// What Python can see of it.
     fn identity(&self) -> (u64, Change<DetachedPiece>) {
         (self.time().to_bits(), self.0.change)

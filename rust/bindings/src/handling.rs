@@ -7,7 +7,7 @@ use minokit::rules::{Millis, SoftDrop};
 use minokit::{Error, ErrorKind};
 use pyo3::prelude::*;
 
-use crate::arguments::{Any, number};
+use crate::arguments::{Any, flag, number};
 use crate::errors::raise;
 use crate::reduce::{Reduced, reduce};
 
@@ -23,10 +23,12 @@ impl Hash for Handling {
 }
 
 #[pymethods]
+#[expect(clippy::too_many_arguments, reason = "they are Python's keyword arguments")]
 impl Handling {
     #[new]
     #[pyo3(signature = (
-        *, das = None, arr = None, soft_drop_factor = None, soft_drop_interval = None, das_cut = None
+        *, das = None, arr = None, soft_drop_factor = None, soft_drop_interval = None, das_cut = None,
+        das_cancel = None, drop_first = None, safe_lock = None
     ))]
     fn new(
         das: Option<&Any<'_>>,
@@ -34,14 +36,27 @@ impl Handling {
         soft_drop_factor: Option<&Any<'_>>,
         soft_drop_interval: Option<&Any<'_>>,
         das_cut: Option<&Any<'_>>,
+        das_cancel: Option<&Any<'_>>,
+        drop_first: Option<&Any<'_>>,
+        safe_lock: Option<&Any<'_>>,
     ) -> PyResult<Self> {
         let default = Self(minokit::Handling::of(&minokit::Rules::presets()[0].1));
-        default.replace(das, arr, soft_drop_factor, soft_drop_interval, das_cut)
+        default.replace(
+            das,
+            arr,
+            soft_drop_factor,
+            soft_drop_interval,
+            das_cut,
+            das_cancel,
+            drop_first,
+            safe_lock,
+        )
     }
 
     #[doc = docstring!("Handling.replace")]
     #[pyo3(signature = (
-        *, das = None, arr = None, soft_drop_factor = None, soft_drop_interval = None, das_cut = None
+        *, das = None, arr = None, soft_drop_factor = None, soft_drop_interval = None, das_cut = None,
+        das_cancel = None, drop_first = None, safe_lock = None
     ))]
     fn replace(
         &self,
@@ -50,16 +65,24 @@ impl Handling {
         soft_drop_factor: Option<&Any<'_>>,
         soft_drop_interval: Option<&Any<'_>>,
         das_cut: Option<&Any<'_>>,
+        das_cancel: Option<&Any<'_>>,
+        drop_first: Option<&Any<'_>>,
+        safe_lock: Option<&Any<'_>>,
     ) -> PyResult<Self> {
         let refuse = |name, error: Error| raise(error.recast(ErrorKind::Invalid).under(name));
         let millis =
             |name, value: &Any<'_>| Millis::new(number(name, value)?).map_err(|e| refuse(name, e));
         let or_old =
             |name, value: Option<&Any<'_>>, old| value.map_or(Ok(old), |value| millis(name, value));
+        let switch =
+            |name, value: Option<&Any<'_>>, old| value.map_or(Ok(old), |value| flag(name, value));
         Ok(Self(minokit::Handling {
             das: or_old("das", das, self.0.das)?,
             arr: or_old("arr", arr, self.0.arr)?,
             das_cut: or_old("das_cut", das_cut, self.0.das_cut)?,
+            das_cancel: switch("das_cancel", das_cancel, self.0.das_cancel)?,
+            drop_first: switch("drop_first", drop_first, self.0.drop_first)?,
+            safe_lock: switch("safe_lock", safe_lock, self.0.safe_lock)?,
             soft_drop: match (soft_drop_factor, soft_drop_interval) {
                 (None, None) => self.0.soft_drop,
                 (Some(factor), None) => {
@@ -107,13 +130,37 @@ impl Handling {
         self.0.das_cut.get()
     }
 
+    #[doc = docstring!("Handling.das_cancel")]
+    #[getter]
+    fn das_cancel(&self) -> bool {
+        self.0.das_cancel
+    }
+
+    #[doc = docstring!("Handling.drop_first")]
+    #[getter]
+    fn drop_first(&self) -> bool {
+        self.0.drop_first
+    }
+
+    #[doc = docstring!("Handling.safe_lock")]
+    #[getter]
+    fn safe_lock(&self) -> bool {
+        self.0.safe_lock
+    }
+
     fn __repr__(&self) -> String {
         let soft_drop = match self.0.soft_drop {
             SoftDrop::Factor(factor) => format!("soft_drop_factor={}", factor.get()),
             SoftDrop::Interval(millis) => format!("soft_drop_interval={}", millis.get()),
         };
+        let switches = [
+            (", das_cancel=True", self.0.das_cancel),
+            (", drop_first=True", self.0.drop_first),
+            (", safe_lock=True", self.0.safe_lock),
+        ];
+        let switches = switches.map(|(words, is_on)| if is_on { words } else { "" }).concat();
         format!(
-            "Handling(das={}, arr={}, {soft_drop}, das_cut={})",
+            "Handling(das={}, arr={}, {soft_drop}, das_cut={}{switches})",
             self.das(),
             self.arr(),
             self.das_cut()

@@ -29,6 +29,7 @@ mod position;
 mod reduce;
 mod rules;
 mod search;
+mod tetrio;
 mod unpickle;
 
 use pyo3::prelude::*;
@@ -57,8 +58,10 @@ mod _native {
         position::Position,
         rules::{_queue, Rules},
         search::{
-            _analyse, _default_weights, _obstacle, _perfect_clear_rate, _perfect_clears, _suggest,
+            _analyse, _default_weights, _judge, _moves, _obstacle, _perfect_clear_rate,
+            _perfect_clears, _suggest,
         },
+        tetrio::_recordings,
         unpickle::_unpickle,
     };
 
@@ -67,6 +70,7 @@ mod _native {
         Backend::select_from_environment().or_raise()?;
         module.add("_MAX_TEXT", minokit::formats::text::MAX_TEXT)?;
         module.add("_MAX_REPLAY", minokit::formats::stored::MAX_REPLAY)?;
+        module.add("_MAX_TETRIO", minokit::formats::tetrio::MAX_BYTES)?;
         module.add("_VERSION", env!("CARGO_PKG_VERSION"))
     }
 }

@@ -314,6 +314,12 @@ impl Rules {
         self.option(py, "clutch")
     }
 
+    #[doc = docstring!("Rules.top")]
+    #[getter]
+    fn top<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        self.option(py, "top")
+    }
+
     #[doc = docstring!("Rules.timing")]
     #[getter]
     fn timing<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {

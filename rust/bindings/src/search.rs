@@ -11,14 +11,16 @@ use pyo3::types::{PyList, PyTuple};
 use crate::arguments::{self, Any, instance};
 use crate::board::Board;
 use crate::errors::{OrRaise, interruptibly, with_progress};
+use crate::event::Lock;
+use crate::game::Replay;
+use crate::piece::Piece;
 use crate::position::Position;
 
 /// The weights that differ from the defaults, the budget of nodes or of milliseconds if there is
 /// one, and the threads.
 type Settings = (Vec<(String, f32)>, Option<u64>, Option<f64>, usize);
 
-fn analyse(position: &Bound<'_, Position>, settings: Settings) -> PyResult<Analysis> {
-    let (weights, nodes, ms, threads) = settings;
+fn bot((weights, nodes, ms, threads): Settings) -> PyResult<Bot> {
     let time = ms.map(|ms| Duration::try_from_secs_f64(ms / 1000.0)).transpose();
     let time = time.map_err(|error| PyValueError::new_err(error.to_string()))?;
     let budget = time.map(Budget::Time).or(nodes.map(Budget::Nodes)).unwrap_or_default();
@@ -27,7 +29,11 @@ fn analyse(position: &Bound<'_, Position>, settings: Settings) -> PyResult<Analy
         let unknown = || PyValueError::new_err(format!("unknown weight {name:?}"));
         *bot.weights.get_mut(&name).ok_or_else(unknown)? = value;
     }
-    let view = &position.get().view;
+    Ok(bot)
+}
+
+fn analyse(position: &Bound<'_, Position>, settings: Settings) -> PyResult<Analysis> {
+    let (bot, view) = (bot(settings)?, &position.get().view);
     interruptibly(position.py(), |cancel| bot.analyse(view, cancel))
 }
 
@@ -52,6 +58,36 @@ pub fn _analyse<'py>(
     let moves =
         |moves: Vec<_>| Ok::<_, PyErr>(rules.list(position.py(), moves.into_iter())?.to_tuple());
     plans.into_iter().map(|plan| Ok((plan.value, moves(plan.moves)?, nodes))).collect()
+}
+
+/// The position and the board before a move, its lock and its time, and whether it was a finesse fault.
+type PlayedMove = (Position, Board, Lock, f64, bool);
+
+/// Each piece that locks in `replay`.
+#[pyfunction]
+pub fn _moves(replay: &Bound<'_, Replay>) -> PyResult<Vec<PlayedMove>> {
+    let (py, replay) = (replay.py(), replay.get());
+    let rules = replay.rules(py)?;
+    let convert = |minokit::PlayedMove { view, board, lock, time, is_finesse_fault }| {
+        let lock = Lock::new(view.rules(), lock);
+        let position = Position { view, last_lock: None, rules: rules.clone_ref(py) };
+        let board = Board { core: board, rules: rules.clone_ref(py) };
+        (position, board, lock, time.millis(), is_finesse_fault)
+    };
+    Ok(interruptibly(py, |cancel| replay.0.moves(cancel))?.into_iter().map(convert).collect())
+}
+
+/// The bot's move, and what `played` loses beside it.
+#[pyfunction]
+pub fn _judge(
+    position: &Bound<'_, Position>,
+    played: &Bound<'_, Piece>,
+    settings: Settings,
+) -> PyResult<(Piece, f32)> {
+    let (bot, view) = (bot(settings)?, &position.get().view);
+    let played = played.get().core.attach(view.rules()).or_raise()?;
+    let verdict = interruptibly(position.py(), |cancel| bot.judge(view, played, cancel))?;
+    Ok((Piece::new(position.py(), verdict.best.detach(view.rules()))?, verdict.loss))
 }
 
 #[pyfunction]

@@ -46,7 +46,9 @@ mod vector;
 pub use board::{Action, Board, Cell, DetachedPiece, Explanation, Field, Grid, Piece};
 pub use cancel::Cancel;
 pub use error::{Error, ErrorKind, Result, quoted};
-pub use game::{Change, Event, Game, Handling, Input, Match, Origin, Replay, Seed, Setup};
+pub use game::{
+    Change, Event, Game, Handling, Input, Match, Origin, PlayedMove, Replay, Seed, Setup, Subframe,
+};
 pub use geometry::{Offset, Rotation, Shape, Turn};
 pub use memory::check_room;
 pub use named::Named;

@@ -69,6 +69,27 @@ impl Time {
         self.scaled(1_000_000, (divisor * 1e6).round() as u64)
     }
 
+    /// This duration `count` times over.
+    pub(crate) fn times(self, count: u64) -> Self {
+        Self(self.0 * i128::from(count))
+    }
+
+    /// How many whole `period`s have passed at this moment; 0 if it is negative.
+    pub(crate) fn whole(self, period: Self) -> u64 {
+        let ticks = (self.0 + Self::SLACK.0).max(0);
+        match (u64::try_from(ticks), u64::try_from(period.0)) {
+            // This division is several times faster.
+            (Ok(ticks), Ok(period)) => ticks / period,
+            _ => (ticks / period.0).try_into().unwrap_or(u64::MAX),
+        }
+    }
+
+    /// This duration in frames that last `frame`, to nine decimals. So a number of frames that was
+    /// given in milliseconds comes back as the very same float.
+    pub(crate) fn in_frames(self, frame: Self) -> f64 {
+        (self.exact_millis() / frame.exact_millis() * 1e9).round() / 1e9
+    }
+
     /// Whether a countdown with this much left has run out.
     pub(crate) fn is_due(self) -> bool {
         self <= Self::SLACK

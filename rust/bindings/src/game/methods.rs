@@ -1,7 +1,7 @@
 //! The methods of `Game`.
 
 use minokit::formats::stored::StoredUnderRules;
-use minokit::{Action, ErrorKind, IncomingAttack, Origin, Seed, Setup, Time};
+use minokit::{Action, ErrorKind, IncomingAttack, Origin, Seed, Setup, Subframe, Time};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString, PyTuple};
@@ -36,11 +36,11 @@ impl Game {
     }
 
     fn events(&self, events: Vec<minokit::Event>) -> Vec<Event> {
-        let detach = |piece: minokit::Piece| piece.detach(&self.0.rules.get().core);
-        let convert = |minokit::Event { time, change }: minokit::Event| {
-            Event(minokit::Event { time, change: change.map(detach) })
-        };
-        events.into_iter().map(convert).collect()
+        events.into_iter().map(|event| Event::new(self.core().rules(), event)).collect()
+    }
+
+    fn read_hole(&self, hole: &Any<'_>) -> PyResult<u8> {
+        in_range("hole", hole, 0..=self.core().rules().width() as u8 - 1)
     }
 }
 
@@ -163,14 +163,41 @@ impl Game {
 
     #[doc = docstring!("Game.add_garbage")]
     fn add_garbage(&mut self, py: Python<'_>, rows: &Any<'_>, hole: &Any<'_>) -> PyResult<()> {
-        let (rows, last_column) = (read_rows(rows)?, self.core().rules().width() as u8 - 1);
-        let hole = in_range("hole", hole, 0..=last_column)?;
+        let (rows, hole) = (read_rows(rows)?, self.read_hole(hole)?);
         self.core_mut(py).add_garbage(rows, hole).or_raise()
     }
 
     #[doc = docstring!("Game.receive")]
-    fn receive(&mut self, py: Python<'_>, rows: &Any<'_>) -> PyResult<()> {
-        self.core_mut(py).receive(read_rows(rows)?).or_raise()
+    #[pyo3(signature = (rows, hole = None))]
+    fn receive(&mut self, py: Python<'_>, rows: &Any<'_>, hole: Option<&Any<'_>>) -> PyResult<()> {
+        let (rows, hole) = (read_rows(rows)?, hole.map(|hole| self.read_hole(hole)).transpose()?);
+        self.core_mut(py).receive(rows, hole).or_raise()
+    }
+
+    #[doc = docstring!("Game.announce")]
+    #[pyo3(signature = (rows, hole = None, seen = None))]
+    fn announce(
+        &mut self,
+        rows: &Any<'_>,
+        hole: Option<&Any<'_>>,
+        seen: Option<&Any<'_>>,
+    ) -> PyResult<u64> {
+        let (py, rows) = (rows.py(), read_rows(rows)?);
+        let hole = hole.map(|hole| self.read_hole(hole)).transpose()?;
+        let seen = seen.map(|seen| in_range("seen", seen, 0..=u64::MAX)).transpose()?;
+        self.core_mut(py).announce(rows, hole, seen).or_raise()
+    }
+
+    #[doc = docstring!("Game.confirm")]
+    fn confirm(&mut self, py: Python<'_>, ticket: &Any<'_>) -> PyResult<()> {
+        let ticket = in_range("ticket", ticket, 1..=u64::MAX)?;
+        self.core_mut(py).confirm(ticket).or_raise()
+    }
+
+    /// The call that `Replay.inputs` lists before a key that is not on a tenth of its frame.
+    fn _step_to(&mut self, py: Python<'_>, subframe: &Any<'_>) -> PyResult<Vec<Event>> {
+        let subframe = Subframe::new(number("subframe", subframe)?).or_raise()?;
+        self.core_mut(py).step_to(subframe).map(|events| self.events(events)).or_raise()
     }
 
     #[doc = docstring!("Game.copy")]
@@ -310,6 +337,12 @@ impl Game {
     #[getter]
     fn incoming(&self) -> u64 {
         self.0.core.position().incoming()
+    }
+
+    #[doc = docstring!("Game.attacks")]
+    #[getter]
+    fn attacks<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, self.core().attacks().map(|attack| (attack.rows, attack.hole)))
     }
 
     #[doc = docstring!("Game.over")]

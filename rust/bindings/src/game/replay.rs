@@ -1,7 +1,7 @@
 //! The methods of `Replay`.
 
 use minokit::formats::stored::MAX_REPLAY;
-use minokit::{Board, ErrorKind, Input, Time};
+use minokit::{Board, ErrorKind, IncomingAttack, Input, Time};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -10,6 +10,7 @@ use super::{Game, Replay};
 use crate::arguments::{self, Any, number};
 use crate::enums::Enum;
 use crate::errors::{OrRaise, interruptibly, raise};
+use crate::event::Event;
 use crate::files;
 use crate::handling::Handling;
 use crate::piece::Piece;
@@ -75,7 +76,17 @@ impl Replay {
                 Input::AddGarbage(rows, hole) => {
                     (intern!(py, "add_garbage"), (rows, hole).into_pyobject(py))
                 }
-                Input::Receive(rows) => (intern!(py, "receive"), (rows,).into_pyobject(py)),
+                Input::Receive(IncomingAttack { rows, hole: None }) => {
+                    (intern!(py, "receive"), (rows,).into_pyobject(py))
+                }
+                Input::Receive(IncomingAttack { rows, hole }) => {
+                    (intern!(py, "receive"), (rows, hole).into_pyobject(py))
+                }
+                Input::Announce(IncomingAttack { rows, hole }, seen) => {
+                    (intern!(py, "announce"), (rows, hole, seen).into_pyobject(py))
+                }
+                Input::Confirm(ticket) => (intern!(py, "confirm"), (ticket,).into_pyobject(py)),
+                Input::Subframe(at) => (intern!(py, "_step_to"), (at.get(),).into_pyobject(py)),
                 Input::Until(_) | Input::Place(_) => {
                     let message = format!("not a whole replay: input {number} cannot be played");
                     return Err(raise(ErrorKind::Parse.because(message)));
@@ -86,9 +97,16 @@ impl Replay {
         Ok(calls)
     }
 
+    #[doc = docstring!("Replay.events")]
+    fn events(&self, py: Python<'_>) -> PyResult<Vec<Event>> {
+        let (events, rules) =
+            (interruptibly(py, |cancel| self.0.events(cancel))?, self.0.setup.origin.rules());
+        Ok(events.into_iter().map(|event| Event::new(rules, event)).collect())
+    }
+
     #[doc = docstring!("Replay.rules")]
     #[getter]
-    fn rules(&self, py: Python<'_>) -> PyResult<Py<Rules>> {
+    pub(crate) fn rules(&self, py: Python<'_>) -> PyResult<Py<Rules>> {
         Rules::wrap(py, self.0.setup.origin.rules().clone())
     }
 

@@ -167,7 +167,7 @@ impl Games {
     /// Queues an attack on each game. If one of `rows` is out of range, none is queued.
     pub fn receive(&mut self, rows: &[u32]) -> Result<()> {
         self.check("rows", rows, IncomingAttack::MAX_ROWS)?;
-        self.slots.iter_mut().zip(rows).try_for_each(|(slot, &rows)| slot.game.receive(rows))
+        self.slots.iter_mut().zip(rows).try_for_each(|(slot, &rows)| slot.game.receive(rows, None))
     }
 
     /// The highest action that stands for one of `moves`.

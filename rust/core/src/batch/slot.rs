@@ -158,7 +158,7 @@ impl Slot {
     pub(super) fn read_ahead(&self) -> u64 {
         let (game, columns) = (&self.game, self.game.position().grid().padded_columns());
         let counts = self.episode.steps ^ game.score() ^ game.position().pieces();
-        counts ^ game.clock.falling.lowest as u64 ^ columns[1] ^ columns[9]
+        counts ^ u64::from(game.time() == Time::ZERO) ^ columns[1] ^ columns[9]
     }
 
     /// Attacks the game at random, with `mean_rows` for each piece after the first `locked_before`.
@@ -166,7 +166,7 @@ impl Slot {
         for _ in locked_before..self.game.position().pieces() {
             let [chance, rows] = [1 << 30, 4].map(|bound| self.episode.attacks.below(bound));
             if (chance as f64) < mean_rows / 2.5 * f64::from(1 << 30) {
-                self.game.receive(1 + rows as u32).expect("the rows are in range");
+                self.game.receive(1 + rows as u32, None).expect("the rows are in range");
             }
         }
     }

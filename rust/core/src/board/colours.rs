@@ -151,11 +151,16 @@ impl Colours {
             row.fill(Cell::GARBAGE);
             hole.into_iter().for_each(|hole| row[usize::from(hole)] = Cell::EMPTY);
         }
-        let stack = cells.len();
-        self.0[stack..].fill(Cell::EMPTY);
+        self.cut(grid);
     }
 
-    fn follow_clear(&mut self, width: usize, cleared: Cleared) -> bool {
+    /// Empties the cells above the stack of `grid`.
+    pub fn cut(&mut self, grid: &Grid) {
+        self.0[grid.stack_height() as usize * grid.width()..].fill(Cell::EMPTY);
+    }
+
+    /// Follows a grid that has `cleared` some rows, and returns whether any of them held garbage.
+    pub fn follow_clear(&mut self, width: usize, cleared: Cleared) -> bool {
         let Cleared { rows, lines, avalanche_floor } = cleared;
         let held_garbage = self.remove_rows(width, rows);
         let Some(floor) = avalanche_floor else { return held_garbage };

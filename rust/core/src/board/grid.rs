@@ -216,7 +216,7 @@ impl Grid {
 
     /// Fills the cells of `shape`, centred on (x, y), where it must fit.
     #[inline]
-    fn fill(&mut self, shape: Shape, x: i8, y: i8) {
+    pub(crate) fn fill(&mut self, shape: Shape, x: i8, y: i8) {
         let (left, bottom) = ((x + shape.left) as usize, y + shape.bottom);
         for index in 0..shape.width as usize {
             self.columns[left + index] |= shape.column(index) << bottom;
@@ -271,6 +271,22 @@ impl Grid {
         Cleared::remove(full, &mut self.columns[..width]);
         self.measure_stack();
         Cleared { rows, lines: full.count_ones(), avalanche_floor: is_avalanche.then_some(floor) }
+    }
+
+    /// Takes out `rows`, whether or not they are full.
+    pub(crate) fn remove(&mut self, rows: u64) -> Cleared {
+        let width = self.width();
+        Cleared::remove(rows, &mut self.columns[..width]);
+        self.unknown_rows -= (rows & low_bits(self.unknown_rows())).count_ones() as u8;
+        self.measure_stack();
+        Cleared { rows, lines: rows.count_ones(), avalanche_floor: None }
+    }
+
+    /// Empties all but the lowest `rows`.
+    pub(crate) fn cut(&mut self, rows: u32) {
+        self.columns.iter_mut().for_each(|column| *column &= low_bits(rows));
+        self.measure_stack();
+        self.unknown_rows = self.unknown_rows.min(self.stack);
     }
 
     /// Pushes `rows` of garbage in from below, with a gap in column `hole` if that is known.

@@ -144,6 +144,12 @@ impl<'a> Field<'a> {
         !self.grid.fits(piece.shape(self.rules), piece.x, piece.y - 1)
     }
 
+    /// How many rows `piece` can fall.
+    #[inline(always)]
+    pub(crate) fn room_below(self, piece: Piece) -> u32 {
+        self.grid.room_below(piece.shape(self.rules), piece.x, piece.y)
+    }
+
     /// How many rows `piece` would clear if it locked where it is.
     pub fn lines_cleared(self, piece: Piece) -> u32 {
         { *self.grid }.lock(self.rules, piece).lines
@@ -166,7 +172,7 @@ impl<'a> Field<'a> {
             Action::DasLeft => self.slide(piece, (-1, 0), i8::MAX),
             Action::DasRight => self.slide(piece, (1, 0), i8::MAX),
             Action::SonicDrop => {
-                let rows = self.grid.room_below(piece.shape(self.rules), piece.x, piece.y) as i8;
+                let rows = self.room_below(piece) as i8;
                 if rows > 0 {
                     Some(self.judged(Piece { y: piece.y - rows, ..piece }, None))
                 } else {

@@ -7,4 +7,5 @@ mod queue_text;
 mod rules_file;
 pub mod settings;
 pub mod stored;
+pub mod tetrio;
 pub mod text;

@@ -8,7 +8,7 @@ use super::settings::{Table, Value};
 use super::text::clean;
 use crate::error::{Error, ErrorKind, Result, unknown};
 use crate::memory::check_room;
-use crate::rules::{Int, Options, Rules};
+use crate::rules::{ClockSystem, Int, Options, Rules};
 
 /// The newest version of the rules format.
 const VERSION: i64 = 1;
@@ -39,8 +39,9 @@ static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| {
 });
 
 /// Each form that a preset had in an earlier release, as changes to that preset.
-const EARLIER_FILES: [&str; 3] = [
+const EARLIER_FILES: [&str; 4] = [
     include_str!("../../presets/earlier/jstris-1.toml"),
+    include_str!("../../presets/earlier/nes-1.toml"),
     include_str!("../../presets/earlier/tetrio-1.toml"),
     include_str!("../../presets/earlier/tetrio-s1-1.toml"),
 ];
@@ -122,9 +123,25 @@ fn find<'a>(name: &str, presets: &'a [Preset]) -> Result<&'a Arc<Rules>> {
 }
 
 fn change(base: &Options, changes: Table) -> Result<Rules> {
-    let is_given = |key: &str| changes.keys().any(|given| given.eq_ignore_ascii_case(key));
-    let (has_spawn_row, has_visible_rows) = (is_given("spawn_row"), is_given("visible_rows"));
+    let is_given = |path: &[&str]| has_key(&changes, path);
+    let (has_spawn_row, has_visible_rows) = (is_given(&["spawn_row"]), is_given(&["visible_rows"]));
+    let [has_clock, has_lock, has_style] =
+        [["timing", "clock"], ["timing", "lock"], ["controls", "style"]]
+            .map(|path| is_given(&path));
     let mut options = base.with_changes(changes)?;
+
+    // A game's clock has one way of locking and one style of keys. Whichever was not given follows.
+    let Options { timing, controls, .. } = &mut options;
+    match timing.clock.manner() {
+        Some((lock, style)) if has_clock => {
+            timing.lock = if has_lock { timing.lock } else { lock };
+            controls.style = if has_style { controls.style } else { style };
+        }
+        Some(manner) if manner != (timing.lock, controls.style) => {
+            timing.clock = ClockSystem::Continuous;
+        }
+        _ => {}
+    }
 
     // Rows that were not given follow those that were, so that a new height alone makes sense.
     let height = i64::from(options.height.get());
@@ -140,6 +157,13 @@ fn change(base: &Options, changes: Table) -> Result<Rules> {
             Int::clamped(height.min(if follows { visible + moved } else { visible }));
     }
     Rules::new(options)
+}
+
+/// Whether `table` has a value at `path`, in either letter case.
+fn has_key(table: &Table, path: &[&str]) -> bool {
+    let Some((name, rest)) = path.split_first() else { return true };
+    let mut values = table.iter().filter(|(key, _)| key.eq_ignore_ascii_case(name));
+    values.any(|(_, value)| rest.is_empty() || value.as_table().is_some_and(|t| has_key(t, rest)))
 }
 
 fn read(text: &str, presets: &[Preset]) -> Result<Rules> {

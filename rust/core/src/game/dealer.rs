@@ -111,10 +111,7 @@ impl Dealer {
     /// The stream from which a new game with this `seed` draws its pieces.
     #[inline]
     pub fn first_stream(rules: &Rules, seed: Seed) -> Stream {
-        match rules.options().randomizer {
-            Randomizer::Tetrio => Stream::park_miller(seed),
-            _ => Stream::split_mix(seed, 0),
-        }
+        Stream::of(rules.options().randomizer, seed, 0)
     }
 
     /// Adds `kind` to the history.
@@ -150,12 +147,17 @@ impl Dealer {
                 self.used += 1;
                 continue;
             }
-            self.has_drawn = true;
+            let is_first = !std::mem::replace(&mut self.has_drawn, true);
             let kind = match rules.options().randomizer {
-                Randomizer::Bag | Randomizer::Tetrio => {
+                bags @ (Randomizer::Bag | Randomizer::Tetrio | Randomizer::TetrioNoSzo) => {
                     let start = self.upcoming.len();
                     self.upcoming.extend_from_slice(rules.dealt());
-                    self.stream.shuffle(&mut self.upcoming[start..]);
+                    let bag = &mut self.upcoming[start..];
+                    self.stream.shuffle(bag);
+                    if is_first && bags == Randomizer::TetrioNoSzo {
+                        let opening = bag.iter().position(|&kind| can_open(rules, kind));
+                        bag.rotate_left(opening.unwrap_or(0));
+                    }
                     continue;
                 }
                 Randomizer::Uniform => self.pick(rules.dealt()),
@@ -178,17 +180,15 @@ impl Dealer {
 
     fn pick_as_tgm(&mut self, rules: &Rules) -> KindId {
         let (kinds, history) = (rules.dealt(), self.history);
-        let is_named =
-            |id: KindId, names: &[&str]| names.contains(&rules.definition(id).kind.as_str());
         if history.is_empty() {
             let easy: Vec<_> =
-                kinds.iter().copied().filter(|&id| !is_named(id, &["S", "Z", "O"])).collect();
+                kinds.iter().copied().filter(|&kind| can_open(rules, kind)).collect();
             return self.pick(if easy.is_empty() { kinds } else { &easy });
         }
         // The game starts with a history of Z pieces.
         let is_recent = |kind: KindId| match history.len().checked_sub(TGM_HISTORY) {
             Some(start) => history[start..].contains(&kind),
-            None => history.contains(&kind) || is_named(kind, &["Z"]),
+            None => history.contains(&kind) || rules.definition(kind).kind.as_str() == "Z",
         };
         let mut kind = self.pick(kinds);
         for _ in 1..TGM_HISTORY {
@@ -198,6 +198,11 @@ impl Dealer {
         }
         kind
     }
+}
+
+/// Whether a randomizer that spares the player an early overhang may deal `kind` first.
+fn can_open(rules: &Rules, kind: KindId) -> bool {
+    !["S", "Z", "O"].contains(&rules.definition(kind).kind.as_str())
 }
 
 #[inline]

@@ -4,22 +4,40 @@ use std::collections::VecDeque;
 
 use super::random::{Seed, Stream};
 use crate::position::IncomingAttack;
-use crate::rules::{Randomizer, Rules};
+use crate::rules::Rules;
 use crate::time::Time;
 
 /// Sets the holes' stream apart from the pieces'.
 const SALT: u64 = u64::from_be_bytes(*b"garbage!");
 
+/// How far an attack has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stage {
+    /// It was announced under this ticket, and has not been confirmed.
+    Announced(u64),
+    /// It may enter at a lock from this time on.
+    Ready(Time),
+    /// A lock has let it in, and it rises row by row with this hole. Such attacks come first.
+    Rising(u8),
+}
+
 /// The draws follow TETR.IO's order, unused ones included, so that the TETR.IO presets give that
 /// game's holes.
 #[derive(Debug)]
 pub(crate) struct GarbageQueue {
-    /// Oldest first, each with the time at which it may enter. An attack has its hole only if the
-    /// player knows it: it was given, or part of the attack has entered.
-    pub attacks: VecDeque<(IncomingAttack, Time)>,
-    /// The hole that has been drawn for the oldest attack, which the player cannot see.
+    /// Oldest first. An attack has its hole only if the player knows it: it was given, or part of
+    /// the attack has entered.
+    pub attacks: VecDeque<(IncomingAttack, Stage)>,
+    /// The hole that has been drawn for the next row, which the player cannot see.
     pub drawn_hole: Option<u8>,
+    /// Whether no row has had that hole yet.
+    pub is_hole_new: bool,
     pub stream: Stream,
+    /// The number of attacks that have been announced.
+    pub tickets: u64,
+    /// How many of the rows sent are no longer in flight: the opponent has seen them, or they met
+    /// an attack on the way.
+    pub landed: u64,
 }
 
 impl Clone for GarbageQueue {
@@ -34,58 +52,142 @@ impl Clone for GarbageQueue {
 impl GarbageQueue {
     #[inline]
     pub fn new(rules: &Rules, seed: Seed) -> Self {
-        let stream = match rules.options().randomizer {
-            Randomizer::Tetrio => Stream::park_miller(seed),
-            _ => Stream::split_mix(seed, SALT),
-        };
-        Self { attacks: VecDeque::new(), drawn_hole: None, stream }
+        Self {
+            attacks: VecDeque::new(),
+            drawn_hole: None,
+            is_hole_new: false,
+            stream: Stream::of(rules.options().randomizer, seed, SALT),
+            tickets: 0,
+            landed: 0,
+        }
     }
 
     /// Forgets the holes that the player does not know, and draws them from `seed` instead.
     pub fn reseed(&mut self, rules: &Rules, seed: Seed) {
-        *self = Self { attacks: std::mem::take(&mut self.attacks), ..Self::new(rules, seed) };
+        (self.stream, self.drawn_hole, self.is_hole_new) =
+            (Self::new(rules, seed).stream, None, false);
+        for index in 0..self.rising().count() {
+            let hole = self.attacks[index].0.hole.unwrap_or_else(|| self.draw_column(rules));
+            self.attacks[index].1 = Stage::Rising(hole);
+        }
     }
 
     /// Queues `attack`, which must have rows.
-    pub fn push(&mut self, attack: IncomingAttack, ready: Time) {
-        self.attacks.push_back((attack, ready));
+    pub fn push(&mut self, attack: IncomingAttack, stage: Stage) {
+        self.attacks.push_back((attack, stage));
     }
 
-    /// Takes up to `most` rows of the oldest attack, with their hole, if its time `is_ready`.
-    pub fn take(
-        &mut self,
-        rules: &Rules,
-        most: u32,
-        is_ready: impl FnOnce(Time) -> bool,
-    ) -> Option<IncomingAttack> {
-        let (oldest, _) = *self.attacks.front().filter(|(_, ready)| is_ready(*ready))?;
-        let (rows, draws_made) = (oldest.rows.min(most), u32::from(self.drawn_hole.is_none()));
-        self.drawn_hole = self.drawn_hole.or_else(|| Some(self.draw_column(rules)));
-        let hole = oldest.hole.or(self.drawn_hole);
-        self.attacks[0].0.hole = hole;
-        // More rows than the board's height end the game, so the draws for those do not matter.
-        for _ in draws_made..rows.min(rules.options().height.get()) {
-            self.stream.below(1);
+    /// Lets an attack of `rows` meet those of the `sent` rows that the opponent has not `seen`, and
+    /// returns what is left of it.
+    pub fn cancel_in_flight(&mut self, rows: u32, sent: u64, seen: u64) -> u32 {
+        self.landed = self.landed.max(seen).min(sent);
+        let cancelled = (sent - self.landed).min(rows.into());
+        self.landed += cancelled;
+        rows - cancelled as u32
+    }
+
+    /// Makes the attack that has `ticket`, if it still waits for that, `ready` at that time.
+    pub fn confirm(&mut self, ticket: u64, ready: Time) {
+        let mut stages = self.attacks.iter_mut().map(|(_, stage)| stage);
+        if let Some(stage) = stages.find(|stage| **stage == Stage::Announced(ticket)) {
+            *stage = Stage::Ready(ready);
         }
-        self.remove(rules, rows.into());
-        Some(IncomingAttack { rows, hole })
+    }
+
+    /// Takes up to `most` rows with one hole, from the oldest attack that is ready `now`. With no
+    /// time, every attack is.
+    pub fn take(&mut self, rules: &Rules, most: u32, now: Option<Time>) -> Option<IncomingAttack> {
+        let index = now.map_or((!self.attacks.is_empty()).then_some(0), |now| self.ready(now))?;
+        let (attack, stage) = self.attacks[index];
+        let (rows, hole) = match stage {
+            Stage::Rising(hole) => (attack.rows.min(most), hole),
+            _ => self.draw_rows(rules, attack, most),
+        };
+        // The rest of the attack has the same hole, unless a draw may still come in between.
+        let is_tidy = rules.options().garbage.messiness_within.get() == 0.0;
+        if index == 0 && (is_tidy || stage == Stage::Rising(hole)) {
+            self.attacks[0].0.hole = Some(hole);
+        }
+        self.shorten(rules, index, rows, true);
+        Some(IncomingAttack { rows, hole: Some(hole) })
+    }
+
+    /// Lets up to `most` rows of the attacks that are ready `now` begin to rise.
+    pub fn start_rising(&mut self, rules: &Rules, most: u32, now: Time) {
+        // More rows than that would end the game anyway.
+        let mut room = most.min(rules.options().height.get() + 1);
+        while room > 0
+            && let Some(index) = self.ready(now)
+        {
+            let attack = self.attacks[index].0;
+            let (rows, hole) = self.draw_rows(rules, attack, room);
+            self.shorten(rules, index, rows, true);
+            let rising = (IncomingAttack { rows, ..attack }, Stage::Rising(hole));
+            self.attacks.insert(self.rising().count(), rising);
+            room -= rows;
+        }
+    }
+
+    /// The rows that have begun to rise and are not yet on the board.
+    pub fn rising_rows(&self) -> u64 {
+        self.rising().map(|attack| u64::from(attack.rows)).sum()
     }
 
     /// Removes up to `rows`, oldest first.
-    pub fn remove(&mut self, rules: &Rules, mut rows: u64) {
-        while let Some((oldest, _)) = self.attacks.front_mut() {
-            if rows < oldest.rows.into() {
-                oldest.rows -= rows as u32;
-                return;
-            }
-            rows -= u64::from(oldest.rows);
-            self.attacks.pop_front();
-            self.stream.below(1);
-            self.drawn_hole = Some(self.draw_column(rules));
+    pub fn cancel(&mut self, rules: &Rules, mut rows: u64) {
+        while rows > 0
+            && let Some((oldest, _)) = self.attacks.front()
+        {
+            let cancelled = rows.min(oldest.rows.into());
+            self.shorten(rules, 0, cancelled as u32, rules.options().garbage.redraw_on_cancel);
+            rows -= cancelled;
         }
     }
 
     pub fn draw_column(&mut self, rules: &Rules) -> u8 {
         self.stream.below(rules.width()) as u8
+    }
+
+    fn rising(&self) -> impl Iterator<Item = IncomingAttack> {
+        let rising = self.attacks.iter().take_while(|(_, stage)| matches!(stage, Stage::Rising(_)));
+        rising.map(|&(attack, _)| attack)
+    }
+
+    /// The index of the oldest attack that is ready `now`.
+    fn ready(&self, now: Time) -> Option<usize> {
+        let is_ready = |stage| matches!(stage, Stage::Ready(time) if (time - now).is_due());
+        self.attacks.iter().position(|&(_, stage)| is_ready(stage))
+    }
+
+    /// Makes the draws for up to `most` rows of `attack` that share a hole. Returns how many that
+    /// is, and the hole.
+    fn draw_rows(&mut self, rules: &Rules, attack: IncomingAttack, most: u32) -> (u32, u8) {
+        let messiness = rules.options().garbage.messiness_within.get();
+        let rows = if messiness > 0.0 { 1 } else { attack.rows.min(most) };
+        let hole = match self.drawn_hole {
+            Some(hole) if self.stream.fraction() >= messiness || self.is_hole_new => hole,
+            _ => self.draw_column(rules),
+        };
+        (self.drawn_hole, self.is_hole_new) = (Some(hole), false);
+        // More rows than the board's height end the game, so the draws for those do not matter.
+        for _ in 1..rows.min(rules.options().height.get()) {
+            self.stream.fraction();
+        }
+        (rows, attack.hole.unwrap_or(hole))
+    }
+
+    /// Removes `rows` of the attack at `index`. If that uses it up, the hole may be drawn anew.
+    fn shorten(&mut self, rules: &Rules, index: usize, rows: u32, may_redraw: bool) {
+        let (attack, stage) = &mut self.attacks[index];
+        attack.rows -= rows;
+        if attack.rows > 0 {
+            return;
+        }
+        let has_drawn = matches!(stage, Stage::Rising(_));
+        self.attacks.remove(index);
+        let messiness = rules.options().garbage.messiness.get();
+        if may_redraw && !has_drawn && self.stream.fraction() < messiness {
+            (self.drawn_hole, self.is_hole_new) = (Some(self.draw_column(rules)), true);
+        }
     }
 }

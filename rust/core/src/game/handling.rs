@@ -3,7 +3,7 @@
 use crate::rules::{Millis, Rules, SoftDrop};
 use crate::time::Time;
 
-/// How held keys repeat, in milliseconds.
+/// How held keys act. Times are in milliseconds.
 ///
 /// ```
 /// use minokit::rules::Millis;
@@ -24,9 +24,18 @@ pub struct Handling {
     pub soft_drop: SoftDrop<Millis>,
     /// After a turn or a spawn, how long a blocked repeat waits before it resumes.
     pub das_cut: Millis,
+    /// Whether releasing one direction also takes away the other's charge.
+    pub das_cancel: bool,
+    /// Whether an instant fall acts after each column of a shift, so that a piece jumps no gap.
+    pub drop_first: bool,
+    /// Whether a hard drop is ignored just after a piece has locked by itself.
+    pub safe_lock: bool,
 }
 
 impl Handling {
+    /// The frames for which `safe_lock` lasts.
+    pub(crate) const SAFE_FRAMES: u8 = 7;
+
     /// The settings that `rules` use when the player gives none.
     pub fn of(rules: &Rules) -> Self {
         let millis = |span| Millis::clamped(rules.time(span).exact_millis());
@@ -39,6 +48,9 @@ impl Handling {
                 SoftDrop::Interval(span) => SoftDrop::Interval(millis(span)),
             },
             das_cut: Millis::default(),
+            das_cancel: false,
+            drop_first: controls.drop_first,
+            safe_lock: controls.safe_lock,
         }
     }
 

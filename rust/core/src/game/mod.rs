@@ -1,10 +1,13 @@
 //! A whole game, played turn by turn or in real time. It never reads the system's clock.
 
+mod attacks;
 pub(crate) mod clock;
 pub(crate) mod dealer;
 mod event;
 pub(crate) mod garbage;
 mod handling;
+mod moves;
+pub(crate) mod play;
 mod random;
 mod real_time;
 mod replay;
@@ -15,13 +18,13 @@ mod versus;
 
 use std::sync::Arc;
 
-use clock::Clock;
-use clock::continuous::Continuous;
+use clock::{AnyClock, Clock};
 pub use event::{Change, Event};
 pub use handling::Handling;
+pub use moves::PlayedMove;
 pub use random::Seed;
 pub(crate) use random::Stream;
-pub use replay::{Input, Replay};
+pub use replay::{Input, Replay, Subframe};
 pub use setup::{Origin, Setup};
 use state::State;
 pub use versus::Match;
@@ -48,7 +51,7 @@ use crate::time::Time;
 #[repr(C)] // What every move reads is together in the middle.
 pub struct Game {
     pub(crate) seed: Seed,
-    pub(crate) clock: Continuous,
+    pub(crate) clock: AnyClock,
     pub(crate) replay: Option<Box<Replay>>,
     pub(crate) state: State,
 }
@@ -65,7 +68,7 @@ impl Clone for Game {
 impl Game {
     /// Starts a game, with its first piece in play.
     pub fn new(Setup { origin, seed, handling }: Setup) -> Self {
-        let clock = Continuous::new(handling, origin.time());
+        let clock = AnyClock::new(origin.rules(), handling, origin.time());
         let state = match origin {
             Origin::Board { board, queue, held } => State::new(&board, seed, queue, held),
             Origin::Position(view) => State::at(&view, seed, clock.garbage_ready(view.rules())),
@@ -93,7 +96,7 @@ impl Game {
     /// Starts again on an empty board, with the same rules and handling and no recording.
     pub(crate) fn restart(&mut self, seed: Seed) {
         self.state.restart(seed);
-        self.clock = Continuous::new(self.handling(), Time::ZERO);
+        self.clock = AnyClock::new(self.rules(), self.handling(), Time::ZERO);
         (self.seed, self.replay) = (seed, None);
         self.begin();
     }
@@ -104,7 +107,7 @@ impl Game {
             None if self.is_over() => {}
             None => {
                 let kind = self.state.dealer.deal(&self.state.rules);
-                self.spawn(kind);
+                self.spawn(kind, &mut ());
             }
         }
         self.clock.on_start(&self.state);
@@ -126,7 +129,7 @@ impl Game {
     pub fn view(&self) -> Option<PlayerView> {
         self.piece()?;
         let (rules, now) = (self.rules().clone(), self.clock.now().min(Time::MAX));
-        let attacks = self.state.garbage.attacks.iter().map(|&(attack, _)| attack).collect();
+        let attacks = self.attacks().collect();
         let (queue, bag) = (self.previews().to_vec(), self.state.dealer.bag(&rules));
         Some(PlayerView::of(rules, *self.position(), queue, attacks, bag, now))
     }
@@ -155,7 +158,7 @@ impl Game {
 
     /// The player's settings.
     pub fn handling(&self) -> Handling {
-        self.clock.handling
+        self.clock.handling()
     }
 
     /// The piece in play; `None` between pieces and once over.

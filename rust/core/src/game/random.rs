@@ -1,6 +1,8 @@
 //! Seeds and random streams. They are written out here, not taken from a library, because a seed
 //! must give the same game on every platform and in every release.
 
+use crate::rules::Randomizer;
+
 /// Any integer of 64 bits, signed or not.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Seed(i128);
@@ -54,12 +56,21 @@ pub(crate) enum Stream {
 }
 
 impl Stream {
+    /// The stream that goes with `randomizer`. TETR.IO starts all of its own alike, with no `salt`.
+    #[inline]
+    pub fn of(randomizer: Randomizer, seed: Seed, salt: u64) -> Self {
+        match randomizer {
+            Randomizer::Tetrio | Randomizer::TetrioNoSzo => Self::park_miller(seed),
+            _ => Self::split_mix(seed, salt),
+        }
+    }
+
     /// Streams with one seed and different `salt`s are unrelated.
     pub fn split_mix(seed: Seed, salt: u64) -> Self {
         Self::SplitMix(seed.0 as u64 ^ salt)
     }
 
-    pub fn park_miller(seed: Seed) -> Self {
+    fn park_miller(seed: Seed) -> Self {
         let remainder = seed.0 % i128::from(MODULUS);
         let state = if remainder > 0 { remainder } else { remainder + i128::from(MODULUS) - 1 };
         // The generator would stay at zero for ever.
@@ -83,9 +94,18 @@ impl Stream {
                 let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
                 ((u128::from(mixed ^ mixed >> 31) * bound as u128) >> 64) as usize
             }
+            Self::ParkMiller(_) => (self.fraction() * bound as f64) as usize,
+        }
+    }
+
+    /// The next number from 0 up to 1.
+    #[inline]
+    pub fn fraction(&mut self) -> f64 {
+        match self {
+            Self::SplitMix(_) => self.below(1 << 31) as f64 / f64::from(1_u32 << 31),
             Self::ParkMiller(state) => {
                 *state = (u64::from(*state) * 16807 % MODULUS) as u32;
-                ((f64::from(*state) - 1.0) / (MODULUS - 1) as f64 * bound as f64) as usize
+                (f64::from(*state) - 1.0) / (MODULUS - 1) as f64
             }
         }
     }

@@ -1,10 +1,10 @@
 //! The calls of real-time play, which go to the game's clock.
 
 use super::Game;
-use super::clock::{Clock, Listener, TimedInput};
+use super::clock::{Clock, TimedInput};
 use super::event::{Change, Event};
-use super::replay::Input;
-use super::state::State;
+use super::play::Listener;
+use super::replay::{Input, Subframe};
 use crate::board::Action;
 use crate::error::{ErrorKind, Result};
 use crate::position::{Lock, Phase};
@@ -14,33 +14,48 @@ use crate::time::Time;
 const MAX_EVENTS: usize = 1_000_000;
 const MAX_BATCH_EVENTS: usize = 10_000;
 
+/// How many steps a clock may make for each event that is allowed. A step is at most a frame.
+const STEPS_PER_EVENT: usize = 20;
+
 /// Hands each event to `take`, and stops the clock once there have been more than `limit`.
 struct Limited<F> {
     take: F,
-    count: usize,
+    events: usize,
+    steps: usize,
     limit: usize,
+}
+
+impl<F> Limited<F> {
+    fn new(limit: usize, take: F) -> Self {
+        Self { take, events: 0, steps: 0, limit }
+    }
 }
 
 impl<F: FnMut(Event)> Listener for Limited<F> {
     fn on_event(&mut self, event: Event) {
-        self.count += 1;
+        self.events += 1;
         (self.take)(event);
     }
 
-    fn after_step(&mut self, _: &State) -> Result<()> {
-        if self.count <= self.limit {
+    fn after_step(&mut self) -> Result<()> {
+        self.steps += 1;
+        let (events, steps) = (self.limit, self.limit * STEPS_PER_EVENT);
+        let message = if self.events > events {
+            format!(
+                "this call would cause more than {events} events; \
+                 pass time in smaller steps, or give the rules a delay"
+            )
+        } else if self.steps > steps {
+            format!("this call would play more than {steps} frames; pass time in smaller steps")
+        } else {
             return Ok(());
-        }
-        Err(ErrorKind::Invalid.because(format!(
-            "this call would cause more than {} events; \
-             pass time in smaller steps, or give the rules a delay",
-            self.limit
-        )))
+        };
+        Err(ErrorKind::Invalid.because(message))
     }
 }
 
 /// Each returns the events that it caused, and does nothing once the game is over. Each is refused
-/// if it would cause more than a million events.
+/// if it would cause more than a million events, or have to play twenty million frames one by one.
 impl Game {
     /// A key goes down. Every press acts, even of a key that was not released.
     pub fn press(&mut self, action: Action) -> Result<Vec<Event>> {
@@ -58,6 +73,12 @@ impl Game {
         self.events_of(TimedInput::Release(action))
     }
 
+    /// Under TETR.IO's clock, makes the step up to `subframe`, for a key that comes exactly then and
+    /// not on a tenth of the frame.
+    pub fn step_to(&mut self, subframe: Subframe) -> Result<Vec<Event>> {
+        self.events_of(TimedInput::Subframe(subframe))
+    }
+
     /// `time` passes. Refused if the clock would pass [`Time::MAX`].
     pub fn advance(&mut self, time: Time) -> Result<Vec<Event>> {
         self.events_of(TimedInput::Until(self.time() + time))
@@ -71,14 +92,15 @@ impl Game {
                 on_lock(lock);
             }
         };
-        let mut listener = Limited { take, count: 0, limit: MAX_BATCH_EVENTS };
+        let mut listener = Limited::new(MAX_BATCH_EVENTS, take);
         if self.run(TimedInput::Until(self.time() + time), &mut listener).is_err() {
             self.state.position.player.phase = Phase::Over;
         }
     }
 
     /// Plays and records `input`. If `listener` stops it, the game is left part of the way through.
-    pub(super) fn run(&mut self, input: TimedInput, listener: &mut impl Listener) -> Result<()> {
+    #[inline]
+    pub(crate) fn run(&mut self, input: TimedInput, listener: &mut impl Listener) -> Result<()> {
         if self.is_over() {
             return Ok(());
         }
@@ -96,14 +118,14 @@ impl Game {
             TimedInput::Press(action) => Input::Press(action),
             TimedInput::Charge(action) => Input::Charge(action),
             TimedInput::Release(action) => Input::Release(action),
+            TimedInput::Subframe(subframe) => Input::Subframe(subframe),
         });
         Ok(())
     }
 
     fn events_of(&mut self, input: TimedInput) -> Result<Vec<Event>> {
         let (before, mut events) = ((self.clock, self.state.clone()), Vec::new());
-        let mut listener =
-            Limited { take: |event| events.push(event), count: 0, limit: MAX_EVENTS };
+        let mut listener = Limited::new(MAX_EVENTS, |event| events.push(event));
         self.run(input, &mut listener).inspect_err(|_| (self.clock, self.state) = before)?;
         Ok(events)
     }

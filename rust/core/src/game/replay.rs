@@ -1,14 +1,39 @@
 //! Recorded games. A game is a pure function of its setup and its inputs, so those are all that is kept.
 
 use super::Game;
-use super::clock::{Listener, TimedInput};
+use super::clock::TimedInput;
 use super::event::Event;
+use super::play::Listener;
 use super::setup::Setup;
 use super::state::State;
 use crate::board::{Action, Board, Piece};
 use crate::cancel::Cancel;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
+use crate::memory::check_room;
+use crate::position::IncomingAttack;
 use crate::time::Time;
+
+/// How far through a frame a key came, from 0 up to 1. TETR.IO's files have values such as
+/// 0.30000000000000004, whose last digit can change a game.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Subframe(f64);
+
+/// It is never NaN.
+impl Eq for Subframe {}
+
+impl Subframe {
+    /// Checks the range.
+    pub fn new(share: f64) -> Result<Self> {
+        let message = || format!("a subframe must be from 0 up to 1, not {share:?}");
+        let subframe = (0.0..1.0).contains(&share).then_some(Self(share));
+        subframe.ok_or_else(|| ErrorKind::Invalid.because(message()))
+    }
+
+    /// The number.
+    pub fn get(self) -> f64 {
+        self.0
+    }
+}
 
 /// One call that changed a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +53,13 @@ pub enum Input {
     /// [`Game::add_garbage`], with its rows and hole.
     AddGarbage(u32, u8),
     /// [`Game::receive`].
-    Receive(u32),
+    Receive(IncomingAttack),
+    /// [`Game::announce`], with the rows that the opponent had seen.
+    Announce(IncomingAttack, Option<u64>),
+    /// [`Game::confirm`].
+    Confirm(u64),
+    /// [`Game::step_to`].
+    Subframe(Subframe),
 }
 
 /// A recorded game.
@@ -57,9 +88,9 @@ impl Replay {
         self.inputs.iter().rev().find_map(time).unwrap_or(self.setup.origin.time())
     }
 
-    /// Each input, after its number from 1 and the time at which it came. Time that only passes is left out, since a caller
-    /// advances to the next input anyway. An `Until` that is too short for a caller to notice stays:
-    /// even no time at all fires the timers that are due.
+    /// Each input, after its number from 1 and the time at which it came. Time that only passes is
+    /// left out, since a caller advances to the next input anyway. An `Until` that is too short for
+    /// a caller to notice stays: even no time at all fires the timers that are due.
     pub fn timed_inputs(&self) -> impl Iterator<Item = (usize, Time, Input)> {
         let mut now = self.setup.origin.time();
         self.inputs.iter().zip(1..).filter_map(move |(&input, number)| match input {
@@ -74,7 +105,27 @@ impl Replay {
     /// The game as it stood at `until`, or at the end, still recording. Fails if an input cannot
     /// be played or `cancel` fires.
     pub fn play(&self, until: Option<Time>, cancel: &mut Cancel<'_>) -> Result<Game> {
-        self.watch(until, Watcher(&mut |_| cancel.tick()))
+        let mut game = Game::recorded(self.setup.clone());
+        self.play_on(&mut game, until, &mut Watcher::new(cancel, |_| Ok(())))?;
+        Ok(game)
+    }
+
+    /// All that happens in the game once its first piece is in play. Turn-based calls cause events
+    /// here too. Fails as [`Replay::play`] does, or if memory cannot hold them.
+    pub fn events(&self, cancel: &mut Cancel<'_>) -> Result<Vec<Event>> {
+        let mut events = Vec::new();
+        self.watch(cancel, |sight| {
+            let Sight::Event(event) = sight else { return Ok(()) };
+            events.push(event);
+            // A caller needs about as much again to convert them.
+            let is_full = events.len() == events.capacity();
+            if is_full {
+                check_room(events.len(), 8 * size_of::<Event>(), "events")
+            } else {
+                Ok(())
+            }
+        })?;
+        Ok(events)
     }
 
     /// Gives `take` each piece that locks, with the board before it does, and returns the game at
@@ -84,34 +135,41 @@ impl Replay {
         cancel: &mut Cancel<'_>,
         mut take: impl FnMut(Board, Piece) -> Result<()>,
     ) -> Result<Game> {
-        let start = Game::new(self.setup.clone());
-        let (mut before, mut pieces) = (start.board(), start.position().pieces());
-        let mut after_step = |state: &State| {
-            let before = std::mem::replace(&mut before, state.board());
-            if let Some(lock) = state.last_lock.filter(|_| state.position.pieces() > pieces) {
-                pieces = state.position.pieces();
-                take(before, lock.piece)?;
-            }
-            cancel.tick()
-        };
-        self.watch(None, Watcher(&mut after_step))
+        self.watch(cancel, |sight| match sight {
+            Sight::BeforeLock(state, piece, _) => take(state.board(), piece),
+            _ => Ok(()),
+        })
     }
 
-    fn watch(&self, until: Option<Time>, mut watcher: Watcher<'_>) -> Result<Game> {
-        let mut game = Game::recorded(self.setup.clone());
+    /// Plays the whole game for `see`, and returns it. Fails as [`Replay::play`] does, or if `see`
+    /// does.
+    pub(super) fn watch(
+        &self,
+        cancel: &mut Cancel<'_>,
+        see: impl FnMut(Sight<'_>) -> Result<()>,
+    ) -> Result<Game> {
+        let mut game = Game::new(self.setup.clone());
+        self.play_on(&mut game, None, &mut Watcher::new(cancel, see))?;
+        Ok(game)
+    }
+
+    fn play_on(
+        &self,
+        game: &mut Game,
+        until: Option<Time>,
+        watcher: &mut Watcher<'_, '_, impl FnMut(Sight<'_>) -> Result<()>>,
+    ) -> Result<()> {
         for (&input, number) in self.inputs.iter().zip(1_u64..) {
             match (input, until) {
                 (Input::Until(time), Some(until)) if !(time - until).is_due() => {
-                    let last = Input::Until(until.max(game.time()));
-                    watcher.perform(&mut game, last)?;
-                    break;
+                    return watcher.perform(game, Input::Until(until.max(game.time())));
                 }
                 _ => watcher
-                    .perform(&mut game, input)
+                    .perform(game, input)
                     .map_err(|error| error.at(format_args!("input {number}")))?,
             }
         }
-        Ok(game)
+        Ok(())
     }
 
     pub(super) fn record(&mut self, input: Input) {
@@ -122,29 +180,72 @@ impl Replay {
     }
 }
 
-/// Sees a replay's game after every step, and keeps no events, so a replay may cause any number.
-struct Watcher<'a>(&'a mut dyn FnMut(&State) -> Result<()>);
+/// Something that a replay shows as it is played.
+pub(super) enum Sight<'a> {
+    /// An input is about to be played.
+    Input(Input),
+    Event(Event),
+    /// The game, just before this piece locks at this time.
+    BeforeLock(&'a State, Piece, Time),
+}
 
-impl Listener for Watcher<'_> {
-    fn on_event(&mut self, _: Event) {}
+/// Shows a replay's game to `see`. It keeps no events, so a replay may cause any number.
+struct Watcher<'a, 'c, F> {
+    cancel: &'a mut Cancel<'c>,
+    see: F,
+    /// The first error of `see`, which stops the game after its step.
+    outcome: Result<()>,
+}
 
-    fn after_step(&mut self, state: &State) -> Result<()> {
-        self.0(state)
+impl<F: FnMut(Sight<'_>) -> Result<()>> Listener for Watcher<'_, '_, F> {
+    #[inline]
+    fn on_event(&mut self, event: Event) {
+        self.show(Sight::Event(event));
+    }
+
+    #[inline]
+    fn before_lock(&mut self, state: &State, piece: Piece, now: Time) {
+        self.show(Sight::BeforeLock(state, piece, now));
+    }
+
+    #[inline]
+    fn after_step(&mut self) -> Result<()> {
+        if self.outcome.is_ok() { self.cancel.tick() } else { self.outcome.clone() }
     }
 }
 
-impl Watcher<'_> {
+impl<'a, 'c, F: FnMut(Sight<'_>) -> Result<()>> Watcher<'a, 'c, F> {
+    fn new(cancel: &'a mut Cancel<'c>, see: F) -> Self {
+        Self { cancel, see, outcome: Ok(()) }
+    }
+
+    #[inline]
+    fn show(&mut self, sight: Sight<'_>) {
+        if self.outcome.is_ok()
+            && let Err(error) = (self.see)(sight)
+        {
+            self.outcome = Err(error);
+        }
+    }
+
     fn perform(&mut self, game: &mut Game, input: Input) -> Result<()> {
+        self.show(Sight::Input(input));
         match input {
-            Input::Apply(action) => _ = game.apply(action),
-            Input::Place(piece) => _ = game.place(piece)?,
-            Input::AddGarbage(rows, hole) => game.add_garbage(rows, hole)?,
-            Input::Receive(rows) => game.receive(rows)?,
+            Input::Apply(action) => _ = game.apply_for(action, self),
+            Input::Place(piece) => {
+                game.check_placement(piece)?;
+                game.place_for(piece, self);
+            }
+            Input::AddGarbage(rows, hole) => game.add_garbage_for(rows, hole, self)?,
+            Input::Receive(attack) => game.receive(attack.rows, attack.hole)?,
+            Input::Announce(attack, seen) => _ = game.announce(attack.rows, attack.hole, seen)?,
+            Input::Confirm(ticket) => game.confirm(ticket)?,
             Input::Until(time) => game.run(TimedInput::Until(time), self)?,
             Input::Press(action) => game.run(TimedInput::Press(action), self)?,
             Input::Charge(action) => game.run(TimedInput::Charge(action), self)?,
             Input::Release(action) => game.run(TimedInput::Release(action), self)?,
+            Input::Subframe(subframe) => game.run(TimedInput::Subframe(subframe), self)?,
         }
-        self.after_step(&game.state)
+        self.after_step()
     }
 }

@@ -3,24 +3,32 @@
 use std::sync::Arc;
 
 use super::dealer::Dealer;
-use super::garbage::GarbageQueue;
+use super::garbage::{GarbageQueue, Stage};
 use super::random::Seed;
 use crate::board::{Action, Board, Colours, Field, Grid, Moved, Piece};
 use crate::geometry::{Turn, bits};
-use crate::position::{IncomingAttack, Lock, Phase, PlayerView, Position, Supply};
-use crate::rules::{Grade, KindId, Rules, ScoreSystem};
+use crate::position::{
+    IncomingAttack, Lock, Phase, PlayerView, Position, Supply, attack_multiplier,
+};
+use crate::rules::{GarbageEntry, Grade, KindId, Rules, ScoreSystem};
 use crate::time::Time;
 
-/// What a lock needs to know of time.
-pub(crate) trait LockTiming {
-    /// What an attack is multiplied by now.
-    fn attack_multiplier(&self, rules: &Rules) -> f64;
+/// When a piece locks.
+#[derive(Clone, Copy)]
+pub(crate) struct LockTiming {
+    /// The time that attacks are multiplied by, and that garbage waits for.
+    pub now: Time,
+    /// If not, all the garbage that waits is ready, and enters at once.
+    pub is_real_time: bool,
+}
 
-    /// Whether an attack that was to be `ready` at that moment may enter now.
-    fn admits(&self, ready: Time) -> bool;
-
-    /// Notes that `rows` of garbage are entering.
-    fn on_garbage(&mut self, rows: u32);
+/// Rows that a lock moves between the players.
+#[derive(Clone, Copy)]
+pub(crate) enum Traffic {
+    /// Garbage with one hole has entered the board.
+    Entered(u32),
+    /// One of its attacks goes to the opponent with this many.
+    Sent(u64),
 }
 
 /// Its methods are the steps of a turn, which turn-based play and each clock call in their own time.
@@ -82,7 +90,7 @@ impl State {
             board.set(hole.into(), y as i32, Default::default()).expect("it is on the board");
         }
         position.grid = *board.grid();
-        view.upcoming().attacks().for_each(|attack| garbage.push(attack, ready));
+        view.upcoming().attacks().for_each(|attack| garbage.push(attack, Stage::Ready(ready)));
         Self {
             position,
             dealer: Dealer::continuing(view, seed.redrawn()),
@@ -128,10 +136,17 @@ impl State {
     #[inline(always)]
     pub fn score_soft_drop(&mut self, rows: u32) {
         let score = &self.rules.options().score;
-        if score.system == ScoreSystem::Guideline {
+        if score.system.scores_drops_at_once() {
             self.earn(u64::from(rows) * u64::from(score.soft_drop.get()));
         } else {
             self.soft_rows = self.soft_rows.saturating_add(rows);
+        }
+    }
+
+    /// Notes that a soft drop has ended before the lock. The NES scores only one that lasts.
+    pub fn break_soft_drop(&mut self) {
+        if self.rules.options().score.system == ScoreSystem::Nes {
+            self.soft_rows = 0;
         }
     }
 
@@ -166,23 +181,52 @@ impl State {
 
     /// Locks `piece`, which must fit, in place of the one in play.
     #[inline(always)]
-    pub fn lock(&mut self, piece: Piece, timing: impl LockTiming) -> Lock {
+    pub fn lock(&mut self, piece: Piece, timing: LockTiming, tell: impl FnMut(Traffic)) -> Lock {
+        let drop_points = if self.soft_rows > 0 { self.take_faulty_drop_points() } else { 0 };
         let Self { rules, position, colours, garbage, soft_rows, .. } = self;
-        let mut supply = GameSupply { rules, garbage, colours, timing };
+        let mut supply = GameSupply { rules, garbage, colours, timing, tell };
         let lock = position.lock(rules, piece, *soft_rows, &mut supply);
-        let score = self.earn(lock.score);
+        let score = self.earn(lock.score.saturating_add(drop_points));
         *self.last_lock.insert(Lock { score, ..lock })
     }
 
-    /// Queues `attack`, which may enter at the time `ready`.
-    pub fn receive(&mut self, attack: IncomingAttack, ready: Time) {
-        self.garbage.push(attack, ready);
-        self.position.player.incoming += u64::from(attack.rows);
+    /// Queues `attack`, if it has rows.
+    pub fn receive(&mut self, attack: IncomingAttack, stage: Stage) {
+        if attack.rows > 0 {
+            self.garbage.push(attack, stage);
+            self.position.player.incoming += u64::from(attack.rows);
+        }
+    }
+
+    /// Pushes in the next row of the garbage that is rising. The piece in play keeps its spin.
+    pub fn raise_next_row(&mut self) {
+        let Some(row) = self.garbage.take(&self.rules, 1, None) else { return };
+        let before = self.piece();
+        self.position.player.incoming -= 1;
+        self.raise(row);
+        if let (Some(before), Phase::Falling(after)) = (before, &mut self.position.player.phase) {
+            after.spin = before.spin;
+        }
     }
 
     /// Pushes `garbage` in at once, and lifts the piece in play if it must.
     pub fn raise(&mut self, garbage: IncomingAttack) {
         self.position.raise(&self.rules, garbage, self.turned, Some(&mut self.colours));
+    }
+
+    /// Under `decimal_fault`, takes the soft-dropped rows and returns what they earn. The NES adds
+    /// them to the score's last two digits as if those were hexadecimal.
+    #[cold]
+    fn take_faulty_drop_points(&mut self) -> u64 {
+        let score = &self.rules.options().score;
+        if !score.decimal_fault || score.system != ScoreSystem::Nes {
+            return 0;
+        }
+        let rows = u64::from(std::mem::take(&mut self.soft_rows));
+        let digits = self.score % 100;
+        let sum = digits / 10 * 16 + digits % 10 + rows * u64::from(score.soft_drop.get());
+        let read = sum / 16 * 10 + sum % 16;
+        (if read < 100 { read } else { read - read % 10 }) - digits
     }
 
     /// Adds `points`, and returns those that fitted under the rules' limit.
@@ -195,26 +239,39 @@ impl State {
     }
 }
 
-struct GameSupply<'a, T> {
+struct GameSupply<'a, F> {
     rules: &'a Rules,
     garbage: &'a mut GarbageQueue,
     colours: &'a mut Colours,
-    timing: T,
+    timing: LockTiming,
+    tell: F,
 }
 
-impl<T: LockTiming> Supply for GameSupply<'_, T> {
+impl<F: FnMut(Traffic)> Supply for GameSupply<'_, F> {
     fn take_garbage(&mut self, most: u32) -> Option<IncomingAttack> {
-        let garbage = self.garbage.take(self.rules, most, |ready| self.timing.admits(ready))?;
-        self.timing.on_garbage(garbage.rows);
+        let LockTiming { now, is_real_time } = self.timing;
+        if is_real_time && self.rules.options().garbage.entry == GarbageEntry::Continuous {
+            self.garbage.start_rising(self.rules, most, now);
+            return None;
+        }
+        let garbage = self.garbage.take(self.rules, most, is_real_time.then_some(now))?;
+        (self.tell)(Traffic::Entered(garbage.rows));
         Some(garbage)
     }
 
-    fn cancel_garbage(&mut self, rows: u64) {
-        self.garbage.remove(self.rules, rows);
+    fn cancel_garbage(&mut self, rows: u64, sent: u64) {
+        self.garbage.cancel(self.rules, rows);
+        if sent > 0 {
+            (self.tell)(Traffic::Sent(sent));
+        }
+    }
+
+    fn rising_rows(&self) -> u64 {
+        self.garbage.rising_rows()
     }
 
     fn attack_multiplier(&self) -> f64 {
-        self.timing.attack_multiplier(self.rules)
+        attack_multiplier(self.rules, self.timing.now)
     }
 
     #[inline]

@@ -2,39 +2,19 @@
 
 use super::Game;
 use super::clock::Clock;
+use super::play::{Listener, Play};
 use super::replay::Input;
 use super::state::LockTiming;
 use crate::board::{Action, Piece};
 use crate::error::Result;
-use crate::position::{IncomingAttack, Lock};
-use crate::rules::{KindId, Rules};
-use crate::time::Time;
-
-/// A lock for which all the garbage that waits is ready.
-struct ImmediateLock<'a, C>(&'a C);
-
-impl<C: Clock> LockTiming for ImmediateLock<'_, C> {
-    fn attack_multiplier(&self, rules: &Rules) -> f64 {
-        self.0.attack_multiplier(rules)
-    }
-
-    fn admits(&self, _: Time) -> bool {
-        true
-    }
-
-    fn on_garbage(&mut self, _: u32) {}
-}
+use crate::position::Lock;
+use crate::rules::KindId;
 
 impl Game {
     /// Applies one input with no time passing, and returns whether it did anything.
     #[inline(always)]
     pub fn apply(&mut self, action: Action) -> bool {
-        let Some(piece) = self.piece() else { return false };
-        let acted = self.act(piece, action);
-        if acted {
-            self.record(Input::Apply(action));
-        }
-        acted
+        self.apply_for(action, &mut ())
     }
 
     /// The placements of the piece in play, from where it is. With `hold`, those of the piece that
@@ -61,34 +41,6 @@ impl Game {
         self.position().check_placement(self.rules(), placement, Some(self.state.dealer.peek()))
     }
 
-    /// Pushes `rows` of garbage in at once, with a gap in column `hole`, and lifts the piece if it
-    /// must. Refuses a hole off the board, and more than [`IncomingAttack::MAX_ROWS`].
-    pub fn add_garbage(&mut self, rows: u32, hole: u8) -> Result<()> {
-        let garbage = IncomingAttack { rows, hole: Some(hole) };
-        garbage.check(self.rules())?;
-        if rows > 0 && !self.is_over() {
-            self.record(Input::AddGarbage(rows, hole));
-            let before = self.piece();
-            self.state.raise(garbage);
-            if let (Some(before), Some(after)) = (before, self.piece()) {
-                self.clock.on_lift(after.y - before.y);
-            }
-        }
-        Ok(())
-    }
-
-    /// Queues an attack of `rows`, which clears can cancel. Refuses more than
-    /// [`IncomingAttack::MAX_ROWS`].
-    pub fn receive(&mut self, rows: u32) -> Result<()> {
-        let attack = IncomingAttack { rows, hole: None };
-        attack.check(self.rules())?;
-        if rows > 0 && !self.is_over() {
-            self.record(Input::Receive(rows));
-            self.state.receive(attack, self.clock.garbage_ready(self.rules()));
-        }
-        Ok(())
-    }
-
     /// The piece in play, and the one that holding would bring if that is of another kind.
     #[inline]
     pub(crate) fn playable(&self) -> [Option<Piece>; 2] {
@@ -98,42 +50,57 @@ impl Game {
     /// [`Game::place`] for one of [`Game::placements`].
     #[inline(always)]
     pub(crate) fn place_unchecked(&mut self, placement: Piece) -> Lock {
+        self.place_for(placement, &mut ())
+    }
+
+    /// [`Game::apply`], which tells `listener` what happens.
+    #[inline(always)]
+    pub(super) fn apply_for(&mut self, action: Action, listener: &mut impl Listener) -> bool {
+        let Some(piece) = self.piece() else { return false };
+        let acted = self.act(piece, action, listener);
+        if acted {
+            self.record(Input::Apply(action));
+        }
+        acted
+    }
+
+    /// [`Game::place_unchecked`], which tells `listener` what happens.
+    #[inline(always)]
+    pub(super) fn place_for(&mut self, placement: Piece, listener: &mut impl Listener) -> Lock {
         self.record(Input::Place(placement));
         if let Some(other) = self.piece().filter(|piece| piece.kind != placement.kind) {
-            self.hold(other);
+            self.hold(other, listener);
         }
-        self.lock(placement)
-    }
-
-    /// Brings in the next piece of the queue.
-    #[inline(always)]
-    fn next_piece(&mut self) {
-        let kind = self.state.next_kind();
-        self.spawn(kind);
+        self.lock(placement, listener)
     }
 
     #[inline(always)]
-    pub(super) fn spawn(&mut self, kind: KindId) {
-        if let Some(piece) = self.state.spawn(kind, None) {
+    pub(super) fn play<'a, L>(&'a mut self, listener: &'a mut L) -> Play<'a, L> {
+        Play { time: self.clock.now(), state: &mut self.state, listener }
+    }
+
+    #[inline(always)]
+    pub(super) fn spawn(&mut self, kind: KindId, listener: &mut impl Listener) {
+        if let Some(piece) = self.play(listener).spawn(kind, None) {
             self.clock.on_spawn(&self.state.rules, piece);
         }
     }
 
     #[inline(always)]
-    fn act(&mut self, piece: Piece, action: Action) -> bool {
+    fn act(&mut self, piece: Piece, action: Action, listener: &mut impl Listener) -> bool {
         match action {
-            Action::Hold => return self.hold(piece),
+            Action::Hold => return self.hold(piece, listener),
             Action::HardDrop => {
                 let landed = self.state.hard_drop(piece);
-                self.lock(landed);
+                self.lock(landed, listener);
             }
             Action::SoftDrop | Action::SonicDrop => {
-                let Some(moved) = self.state.step(piece, action) else { return false };
+                let Some(moved) = self.play(listener).step(piece, action) else { return false };
                 self.state.score_soft_drop((piece.y - moved.piece.y) as u32);
-                self.clock.on_drop(moved.piece);
+                self.clock.on_drop(piece, moved.piece);
             }
             _ => {
-                let Some(moved) = self.state.step(piece, action) else { return false };
+                let Some(moved) = self.play(listener).step(piece, action) else { return false };
                 self.clock.on_steer(self.state.field(), piece, moved);
             }
         }
@@ -141,18 +108,20 @@ impl Game {
     }
 
     #[inline(always)]
-    fn hold(&mut self, piece: Piece) -> bool {
-        let Some(kind) = self.state.hold(piece.kind) else { return false };
-        self.spawn(kind);
+    fn hold(&mut self, piece: Piece, listener: &mut impl Listener) -> bool {
+        let Some(kind) = self.play(listener).hold(piece) else { return false };
+        self.spawn(kind, listener);
         true
     }
 
     #[inline(always)]
-    fn lock(&mut self, piece: Piece) -> Lock {
-        let lock = self.state.lock(piece, ImmediateLock(&self.clock));
+    fn lock(&mut self, piece: Piece, listener: &mut impl Listener) -> Lock {
+        let timing = LockTiming { now: self.clock.now(), is_real_time: false };
+        let lock = self.play(listener).lock(piece, timing);
         self.clock.on_lock(&self.state.rules);
         if !self.is_over() {
-            self.next_piece();
+            let kind = self.state.next_kind();
+            self.spawn(kind, listener);
         }
         lock
     }

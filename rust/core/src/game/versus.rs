@@ -57,7 +57,7 @@ impl Match {
             .try_for_each(|(game, piece)| game.check_placement(piece))?;
         let locks = [0, 1].map(|side| self.games[side].place_unchecked(placements[side]));
         for (game, lock) in self.games.iter_mut().rev().zip(&locks) {
-            game.receive(lock.sent.min(IncomingAttack::MAX_ROWS.into()) as u32)?;
+            game.receive(lock.sent.min(IncomingAttack::MAX_ROWS.into()) as u32, None)?;
         }
         Ok(locks)
     }

@@ -7,11 +7,14 @@ use crate::time::Time;
 /// What attacks are multiplied by after `time` has been played.
 pub(crate) fn attack_multiplier(rules: &Rules, time: Time) -> f64 {
     let attack = &rules.options().attack;
-    if attack.ramp.get() == 0.0 {
-        return 1.0;
+    let (first, ramp) = (attack.multiplier.get(), attack.ramp.get());
+    if ramp == 0.0 {
+        first
+    } else if attack.ramp_by_frames {
+        rules.frame_timings().attack_ramp.grown(first, time.whole(rules.frame()))
+    } else {
+        first + ramp * (time - rules.time(attack.ramp_after)).max(Time::ZERO).millis() / 1000.0
     }
-    let ramped = (time - rules.time(attack.ramp_after)).max(Time::ZERO);
-    1.0 + attack.ramp.get() * ramped.millis() / 1000.0
 }
 
 /// The attacks of a `clear`, in the order in which they are sent: three parts of a surge, the
@@ -31,17 +34,19 @@ pub(super) fn attacks(
         return [0; 5];
     }
     if clear.lines > 0 {
-        if attack.mini_single_bonus || (clear.lines, clear.spin) != (1, Spin::Mini) {
-            lines += back_to_back_bonus(attack, tally.back_to_back.saturating_sub(1));
+        if tally.earns_bonus(attack, clear)
+            && (attack.mini_single_bonus || (clear.lines, clear.spin) != (1, Spin::Mini))
+        {
+            lines += back_to_back_bonus(attack, tally.back_to_back - 1);
         }
         if clear.perfect && attack.perfect_clear_replaces {
             lines = 0.0;
         }
         lines = with_combo(attack, lines, tally.combo - 1);
     }
-    lines *= multiplier;
+    let mut lines = (lines * multiplier) as u64;
     if clear.garbage && clear.is_difficult() {
-        lines += f64::from(attack.garbage_bonus.get());
+        lines = lines.saturating_add(attack.garbage_bonus.get().into());
     }
 
     let bonuses = chain_before.saturating_sub(1);
@@ -55,7 +60,7 @@ pub(super) fn attacks(
     let perfect =
         if clear.perfect { f64::from(attack.perfect_clear.get()) * multiplier } else { 0.0 };
     let perfect = if attack.perfect_clear_rounds_down { perfect } else { perfect.round() };
-    [third, third, surge - 2 * third, lines as u64, perfect as u64]
+    [third, third, surge - 2 * third, lines, perfect as u64]
 }
 
 /// The bonus for a clear that follows `earlier` difficult ones in a row.

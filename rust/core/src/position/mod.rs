@@ -183,7 +183,7 @@ impl Position {
         matches!(self.player.phase, Phase::Over)
     }
 
-    /// Whether the level has reached the rules' goal, which ends a game without losing it.
+    /// Whether the level or the lines have reached the rules' goal, which ends a game without losing it.
     #[inline]
     pub fn has_reached_goal(&self, rules: &Rules) -> bool {
         self.player.tally.has_reached_goal(rules.options())

@@ -38,8 +38,14 @@ pub(crate) trait Supply {
     /// Takes up to `most` rows of the oldest attack, if it may enter now. `most` is at least 1.
     fn take_garbage(&mut self, most: u32) -> Option<IncomingAttack>;
 
-    /// Drops `rows` of the garbage that waits, oldest first. There are at least that many.
-    fn cancel_garbage(&mut self, rows: u64);
+    /// Drops `rows` of the garbage that waits, oldest first. There are at least that many. The
+    /// attack that cancelled them goes on to the opponent with `sent` rows.
+    fn cancel_garbage(&mut self, rows: u64, sent: u64);
+
+    /// The rows of that garbage that are already on their way in, one by one.
+    fn rising_rows(&self) -> u64 {
+        0
+    }
 
     /// What an attack is multiplied by now.
     fn attack_multiplier(&self) -> f64;
@@ -104,7 +110,7 @@ impl Supply for Upcoming<'_> {
         self.remove(most).inspect(|attack| self.entered = self.entered.saturating_add(attack.rows))
     }
 
-    fn cancel_garbage(&mut self, mut rows: u64) {
+    fn cancel_garbage(&mut self, mut rows: u64, _: u64) {
         while rows > 0
             && let Some(attack) = self.remove(rows.try_into().unwrap_or(u32::MAX))
         {

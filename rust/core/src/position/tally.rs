@@ -1,6 +1,6 @@
 //! Lines, level, combo and back-to-back, and the points that a lock earns.
 
-use crate::rules::{Amounts, LevelSystem, Options, ScoreSystem, Spin};
+use crate::rules::{Amounts, Attack, LevelSystem, Levels, Options, ScoreSystem, Spin};
 
 /// What one lock did to the board.
 #[derive(Clone, Copy, Debug)]
@@ -15,6 +15,15 @@ pub(super) struct Clear {
 impl Clear {
     pub fn is_difficult(&self) -> bool {
         self.lines >= 4 || (self.lines > 0 && self.spin != Spin::None)
+    }
+
+    /// What it adds to the back-to-back count. A clear that adds nothing ends the chain.
+    fn links(&self, attack: &Attack) -> u32 {
+        let own = u32::from(self.is_difficult());
+        match if self.perfect { attack.perfect_clear_chain.get() } else { 0 } {
+            perfect if attack.perfect_clear_chain_stacks => own + perfect,
+            perfect => own.max(perfect),
+        }
     }
 
     /// Its entry in the table for its spin. The tables are for no spin, a mini and a full spin.
@@ -65,7 +74,11 @@ impl Tally {
         let counts_lines = matches!(options.levels.system, LevelSystem::Lines | LevelSystem::Nes);
         Self {
             pieces: self.pieces.min(options.garbage.opener.get().into()),
-            lines: if has_goal && counts_lines { self.lines } else { 0 },
+            lines: if (has_goal && counts_lines) || options.levels.line_goal.get() > 0 {
+                self.lines
+            } else {
+                0
+            },
             level: if has_goal { self.level } else { 0 },
             combo_surplus: 0,
             ..self
@@ -75,6 +88,15 @@ impl Tally {
     #[inline]
     pub fn has_reached_goal(&self, options: &Options) -> bool {
         (1..=self.level).contains(&options.levels.goal.get())
+            || (1..=self.lines).contains(&options.levels.line_goal.get().into())
+    }
+
+    /// Whether a `clear` that has been counted earns the back-to-back bonus.
+    pub(super) fn earns_bonus(&self, attack: &Attack, clear: Clear) -> bool {
+        let is_withheld = clear.perfect
+            && !attack.perfect_clear_bonus
+            && clear.links(attack) == attack.perfect_clear_chain.get();
+        clear.lines > 0 && self.back_to_back > 1 && !is_withheld
     }
 
     /// Counts a lock.
@@ -92,10 +114,9 @@ impl Tally {
         self.level = self.level_after(options, clear.lines);
         self.combo = self.combo.saturating_add(1);
         self.combo_surplus = self.combo_surplus.saturating_add(clear.lines - 1);
-        self.back_to_back = match options.attack.perfect_clear_chain.get() {
-            steps @ 1.. if clear.perfect => self.back_to_back.saturating_add(steps),
-            _ if clear.is_difficult() => self.back_to_back.saturating_add(1),
-            _ => 0,
+        self.back_to_back = match clear.links(&options.attack) {
+            0 => 0,
+            links => self.back_to_back.saturating_add(links),
         };
     }
 
@@ -111,6 +132,7 @@ impl Tally {
         let (lines, soft_rows) = (u128::from(clear.lines), u128::from(soft_rows));
         let points = match options.score.system {
             ScoreSystem::Guideline => self.table_points(options, clear) * u128::from(level_before),
+            ScoreSystem::Tetrio => self.table_points(options, clear) * u128::from(self.level),
             ScoreSystem::Nes => {
                 self.table_points(options, clear) * (u128::from(self.level) + 1)
                     + soft_rows * u128::from(options.score.soft_drop.get())
@@ -132,7 +154,7 @@ impl Tally {
             return score.clears.continued(0).into();
         }
         let mut points = u128::from(clear.look_up([&score.clears, &score.minis, &score.spins]));
-        if clear.lines > 0 && self.back_to_back > 1 {
+        if self.earns_bonus(&options.attack, clear) {
             points = (points as f64 * score.back_to_back.get()) as u128;
         }
         if clear.perfect {
@@ -143,20 +165,37 @@ impl Tally {
 
     /// The level once `cleared` more lines have been counted.
     pub(super) fn level_after(&self, options: &Options, cleared: u32) -> u32 {
-        let (start, step) =
-            (u64::from(options.levels.start.get()), u64::from(options.levels.lines.get()));
-        let level = match options.levels.system {
+        let levels = &options.levels;
+        let start = u64::from(levels.start.get());
+        let level = match levels.system {
             LevelSystem::None => start,
-            LevelSystem::Lines => start.saturating_add(self.lines / step),
+            LevelSystem::Lines => level_from(levels, start, self.lines),
             LevelSystem::Nes => {
-                let first = step * (start + 1).min(start.saturating_sub(5).max(10));
-                self.lines
-                    .checked_sub(first)
-                    .map_or(start, |more| (start + 1).saturating_add(more / step))
+                let step = u64::from(levels.lines.at(levels.start.get()).get());
+                let first = match step * (start + 1).min(start.saturating_sub(5).max(10)) {
+                    first if levels.first_limit.get() == 0 => first,
+                    first => first.min(levels.first_limit.get().into()),
+                };
+                let more = self.lines.checked_sub(first);
+                more.map_or(start, |more| level_from(levels, start + 1, more))
             }
             LevelSystem::Tgm => u64::from(self.level) + u64::from(cleared),
         };
         let goal = Some(options.levels.goal.get()).filter(|&goal| goal > 0).unwrap_or(u32::MAX);
         level.min(goal.into()) as u32
     }
+}
+
+/// The level that `lines` lead to from the start of `level`.
+fn level_from(levels: &Levels, mut level: u64, mut lines: u64) -> u64 {
+    let steps = levels.lines.as_slice();
+    for (&(_, needed), &(next, _)) in steps.iter().zip(&steps[1..]) {
+        let (needed, ahead) =
+            (u64::from(needed.get()), u64::from(next.get()).saturating_sub(level));
+        if lines < ahead * needed {
+            return level + lines / needed;
+        }
+        (level, lines) = (level + ahead, lines - ahead * needed);
+    }
+    level.saturating_add(lines / u64::from(steps[steps.len() - 1].1.get()))
 }

@@ -88,10 +88,18 @@ impl Position {
         let tally = self.player.tally;
         (self.player.hold, self.player.phase) = (Hold::new(rules, self.held()), Phase::Waiting);
 
-        if tally.has_reached_goal(options) || (clear.lines == 0 && is_lock_out(rules, piece)) {
-            self.player.phase = Phase::Over;
-        } else if clear.lines == 0 && self.player.incoming > 0 {
+        let locks_out =
+            (clear.lines == 0 || options.top.lock_out_on_clear) && is_hidden(rules, piece);
+        let has_won = tally.has_reached_goal(options);
+        if clear.lines == 0
+            && self.player.incoming > 0
+            && !has_won
+            && (!locks_out || options.top.garbage_before_lock_out)
+        {
             self.admit_garbage(rules, supply);
+        }
+        if has_won || locks_out {
+            self.player.phase = Phase::Over;
         }
         Lock {
             piece,
@@ -112,12 +120,12 @@ impl Position {
     pub(crate) fn is_quiet(&self, rules: &Rules, piece: Piece) -> bool {
         let shape = piece.shape(rules);
         let stack = self.grid.stack_height().max((piece.y + shape.bottom + shape.height) as u32);
-        self.player.incoming == 0 && stack <= rules.spawn_floor() && !is_lock_out(rules, piece)
+        self.player.incoming == 0 && stack <= rules.spawn_floor() && !is_hidden(rules, piece)
     }
 
     /// Pushes `garbage` in at once. A piece in play is lifted to the first height at which it fits,
-    /// and judged there by the grade of its last move if that `turned` it. The game is over if a
-    /// cell or the piece goes through the ceiling.
+    /// and judged there by the grade of its last move if that `turned` it. The game is over if the
+    /// piece goes through the ceiling, or a cell does where the rules forbid that.
     pub(crate) fn raise(
         &mut self,
         rules: &Rules,
@@ -135,8 +143,9 @@ impl Position {
             self.player.garbage_rows = raised & low_bits(self.grid.stack_height());
         }
         let field = self.field(rules);
+        let is_buried = rows as usize > field.grid.height();
         self.player.phase = match self.player.phase {
-            _ if overflows => Phase::Over,
+            _ if overflows && (rules.options().top.push_out || is_buried) => Phase::Over,
             Phase::Falling(piece) => (piece.y..field.grid.height() as i8 + 2)
                 .map(|y| Piece { y, ..piece })
                 .find(|&lifted| field.fits(lifted))
@@ -148,18 +157,21 @@ impl Position {
     /// Adds `piece` to the stack and clears the rows that are full.
     #[inline(always)]
     fn clear_rows(&mut self, rules: &Rules, piece: Piece, colours: Option<&mut Colours>) -> Clear {
-        let (cleared, garbage) = if self.player.garbage_rows != 0 && rules.avalanches_on(piece.spin)
-        {
-            self.clear_with_avalanche(rules, piece, colours)
-        } else {
-            let cleared = self.grid.lock(rules, piece);
-            if let Some(colours) = colours {
-                colours.lock(rules, piece, cleared);
-            }
-            let garbage = self.player.garbage_rows & cleared.rows != 0;
-            Cleared::remove(cleared.rows, std::slice::from_mut(&mut self.player.garbage_rows));
-            (cleared, garbage)
-        };
+        let shape = piece.shape(rules);
+        let (cleared, garbage) =
+            if (piece.y + shape.bottom + shape.height) as u32 > rules.open_rows() {
+                self.clear_at_the_top(rules, piece, colours)
+            } else if self.player.garbage_rows != 0 && rules.avalanches_on(piece.spin) {
+                self.clear_with_avalanche(rules, piece, colours)
+            } else {
+                let cleared = self.grid.lock(rules, piece);
+                if let Some(colours) = colours {
+                    colours.lock(rules, piece, cleared);
+                }
+                let garbage = self.player.garbage_rows & cleared.rows != 0;
+                Cleared::remove(cleared.rows, std::slice::from_mut(&mut self.player.garbage_rows));
+                (cleared, garbage)
+            };
         let perfect = cleared.lines > 0 && self.grid.stack_height() == 0;
         Clear { lines: cleared.lines, spin: piece.spin, perfect, garbage }
     }
@@ -178,6 +190,37 @@ impl Position {
         let held_garbage = colours.lock(rules, piece, cleared);
         self.player.garbage_rows = garbage_rows(rules, colours);
         (cleared, held_garbage)
+    }
+
+    /// Locks a `piece` that reaches the top row, under rules that have the NES's ways there. Also
+    /// returns whether any garbage went.
+    #[cold]
+    fn clear_at_the_top(
+        &mut self,
+        rules: &Rules,
+        piece: Piece,
+        colours: Option<&mut Colours>,
+    ) -> (Cleared, bool) {
+        let (top, top_row) = (&rules.options().top, rules.open_rows());
+        let mut painted = Colours::painted(&self.grid, self.player.garbage_rows);
+        let colours = colours.unwrap_or(&mut painted);
+        self.grid.fill(piece.shape(rules), piece.x, piece.y);
+        colours.lock(rules, piece, Cleared::default());
+        if !top.keeps_cells {
+            self.grid.cut(top_row + 1);
+            colours.cut(&self.grid);
+        }
+        let full = self.grid.full_rows();
+        let cleared = if top.clear_fault && top_row >= 3 && full >> top_row & 1 == 1 {
+            // The console looks at four rows from the top down. Instead of removing the first, it
+            // moves the whole field down, so it meets that row again and never sees the fourth.
+            self.grid.remove(full & !low_bits(top_row - 2) | 1)
+        } else {
+            self.grid.clear(rules, piece.spin)
+        };
+        let held_garbage = cleared.lines > 0 && colours.follow_clear(rules.width(), cleared);
+        self.player.garbage_rows = garbage_rows(rules, colours);
+        (cleared, held_garbage && tracks_garbage(rules))
     }
 
     /// The points, the attack and the rows sent for a `clear` that the tally has counted since it
@@ -205,10 +248,10 @@ impl Position {
     /// player who has sent no more than is waiting cancels twice as much.
     fn cancel(&mut self, attack: u64, is_opener: bool, supply: &mut impl Supply) -> u64 {
         let player = &mut self.player;
-        let is_double = is_opener && player.incoming >= player.sent;
+        let is_double = is_opener && player.incoming - supply.rising_rows() >= player.sent;
         let cancelled = player.incoming.min(attack.saturating_mul(1 + u64::from(is_double)));
         let sent = attack.saturating_sub(player.incoming);
-        supply.cancel_garbage(cancelled);
+        supply.cancel_garbage(cancelled, sent);
         player.incoming -= cancelled;
         player.sent = player.sent.saturating_add(sent);
         sent
@@ -219,6 +262,7 @@ impl Position {
     fn admit_garbage(&mut self, rules: &Rules, supply: &mut impl Supply) {
         let cap = rules.options().garbage.cap.get();
         let mut room = if cap == 0 { u32::MAX } else { cap };
+        let mut entered = 0_u32;
         while room > 0
             && !self.is_over()
             && let Some(garbage) = supply.take_garbage(room)
@@ -226,13 +270,17 @@ impl Position {
             room -= garbage.rows;
             self.player.incoming -= u64::from(garbage.rows);
             self.raise(rules, garbage, None, supply.colours());
+            entered = entered.saturating_add(garbage.rows);
+            if entered as usize > self.grid.height() {
+                self.player.phase = Phase::Over;
+            }
         }
     }
 }
 
-/// Whether `piece` ends the game by locking wholly above the visible rows, unless it clears any.
+/// Whether `piece` is wholly above the visible rows, under rules that have a lock out for that.
 #[inline(always)]
-fn is_lock_out(rules: &Rules, piece: Piece) -> bool {
+fn is_hidden(rules: &Rules, piece: Piece) -> bool {
     let options = rules.options();
     options.lock_out && (piece.y + piece.shape(rules).bottom) as u32 >= options.visible_rows.get()
 }

@@ -85,12 +85,27 @@ named! {
         Bag = "bag",
         /// Shuffled bags from TETR.IO's generator.
         Tetrio = "tetrio",
+        /// The same, but S, Z and O at the start of the first bag go to its end.
+        TetrioNoSzo = "tetrio-no-szo",
         /// One more draw after a repeat or a blank.
         Nes = "nes",
         /// Up to four draws to avoid the last four pieces.
         Tgm = "tgm",
         /// Independent draws.
         Uniform = "uniform",
+    }
+}
+
+named! {
+    /// How time is kept in real-time play.
+    ClockSystem, "clock" {
+        /// Exact durations, which need not fall on frames.
+        #[default]
+        Continuous = "continuous",
+        /// TETR.IO's frames and subframes, with a height that has a fraction.
+        Tetrio = "tetrio",
+        /// The NES's frames, each of which reads the keys once.
+        Nes = "nes",
     }
 }
 
@@ -141,6 +156,8 @@ named! {
         /// The tables times the level before the clear.
         #[default]
         Guideline = "guideline",
+        /// The tables times the level after the clear.
+        Tetrio = "tetrio",
         /// The tables times one more than the level after the clear.
         Nes = "nes",
         /// The formula of the first Grand Master game.
@@ -148,9 +165,38 @@ named! {
     }
 }
 
+named! {
+    /// How garbage comes in after a lock in real-time play.
+    GarbageEntry, "garbage entry" {
+        /// All at once.
+        #[default]
+        Instant = "instant",
+        /// One row at a time, while the next piece is in play.
+        Continuous = "continuous",
+    }
+}
+
+impl ClockSystem {
+    /// The one way of locking and style of keys that it has, if it is a particular game's.
+    pub fn manner(self) -> Option<(LockMode, KeyStyle)> {
+        match self {
+            Self::Continuous => None,
+            Self::Tetrio => Some((LockMode::Extended, KeyStyle::Modern)),
+            Self::Nes => Some((LockMode::Gravity, KeyStyle::Nes)),
+        }
+    }
+}
+
+impl ScoreSystem {
+    /// Whether a soft drop scores row by row, and not when the piece locks.
+    pub(crate) fn scores_drops_at_once(self) -> bool {
+        matches!(self, Self::Guideline | Self::Tetrio)
+    }
+}
+
 impl Randomizer {
     /// Whether it deals whole bags, so that a player can count what is left of one.
     pub fn has_bags(self) -> bool {
-        matches!(self, Self::Bag | Self::Tetrio)
+        matches!(self, Self::Bag | Self::Tetrio | Self::TetrioNoSzo)
     }
 }

@@ -3,6 +3,7 @@
 mod choices;
 pub(crate) mod common;
 mod definition;
+mod frames;
 mod kick_table;
 mod kind;
 mod options;
@@ -17,6 +18,7 @@ use std::hash::{Hash, Hasher};
 pub use choices::*;
 pub use definition::Definition;
 pub(crate) use definition::Turning;
+pub(crate) use frames::FrameTimings;
 pub use kick_table::{KickTable, MAX_KICK, MAX_TESTS};
 pub use kind::{Kind, KindId, split_queue};
 pub use options::*;
@@ -27,6 +29,7 @@ pub use values::*;
 pub(crate) use written::MAX_ENTRIES;
 
 use crate::error::{ErrorKind, Result, unknown};
+use crate::named::Named;
 use crate::time::Time;
 
 /// The most kinds that one set of rules may have, built-in ones included.
@@ -54,7 +57,9 @@ pub struct Rules {
     tables: Vec<Option<Tables>>,
     dealt: Vec<KindId>,
     frame: Time,
+    frame_timings: FrameTimings,
     spawn_floor: u32,
+    open_rows: u32,
     rewards_every_lock: bool,
 }
 
@@ -63,7 +68,11 @@ impl Rules {
     pub fn new(options: Options) -> Result<Self> {
         let definitions = define_kinds(&options).map_err(|error| error.under("kinds"))?;
         let size = (options.width.get() as i8, options.height.get() as i8);
+        let frame = Time::SECOND.divided(options.timing.frame_rate.get());
+        let is_cut = !options.top.keeps_cells || options.top.clear_fault;
         let mut rules = Self {
+            open_rows: if is_cut { top_row(&options) } else { u32::MAX },
+            frame_timings: FrameTimings::new(&options, frame),
             tables: definitions
                 .iter()
                 .map(|definition| Tables::compile(definition, size))
@@ -74,12 +83,13 @@ impl Rules {
                 .any(|table| table.continued(0) > 0),
             definitions,
             dealt: Vec::new(),
-            frame: Time::SECOND.divided(options.timing.frame_rate.get()),
+            frame,
             options,
         };
         rules.dealt = rules.ids(&rules.options.pieces, "pieces")?;
         rules.ids(rules.options.floor_retry.as_deref().unwrap_or_default(), "floor_retry")?;
         rules.check_room()?;
+        rules.check_clock()?;
         Ok(rules)
     }
 
@@ -99,6 +109,13 @@ impl Rules {
     #[inline]
     pub(crate) fn spawn_floor(&self) -> u32 {
         self.spawn_floor
+    }
+
+    /// The number of rows from the floor in which no option of [`Top`] changes what a lock clears
+    /// or leaves. Where there is such an option, the next row is the top row.
+    #[inline]
+    pub(crate) fn open_rows(&self) -> u32 {
+        self.open_rows
     }
 
     /// Whether a lock that is no spin and clears nothing can still score or attack.
@@ -151,6 +168,11 @@ impl Rules {
         self.frame
     }
 
+    #[inline]
+    pub(crate) fn frame_timings(&self) -> &FrameTimings {
+        &self.frame_timings
+    }
+
     /// The length of `span` at these rules' frame rate.
     pub fn time(&self, span: Span) -> Time {
         span.time(self.frame)
@@ -169,6 +191,24 @@ impl Rules {
     fn ids(&self, kinds: &[Kind], key: &str) -> Result<Vec<KindId>> {
         let ids = kinds.iter().map(|kind| self.kind_named(kind.as_str()));
         ids.collect::<Result<_>>().map_err(|error| error.recast(ErrorKind::Rules).under(key))
+    }
+
+    /// Checks that the clock has the way of locking, the keys and the garbage that are asked for.
+    fn check_clock(&self) -> Result<()> {
+        let Options { timing, controls, garbage, .. } = &self.options;
+        let clock = timing.clock.name();
+        let needs = match timing.clock.manner() {
+            Some((lock, _)) if lock != timing.lock => format!("timing.lock = {:?}", lock.name()),
+            Some((_, style)) if style != controls.style => {
+                format!("controls.style = {:?}", style.name())
+            }
+            _ if garbage.entry != GarbageEntry::Instant && timing.clock != ClockSystem::Tetrio => {
+                "garbage.entry = \"instant\"".into()
+            }
+            _ => return Ok(()),
+        };
+        let message = format!("the {clock} clock works only with {needs}");
+        Err(ErrorKind::Rules.because(message).under("clock").under("timing"))
     }
 
     /// Checks that there is something to deal, and that it can spawn on an empty board.
@@ -206,6 +246,11 @@ impl Rules {
         }
         Ok(())
     }
+}
+
+/// The highest row that is visible, or that a new piece of two rows covers.
+fn top_row(options: &Options) -> u32 {
+    (options.visible_rows.get() - 1).max(options.spawn_row.get() + 1)
 }
 
 fn define_kinds(options: &Options) -> Result<Vec<Definition>> {

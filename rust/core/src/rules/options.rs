@@ -47,6 +47,8 @@ pub struct Options {
     pub lock_out: bool,
     /// Whether a blocked piece spawns higher after a clear.
     pub clutch: bool,
+    /// What else happens at the top of the board.
+    pub top: Top,
     /// Gravity and delays.
     pub timing: Timing,
     /// What keys do.
@@ -65,13 +67,30 @@ pub struct Options {
     pub kicks: BTreeMap<String, KickTable>,
 }
 
+/// What happens at the top of the board.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Top {
+    /// Whether garbage that pushes a cell through the ceiling ends the game.
+    pub push_out: bool,
+    /// Whether a piece that clears rows can lock out too.
+    pub lock_out_on_clear: bool,
+    /// Whether garbage still enters after a piece that locks out.
+    pub garbage_before_lock_out: bool,
+    /// Whether cells that lock above the visible rows and the spawn stay there.
+    pub keeps_cells: bool,
+    /// Whether clearing the highest row under those also takes the bottom row, as on the NES.
+    pub clear_fault: bool,
+}
+
 /// Gravity and delays.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Timing {
+    /// How time is kept.
+    pub clock: ClockSystem,
     /// Frames a second, for durations given in frames.
     pub frame_rate: Real<1, 1000>,
-    /// Time to fall one row, by level; `None` for never.
-    pub gravity: Steps<Option<Span>>,
+    /// The speed of falling, by level.
+    pub gravity: Steps<Gravity>,
     /// Rows a frame that gravity gains each second.
     pub ramp: Real<0, 1000>,
     /// When that begins.
@@ -93,6 +112,10 @@ pub struct Timing {
     pub clear_delay: Span,
     /// If not zero, a clear ends on a multiple of this time.
     pub clear_align: Span,
+    /// Under TETR.IO's clock, whether gravity that crosses the board in a frame acts after each shift.
+    pub gravity_first: bool,
+    /// Under TETR.IO's clock, whether height is rounded to six decimals, as since its version 19.
+    pub round_height: bool,
 }
 
 /// The speed of a held soft drop.
@@ -129,6 +152,10 @@ pub struct Controls {
     pub arr: Span,
     /// The default soft-drop speed.
     pub soft_drop: SoftDrop<Span>,
+    /// The default of [`Handling::drop_first`](crate::Handling::drop_first).
+    pub drop_first: bool,
+    /// The default of [`Handling::safe_lock`](crate::Handling::safe_lock).
+    pub safe_lock: bool,
     /// How held keys work together.
     pub style: KeyStyle,
     /// Whether the hard-drop and sonic-drop keys work.
@@ -148,10 +175,14 @@ pub struct Levels {
     pub system: LevelSystem,
     /// The first level.
     pub start: Int<0, 1_000_000>,
-    /// Lines for each level.
-    pub lines: Int<1, 1_000_000>,
+    /// The lines that each level needs, by level.
+    pub lines: Steps<Int<1, 1_000_000>>,
+    /// Under [`LevelSystem::Nes`], the most lines that the first level needs; 0 for no limit.
+    pub first_limit: Count,
     /// The level that ends the game; 0 for none.
     pub goal: Count,
+    /// The lines that end the game; 0 for none.
+    pub line_goal: Count,
 }
 
 /// Points. The tables go by lines cleared, from 0.
@@ -175,6 +206,9 @@ pub struct Score {
     pub soft_drop: Count,
     /// For each row of hard drop.
     pub hard_drop: Count,
+    /// Under [`ScoreSystem::Nes`], whether soft-drop points are added to decimal digits as if those
+    /// were binary.
+    pub decimal_fault: bool,
     /// The highest score; 0 for no limit.
     pub limit: Count,
 }
@@ -218,12 +252,20 @@ pub struct Attack {
     pub perfect_clear_rounds_down: bool,
     /// If not zero, what any perfect clear adds to the back-to-back count.
     pub perfect_clear_chain: Count,
+    /// Whether a difficult perfect clear adds its usual 1 to the count as well.
+    pub perfect_clear_chain_stacks: bool,
+    /// Whether a perfect clear that adds no more than `perfect_clear_chain` earns the back-to-back bonus.
+    pub perfect_clear_bonus: bool,
     /// Added when a difficult clear removes garbage.
     pub garbage_bonus: Count,
-    /// What the attack multiplier gains each second.
+    /// What attacks are multiplied by at first.
+    pub multiplier: Real<0, 1000>,
+    /// What that gains each second.
     pub ramp: Real<0, 1000>,
     /// When that begins.
     pub ramp_after: Span,
+    /// Whether it gains that by one addition after each frame, and not smoothly.
+    pub ramp_by_frames: bool,
 }
 
 /// Lines received.
@@ -235,6 +277,20 @@ pub struct Garbage {
     pub cap: Count,
     /// For this many pieces, attacks may cancel double.
     pub opener: Count,
+    /// Whether attacks that cross on their way cancel each other.
+    pub cancels_in_flight: bool,
+    /// The chance that the hole is drawn anew after an attack.
+    pub messiness: Real<0, 1>,
+    /// The same, between two rows of one attack.
+    pub messiness_within: Real<0, 1>,
+    /// Whether that is done after an attack that was cancelled too.
+    pub redraw_on_cancel: bool,
+    /// How rows come in.
+    pub entry: GarbageEntry,
+    /// Under [`GarbageEntry::Continuous`], the time before each row.
+    pub row_delay: Span,
+    /// Under the same, how long a clear holds the rows back.
+    pub clear_pause: Span,
 }
 
 /// A kind of the user's own. For a built-in kind, what is left out stays as it is.

@@ -126,6 +126,29 @@ impl Default for Span {
     }
 }
 
+/// The speed at which a piece falls by itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Gravity {
+    /// It does not, even where gravity ramps up.
+    #[default]
+    Never,
+    /// This long for each row; zero is instant.
+    Row(Span),
+    /// This many rows each frame, which players call G.
+    Speed(Real<0, 1_000_000_000>),
+}
+
+impl Gravity {
+    /// The time for one row when a frame lasts `frame`, if the piece falls at all.
+    pub fn interval(self, frame: Time) -> Option<Time> {
+        match self {
+            Self::Never => None,
+            Self::Row(span) => Some(span.time(frame)),
+            Self::Speed(rows) => Some(Millis::clamped(frame.exact_millis() / rows.get()).time()),
+        }
+    }
+}
+
 /// A value that changes in steps with a level or a row.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Steps<T>(Vec<(Count, T)>);
@@ -148,6 +171,11 @@ impl<T: Copy> Steps<T> {
     /// The value of the last step that starts by `position`; before them all, the first.
     pub fn at(&self, position: u32) -> T {
         self.0[self.0.partition_point(|step| step.0.get() <= position).saturating_sub(1)].1
+    }
+
+    /// The same steps, with each value converted.
+    pub(crate) fn map<U>(&self, convert: impl Fn(T) -> U) -> Steps<U> {
+        Steps(self.0.iter().map(|&(from, value)| (from, convert(value))).collect())
     }
 
     /// The steps, in order.

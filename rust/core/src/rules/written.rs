@@ -7,7 +7,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use toml::Value;
 
 use super::{
-    Amounts, ComboAttack, Count, Factor, Int, Kind, Real, SoftDrop, Span, Steps, split_queue,
+    Amounts, ComboAttack, Count, Factor, Gravity, Int, Kind, Real, SoftDrop, Span, Steps,
+    split_queue,
 };
 use crate::error::quoted;
 use crate::geometry::Offset;
@@ -130,9 +131,29 @@ written_as!(
 
 written_as!(Steps<Span>, |steps| write_steps(steps, plain), |value| read_steps(value, read_span));
 
-written_as!(Steps<Option<Span>>, |steps| write_steps(steps, write_delay), |value| read_steps(
-    value, read_delay
+written_as!(Steps<Gravity>, |steps| write_steps(steps, write_gravity), |value| read_steps(
+    value,
+    read_gravity
 ));
+
+written_as!(Steps<Int<1, 1_000_000>>, |steps| write_steps(steps, plain), |value| read_steps(
+    value, read
+));
+
+fn write_gravity(gravity: Gravity) -> Value {
+    match gravity {
+        Gravity::Never => write_delay(None),
+        Gravity::Row(span) => plain(span),
+        Gravity::Speed(rows) => format!("{}G", rows.get()).into(),
+    }
+}
+
+fn read_gravity<E: Error>(value: Value) -> Result<Gravity, E> {
+    match value.as_str().and_then(|text| text.strip_suffix(['g', 'G'])?.trim().parse().ok()) {
+        Some(rows) => checked(Real::new(rows)).map(Gravity::Speed),
+        None => Ok(read_delay(value)?.map_or(Gravity::Never, Gravity::Row)),
+    }
+}
 
 fn write_steps<T: Copy>(steps: &Steps<T>, write: fn(T) -> Value) -> Value {
     match steps.as_slice() {

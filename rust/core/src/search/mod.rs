@@ -4,5 +4,5 @@
 mod bot;
 mod perfect;
 
-pub use bot::{Analysis, Bot, Budget, Plan, Weights};
+pub use bot::{Analysis, Bot, Budget, Plan, Verdict, Weights};
 pub use perfect::{Draw, MAX_QUEUES, Pattern, Puzzle};

@@ -2,26 +2,27 @@
 
 use std::sync::Arc;
 
+use super::clocks::{restore_clock, restore_continuous, store_clock, store_keys};
 use super::setups::{restore_replay, store_replay};
 use super::values::{Store, invalid, restore_board, restore_seed, store_board};
 use super::{v1, v2};
 use crate::batch::{Episode, Games, Schedule, Slot};
 use crate::board::{Board, Field, Grid, Piece};
 use crate::error::Result;
-use crate::game::clock::continuous::{Continuous, Falling, Keys};
+use crate::game::clock::continuous::{Continuous, Falling};
 use crate::game::dealer::Dealer;
-use crate::game::garbage::GarbageQueue;
+use crate::game::garbage::{GarbageQueue, Stage};
 use crate::game::state::State;
 use crate::game::{Game, Seed};
 use crate::position::{IncomingAttack, Lock, Phase, Tally};
 use crate::rules::{KindId, Rules};
 use crate::time::Time;
 
-fn require(is_true: bool) -> Result<()> {
+pub(super) fn require(is_true: bool) -> Result<()> {
     is_true.then_some(()).ok_or_else(|| invalid("the game does not fit its rules"))
 }
 
-fn restore_kind(rules: &Rules, number: u8) -> Result<KindId> {
+pub(super) fn restore_kind(rules: &Rules, number: u8) -> Result<KindId> {
     require(rules.has(KindId(number))).map(|()| KindId(number))
 }
 
@@ -32,16 +33,14 @@ pub(super) fn restore_lock(rules: &Rules, stored: v1::Lock<v1::Piece>) -> Result
 }
 
 pub(super) fn store_game(game: &Game) -> v2::Game {
-    let Game { state, clock, .. } = game;
+    let (state, (clock, rest_of_clock)) = (&game.state, store_clock(&game.clock));
     let (player, tally) = (state.position.player, state.position.player.tally);
-    let Keys { down, right_is_later, waits, blocked, dropping } = clock.keys;
-    let waits = waits.map(|wait| wait.to_string());
-    let waiting = |(attack, ready): &(IncomingAttack, Time)| v1::Waiting {
+    let waiting = |&(attack, stage): &(IncomingAttack, Stage)| v1::Waiting {
         rows: attack.rows,
-        ready: ready.to_string(),
+        ready: if let Stage::Ready(time) = stage { time } else { Time::ZERO }.to_string(),
     };
     let stored_state = v1::State {
-        phase: store_phase(state, clock),
+        phase: store_phase(state, &clock),
         dealer: store_dealer(&state.dealer),
         held: player.hold.held.map(|kind| kind.0),
         has_held: state.rules.options().hold && !player.hold.is_ready,
@@ -54,7 +53,7 @@ pub(super) fn store_game(game: &Game) -> v2::Game {
             back_to_back: tally.back_to_back,
             combo_weight: tally.combo_surplus.saturating_mul(2),
         },
-        keys: v1::Keys { down, right_is_later, waits, blocked, dropping },
+        keys: store_keys(clock.keys),
         incoming: v1::Incoming {
             queue: state.garbage.attacks.iter().map(waiting).collect(),
             hole: state.garbage.drawn_hole,
@@ -65,27 +64,32 @@ pub(super) fn store_game(game: &Game) -> v2::Game {
         clock: clock.time.to_string(),
         now: clock.now.to_string(),
     };
+    let mut handling = game.handling().store();
     v2::Game {
+        switches: std::mem::take(&mut handling.switches),
         board: store_board(&game.board()),
         seed: game.seed().into(),
-        handling: game.handling().store(),
+        handling: handling.into(),
         state: stored_state,
         replay: game.replay().map(store_replay),
         has_drawn: Some(state.dealer.has_drawn),
-        known_holes: state.garbage.attacks.iter().map(|(attack, _)| attack.hole).collect(),
+        known_holes: game.attacks().map(|attack| attack.hole).collect(),
+        garbage: store_garbage(&state.garbage),
+        clock: Some(rest_of_clock),
     }
 }
 
 /// Refuses any game that could not be played without a panic.
 pub(super) fn restore_game(rules: &Arc<Rules>, stored: v2::Game) -> Result<Game> {
-    let v1::State { phase, dealer, held, has_held, tally, keys, incoming, last_lock, clock, now } =
-        stored.state;
+    let handling = v2::Handling { switches: stored.switches, ..stored.handling.into() };
+    let mut clock = restore_continuous(Store::restore(handling)?, &stored.state)?;
+    let v1::State { phase, dealer, held, has_held, tally, incoming, last_lock, .. } = stored.state;
     let (board, seed) = (restore_board(rules, &stored.board)?, restore_seed(stored.seed)?);
     let held = held.map(|number| restore_kind(rules, number)).transpose()?;
     let mut state = State {
         score: tally.score,
         dealer: restore_dealer(rules, seed, dealer, stored.has_drawn)?,
-        garbage: restore_garbage(rules, &incoming, &stored.known_holes)?,
+        garbage: restore_garbage(rules, &incoming, &stored.known_holes, stored.garbage)?,
         last_lock: last_lock.map(|lock| restore_lock(rules, lock)).transpose()?,
         ..State::new(&board, seed, Arc::default(), held)
     };
@@ -97,21 +101,8 @@ pub(super) fn restore_game(rules: &Arc<Rules>, stored: v2::Game) -> Result<Game>
     player.incoming = incoming.queue.iter().map(|attack| u64::from(attack.rows)).sum();
     player.sent = incoming.sent;
 
-    let v1::Keys { down, right_is_later, waits: [left, right], blocked, dropping } = keys;
-    let mut clock = Continuous {
-        now: now.parse()?,
-        keys: Keys {
-            down,
-            right_is_later,
-            waits: [left.parse()?, right.parse()?],
-            blocked,
-            dropping,
-        },
-        ..Continuous::new(Store::restore(stored.handling)?, clock.parse()?)
-    };
-    require((Time::ZERO..=Time::MAX).contains(&clock.time))?;
-    require((clock.time..=clock.time + Time::SLACK).contains(&clock.now))?;
     restore_phase(&board, phase, &mut state, &mut clock)?;
+    let clock = restore_clock(rules, clock, stored.clock)?;
 
     let replay = stored.replay.map(|replay| restore_replay(rules, replay)).transpose()?;
     Ok(Game { seed, clock, replay: replay.map(Box::new), state })
@@ -195,20 +186,41 @@ fn restore_dealer(
     Ok(dealer)
 }
 
+fn store_garbage(garbage: &GarbageQueue) -> v2::Garbage {
+    let GarbageQueue { is_hole_new, tickets, landed, .. } = *garbage;
+    let mut stored = v2::Garbage { is_hole_new, tickets, landed, ..Default::default() };
+    for (index, &(_, stage)) in garbage.attacks.iter().enumerate() {
+        match stage {
+            Stage::Announced(ticket) => stored.announced.push((index, ticket)),
+            Stage::Rising(hole) => stored.rising.push(hole),
+            Stage::Ready(_) => {}
+        }
+    }
+    stored
+}
+
 fn restore_garbage(
     rules: &Rules,
     stored: &v1::Incoming,
     known_holes: &[Option<u8>],
+    v2::Garbage { announced, rising, is_hole_new, tickets, landed }: v2::Garbage,
 ) -> Result<GarbageQueue> {
-    let mut holes = known_holes.iter().chain([&stored.hole]).flatten();
+    let mut holes = known_holes.iter().chain([&stored.hole]).flatten().chain(&rising);
     require(holes.all(|&hole| usize::from(hole) < rules.width()))?;
     require(known_holes.len() == stored.queue.len())?;
     let attack = |(waiting, &hole): (&v1::Waiting, _)| {
         require(waiting.rows > 0)?;
-        Ok((IncomingAttack { rows: waiting.rows, hole }, waiting.ready.parse()?))
+        Ok((IncomingAttack { rows: waiting.rows, hole }, Stage::Ready(waiting.ready.parse()?)))
     };
-    let attacks = stored.queue.iter().zip(known_holes).map(attack).collect::<Result<_>>()?;
-    Ok(GarbageQueue { attacks, drawn_hole: stored.hole, stream: stored.stream.into() })
+    let mut attacks =
+        stored.queue.iter().zip(known_holes).map(attack).collect::<Result<Vec<_>>>()?;
+    let announced = announced.into_iter().map(|(index, ticket)| (index, Stage::Announced(ticket)));
+    for (index, stage) in announced.chain(rising.iter().copied().map(Stage::Rising).enumerate()) {
+        require(index < attacks.len())?;
+        attacks[index].1 = stage;
+    }
+    let (attacks, drawn_hole, stream) = (attacks.into(), stored.hole, stored.stream.into());
+    Ok(GarbageQueue { attacks, drawn_hole, is_hole_new, stream, tickets, landed })
 }
 
 pub(super) fn store_games(batch: &Games) -> v2::Games {

@@ -16,6 +16,7 @@
 //! # Ok::<(), minokit::Error>(())
 //! ```
 
+mod clocks;
 mod games;
 mod replay_file;
 mod setups;
@@ -114,9 +115,18 @@ stored_in_version_1!(
     DetachedPiece,
     Lock<DetachedPiece>,
     Event<DetachedPiece>,
-    Explanation<DetachedPiece>,
-    Handling
+    Explanation<DetachedPiece>
 );
+
+impl Stored for Handling {
+    fn to_bytes(&self) -> Vec<u8> {
+        write(2, &self.store())
+    }
+
+    fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::restore(read_either::<v1::Handling, _>(bytes)?).map_err(damaged)
+    }
+}
 
 /// Every option is stored, so a later fix to a preset cannot change them.
 impl Stored for Arc<Rules> {

@@ -6,7 +6,7 @@ use super::v2::Text;
 use super::values::{Store, restore_board, restore_kinds, restore_seed, store_board, store_kinds};
 use super::{v1, v2};
 use crate::error::Result;
-use crate::game::{Input, Origin, Replay, Setup};
+use crate::game::{Input, Origin, Replay, Setup, Subframe};
 use crate::position::{IncomingAttack, PlayerView, PositionParts};
 use crate::rules::{KindId, Rules};
 
@@ -71,10 +71,10 @@ pub(super) fn restore_view(rules: &Arc<Rules>, stored: v2::Position) -> Result<P
 
 /// Whether it can be played is found when it is.
 impl Store for Input {
-    type Stored = v1::Input;
+    type Stored = v2::Input;
 
-    fn store(&self) -> v1::Input {
-        match *self {
+    fn store(&self) -> v2::Input {
+        v2::Input::Old(match *self {
             Self::Until(time) => v1::Input::Until(time.to_string()),
             Self::Press(action) => v1::Input::Press(action.into()),
             Self::Charge(action) => v1::Input::Charge(action.into()),
@@ -82,20 +82,34 @@ impl Store for Input {
             Self::Apply(action) => v1::Input::Apply(action.into()),
             Self::Place(piece) => v1::Input::Place(piece.store()),
             Self::AddGarbage(rows, hole) => v1::Input::AddGarbage(rows, hole),
-            Self::Receive(rows) => v1::Input::Receive(rows),
-        }
+            Self::Receive(IncomingAttack { rows, hole: None }) => v1::Input::Receive(rows),
+            Self::Receive(IncomingAttack { rows, hole: Some(hole) }) => {
+                return v2::Input::Receive(rows, hole);
+            }
+            Self::Announce(attack, seen) => {
+                return v2::Input::Announce(attack.rows, attack.hole, seen);
+            }
+            Self::Confirm(ticket) => return v2::Input::Confirm(ticket),
+            Self::Subframe(subframe) => return v2::Input::Subframe(subframe.get()),
+        })
     }
 
-    fn restore(stored: v1::Input) -> Result<Self> {
+    fn restore(stored: v2::Input) -> Result<Self> {
+        use v2::Input::Old;
+        let attack = |rows, hole| IncomingAttack { rows, hole };
         Ok(match stored {
-            v1::Input::Until(time) => Self::Until(time.parse()?),
-            v1::Input::Press(action) => Self::Press(action.into()),
-            v1::Input::Charge(action) => Self::Charge(action.into()),
-            v1::Input::Release(action) => Self::Release(action.into()),
-            v1::Input::Apply(action) => Self::Apply(action.into()),
-            v1::Input::Place(piece) => Self::Place(Store::restore(piece)?),
-            v1::Input::AddGarbage(rows, hole) => Self::AddGarbage(rows, hole),
-            v1::Input::Receive(rows) => Self::Receive(rows),
+            Old(v1::Input::Until(time)) => Self::Until(time.parse()?),
+            Old(v1::Input::Press(action)) => Self::Press(action.into()),
+            Old(v1::Input::Charge(action)) => Self::Charge(action.into()),
+            Old(v1::Input::Release(action)) => Self::Release(action.into()),
+            Old(v1::Input::Apply(action)) => Self::Apply(action.into()),
+            Old(v1::Input::Place(piece)) => Self::Place(Store::restore(piece)?),
+            Old(v1::Input::AddGarbage(rows, hole)) => Self::AddGarbage(rows, hole),
+            Old(v1::Input::Receive(rows)) => Self::Receive(attack(rows, None)),
+            v2::Input::Receive(rows, hole) => Self::Receive(attack(rows, Some(hole))),
+            v2::Input::Announce(rows, hole, seen) => Self::Announce(attack(rows, hole), seen),
+            v2::Input::Confirm(ticket) => Self::Confirm(ticket),
+            v2::Input::Subframe(share) => Self::Subframe(Subframe::new(share)?),
         })
     }
 }
@@ -112,7 +126,7 @@ pub(super) fn store_replay(Replay { setup, inputs }: &Replay) -> v2::Replay {
     v2::Replay {
         start,
         seed: Text(setup.seed.into()),
-        handling: setup.handling.store().into(),
+        handling: setup.handling.store(),
         inputs: inputs.iter().map(|input| Text(input.store())).collect(),
     }
 }
@@ -128,11 +142,7 @@ pub(super) fn restore_replay(rules: &Arc<Rules>, stored: v2::Replay) -> Result<R
     };
     let seed = restore_seed(stored.seed.0)?;
     Ok(Replay {
-        setup: Setup {
-            origin,
-            seed,
-            handling: Store::restore(v1::Handling::from(stored.handling))?,
-        },
+        setup: Setup { origin, seed, handling: Store::restore(stored.handling)? },
         inputs: stored
             .inputs
             .into_iter()

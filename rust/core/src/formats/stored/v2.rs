@@ -1,6 +1,6 @@
-//! What version 2 adds: positions, games that start from one, and replays that any JSON tool may
-//! rewrite. Tools round numbers and change their form, so a replay has its numbers as decimal text.
-//! As with version 1, nothing here may ever change.
+//! What version 2 adds: positions, games that start from one, the clocks of TETR.IO and the NES,
+//! and replays that any JSON tool may rewrite. Tools round numbers and change their form, so a
+//! replay has its numbers as decimal text. As with version 1, nothing here may ever change.
 
 use std::fmt::{self, Display};
 use std::str::FromStr;
@@ -51,38 +51,69 @@ impl FromStr for v1::Piece {
     }
 }
 
-/// An input is its name and its arguments: `press LEFT`.
-impl Display for v1::Input {
+/// An input is its name and its arguments, with `-` for one that is not given: `press LEFT`.
+pub enum Input {
+    Old(v1::Input),
+    /// With its rows and hole.
+    Receive(u32, u8),
+    /// With its rows, its hole and the rows seen.
+    Announce(u32, Option<u8>, Option<u64>),
+    Confirm(u64),
+    Subframe(f64),
+}
+
+impl Display for Input {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let given = |number: Option<u64>| number.map_or("-".into(), |number| number.to_string());
         match self {
-            Self::Until(time) => write!(f, "until {time}"),
-            Self::Press(action) => write!(f, "press {action}"),
-            Self::Charge(action) => write!(f, "charge {action}"),
-            Self::Release(action) => write!(f, "release {action}"),
-            Self::Apply(action) => write!(f, "apply {action}"),
-            Self::Place(piece) => write!(f, "place {piece}"),
-            Self::AddGarbage(rows, hole) => write!(f, "add_garbage {rows} {hole}"),
-            Self::Receive(rows) => write!(f, "receive {rows}"),
+            Self::Old(v1::Input::Until(time)) => write!(f, "until {time}"),
+            Self::Old(v1::Input::Press(action)) => write!(f, "press {action}"),
+            Self::Old(v1::Input::Charge(action)) => write!(f, "charge {action}"),
+            Self::Old(v1::Input::Release(action)) => write!(f, "release {action}"),
+            Self::Old(v1::Input::Apply(action)) => write!(f, "apply {action}"),
+            Self::Old(v1::Input::Place(piece)) => write!(f, "place {piece}"),
+            Self::Old(v1::Input::AddGarbage(rows, hole)) => write!(f, "add_garbage {rows} {hole}"),
+            Self::Old(v1::Input::Receive(rows)) => write!(f, "receive {rows}"),
+            Self::Receive(rows, hole) => write!(f, "receive {rows} {hole}"),
+            Self::Announce(rows, hole, seen) => {
+                write!(f, "announce {rows} {} {}", given(hole.map(Into::into)), given(*seen))
+            }
+            Self::Confirm(ticket) => write!(f, "confirm {ticket}"),
+            Self::Subframe(share) => write!(f, "subframe {share}"),
         }
     }
 }
 
-impl FromStr for v1::Input {
+impl FromStr for Input {
     type Err = ();
 
     fn from_str(text: &str) -> Result<Self, ()> {
+        fn given<T: FromStr>(word: &str) -> Result<Option<T>, ()> {
+            (word != "-").then(|| parse(word)).transpose()
+        }
         let (name, rest) = text.split_once(' ').ok_or(())?;
-        Ok(match (name, rest.split_once(' ')) {
-            ("until", _) => Self::Until(rest.into()),
-            ("press", _) => Self::Press(parse(rest)?),
-            ("charge", _) => Self::Charge(parse(rest)?),
-            ("release", _) => Self::Release(parse(rest)?),
-            ("apply", _) => Self::Apply(parse(rest)?),
-            ("place", _) => Self::Place(parse(rest)?),
-            ("add_garbage", Some((rows, hole))) => Self::AddGarbage(parse(rows)?, parse(hole)?),
-            ("receive", _) => Self::Receive(parse(rest)?),
+        Ok(Self::Old(match (name, rest.split_once(' ')) {
+            ("until", _) => v1::Input::Until(rest.into()),
+            ("press", _) => v1::Input::Press(parse(rest)?),
+            ("charge", _) => v1::Input::Charge(parse(rest)?),
+            ("release", _) => v1::Input::Release(parse(rest)?),
+            ("apply", _) => v1::Input::Apply(parse(rest)?),
+            ("place", _) => v1::Input::Place(parse(rest)?),
+            ("add_garbage", Some((rows, hole))) => {
+                v1::Input::AddGarbage(parse(rows)?, parse(hole)?)
+            }
+            ("receive", None) => v1::Input::Receive(parse(rest)?),
+            ("receive", Some((rows, hole))) => {
+                return Ok(Self::Receive(parse(rows)?, parse(hole)?));
+            }
+            ("announce", Some((rows, rest))) => {
+                let (hole, seen) = rest.split_once(' ').ok_or(())?;
+                return Ok(Self::Announce(parse(rows)?, given(hole)?, given(seen)?));
+            }
+            ("confirm", _) => return parse(rest).map(Self::Confirm),
+            ("subframe", _) => return parse(rest).map(Self::Subframe),
             _ => return Err(()),
-        })
+        }))
     }
 }
 
@@ -133,6 +164,22 @@ pub struct Handling {
     pub arr: Text<f64>,
     pub soft_drop: SoftDrop,
     pub das_cut: Text<f64>,
+    #[serde(default, skip_serializing_if = "Switches::are_off")]
+    pub switches: Switches,
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Switches {
+    pub das_cancel: bool,
+    pub drop_first: bool,
+    pub safe_lock: bool,
+}
+
+impl Switches {
+    fn are_off(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 impl From<v1::Handling> for Handling {
@@ -141,12 +188,18 @@ impl From<v1::Handling> for Handling {
             v1::SoftDrop::Factor(factor) => SoftDrop::Factor(Text(factor)),
             v1::SoftDrop::Interval(millis) => SoftDrop::Interval(Text(millis)),
         };
-        Self { das: Text(das), arr: Text(arr), soft_drop, das_cut: Text(das_cut) }
+        Self {
+            das: Text(das),
+            arr: Text(arr),
+            soft_drop,
+            das_cut: Text(das_cut),
+            switches: Switches::default(),
+        }
     }
 }
 
 impl From<Handling> for v1::Handling {
-    fn from(Handling { das, arr, soft_drop, das_cut }: Handling) -> Self {
+    fn from(Handling { das, arr, soft_drop, das_cut, .. }: Handling) -> Self {
         let soft_drop = match soft_drop {
             SoftDrop::Factor(factor) => v1::SoftDrop::Factor(factor.0),
             SoftDrop::Interval(millis) => v1::SoftDrop::Interval(millis.0),
@@ -168,7 +221,7 @@ pub struct Replay {
     pub start: Origin,
     pub seed: Text<i128>,
     pub handling: Handling,
-    pub inputs: Vec<Text<v1::Input>>,
+    pub inputs: Vec<Text<Input>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -182,6 +235,74 @@ pub struct Game {
     pub has_drawn: Option<bool>,
     /// The hole of each waiting attack, where the player knows it.
     pub known_holes: Vec<Option<u8>>,
+    #[serde(default)]
+    pub switches: Switches,
+    #[serde(default)]
+    pub garbage: Garbage,
+    /// What `state` lacks of the clock. Under any but the continuous one, the keys and the timers
+    /// in `state` mean nothing.
+    #[serde(default)]
+    pub clock: Option<Clock>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Garbage {
+    /// The index and the ticket of each waiting attack that has not been confirmed.
+    pub announced: Vec<(usize, u64)>,
+    /// The holes of the first waiting attacks, if those are rising.
+    pub rising: Vec<u8>,
+    pub is_hole_new: bool,
+    pub tickets: u64,
+    pub landed: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Clock {
+    Continuous { safe_until: v1::Time },
+    Tetrio(TetrioClock),
+    Nes(NesClock),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct TetrioClock {
+    pub subframe: f64,
+    pub spawn_frame: u64,
+    pub rise_frame: u64,
+    /// One bit for each [`v1::Action`], in order.
+    pub down: u16,
+    pub charges: [f64; 2],
+    pub repeats: [f64; 2],
+    pub right_is_active: bool,
+    pub blocked: bool,
+    pub safe_steps: u8,
+    pub depth: f64,
+    pub timer: f64,
+    pub first_frame: u64,
+    pub lowest: i32,
+    pub resets: u32,
+    pub turns: u32,
+    pub recent_turns: u8,
+    pub owes_drop: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct NesClock {
+    pub spawn_frame: u64,
+    pub safe_frame: u64,
+    /// The kind of a piece that has spawned into the stack.
+    pub buried: Option<u8>,
+    /// One bit for each [`v1::Action`], in order.
+    pub down: u16,
+    pub tapped: u16,
+    pub read: u16,
+    pub until_repeat: f64,
+    pub blocked: bool,
+    pub frames: u64,
+    pub spare: f64,
+    pub wait: u64,
+    pub soft_drop: Option<f64>,
+    pub owes_drop: bool,
 }
 
 pub type Games = v1::Games<Game>;
@@ -192,7 +313,7 @@ impl From<v1::Replay> for Replay {
             start: Origin::Board { board, queue, held },
             seed: Text(seed),
             handling: handling.into(),
-            inputs: inputs.into_iter().map(Text).collect(),
+            inputs: inputs.into_iter().map(|input| Text(Input::Old(input))).collect(),
         }
     }
 }
@@ -201,7 +322,18 @@ impl From<v1::Game> for Game {
     fn from(v1::Game { board, seed, handling, state, replay }: v1::Game) -> Self {
         let (replay, known_holes) =
             (replay.map(Replay::from), vec![None; state.incoming.queue.len()]);
-        Self { board, seed, handling, state, replay, has_drawn: None, known_holes }
+        Self {
+            board,
+            seed,
+            handling,
+            state,
+            replay,
+            has_drawn: None,
+            known_holes,
+            switches: Switches::default(),
+            garbage: Garbage::default(),
+            clock: None,
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::v1;
+use super::{v1, v2};
 use crate::board::{Action, Board, Cell, DetachedPiece, Explanation, Piece};
 use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::formats::fumen::{Flags, Page};
@@ -191,24 +191,28 @@ impl Store for Explanation<DetachedPiece> {
 }
 
 impl Store for Handling {
-    type Stored = v1::Handling;
+    type Stored = v2::Handling;
 
-    fn store(&self) -> v1::Handling {
+    fn store(&self) -> v2::Handling {
         let soft_drop = match self.soft_drop {
             SoftDrop::Factor(factor) => v1::SoftDrop::Factor(factor.get()),
             SoftDrop::Interval(millis) => v1::SoftDrop::Interval(millis.get()),
         };
         let [das, arr, das_cut] = [self.das, self.arr, self.das_cut].map(Millis::get);
-        v1::Handling { das, arr, soft_drop, das_cut }
+        let Self { das_cancel, drop_first, safe_lock, .. } = *self;
+        let switches = v2::Switches { das_cancel, drop_first, safe_lock };
+        v2::Handling { switches, ..v1::Handling { das, arr, soft_drop, das_cut }.into() }
     }
 
-    fn restore(v1::Handling { das, arr, soft_drop, das_cut }: v1::Handling) -> Result<Self> {
+    fn restore(stored: v2::Handling) -> Result<Self> {
+        let v2::Switches { das_cancel, drop_first, safe_lock } = stored.switches;
+        let v1::Handling { das, arr, soft_drop, das_cut } = stored.into();
         let soft_drop = match soft_drop {
             v1::SoftDrop::Factor(factor) => SoftDrop::Factor(Factor::new(factor)?),
             v1::SoftDrop::Interval(millis) => SoftDrop::Interval(Millis::new(millis)?),
         };
-        let [das, arr, das_cut] = [das, arr, das_cut].map(Millis::new);
-        Ok(Self { das: das?, arr: arr?, soft_drop, das_cut: das_cut? })
+        let (das, arr, das_cut) = (Millis::new(das)?, Millis::new(arr)?, Millis::new(das_cut)?);
+        Ok(Self { das, arr, soft_drop, das_cut, das_cancel, drop_first, safe_lock })
     }
 }
 

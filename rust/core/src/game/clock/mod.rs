@@ -1,12 +1,21 @@
 //! Ways of keeping time.
 //!
 //! A clock owns the keys and the timers. It decides when the piece moves, locks and spawns, and
-//! does each by calling the game's [`State`]. Nothing in that state or in the position asks whether
-//! play is in real time.
+//! does each by calling the game's [`State`]. Nothing in the position asks whether play is in real
+//! time.
 
+mod any;
 pub(crate) mod continuous;
+mod key_set;
+pub(crate) mod nes;
+pub(crate) mod tetrio;
 
-use super::event::Event;
+pub(crate) use any::AnyClock;
+pub(crate) use key_set::KeySet;
+
+use super::handling::Handling;
+use super::play::Listener;
+use super::replay::Subframe;
 use super::state::State;
 use crate::board::{Action, Field, Moved, Piece};
 use crate::error::Result;
@@ -22,29 +31,27 @@ pub(crate) enum TimedInput {
     /// The key counts as having long been down.
     Charge(Action),
     Release(Action),
-}
-
-/// Hears what happens while a clock runs.
-pub(crate) trait Listener {
-    fn on_event(&mut self, event: Event);
-
-    /// Sees the game after each step, in which at most one piece locks. An error stops the clock.
-    fn after_step(&mut self, state: &State) -> Result<()>;
+    /// The next key comes exactly this far through the frame. Only TETR.IO's clock minds.
+    Subframe(Subframe),
 }
 
 /// All that a game asks of its clock.
 pub(crate) trait Clock {
+    /// The player's settings.
+    fn handling(&self) -> Handling;
+
     /// The sum of the time that has been passed in. It stops when the game ends.
     fn time(&self) -> Time;
 
     /// The moment that the timers have reached, which attacks go by.
-    fn now(&self) -> Time;
+    fn now(&self) -> Time {
+        self.time()
+    }
 
-    /// When an attack that is received now may enter.
-    fn garbage_ready(&self, rules: &Rules) -> Time;
-
-    /// What an attack is multiplied by now.
-    fn attack_multiplier(&self, rules: &Rules) -> f64;
+    /// When an attack that is received or confirmed now may enter.
+    fn garbage_ready(&self, rules: &Rules) -> Time {
+        self.now() + rules.time(rules.options().garbage.delay)
+    }
 
     /// The share of its lock delay that the piece in play has used, from 0 to 1.
     fn lock_progress(&self, rules: &Rules) -> f64;
@@ -69,12 +76,42 @@ pub(crate) trait Clock {
     /// The piece has shifted or turned away from where it was `before`.
     fn on_steer(&mut self, field: Field<'_>, before: Piece, moved: Moved);
 
-    /// The player has dropped the piece to here, without locking it.
-    fn on_drop(&mut self, piece: Piece);
+    /// The player has dropped the piece from where it was `before` to here, without locking it.
+    fn on_drop(&mut self, before: Piece, piece: Piece);
 
     /// Garbage has lifted the piece by `rows`.
     fn on_lift(&mut self, rows: i8);
 
     /// The piece has locked.
     fn on_lock(&mut self, rules: &Rules);
+}
+
+/// The entry delay after the lock of `piece`.
+fn entry_delay(rules: &Rules, piece: Piece) -> Time {
+    // A box of side 2 has no centre cell, and the NES counts its upper row.
+    let row = piece.y + i8::from(rules.definition(piece.kind).size == 2);
+    rules.time(rules.options().timing.entry_delay.at(row.max(0) as u32))
+}
+
+/// When a clear that begins at `start` ends.
+fn clear_end(rules: &Rules, start: Time) -> Time {
+    let timing = &rules.options().timing;
+    let (end, period) = (start + rules.time(timing.clear_delay), rules.time(timing.clear_align));
+    if period.is_due() { end } else { end.aligned(period) }
+}
+
+/// When the next piece spawns if `piece` locks `now` and clears `lines`: after the clear, and then
+/// the entry delay.
+fn spawn_time(rules: &Rules, now: Time, piece: Piece, lines: u32) -> Time {
+    entry_delay(rules, piece) + if lines == 0 { now } else { clear_end(rules, now) }
+}
+
+/// The single column and the most columns that `action` shifts by, if it is a shift.
+fn columns_of(action: Action) -> Option<(Action, u32)> {
+    match action {
+        Action::Left | Action::Right => Some((action, 1)),
+        Action::DasLeft => Some((Action::Left, u32::MAX)),
+        Action::DasRight => Some((Action::Right, u32::MAX)),
+        _ => None,
+    }
 }

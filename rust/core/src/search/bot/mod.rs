@@ -6,6 +6,7 @@ mod expand;
 mod node;
 mod plans;
 mod shape;
+mod verdict;
 mod weights;
 
 use std::time::Instant;
@@ -17,8 +18,10 @@ use expand::{Candidate, Expander};
 use node::{Context, LOSS, Node};
 pub use plans::Plan;
 use plans::Plans;
+pub use verdict::Verdict;
 pub use weights::Weights;
 
+use crate::board::Piece;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::position::PlayerView;
@@ -66,8 +69,17 @@ pub struct Analysis {
 impl Bot {
     /// Ranks the placements of `view`. Fails only if `cancel` fires.
     pub fn analyse(&self, view: &PlayerView, cancel: &mut Cancel<'_>) -> Result<Analysis> {
-        let (rules, first_moves, threads) =
-            (&**view.rules(), view.placements(), self.threads.max(1));
+        self.rank(view, &view.placements(), cancel)
+    }
+
+    /// Ranks `first_moves`, each of which must be of a kind that `view` can play, and fit.
+    fn rank(
+        &self,
+        view: &PlayerView,
+        first_moves: &[Piece],
+        cancel: &mut Cancel<'_>,
+    ) -> Result<Analysis> {
+        let (rules, threads) = (&**view.rules(), self.threads.max(1));
         if first_moves.is_empty() {
             return Ok(Analysis::default());
         }
@@ -80,9 +92,9 @@ impl Bot {
         let depth = spending.depth().min(known).max(1);
 
         let mut expander = Expander::new(context, first_moves.len());
-        expander.expand(0, &root, &first_moves);
+        expander.expand(0, &root, first_moves);
         let (mut beam, mut candidates) = (Beam { nodes: vec![root] }, expander.best.candidates);
-        let mut plans = Plans::new(&first_moves);
+        let mut plans = Plans::new(first_moves);
         while !candidates.is_empty() {
             let began = Instant::now();
             candidates.sort_unstable_by(Candidate::order);

@@ -1,6 +1,7 @@
 //! Which keys are down, and when a held direction repeats.
 
 use crate::board::Action;
+use crate::game::clock::KeySet;
 use crate::game::handling::Handling;
 use crate::rules::{KeyStyle, Rules};
 use crate::time::Time;
@@ -11,8 +12,7 @@ use crate::time::Time;
 pub(crate) struct Keys {
     /// The time until left and right next repeat. The NES style has only the first.
     pub waits: [Time; 2],
-    /// One bit for each action.
-    pub down: u16,
+    pub down: KeySet,
     /// Whether right was pressed later than left.
     pub right_is_later: bool,
     /// Whether the last shift was blocked.
@@ -28,16 +28,12 @@ fn is_nes(rules: &Rules) -> bool {
 impl Keys {
     pub fn new(handling: &Handling) -> Self {
         Self {
-            down: 0,
+            down: KeySet::default(),
             right_is_later: false,
             waits: [handling.das.time(); 2],
             blocked: false,
             dropping: false,
         }
-    }
-
-    pub fn is_down(&self, action: Action) -> bool {
-        self.down >> action as u16 & 1 == 1
     }
 
     /// Notes a press, and returns whether it acts on the piece.
@@ -48,7 +44,7 @@ impl Keys {
         action: Action,
         has_piece: bool,
     ) -> bool {
-        self.down |= 1 << action as u16;
+        self.down.set(action, true);
         match action {
             Action::Left | Action::Right => {
                 self.right_is_later = action == Action::Right;
@@ -83,9 +79,12 @@ impl Keys {
         }
     }
 
-    pub fn release(&mut self, action: Action) {
-        self.down &= !(1 << action as u16);
+    pub fn release(&mut self, handling: &Handling, action: Action) {
+        self.down.set(action, false);
         self.dropping &= action != Action::SoftDrop;
+        if handling.das_cancel && matches!(action, Action::Left | Action::Right) {
+            self.waits = [handling.das.time(); 2];
+        }
     }
 
     /// Notes a lock. In the NES style each piece needs its own press of soft drop.
@@ -95,7 +94,7 @@ impl Keys {
 
     /// The direction that is charging or repeating.
     pub fn shifting(&self, rules: &Rules, has_piece: bool) -> Option<Action> {
-        let is_frozen = is_nes(rules) && (!has_piece || self.is_down(Action::SoftDrop));
+        let is_frozen = is_nes(rules) && (!has_piece || self.down.has(Action::SoftDrop));
         self.direction().filter(|_| !is_frozen)
     }
 
@@ -143,7 +142,7 @@ impl Keys {
     fn direction(&self) -> Option<Action> {
         let mut order = [Action::Left, Action::Right];
         order.rotate_left(self.right_is_later.into());
-        order.into_iter().find(|&action| self.is_down(action))
+        order.into_iter().find(|&action| self.down.has(action))
     }
 
     fn slot(&self, rules: &Rules) -> usize {

@@ -9,12 +9,12 @@ use actions::Run;
 pub(crate) use falling::Falling;
 pub(crate) use keys::Keys;
 
-use super::{Clock, Listener, TimedInput};
+use super::{Clock, TimedInput};
 use crate::board::{Field, Moved, Piece};
 use crate::error::Result;
 use crate::game::handling::Handling;
+use crate::game::play::Listener;
 use crate::game::state::State;
-use crate::position::attack_multiplier;
 use crate::rules::Rules;
 use crate::time::Time;
 
@@ -24,10 +24,12 @@ pub(crate) struct Continuous {
     pub handling: Handling,
     /// The sum of the time passed in.
     pub time: Time,
-    /// The time that the timers have reached: within [`Time::SLACK`] of `time` between calls.
-    pub now: Time,
+    /// Under safe lock, the moment from which a hard drop works again.
+    pub safe_until: Time,
     /// The time until the next piece spawns, while none is in play.
     pub until_spawn: Time,
+    /// The time that the timers have reached: within [`Time::SLACK`] of `time` between calls.
+    pub now: Time,
     pub keys: Keys,
     /// The timers of the piece in play, while there is one.
     pub falling: Falling,
@@ -38,26 +40,31 @@ impl Continuous {
     #[inline]
     pub fn new(handling: Handling, time: Time) -> Self {
         let (keys, falling) = (Keys::new(&handling), Falling::default());
-        Self { handling, time, now: time, until_spawn: Time::ZERO, keys, falling }
+        Self {
+            handling,
+            time,
+            now: time,
+            safe_until: Time::ZERO,
+            until_spawn: Time::ZERO,
+            keys,
+            falling,
+        }
     }
 }
 
 impl Clock for Continuous {
+    fn handling(&self) -> Handling {
+        self.handling
+    }
+
     #[inline]
     fn time(&self) -> Time {
         self.time
     }
 
+    #[inline]
     fn now(&self) -> Time {
         self.now
-    }
-
-    fn garbage_ready(&self, rules: &Rules) -> Time {
-        self.now + rules.time(rules.options().garbage.delay)
-    }
-
-    fn attack_multiplier(&self, rules: &Rules) -> f64 {
-        attack_multiplier(rules, self.now)
     }
 
     fn lock_progress(&self, rules: &Rules) -> f64 {
@@ -70,7 +77,7 @@ impl Clock for Continuous {
         input: TimedInput,
         listener: &mut impl Listener,
     ) -> Result<()> {
-        Run { clock: self, state, listener }.play(input).inspect_err(|_| self.now = self.time)
+        Run { clock: self, state, listener }.perform(input).inspect_err(|_| self.now = self.time)
     }
 
     /// Holds back the gravity of a game's first piece.
@@ -100,7 +107,7 @@ impl Clock for Continuous {
     }
 
     #[inline(always)]
-    fn on_drop(&mut self, piece: Piece) {
+    fn on_drop(&mut self, _: Piece, piece: Piece) {
         self.falling.reach(piece);
         self.falling.fallen = Time::ZERO;
     }

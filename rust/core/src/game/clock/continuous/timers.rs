@@ -7,9 +7,10 @@ use super::Continuous;
 use super::actions::Run;
 use crate::board::Action;
 use crate::error::Result;
-use crate::game::clock::{Listener, TimedInput};
+use crate::game::clock::TimedInput;
+use crate::game::play::Listener;
 use crate::game::state::State;
-use crate::rules::{LockMode, Span};
+use crate::rules::{Gravity, LockMode, Span};
 use crate::time::Time;
 
 /// Something that time alone makes happen. Those that are due together fire in this order.
@@ -36,8 +37,8 @@ impl Continuous {
     /// The speed of gravity, if there is any.
     pub(super) fn gravity(&self, state: &State) -> Option<Speed> {
         let (rules, timing) = (&state.rules, &state.rules.options().timing);
-        let span = timing.gravity.at(state.position.level())?;
-        let mut interval = rules.time(span);
+        let gravity = timing.gravity.at(state.position.level());
+        let mut interval = gravity.interval(rules.frame())?;
         if timing.ramp.get() > 0.0 && !interval.is_due() {
             // The speed is that of the moment at which this row began.
             let ramped = self.now - self.falling.fallen - rules.time(timing.ramp_after);
@@ -48,7 +49,15 @@ impl Continuous {
                 interval = Time::saturating(frame / rows);
             }
         }
-        Some(Speed { interval, on_frames: matches!(span, Span::Frames(..)) })
+        let on_frames = matches!(gravity, Gravity::Speed(_) | Gravity::Row(Span::Frames(..)));
+        Some(Speed { interval, on_frames })
+    }
+
+    /// Whether the piece would cross the visible rows within a frame.
+    pub(super) fn falls_at_once(&self, state: &State) -> bool {
+        let rows = state.rules.options().visible_rows.get().into();
+        let Some((Timer::Fall(interval), _)) = self.next_fall(state) else { return false };
+        (interval.times(rows) - state.rules.frame()).is_due()
     }
 
     /// The timer that fires next, and the time until it does.
@@ -109,14 +118,15 @@ impl Continuous {
 
 impl<L: Listener> Run<'_, L> {
     /// Plays `input`, and the timers that are due before and after it.
-    pub fn play(&mut self, input: TimedInput) -> Result<()> {
+    pub fn perform(&mut self, input: TimedInput) -> Result<()> {
         let time = self.clock.time;
         match input {
             TimedInput::Until(until) => return self.run_until(until),
+            TimedInput::Subframe(_) => return Ok(()),
             TimedInput::Press(action) => {
                 self.run_until(time)?;
                 self.press(action);
-                self.listener.after_step(self.state)?;
+                self.listener.after_step()?;
             }
             TimedInput::Charge(action) => {
                 self.run_until(time)?;
@@ -141,7 +151,7 @@ impl<L: Listener> Run<'_, L> {
             }
             self.clock.elapse(self.state, wait.max(Time::ZERO));
             self.fire(timer);
-            self.listener.after_step(self.state)?;
+            self.listener.after_step()?;
         }
         if self.state.position.is_over() {
             self.clock.time = self.clock.now.min(Time::MAX);
@@ -178,7 +188,7 @@ impl<L: Listener> Run<'_, L> {
                 let is_soft_drop = keys.dropping;
                 self.fall(piece, action, is_soft_drop);
             }
-            Timer::Lock => self.lock(piece),
+            Timer::Lock => self.lock_by_itself(piece),
         }
     }
 }

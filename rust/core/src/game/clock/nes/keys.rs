@@ -1,0 +1,131 @@
+//! The controller, and the one counter that both directions repeat by. All times are in frames.
+
+use crate::board::Action;
+use crate::game::clock::KeySet;
+use crate::game::handling::Handling;
+use crate::rules::{Millis, Rules, SoftDrop};
+
+/// A player's [`Handling`] in frames.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Speeds {
+    das: f64,
+    arr: f64,
+    das_cut: f64,
+    /// For each row of a soft drop that is not a multiple of gravity.
+    pub soft_drop: f64,
+}
+
+impl Speeds {
+    pub fn new(rules: &Rules, handling: &Handling) -> Self {
+        let frames = |millis: Millis| millis.time().in_frames(rules.frame());
+        Self {
+            das: frames(handling.das),
+            arr: frames(handling.arr),
+            das_cut: frames(handling.das_cut),
+            soft_drop: match handling.soft_drop {
+                SoftDrop::Interval(millis) => frames(millis),
+                SoftDrop::Factor(_) => 0.0,
+            },
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Keys {
+    /// The frames that a direction must still be held before it repeats.
+    pub until_repeat: f64,
+    pub down: KeySet,
+    /// The keys that have gone down since the last frame, even if they have come up again.
+    pub tapped: KeySet,
+    /// The keys that the last frame read as down.
+    pub read: KeySet,
+    /// Whether the last shift was blocked.
+    pub blocked: bool,
+}
+
+/// What one frame reads.
+#[derive(Clone, Copy)]
+pub(super) struct Buttons {
+    pub held: KeySet,
+    /// Those that were up on the frame before.
+    pub new: KeySet,
+}
+
+impl KeySet {
+    /// The direction among these keys. Right wins.
+    pub(super) fn direction(self) -> Option<Action> {
+        [Action::Right, Action::Left].into_iter().find(|&way| self.has(way))
+    }
+}
+
+impl Keys {
+    pub(super) fn new(speeds: &Speeds) -> Self {
+        let none = KeySet::default();
+        Self { until_repeat: speeds.das, down: none, tapped: none, read: none, blocked: false }
+    }
+
+    /// Notes a press. One that is over before the next frame still counts for that frame.
+    pub(super) fn press(&mut self, key: Action) {
+        self.down.set(key, true);
+        self.tapped.set(key, !self.read.has(key));
+    }
+
+    /// Notes a press so long ago that it is not new and, if it is of a direction, a repeat is due.
+    pub(super) fn press_charged(&mut self, key: Action) {
+        self.down.set(key, true);
+        self.read.set(key, true);
+        if matches!(key, Action::Left | Action::Right) {
+            self.until_repeat = 1.0;
+        }
+    }
+
+    /// Whether the next frame will read what the last one did.
+    pub(super) fn are_steady(&self) -> bool {
+        self.down == self.read && self.tapped == KeySet::default()
+    }
+
+    /// Reads the controller.
+    pub(super) fn poll(&mut self, speeds: &Speeds, das_cancel: bool) -> Buttons {
+        let held = KeySet(self.down.0 | std::mem::take(&mut self.tapped).0);
+        let before = std::mem::replace(&mut self.read, held);
+        if das_cancel && KeySet(before.0 & !held.0).direction().is_some() {
+            self.until_repeat = speeds.das;
+        }
+        Buttons { held, new: KeySet(held.0 & !before.0) }
+    }
+
+    /// Counts a frame in which a direction is held, and returns the columns to shift by.
+    pub(super) fn columns(&mut self, speeds: &Speeds, is_new: bool) -> u32 {
+        if is_new {
+            self.until_repeat = speeds.das;
+            return 1;
+        }
+        self.until_repeat -= 1.0;
+        if self.until_repeat > 0.0 {
+            return 0;
+        }
+        if speeds.arr == 0.0 {
+            self.until_repeat = 0.0;
+            return u32::MAX;
+        }
+        let repeats = (-self.until_repeat / speeds.arr).floor() + 1.0;
+        self.until_repeat += repeats * speeds.arr;
+        repeats as u32
+    }
+
+    /// Notes whether a shift was blocked. One that was is tried again on the next frame.
+    pub(super) fn end_shift(&mut self, is_blocked: bool) {
+        self.blocked = is_blocked;
+        if is_blocked {
+            self.until_repeat = 1.0;
+        }
+    }
+
+    /// After a turn or a spawn, holds back a repeat that was blocked.
+    #[inline]
+    pub(super) fn cut(&mut self, speeds: &Speeds) {
+        if self.blocked {
+            self.until_repeat = self.until_repeat.max(speeds.das_cut);
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! The NES's clock. Each frame reads the keys once, and then shifts, turns and drops the piece. A
+//! key that changes between two frames acts on the next one.
+
+mod falling;
+mod frames;
+mod keys;
+
+pub(crate) use falling::Falling;
+use frames::Run;
+pub(crate) use keys::Keys;
+use keys::Speeds;
+
+use super::{Clock, TimedInput};
+use crate::board::{Field, Moved, Piece};
+use crate::error::Result;
+use crate::game::handling::Handling;
+use crate::game::play::{Listener, Play};
+use crate::game::state::State;
+use crate::rules::{KindId, Rules};
+use crate::time::Time;
+
+#[derive(Clone, Copy, Debug)]
+#[repr(C)] // What every move touches comes last, next to the game's state in memory.
+pub(crate) struct Nes {
+    pub handling: Handling,
+    speeds: Speeds,
+    /// The frames that have been played. Frame n is played when the time reaches n frames.
+    pub frame: u64,
+    /// The frame in which the next piece spawns, while none is in play.
+    pub spawn_frame: u64,
+    /// The first frame in which safe lock allows a hard drop.
+    pub safe_frame: u64,
+    /// The kind of a piece that has spawned into the stack. It comes into play if a move frees it
+    /// before it locks.
+    pub buried: Option<KindId>,
+    /// The sum of the time passed in.
+    pub time: Time,
+    pub keys: Keys,
+    /// The timers of the piece in play, while there is one.
+    pub falling: Falling,
+}
+
+impl Nes {
+    /// A clock that reads `time`, with no key down.
+    pub fn new(rules: &Rules, handling: Handling, time: Time) -> Self {
+        let speeds = Speeds::new(rules, &handling);
+        Self {
+            handling,
+            speeds,
+            frame: time.whole(rules.frame()),
+            spawn_frame: 0,
+            safe_frame: 0,
+            buried: None,
+            time,
+            keys: Keys::new(&speeds),
+            falling: Falling::default(),
+        }
+    }
+}
+
+impl Clock for Nes {
+    fn handling(&self) -> Handling {
+        self.handling
+    }
+
+    #[inline]
+    fn time(&self) -> Time {
+        self.time
+    }
+
+    fn lock_progress(&self, _: &Rules) -> f64 {
+        0.0
+    }
+
+    fn run(
+        &mut self,
+        state: &mut State,
+        input: TimedInput,
+        listener: &mut impl Listener,
+    ) -> Result<()> {
+        match input {
+            TimedInput::Until(until) => {
+                let play = Play { state, listener, time: self.time };
+                return Run { clock: self, play }.run_until(until);
+            }
+            TimedInput::Press(key) => self.keys.press(key),
+            TimedInput::Charge(key) => self.keys.press_charged(key),
+            TimedInput::Release(key) => self.keys.down.set(key, false),
+            TimedInput::Subframe(_) => {}
+        }
+        Ok(())
+    }
+
+    /// Holds back the fall of a game's first piece.
+    fn on_start(&mut self, state: &State) {
+        if state.position.pieces() == 0 {
+            self.falling.wait = state.rules.frame_timings().first_fall;
+        }
+    }
+
+    #[inline(always)]
+    fn on_spawn(&mut self, rules: &Rules, _: Piece) {
+        self.falling =
+            Falling { owes_drop: rules.options().timing.spawn_drop, ..Falling::default() };
+        self.keys.cut(&self.speeds);
+    }
+
+    #[inline]
+    fn on_steer(&mut self, _: Field<'_>, _: Piece, moved: Moved) {
+        if moved.turned.is_some() {
+            self.keys.cut(&self.speeds);
+        }
+    }
+
+    #[inline]
+    fn on_drop(&mut self, _: Piece, _: Piece) {
+        self.falling.restart();
+    }
+
+    fn on_lift(&mut self, _: i8) {}
+
+    #[inline]
+    fn on_lock(&mut self, _: &Rules) {}
+}

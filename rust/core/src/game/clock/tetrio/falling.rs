@@ -1,0 +1,134 @@
+//! The height and the timers of the piece in play.
+
+use crate::board::Piece;
+use crate::rules::Rules;
+
+/// The depth of a new piece, which is 0.04 short of its next row.
+const SPAWN_DEPTH: f64 = 17.96;
+
+/// How many turns more than `lock_resets` a piece may make before stalling is made harder.
+const FREE_TURNS: u32 = 15;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Falling {
+    /// It grows downward, and the piece moves a row when it passes a whole number. The whole part
+    /// is the game's own too, since it decides how sums are rounded.
+    pub depth: f64,
+    /// The frames on the ground since the lock delay last restarted.
+    pub timer: f64,
+    /// The first frame in which gravity acts on it.
+    pub first_frame: u64,
+    /// The greatest depth that it has had, rounded up.
+    pub lowest: i32,
+    /// Its shifts and turns since then.
+    pub resets: u32,
+    /// Its turns in all.
+    pub turns: u32,
+    /// Its turns since it reached `lowest`, up to 63.
+    pub recent_turns: u8,
+    /// Whether the drops that come with a spawn are still to be made.
+    pub owes_drop: bool,
+}
+
+/// `depth` rounded up. The standard function is a slow call on the baseline CPU.
+#[inline]
+fn row_of(depth: f64) -> i32 {
+    let whole = depth as i32;
+    whole.saturating_add(i32::from(f64::from(whole) < depth))
+}
+
+/// `number` rounded down, likewise.
+#[inline]
+fn floor(number: f64) -> f64 {
+    let whole = number as i64 as f64;
+    if whole > number { whole - 1.0 } else { whole }
+}
+
+impl Falling {
+    #[inline(always)]
+    pub fn new(rules: &Rules, piece: Piece) -> Self {
+        let lift = i32::from(piece.y - rules.definition(piece.kind).spawn.1);
+        let (depth, lowest) = (SPAWN_DEPTH - f64::from(lift), 18 - lift);
+        Self { depth, lowest, owes_drop: true, ..Self::default() }
+    }
+
+    /// Sinks by `distance`, at most a row at a time, with `room` rows free below the piece. Returns
+    /// the rows that it passed, and whether the ground stopped it. A piece on the ground keeps its
+    /// fraction.
+    #[inline]
+    pub fn sink(&mut self, rules: &Rules, mut distance: f64, room: u32) -> (u32, bool) {
+        let (first, mut is_stopped) = (row_of(self.depth), false);
+        while distance > 0.0 && !is_stopped {
+            let part = distance.min(1.0);
+            let (mut next, mut below, nudge) = if rules.options().timing.round_height {
+                (floor((self.depth + part) * 1e6 + 0.5) / 1e6, self.depth + 1.0, 1e-6)
+            } else {
+                let cut = floor(self.depth * 1e13) / 1e13;
+                (cut + part, cut + 1.0, 1e-5)
+            };
+            if next == floor(next) {
+                next += nudge;
+            }
+            if below == floor(below) {
+                below -= 2.0 * nudge;
+            }
+            is_stopped = row_of(next.max(below)) - first > room as i32;
+            if !is_stopped {
+                self.reach(next);
+            }
+            distance -= part;
+        }
+        ((row_of(self.depth) - first).max(0) as u32, is_stopped)
+    }
+
+    /// Moves down to `depth`. A new lowest row starts the counts again, but not the timer.
+    #[inline]
+    pub fn reach(&mut self, depth: f64) {
+        self.depth = depth;
+        if depth > f64::from(self.lowest) {
+            (self.lowest, self.resets, self.recent_turns) = (row_of(depth), 0, 0);
+        }
+    }
+
+    /// Follows a turn from `before` to `after`. A kick leaves 0.9 of a row to fall.
+    pub fn turn(&mut self, rules: &Rules, before: Piece, after: Piece) {
+        if (before.x, before.y) != (after.x, after.y) {
+            let is_stalling = self.turns > most_resets(rules) + FREE_TURNS;
+            let from = if is_stalling { self.depth } else { floor(self.depth) + 0.1 };
+            self.depth = from - f64::from(after.y - before.y);
+        }
+        self.count_move();
+        self.turns = self.turns.saturating_add(1);
+        self.recent_turns = self.recent_turns.min(62) + 1;
+    }
+
+    #[inline]
+    pub fn count_move(&mut self) {
+        self.resets = self.resets.saturating_add(1);
+    }
+
+    /// Restarts the lock delay after a move, if the resets are not spent.
+    #[inline]
+    pub fn restart_timer(&mut self, rules: &Rules) {
+        if !self.is_spent(rules) {
+            self.timer = 0.0;
+        }
+    }
+
+    /// Whether it has used all its resets, and so locks as soon as it rests.
+    #[inline]
+    pub fn is_spent(&self, rules: &Rules) -> bool {
+        self.resets >= most_resets(rules)
+    }
+
+    /// The turns that it has made too many at this height. Each adds to its gravity.
+    #[inline]
+    pub fn excess_turns(&self, rules: &Rules) -> u32 {
+        u32::from(self.recent_turns).saturating_sub(most_resets(rules) + FREE_TURNS)
+    }
+}
+
+#[inline]
+fn most_resets(rules: &Rules) -> u32 {
+    rules.options().timing.lock_resets.get()
+}

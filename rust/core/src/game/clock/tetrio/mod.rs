@@ -1,0 +1,139 @@
+//! TETR.IO's clock. Time passes in *steps*: one up to each key's tenth of a frame, and one to the
+//! end of each frame. A piece's height has a fraction.
+//!
+//! Rounding errors are part of that game. Every sum here is of doubles, in the game's order and with
+//! no tolerance, and no two steps can be merged.
+
+mod actions;
+mod falling;
+mod keys;
+mod steps;
+
+use actions::Run;
+pub(crate) use falling::Falling;
+pub(crate) use keys::Keys;
+use keys::Speeds;
+
+use super::{Clock, TimedInput};
+use crate::board::{Field, Moved, Piece};
+use crate::error::Result;
+use crate::game::handling::Handling;
+use crate::game::play::Listener;
+use crate::game::state::State;
+use crate::rules::Rules;
+use crate::time::Time;
+
+#[derive(Clone, Copy, Debug)]
+#[repr(C)] // What every move touches comes last, next to the game's state in memory.
+pub(crate) struct Tetrio {
+    pub handling: Handling,
+    speeds: Speeds,
+    /// The number of the frame that is under way, from 0.
+    pub frame: u64,
+    /// How much of it the steps have covered.
+    pub subframe: f64,
+    /// The first frame at whose end the next piece may spawn, while none is in play.
+    pub spawn_frame: u64,
+    /// The first frame at whose end a row of continuous garbage may rise.
+    pub rise_frame: u64,
+    /// The sum of the time passed in. While a frame's last step runs, it is that frame's start.
+    pub time: Time,
+    pub keys: Keys,
+    /// The timers of the piece in play, while there is one.
+    pub falling: Falling,
+}
+
+impl Tetrio {
+    /// A clock that reads `time`, with no key down.
+    pub fn new(rules: &Rules, handling: Handling, time: Time) -> Self {
+        Self {
+            handling,
+            speeds: Speeds::new(rules, &handling),
+            frame: time.whole(rules.frame()),
+            subframe: 0.0,
+            spawn_frame: 0,
+            rise_frame: 0,
+            time,
+            keys: Keys::default(),
+            falling: Falling::default(),
+        }
+    }
+
+    /// The tenth of its frame that the time is in, as a subframe.
+    pub fn subframe_of_time(&self, rules: &Rules) -> f64 {
+        let passed = self.time + Time::SLACK - self.frame_start(rules);
+        passed.times(10).whole(rules.frame()).min(9) as f64 / 10.0
+    }
+
+    fn frame_start(&self, rules: &Rules) -> Time {
+        rules.frame().times(self.frame)
+    }
+}
+
+impl Clock for Tetrio {
+    fn handling(&self) -> Handling {
+        self.handling
+    }
+
+    #[inline]
+    fn time(&self) -> Time {
+        self.time
+    }
+
+    /// The delay counts from the start of this frame.
+    fn garbage_ready(&self, rules: &Rules) -> Time {
+        self.frame_start(rules) + rules.time(rules.options().garbage.delay)
+    }
+
+    fn lock_progress(&self, rules: &Rules) -> f64 {
+        let delay = rules.frame_timings().lock_delay.filter(|&delay| delay > 0.0);
+        delay.map_or(0.0, |delay| (self.falling.timer / delay).clamp(0.0, 1.0))
+    }
+
+    fn run(
+        &mut self,
+        state: &mut State,
+        input: TimedInput,
+        listener: &mut impl Listener,
+    ) -> Result<()> {
+        Run::new(self, state, listener).perform(input)
+    }
+
+    /// Holds back the gravity of a game's first piece.
+    fn on_start(&mut self, state: &State) {
+        if state.position.pieces() == 0 {
+            self.falling.first_frame = self.frame + state.rules.frame_timings().first_fall;
+        }
+    }
+
+    #[inline(always)]
+    fn on_spawn(&mut self, rules: &Rules, piece: Piece) {
+        self.keys.cut(&self.speeds);
+        self.keys.blocked = false;
+        self.falling = Falling::new(rules, piece);
+    }
+
+    #[inline]
+    fn on_steer(&mut self, field: Field<'_>, before: Piece, moved: Moved) {
+        if moved.turned.is_some() {
+            self.falling.turn(field.rules, before, moved.piece);
+            self.keys.cut(&self.speeds);
+        } else {
+            self.keys.blocked = false;
+            self.falling.count_move();
+        }
+        self.falling.restart_timer(field.rules);
+    }
+
+    #[inline]
+    fn on_drop(&mut self, before: Piece, piece: Piece) {
+        self.falling.reach(self.falling.depth + f64::from(before.y - piece.y));
+    }
+
+    fn on_lift(&mut self, rows: i8) {
+        self.falling.depth -= f64::from(rows);
+    }
+
+    #[inline]
+    fn on_lock(&mut self, _: &Rules) {}
+}

@@ -1,0 +1,43 @@
+//! What the bot makes of somebody else's move.
+
+use super::Bot;
+use crate::board::Piece;
+use crate::cancel::Cancel;
+use crate::error::Result;
+use crate::position::PlayerView;
+
+/// The loss of a move that ends a game which could have gone on.
+const MOST_LOSS: f32 = 100.0;
+
+/// A move, judged.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Verdict {
+    /// The bot's move. If it finds none that is better, this is the one played.
+    pub best: Piece,
+    /// How much more the bot's move is worth, in about rows of attack, up to 100.
+    pub loss: f32,
+}
+
+impl Bot {
+    /// Compares `played` with the best move of `view`. A search soon drops a poor move, so each of
+    /// the two then gets a whole search of its own. Fails only if `cancel` fires.
+    pub fn judge(
+        &self,
+        view: &PlayerView,
+        played: Piece,
+        cancel: &mut Cancel<'_>,
+    ) -> Result<Verdict> {
+        let (rules, agreement) = (view.rules(), Verdict { best: played, loss: 0.0 });
+        // With no previews, a hold brings a piece that the view does not know.
+        if view.play_unchecked(played).is_err() {
+            return Ok(agreement);
+        }
+        let best = self.analyse(view, cancel)?.plans.first().map(|plan| plan.moves[0]);
+        let Some(best) = best.filter(|&best| best != played.canonical(rules)) else {
+            return Ok(agreement);
+        };
+        let mut value = |piece| self.rank(view, &[piece], cancel).map(|found| found.plans[0].value);
+        let loss = (value(best)? - value(played)?).min(MOST_LOSS);
+        Ok(if loss > 0.0 { Verdict { best, loss } } else { agreement })
+    }
+}
