@@ -60,7 +60,9 @@ def load(path: str | os.PathLike[str]) -> list[Recording]:
 def _from_text(text: str) -> list[Recording]:
     return [
         Recording(round_, player, name, replay, reason, tuple(differences), statistics)
-        for round_, player, name, replay, reason, differences, statistics in _native._recordings(text)
+        for round_, player, name, replay, reason, differences, statistics in _native._recordings(
+            text
+        )
     ]
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 import minokit as mk
-from minokit._cli import bots, play, positions, rules, solve
+from minokit._cli import bots, play, positions, review, rules, solve
 from minokit._native import _backend
 from minokit.draw._scene import inert
 
@@ -54,6 +54,7 @@ class _Group(click.Group):
     commands=[
         play.play,
         play.replay,
+        review.review,
         positions.show,
         positions.placements,
         positions.convert,

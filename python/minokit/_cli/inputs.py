@@ -10,13 +10,16 @@ import click
 
 import minokit as mk
 from minokit import _files, _native, _pasted
+from minokit._cli import replays
+from minokit._cli.output import note
+from minokit._cli.replays import Selection
 from minokit.fumen import Page
 
 _F = TypeVar("_F", bound=Callable[..., object])
 NamedRules = tuple[str, mk.Rules]
 
 POSITION = """POSITION is a fumen, a link, rows with slashes between them, a file that holds one of
-those or a replay, or - for standard input."""
+those, a replay of minokit's or TETR.IO's, or - for standard input."""
 
 
 class RulesType(click.ParamType):  # type: ignore[type-arg]
@@ -60,7 +63,7 @@ def piped_position() -> str | None:
 
 
 def read_position(
-    position: str | None, rules: NamedRules | None, page: int | None = None
+    position: str | None, rules: NamedRules | None, page: int | None, selection: Selection
 ) -> list[Page]:
     """Return the pages of a position, or only the one numbered `page`.
 
@@ -68,22 +71,18 @@ def read_position(
     """
     given_rules = rules[1] if rules else None
     if position is None:
-        pages = [Page(mk.Board(given_rules or "guideline"))]
+        pages = _parse("", None, given_rules, selection)
     elif position == "-" or os.path.exists(position):
         name = "standard input" if position == "-" else position
-        try:
-            pages = _parse(_read(position), given_rules)
-        except OSError as error:
-            raise click.ClickException(f"cannot read {name}: {error.strerror}") from None
-        except ValueError as error:
-            raise click.ClickException(f"{name}: {error}") from None
+        with replays.reading(name):
+            pages = _parse(name, _read(position), given_rules, selection)
     else:
         # Bytes of an argument that are not valid text arrive as lone surrogates.
         typed = position.encode(errors="replace").decode()
         if not typed.strip():
             raise click.ClickException("the position is empty")
         try:
-            pages = _parse(typed, given_rules)
+            pages = _parse("", typed, given_rules, selection)
         except ValueError as error:
             if _native._is_fumen(typed, given_rules or mk.Rules()):
                 raise
@@ -102,10 +101,26 @@ def _read(position: str) -> str:
     return _files.text_of(sys.stdin.buffer if sys.stdin else io.BytesIO(), _native._MAX_REPLAY)
 
 
-def _parse(text: str, rules: mk.Rules | None) -> list[Page]:
-    if '"minokit-replay"' in text:
-        replay = mk.Replay.from_json(text)
-        if rules and rules._updated() != replay.rules._updated():
-            raise mk.RulesError("a replay has rules of its own; leave out --rules")
-        return mk.fumen.from_game(replay)
-    return _pasted.pages_of(text, rules or mk.Rules())
+def _parse(name: str, text: str | None, rules: mk.Rules | None, selection: Selection) -> list[Page]:
+    if text is not None and replays.is_replay(name, text):
+        return _pages_of_replay(name, text, rules, selection)
+    rules = rules or mk.Rules()
+    pages = [Page(mk.Board(rules))] if text is None else _pasted.pages_of(text, rules)
+    if selection != Selection():
+        raise click.UsageError("--round and --player are for a replay, and this position is none")
+    return pages
+
+
+def _pages_of_replay(
+    name: str, text: str, rules: mk.Rules | None, selection: Selection
+) -> list[Page]:
+    game, *others = selection.among(replays.games_in(name, text))
+    if rules and rules._updated() != game.replay.rules._updated():
+        raise mk.RulesError("a replay has rules of its own; leave out --rules")
+    if others:
+        note(
+            f"this is round {game.round + 1}, player {game.player + 1} ({game.name:.40}); "
+            "--round and --player choose another"
+        )
+    replays.warn_of_differences(name, [game])
+    return mk.fumen.from_game(game.replay)

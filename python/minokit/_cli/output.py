@@ -42,6 +42,11 @@ def note(words: str) -> None:
     click.echo(inert(f"Note: {words}"), err=True)
 
 
+def warn(words: str) -> None:
+    """Tell the user of something that is wrong, on standard error."""
+    click.echo(inert(f"Warning: {words}"), err=True)
+
+
 def progress(label: str, steps: int | None = None, *, is_long: bool = True) -> "tqdm[NoReturn]":
     """Return a bar on standard error, which shows only on a terminal and is erased at the end.
 

@@ -9,6 +9,13 @@ import minokit as mk
 from minokit import demo
 from minokit._checks import number
 from minokit._cli.inputs import NamedRules, page_option, read_position, rules_option
+from minokit._cli.replays import (
+    Selection,
+    load_games,
+    reading,
+    selection_options,
+    warn_of_differences,
+)
 from minokit.demo._drills import DRILLS
 from minokit.demo._modes import MODES
 from minokit.demo._setup import Setup
@@ -25,6 +32,7 @@ _MODES = (*MODES, "versus", "watch", "sandbox")
 )
 @rules_option
 @page_option("1")
+@selection_options()
 @click.option("--seed", type=int, help="Deal the same pieces every time.")
 @click.option("--queue", metavar="PIECES", help="Deal these pieces first, such as TIL3O.")
 @click.option(
@@ -40,6 +48,7 @@ def play(
     mode: str | None,
     rules: NamedRules | None,
     page: int | None,
+    selection: Selection,
     seed: int | None,
     queue: str | None,
     drill: str | None,
@@ -54,12 +63,14 @@ def play(
     setup = None
     if speed is not None:
         _check("--speed", lambda: number("it", speed, 0.1, 30))
-    if mode in _MODES or any(given is not None for given in (position, rules, page, seed, queue)):
+    if mode in _MODES or any(
+        given is not None for given in (position, rules, page, *selection, seed, queue)
+    ):
         if drill or mode == "drills":
             raise click.UsageError("drills have their own mode, rules and pieces")
         setup = Setup(*rules or ("guideline", mk.Rules()), seed, queue)
-        if position is not None or page:
-            setup = setup.starting_from(read_position(position, rules, page)[0])
+        if position is not None or page or selection != Selection():
+            setup = setup.starting_from(read_position(position, rules, page, selection)[0])
             mode = mode or "sandbox"
         _check("--seed", lambda: mk.Game(setup.rules, seed=seed))
         _check("--queue", lambda: mk.Game(setup.rules, queue=queue))
@@ -69,17 +80,19 @@ def play(
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
-def replay(file: Path) -> None:
-    """Watch a saved game in a window.
+@selection_options(players="both")
+def replay(file: Path, selection: Selection) -> None:
+    """Watch a saved game in a window: minokit's own, or a .ttr or .ttrm file of TETR.IO's.
 
-    For example: minokit replay sprint.json
+    For example: minokit replay match.ttrm --round 2
     """
+    with reading(file):
+        games = load_games(file)
+        first = selection.among(games)[0]
+        games = selection._replace(round=None).among(games)
+    warn_of_differences(file, games)
     try:
-        recording = mk.Replay.load(file)
-    except OSError as error:
-        raise click.ClickException(f"cannot read {file}: {error.strerror}") from None
-    try:
-        _show(lambda: demo._watch(recording, file.stem))
+        _show(lambda: demo._watch(games, first.round, file.stem))
     # Loading checks only the file's structure. Its inputs are checked when the viewer reads them.
     except mk.ParseError as error:
         raise click.ClickException(f"{file}: {error}") from None

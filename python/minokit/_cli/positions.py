@@ -19,6 +19,7 @@ from minokit._cli.inputs import (
     threads_option,
 )
 from minokit._cli.output import json_option, piece_fields, print_json, print_scene, progress
+from minokit._cli.replays import Selection, selection_options
 from minokit.draw import _gif, _svg
 from minokit.draw._figure import Figure
 from minokit.draw._scene import Scene, bounded_list, outcome, scene_of
@@ -47,13 +48,20 @@ def _page_fields(page: Page) -> dict[str, Any]:
 @click.argument("position", required=False)
 @rules_option
 @page_option("all")
+@selection_options()
 @json_option
-def show(position: str | None, rules: NamedRules | None, page: int | None, as_json: bool) -> None:
+def show(
+    position: str | None,
+    rules: NamedRules | None,
+    page: int | None,
+    selection: Selection,
+    as_json: bool,
+) -> None:
     """Draw a position in the terminal.
 
     For example: minokit show v115@vhBVQJAAA
     """
-    pages = read_position(_required(position), rules, page)
+    pages = read_position(_required(position), rules, page, selection)
     if as_json:
         return print_json([_page_fields(shown) for shown in pages])
     for number, shown in enumerate(pages, 1):
@@ -69,6 +77,7 @@ def show(position: str | None, rules: NamedRules | None, page: int | None, as_js
 @click.option("--draw", is_flag=True, help="Draw each one.")
 @rules_option
 @page_option("1")
+@selection_options()
 @json_option
 def placements(
     position: str | None,
@@ -77,13 +86,14 @@ def placements(
     draw: bool,
     rules: NamedRules | None,
     page: int | None,
+    selection: Selection,
     as_json: bool,
 ) -> None:
     """List where pieces can rest, with spins and inputs.
 
     For example: minokit placements XX......../X...XXXXXX/XX.XXXXXXX --piece T --spins
     """
-    chosen = read_position(_required(position), rules, page)[0]
+    chosen = read_position(_required(position), rules, page, selection)[0]
     board = chosen.board
     kinds = [chosen.piece.kind] if chosen.piece else chosen.queue[:1] or board.rules.pieces
     found = [
@@ -138,6 +148,7 @@ def placements(
 )
 @rules_option
 @page_option("all")
+@selection_options()
 @json_option
 def convert(
     position: str | None,
@@ -145,6 +156,7 @@ def convert(
     output: Path | None,
     rules: NamedRules | None,
     page: int | None,
+    selection: Selection,
     as_json: bool,
 ) -> None:
     """Write a position as a fumen, text or a picture.
@@ -161,7 +173,7 @@ def convert(
         )
     if to == "gif" and not output:
         raise click.UsageError("a GIF needs a file: give --output")
-    pages = read_position(_required(position), rules, page)
+    pages = read_position(_required(position), rules, page, selection)
     if to == "gif":
         with progress("Drawing", len(pages), is_long=len(pages) > 20) as bar:
             content = _gif.animate(bounded_list("pages", pages), on_frame=lambda: bar.update(1))
@@ -190,6 +202,7 @@ def _as_text(pages: list[Page], form: str) -> str:
 @threads_option(1)
 @rules_option
 @page_option("1")
+@selection_options()
 @json_option
 def perft(
     queue: str,
@@ -197,13 +210,14 @@ def perft(
     threads: int,
     rules: NamedRules | None,
     page: int | None,
+    selection: Selection,
     as_json: bool,
 ) -> None:
     """Count the sequences of placements for QUEUE.
 
     For example: minokit perft IOLJSZT --threads 2
     """
-    board = read_position(position, rules, page)[0].board
+    board = read_position(position, rules, page, selection)[0].board
     kinds, start = _native._queue(queue, board.rules), time.perf_counter()
     # A long count is split by its first moves, so that the progress bar has steps to show.
     depth, boards, nodes = min(2, max(0, len(kinds) - 6)) * (len(kinds) <= 64), [board], 0

@@ -19,6 +19,7 @@ from minokit._cli.inputs import (
     threads_option,
 )
 from minokit._cli.output import json_option, note, piece_fields, print_json, print_scene, progress
+from minokit._cli.replays import Selection, selection_options
 from minokit.draw._scene import scene_of
 from minokit.search._solver import solutions as find_solutions
 
@@ -46,6 +47,7 @@ class _Question(NamedTuple):
 @threads_option(os.cpu_count() or 1)
 @rules_option
 @page_option("1")
+@selection_options()
 @json_option
 def solve(
     position: str | None,
@@ -58,6 +60,7 @@ def solve(
     threads: int,
     rules: NamedRules | None,
     page: int | None,
+    selection: Selection,
     as_json: bool,
 ) -> None:
     """Find a perfect clear, or how often there is one.
@@ -71,7 +74,7 @@ def solve(
     given = [text for text in (pieces, option, patterns) if text]
     if len(given) > 1:
         raise click.UsageError("give the pieces once")
-    chosen = read_position(position, rules, page)[0]
+    chosen = read_position(position, rules, page, selection)[0]
     question = _question(chosen, next(iter(given), None), bool(patterns), lines, hold)
     if question.is_pattern and wants_all:
         raise click.UsageError("--all needs a queue, not a pattern")

@@ -4,7 +4,7 @@ It uses only minokit's public names, and exports no public names of its own.
 """
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 import minokit as mk
@@ -40,11 +40,14 @@ def _play(
     return _run(start)
 
 
-def _watch(replay: mk.Replay, name: str) -> mk.Game | None:
-    """Show `replay`, and return its game as it stood when the window closed."""
+def _watch(games: "Sequence[mk.tetrio.Recording]", round_: int, name: str) -> mk.Game | None:
+    """Show `games` from that round, and return the first board's game as it was last seen."""
+    from minokit.demo._screens.match import MatchViewer
     from minokit.demo._screens.replays import Viewer
 
-    return _run(lambda app: app.open(Viewer(app, replay, name)))
+    if len(games) == 1 and not games[0].name and not games[0].differences:
+        return _run(lambda app: app.open(Viewer(app, games[0].replay, name)))
+    return _run(lambda app: app.open(MatchViewer(app, games, round_, name)))
 
 
 def _run(start: Callable[["App"], None]) -> mk.Game | None:

@@ -1,5 +1,7 @@
 """Playing a replay back, by time or piece by piece."""
 
+from collections.abc import Callable
+
 import minokit as mk
 from minokit.demo._session import Session
 
@@ -52,11 +54,7 @@ class Playback:
     def go_to(self, pieces: float) -> None:
         """Go to the moment when that many pieces have locked, or to the end."""
         if pieces <= self.session.pieces:
-            earlier = [
-                checkpoint for checkpoint in self._checkpoints if checkpoint[0].pieces < pieces
-            ]
-            session, self._inputs_played = (earlier or self._checkpoints[:1])[-1]
-            self.session = session.copy()
+            self._rewind(lambda session: session.pieces < pieces)
         stride = float(_SLICE)
         while self.session.pieces < pieces and not self.has_ended:
             if not (ms := min(stride, self._time_to_next_input())):
@@ -67,6 +65,21 @@ class Playback:
                 self.session.call("advance", ms)
                 stride = max(_SLICE, 2 * ms)
             self._save_checkpoint()
+        self._settle()
+
+    def go_to_time(self, ms: float) -> None:
+        """Go to that time of a game that was played in real time, or to the end."""
+        if ms <= self.session.game.time:
+            self._rewind(lambda session: session.game.time < ms)
+        self.run(ms - self.session.game.time)
+        self._settle()
+
+    def _rewind(self, is_early: Callable[[Session], bool]) -> None:
+        earlier = [checkpoint for checkpoint in self._checkpoints if is_early(checkpoint[0])]
+        session, self._inputs_played = (earlier or self._checkpoints[:1])[-1]
+        self.session = session.copy()
+
+    def _settle(self) -> None:
         self._pause_ms, self.session.effects, self.session.sounds = 0, [], set()
 
     def _time_to_next_input(self) -> float:

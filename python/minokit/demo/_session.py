@@ -1,6 +1,7 @@
 """A game, and what the window makes of its events: figures, call-outs, effects and the lens."""
 
 import copy
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
@@ -9,6 +10,7 @@ from minokit import Action
 from minokit.demo._words import call_out
 
 TURNS = (Action.ROTATE_CW, Action.ROTATE_CCW, Action.ROTATE_180)
+_TURN_OF_QUARTERS = {1: Action.ROTATE_CW, 2: Action.ROTATE_180, 3: Action.ROTATE_CCW}
 _SHIFTS = (Action.LEFT, Action.RIGHT, Action.DAS_LEFT, Action.DAS_RIGHT)
 _CALL_OUT_MS = 2500
 _EFFECT_MS = {"clear": 260, "drop": 180, "lock": 130}
@@ -53,6 +55,8 @@ class Session:
         self._call_out: list[str] = []
         self._called_at = 0.0
         self._presses = 0
+        # Whether a shift has been pressed and not yet heard. The NES makes it in the next frame.
+        self._owes_click = False
 
     @property
     def call_out(self) -> list[str]:
@@ -98,10 +102,9 @@ class Session:
         board, piece, was_over = game.board, game.piece, game.over
         action = arguments[0] if method in ("press", "apply") else None
         if piece and action in TURNS:
-            explanation = board.explain(piece, action)
-            if explanation.tests:
-                self.turn = Turn(board, piece, Action(action), explanation)
+            self._note_turn(board, piece, Action(action))
         self._presses += bool(piece and action in (*_SHIFTS, *TURNS))
+        self._owes_click |= method == "press" and action in _SHIFTS
 
         try:
             result = getattr(game, method)(*arguments)
@@ -117,16 +120,31 @@ class Session:
                     board, dropped = game.board, None
                 elif event.type == "hold":
                     self._presses = 0
+                elif piece and event.piece and event.type != "spawn":
+                    self._note_step(board, piece, event.piece)
                 if event.type in ("rotate", "hold", "garbage"):
                     self.sounds.add(event.type)
-            if piece and game.piece and result and action in _SHIFTS:
-                self.sounds.add("move")
+                piece = event.piece
         elif result and game.last_lock and (dropped or method == "place"):
             self._note_lock(game.last_lock, game.time, board, dropped)
         elif result and action == Action.HOLD:
             self._presses = 0
         if game.over and not was_over:
             self.sounds.add("over")
+
+    def _note_turn(self, board: mk.Board, piece: mk.Piece, action: Action) -> None:
+        if (explanation := board.explain(piece, action)).tests:
+            self.turn = Turn(board, piece, action, explanation)
+
+    def _note_step(self, board: mk.Board, before: mk.Piece, after: mk.Piece) -> None:
+        """Follow a move. A clock that has frames may move the piece between a key and its turn."""
+        if quarters := (after.rotation - before.rotation) % 4:
+            # Garbage may have risen in the same call, so that `board` is not the piece's.
+            with suppress(mk.IllegalMoveError):
+                self._note_turn(board, before, _TURN_OF_QUARTERS[quarters])
+        elif self._owes_click and after.x != before.x:
+            self._owes_click = False
+            self.sounds.add("move")
 
     def _note_lock(
         self, lock: mk.Lock, time: float, board: mk.Board, dropped: mk.Piece | None

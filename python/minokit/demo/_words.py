@@ -2,16 +2,20 @@
 
 import minokit as mk
 
-_CLEARS = ("", "SINGLE", "DOUBLE", "TRIPLE", "QUAD")
+_CLEARS = ("", "single", "double", "triple", "quad")
+
+
+def clear_words(lock: mk.Lock) -> list[str]:
+    """Return the names of the spin and of the clear that `lock` has, if any."""
+    spin = f"{'mini ' * (lock.spin == mk.Spin.MINI)}{lock.piece.kind}-spin" if lock.spin else ""
+    clear = _CLEARS[lock.lines] if lock.lines < len(_CLEARS) else f"{lock.lines} lines"
+    return list(filter(None, [spin, clear]))
 
 
 def call_out(lock: mk.Lock) -> list[str]:
     """Return the lines that announce `lock`. A plain lock has none."""
-    words = []
-    if lock.spin:
-        words.append(f"{'MINI ' if lock.spin == mk.Spin.MINI else ''}{lock.piece.kind}-SPIN")
+    words = [name.upper() for name in clear_words(lock)]
     if lock.lines:
-        words.append(_CLEARS[lock.lines] if lock.lines < len(_CLEARS) else f"{lock.lines} LINES")
         if lock.back_to_back > 1:
             words.append(f"B2B ×{lock.back_to_back - 1}")
         if lock.combo > 1:

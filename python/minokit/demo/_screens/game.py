@@ -32,16 +32,17 @@ class GameView(Screen):
         raise NotImplementedError
 
     def stats(self) -> Rows:
-        session = self.session
+        return self.stats_of(self.session)
+
+    def stats_of(self, session: Session) -> Rows:
         return [
             ("SCORE", f"{session.game.score:,}"),
             ("LINES", str(session.game.lines)),
-            *self.rates(),
+            *self.rates(session),
             ("TIME", clock(session.game.time)),
         ]
 
-    def rates(self) -> Rows:
-        session = self.session
+    def rates(self, session: Session) -> Rows:
         return [
             ("PIECES / SECOND", f"{session.rate(session.pieces, 1000):.2f}"),
             ("ATTACK / MINUTE", f"{session.rate(session.attack, 60_000):.1f}"),

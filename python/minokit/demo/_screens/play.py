@@ -86,7 +86,7 @@ class Play(Playing):
             *([] if self.mode.is_race else [("SCORE", f"{game.score:,}")]),
             *([("LEVEL", str(game.level))] if has_levels else []),
             self.mode.progress(),
-            *self.rates(),
+            *self.rates(self.session),
             ("TIME LEFT", clock(limit - game.time))
             if limit < math.inf
             else ("TIME", clock(game.time)),

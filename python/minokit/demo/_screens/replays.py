@@ -16,6 +16,7 @@ from minokit.demo._menu import Item, Menu, draw_page
 from minokit.demo._playback import Playback
 from minokit.demo._playfield import Playfield
 from minokit.demo._screens.game import GameView, Rows
+from minokit.demo._session import Session
 from minokit.demo._setup import files_in
 from minokit.demo._words import shortened
 
@@ -73,9 +74,13 @@ class Viewer(GameView):
     def __init__(self, app: App, replay: mk.Replay, name: str) -> None:
         super().__init__(app)
         self.subheading, self.field = name, Playfield(replay.rules)
-        self._playback = Playback(replay)
-        self.session = self._playback.session
+        self.playback = Playback(replay)
+        self.session = self.playback.session
         self._speed, self._is_paused = _SPEEDS.index(1), False
+
+    @property
+    def has_ended(self) -> bool:
+        return self.playback.has_ended
 
     def keys(self) -> Rows:
         return [
@@ -83,16 +88,19 @@ class Viewer(GameView):
             ("Step a piece", "←  →"),
             ("Speed", "↓  ↑"),
             ("Start, end", "Home  End"),
-            *self.key_rows("lens", "mute"),
+            *self.key_rows(*["lens"] * self.has_lens, "mute"),
             ("Leave", "Escape"),
         ]
 
-    def stats(self) -> Rows:
-        return [("PIECES", str(self.session.pieces)), *super().stats()]
+    def stats_of(self, session: Session) -> Rows:
+        return [("PIECES", str(session.pieces)), *super().stats_of(session)]
+
+    def run(self, ms: float) -> None:
+        self.playback.run(ms)
 
     def advance(self, ms: float) -> None:
         if not self._is_paused:
-            self._playback.run(ms * _SPEEDS[self._speed])
+            self.run(ms * _SPEEDS[self._speed])
         # While the replay is paused, a call-out stays up with the piece that earned it.
         self.age(0 if self._is_paused and not self.session.effects else ms)
 
@@ -101,24 +109,24 @@ class Viewer(GameView):
         if key in _keys.MENU:
             self.navigate(_keys.MENU[key])
         elif key in ("HOME", "END"):
-            self._go_to(0 if key == "HOME" else math.inf)
+            self.go_to(0 if key == "HOME" else math.inf)
         elif key == "SPACE" or command == "pause":
             self.navigate("choose")
         elif command == "restart":
-            self._go_to(0)
+            self.go_to(0)
         else:
             self.run_command(command)
 
     def navigate(self, move: str) -> None:
         if move == "back":
             self.app.close()
-        elif move == "choose" and self._playback.has_ended:
-            self._go_to(0)
+        elif move == "choose" and self.has_ended:
+            self.go_to(0)
             self._is_paused = False
         elif move == "choose":
             self._is_paused = not self._is_paused
         elif move in ("left", "right"):
-            self._go_to(self.session.pieces + (1 if move == "right" else -1))
+            self.go_to(self.session.pieces + (1 if move == "right" else -1))
             self._is_paused = True
         elif move in ("up", "down"):
             self._speed = min(max(self._speed + (1 if move == "up" else -1), 0), len(_SPEEDS) - 1)
@@ -129,13 +137,13 @@ class Viewer(GameView):
     def draw_game(self, canvas: Canvas) -> None:
         super().draw_game(canvas)
         canvas.layer = Layer.EFFECTS
-        state = "Ended" if self._playback.has_ended else "Paused" if self._is_paused else "Playing"
+        state = "Ended" if self.has_ended else "Paused" if self._is_paused else "Playing"
         canvas.text(state, 28, 122, 17, colours.CALL_OUT, bold=True)
         canvas.text(f"{_SPEEDS[self._speed]}× speed", 228, 122, 15, align="right")
         canvas.rect(28, 142, 200, 6, colours.SELECTED)
-        canvas.rect(28, 142, 200 * self._playback.progress, 6, colours.CALL_OUT)
+        canvas.rect(28, 142, 200 * self.playback.progress, 6, colours.CALL_OUT)
 
-    def _go_to(self, pieces: float) -> None:
-        self._playback.go_to(pieces)
-        self.session = self._playback.session
+    def go_to(self, pieces: float) -> None:
+        self.playback.go_to(pieces)
+        self.session = self.playback.session
         self.age(0)

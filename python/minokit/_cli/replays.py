@@ -1,0 +1,103 @@
+"""Replay files as arguments: minokit's own and TETR.IO's, and the choice of a round and a player."""
+
+import functools
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+import minokit as mk
+from minokit import _files, _native, tetrio
+from minokit._cli.output import warn
+from minokit.tetrio import Recording
+
+_OURS = re.compile(r'"format"\s*:\s*"minokit-replay"')
+_TETRIO_NAME = re.compile(r"\.ttrm?(\.gz)?$", re.IGNORECASE)
+
+
+class Selection(NamedTuple):
+    """What `--round` and `--player` ask for."""
+
+    round: int | None = None
+    player: str | None = None
+
+    def among(self, games: list[Recording]) -> list[Recording]:
+        """Return those of `games` that it allows. There is at least one."""
+        last = games[-1].round + 1
+        if not (games := [game for game in games if self.round in (None, game.round + 1)]):
+            raise ValueError(f"there is no round {self.round}; the last is {last}")
+        if self.player is None:
+            return games
+        named = [game for game in games if game.name.casefold() == self.player.casefold()]
+        if chosen := named or [game for game in games if str(game.player + 1) == self.player]:
+            return chosen
+        first = [game for game in games if game.round == games[0].round]
+        choices = ", ".join(f"{game.player + 1} {game.name:.40}".strip() for game in first)
+        raise ValueError(f"there is no player {self.player!r:.40}; choose from {choices}")
+
+
+def selection_options(
+    rounds: str = "1", players: str = "1"
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Return a decorator that gives a command a `selection`. The arguments word its defaults."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @click.option(
+            "--round",
+            "round_",
+            type=click.IntRange(1),
+            metavar="N",
+            help=f"The round of a TETR.IO match, from 1.  [default: {rounds}]",
+        )
+        @click.option(
+            "--player", metavar="NAME|N", help=f"Its player: a name, 1 or 2.  [default: {players}]"
+        )
+        @functools.wraps(command)
+        def with_selection(round_: int | None, player: str | None, **others: Any) -> None:
+            command(selection=Selection(round_, player), **others)
+
+        return with_selection
+
+    return decorate
+
+
+@contextmanager
+def reading(name: str | os.PathLike[str]) -> Iterator[None]:
+    """Report a failure as one of the file called `name`."""
+    try:
+        yield
+    except OSError as error:
+        raise click.ClickException(f"cannot read {name}: {error.strerror}") from None
+    except ValueError as error:
+        raise click.ClickException(f"{name}: {error}") from None
+
+
+def is_replay(name: str, text: str) -> bool:
+    return '"minokit-replay"' in text or _is_tetrio(name, text)
+
+
+def games_in(name: str, text: str) -> list[Recording]:
+    """Return the games in the `text` of a replay file. Ours has one, with no player's name."""
+    if _is_tetrio(name, text):
+        return tetrio._from_text(text)
+    return [Recording(0, 0, "", mk.Replay.from_json(text), None, (), "{}")]
+
+
+def load_games(path: Path) -> list[Recording]:
+    limit = _native._MAX_TETRIO if _TETRIO_NAME.search(path.name) else _native._MAX_REPLAY
+    return games_in(path.name, _files.read_text(path, limit))
+
+
+def warn_of_differences(name: str | Path, games: list[Recording]) -> None:
+    for game in games:
+        if game.differences:
+            warn(f"{name}: {tetrio._mismatch(game)}")
+
+
+def _is_tetrio(name: str, text: str) -> bool:
+    has_events = text.lstrip().startswith("{") and '"events"' in text
+    return bool(_TETRIO_NAME.search(name) or has_events) and not _OURS.search(text)

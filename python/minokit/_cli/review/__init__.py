@@ -1,0 +1,101 @@
+"""The `review` command."""
+
+from pathlib import Path
+
+import click
+
+import minokit as mk
+from minokit import _files
+from minokit._cli.output import json_option, print_json, progress, warn
+from minokit._cli.replays import (
+    Selection,
+    load_games,
+    reading,
+    selection_options,
+    warn_of_differences,
+)
+from minokit._cli.review import page, text
+from minokit._cli.review.report import Report, Round, reports_of
+from minokit.draw._scene import inert
+from minokit.search._bot import MOST_NODES
+from minokit.search._review import NODES
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
+@selection_options(rounds="all", players="both")
+@click.option(
+    "--moves",
+    type=click.IntRange(0, 1000),
+    default=5,
+    metavar="N",
+    help="List this many of each player's costliest moves.  [default: 5]",
+)
+@click.option(
+    "--nodes",
+    type=click.IntRange(0, MOST_NODES),
+    default=NODES,
+    metavar="N",
+    help=f"The moves that the bot tries in each search.  [default: {NODES}]",
+)
+@click.option(
+    "--html",
+    "--output",
+    "-o",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also write a page with the boards and a chart to this file.",
+)
+@json_option
+def review(
+    files: tuple[Path, ...],
+    selection: Selection,
+    moves: int,
+    nodes: int,
+    html: Path | None,
+    as_json: bool,
+) -> None:
+    """Sum up each player's games, and find their costliest moves.
+
+    FILES are replays: minokit's own, or TETR.IO's .ttr and .ttrm. If one cannot be read, or does
+    not give its recorded result, the others are still reviewed and the exit status is 1.
+
+    For example: minokit review match.ttrm --html review.html
+    """
+    if html and html.exists() and any(file.exists() and html.samefile(file) for file in files):
+        raise click.UsageError(f"the page would overwrite the replay {html}")
+    reports, failures = list[Report](), list[click.ClickException]()
+    for number, file in enumerate(files, 1):
+        label = inert(file.name[-30:]) + f" ({number} of {len(files)})" * (len(files) > 1)
+        try:
+            with reading(file):
+                games = selection.among(load_games(file))
+                warn_of_differences(file, games)
+                reports += reports_of(file, _reviewed(games, nodes, label), moves)
+        except click.ClickException as error:
+            if len(files) == 1:
+                raise
+            warn(error.format_message())
+            failures.append(error)
+    if as_json:
+        print_json([text.fields_of(report) for report in reports])
+    elif reports:
+        click.echo("\n\n".join(map(text.summary_of, reports)))
+    if html and reports:
+        _files.write(html, page.html_of(reports).encode())
+    if failures:
+        raise click.ClickException(f"{len(failures)} of {len(files)} files were not reviewed")
+    if any(report.differences for report in reports):
+        raise click.exceptions.Exit(1)
+
+
+def _reviewed(games: list[mk.tetrio.Recording], nodes: int, label: str) -> list[Round]:
+    rounds = list[Round]()
+    with progress(label, 100 * len(games)) as bar:
+
+        def show(done: int, total: int) -> None:
+            bar.update(100 * len(rounds) + 100 * done // total - bar.n)
+
+        bar.bar_format = "{l_bar}{bar}| {elapsed}<{remaining}"
+        for game in games:
+            rounds.append(Round(game, mk.search.review(game.replay, nodes=nodes, progress=show)))
+    return rounds

@@ -1,0 +1,151 @@
+"""One player's reviewed games, summed up."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import minokit as mk
+from minokit.demo._words import clear_words, clock
+from minokit.search import ReviewedMove
+
+_FUMEN_ROWS = 23
+
+
+class Round(NamedTuple):
+    game: mk.tetrio.Recording
+    moves: list[ReviewedMove]
+
+
+class Mistake(NamedTuple):
+    """A move that the bot would not have made. `round` and `number`, the piece's, count from 1."""
+
+    round: int
+    number: int
+    move: ReviewedMove
+
+    @property
+    def link(self) -> str | None:
+        """A fumen link with a page for each of the two moves, if a fumen can hold them."""
+        move = self.move
+        board, pieces = move.board, {"Played": move.played, "The bot's move": move.best}
+        top = max(len(board.rows), *(y + 1 for piece in pieces.values() for _, y in piece.cells))
+        with suppress(ValueError):
+            # A fumen has fewer rows than a board, and those at the bottom matter least.
+            if (cut := top - _FUMEN_ROWS) > 0:
+                board = mk.Board.from_text("/".join(str(board).split()[:-cut]), board.rules)
+                pieces = {
+                    f"{words} (without the bottom {cut} rows)": board.piece_on(
+                        piece.kind, [(x, y - cut) for x, y in piece.cells]
+                    )
+                    for words, piece in pieces.items()
+                }
+            pages = [mk.fumen.Page(board, piece, words) for words, piece in pieces.items()]
+            return f"https://fumen.zui.jp/?{mk.fumen.encode(pages)}"
+        return None
+
+
+class Curve(NamedTuple):
+    """The height of the stack before each piece of a round, at the time when that piece locked."""
+
+    round: int
+    reason: str | None
+    rows: int
+    points: list[tuple[float, int]]
+
+
+@dataclass(frozen=True)
+class Report:
+    """It keeps only the moves that it shows, so that many files can be reviewed."""
+
+    file: str
+    name: str
+    pieces: int
+    seconds: float
+    attack: int
+    loss: float
+    finesse_faults: int
+    clears: dict[str, int]
+    costliest: list[Mistake]
+    curves: list[Curve]
+    differences: list[str]
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} in {self.file}" if self.name else self.file
+
+    @property
+    def rates(self) -> dict[str, float | None]:
+        """Each is `None` if there is nothing to divide by, as in a game that took no time."""
+        shares = {
+            "pieces_per_second": (self.pieces, self.seconds),
+            "attack_per_minute": (60 * self.attack, self.seconds),
+            "attack_per_piece": (self.attack, self.pieces),
+            "loss_per_piece": (self.loss, self.pieces),
+        }
+        return {name: part / whole if whole else None for name, (part, whole) in shares.items()}
+
+    @property
+    def figures(self) -> dict[str, str]:
+        """The totals and the rates, by their captions."""
+        rates = {
+            name.replace("_per_", " a "): "-" if rate is None else f"{rate:.2f}"
+            for name, rate in self.rates.items()
+        }
+        return {
+            "games": str(len(self.curves)),
+            "time": clock(1000 * self.seconds, 1),
+            "pieces": str(self.pieces),
+            **rates,
+            "finesse faults": str(self.finesse_faults),
+        }
+
+    def place_of(self, mistake: Mistake) -> str:
+        time = f" at {clock(mistake.move.time, 1)}" * (self.seconds > 0)
+        is_match = len(self.curves) > 1 or mistake.round > 1
+        return f"round {mistake.round}, " * is_match + f"piece {mistake.number}{time}"
+
+
+def reports_of(file: Path, rounds: list[Round], mistakes: int) -> list[Report]:
+    """Return a report for each player. Players are told apart by name, or else by their order."""
+    players, seats = dict[tuple[str, int], list[Round]](), Counter[tuple[int, str]]()
+    for played in rounds:
+        seats[seat := (played.game.round, played.game.name)] += 1
+        players.setdefault((played.game.name, seats[seat]), []).append(played)
+    return [_report(file, own, mistakes) for own in players.values()]
+
+
+def _report(file: Path, rounds: list[Round], most: int) -> Report:
+    moves = [move for _, own in rounds for move in own]
+    clears = Counter(" ".join(clear_words(move.lock)) for move in moves if move.lock.lines)
+    clears += Counter("all clear" for move in moves if move.lock.perfect_clear)
+    mistakes = [
+        Mistake(game.round + 1, number, move)
+        for game, own in rounds
+        for number, move in enumerate(own, 1)
+        if move.loss
+    ]
+    return Report(
+        file=str(file),
+        name=rounds[0].game.name,
+        pieces=len(moves),
+        seconds=sum(game.replay.duration - game.replay.start().time for game, _ in rounds) / 1000,
+        attack=sum(move.lock.attack for move in moves),
+        loss=sum(move.loss for move in moves),
+        finesse_faults=sum(move.finesse_fault for move in moves),
+        clears=dict(clears.most_common()),
+        costliest=sorted(mistakes, key=lambda mistake: -mistake.move.loss)[:most],
+        curves=[
+            Curve(
+                game.round + 1,
+                game.reason,
+                game.replay.rules.visible_rows,
+                [(move.time, len(move.board.rows)) for move in own],
+            )
+            for game, own in rounds
+        ],
+        differences=[
+            f"round {game.round + 1}, {words}" for game, _ in rounds for words in game.differences
+        ],
+    )
