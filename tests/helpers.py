@@ -16,6 +16,16 @@ from minokit._cli import main
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
+# The `tetrio` preset as the stored samples have it.
+FIRST_TETRIO = mk.Rules(
+    "tetrio",
+    top={"push_out": True, "garbage_before_lock_out": False},
+    timing={"clock": "continuous"},
+    controls={"drop_first": False, "safe_lock": False},
+    score={"system": "guideline", "perfect_clears": [0, 800, 1200, 1800, 2000]},
+    attack={"perfect_clear_rounds_down": False, "ramp_by_frames": False},
+    garbage={"cancels_in_flight": False},
+)
 TSD = "XX......../X...XXXXXX/XX.XXXXXXX"
 
 
@@ -101,10 +111,20 @@ def times(events, wanted):
     return [event.time for event in events if event.type == wanted]
 
 
+def frames(events, wanted, frame):
+    counts = [time / frame for time in times(events, wanted)]
+    assert counts == pytest.approx([round(count) for count in counts], abs=1e-6)
+    return [round(count) for count in counts]
+
+
+def at_level(preset, level, **options):
+    return mk.Rules(preset, levels={"start": level}, **options)
+
+
 def snapshot(game):
     """Return all that can be seen of a game."""
     names = "rules seed handling board piece ghost held queue score lines level over can_hold"
-    names += " combo back_to_back incoming time last_lock lock_progress"
+    names += " combo back_to_back incoming attacks time last_lock lock_progress"
     return {name: getattr(game, name) for name in names.split()}
 
 

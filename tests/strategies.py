@@ -129,13 +129,20 @@ handlings = st.builds(
     arr=st.just(0) | st.floats(1, 80),
     soft_drop_factor=st.floats(1, 60) | st.just(float("inf")),
     das_cut=st.floats(0, 60),
+    das_cancel=st.booleans(),
+    drop_first=st.booleans(),
+    safe_lock=st.booleans(),
 )
 
 
 @st.composite
 def games(draw):
-    """A new game under any preset, being recorded."""
+    """A new game under any preset and any clock, being recorded."""
     rules = mk.Rules(draw(presets), levels={"start": draw(st.sampled_from([1, 1, 9, 19, 300]))})
+    if clock := draw(st.sampled_from([None, None, "continuous", "tetrio", "nes"])):
+        rules = rules.replace(timing={"clock": clock})
+    if rules.timing["clock"] == "tetrio" and draw(st.booleans()):
+        rules = rules.replace(garbage={"entry": "continuous", "messiness_within": 0.3})
     handling = draw(st.none() | handlings)
     return mk.Game(rules, seed=draw(seeds), handling=handling, record=True)
 
@@ -150,6 +157,9 @@ def random_calls(rng, count):
         (2, lambda: ("apply", rng.choice(list(mk.Action)))),
         (2, lambda: ("place", rng.randrange(100))),
         (0.5, lambda: ("receive", rng.randint(1, 3))),
+        (0.2, lambda: ("receive", 2, rng.randrange(4))),
+        (0.3, lambda: ("announce", rng.randint(1, 3), None, rng.choice([None, 0, 2]))),
+        (0.3, lambda: ("confirm", rng.randint(0, 1))),
         (0.2, lambda: ("add_garbage", 1, rng.randrange(4))),
     ]
     weights, choices = zip(*makers, strict=True)
@@ -163,7 +173,9 @@ def play(game, calls):
     """Make `calls`, and return what they returned. "place" picks one of the lowest placements."""
     results = []
     for name, *arguments in calls:
-        if name != "place":
+        if name == "confirm":
+            game.confirm(max(1, game.announce(1) - arguments[0]))
+        elif name != "place":
             results.append(getattr(game, name)(*arguments))
         elif lowest := sorted(game.placements(), key=lambda piece: piece.y)[:6]:
             results.append(game.place(lowest[arguments[0] % len(lowest)]))

@@ -57,9 +57,8 @@ def _library():
         elif isinstance(value, type) and issubclass(value, Exception):
             yield f"{name} is a {value.__base__.__name__}"
         elif dataclasses.is_dataclass(value):
-            yield from (
-                f"{name}.{field}" for field in [*value.__dataclass_fields__, *members(value)]
-            )
+            fields = [field for field in value.__dataclass_fields__ if field[0] != "_"]
+            yield from (f"{name}.{field}" for field in [*fields, *members(value)])
         elif isinstance(value, type):
             yield from _call(name, value)
             for member in members(value):

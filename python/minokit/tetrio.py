@@ -30,7 +30,7 @@ class Recording:
     replay: Replay
     reason: str | None
     differences: tuple[str, ...]
-    _statistics: str = field(repr=False)
+    _statistics: str = field(repr=False, compare=False)
 
     @property
     def recorded(self) -> dict[str, Any]:
@@ -58,12 +58,8 @@ def load(path: str | os.PathLike[str]) -> list[Recording]:
 
 
 def _from_text(text: str) -> list[Recording]:
-    return [
-        Recording(round_, player, name, replay, reason, tuple(differences), statistics)
-        for round_, player, name, replay, reason, differences, statistics in _native._recordings(
-            text
-        )
-    ]
+    found = _native._recordings(text)
+    return [Recording(*fields, tuple(differences), stats) for fields, differences, stats in found]
 
 
 def _mismatch(recording: Recording) -> str:

@@ -1,6 +1,6 @@
 """Write the starting inputs of each fuzz target into corpus/.
 
-The first byte of an input chooses the rules.
+For most targets, the first byte of an input chooses the rules.
 """
 
 import json
@@ -22,6 +22,7 @@ def played(rules: str) -> mk.Game:
     game = mk.Game(board=board, seed=1, queue="TI", held="O", record=True)
     game.place(game.placements()[0])
     game.receive(3)
+    game.confirm(game.announce(2, 1, 0))
     game.add_garbage(1, 2)
     game.charge(Action.LEFT)
     for action in (Action.ROTATE_CW, Action.SOFT_DROP, Action.HOLD):
@@ -97,6 +98,48 @@ def texts(rules: str) -> dict[str, list[str]]:
     }
 
 
+def tetrio_files(seed: int) -> list[object]:
+    """Return a short game of random keys in each layout, alone and as a match."""
+    rng, events = random.Random(seed), list[dict[str, object]]()
+    keys = "moveLeft moveRight softDrop hardDrop hardDrop rotateCW rotate180 hold undo"
+    for frame in sorted(rng.choices(range(200), k=20)):
+        attack = {"type": "garbage", "amt": 3, "cid": 1, "ackiid": 0, "column": seed % 10}
+        kind, data = rng.choice(
+            [
+                (kind, {"key": rng.choice(keys.split()), "subframe": 0.3})
+                for kind in ("keydown", "keydown", "keyup")
+            ]
+            + [
+                (
+                    "ige",
+                    {"type": rng.choice(["interaction", "interaction_confirm"]), "data": attack},
+                )
+            ]
+        )
+        events.append({"frame": frame, "type": kind, "data": data})
+    handling = {"das": 5.5, "arr": 0.2, "dcd": 1, "sdf": 41, "safelock": True, "irs": "hold"}
+    extras = {
+        "g": 0.2,
+        "levels": True,
+        "boardheight": 4,
+        "garbageentry": "continuous",
+        "locktime": 1,
+    }
+    extras |= {"messiness_inner": 0.5, "lockresets": 1, "hasgarbage": True, "garbagespeed": 0}
+    options = {"version": rng.choice([15, 18, 19]), "seed": seed, "handling": handling}
+    options |= dict(rng.sample([*extras.items()], 3))
+    result = {"stats": {"score": 5}, "gameoverreason": "topout", "game": {"board": [[None, "t"]]}}
+    current = {"frames": 200, "events": events, "options": options, "results": result}
+    first = {"frame": 0, "type": "full", "data": {"options": options}}
+    older = {"events": [first, *events, {"frame": 200, "type": "end", "data": {"export": result}}]}
+    return [
+        {"ts": "2025-01-01", "users": [{"username": "a"}], "replay": current},
+        {"replay": {"rounds": [[{"replay": current}]]}},
+        {"user": {"username": "a"}, "data": older},
+        {"data": [{"replays": [older]}]},
+    ]
+
+
 def main() -> None:
     seeds = {
         "rules": [
@@ -104,6 +147,7 @@ def main() -> None:
             for pattern in ("rust/core/presets/*.toml", "examples/*.toml")
             for path in HERE.parents[1].glob(pattern)
         ],
+        "tetrio": [json.dumps(file).encode() for seed in range(20) for file in tetrio_files(seed)],
         "play": [random.Random(seed).randbytes(160) for seed in range(100)],
     }
     for number, rules in enumerate(mk.Rules.presets()):

@@ -6,8 +6,10 @@ import minokit as mk
 from minokit import Action
 from minokit.demo._app import App
 from minokit.demo._canvas import Canvas
+from minokit.demo._screens.match import MatchViewer
 from minokit.demo._screens.title import Title
 from minokit.demo._setup import Setup
+from tetrio_files import saved
 
 # With seed 29 these pieces, L O I J Z S, build a slot for the T that follows them.
 OPENER = (
@@ -71,6 +73,11 @@ class Player:
         setup = Setup(name, mk.Rules(rules), seed, queue)
         self.app.screens[:] = [Title(self.app, setup.starting_from(page) if page else setup)]
         self.screen.start(mode, drill)
+        return self
+
+    def watch_match(self, file):
+        games = mk.tetrio.load(saved(file, self.home / "match.ttrm"))
+        self.app.open(MatchViewer(self.app, games, 0, "match"))
         return self
 
     def tap(self, keys, ms=0):

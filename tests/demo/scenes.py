@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 import minokit as mk
+import tetrio_files
 from minokit.demo._drills import DRILLS
 from player import OPENER, Player
 
@@ -44,6 +45,7 @@ SCENES = {
     "pause": (lambda p: p.start("dig", seed=1).stack(6).tap("P"), "Paused"),
     "results": (lambda p: sprint(p).choose("Save the replay"), "Finished"),
     "replay": (lambda p: sprint(p).choose("Watch the replay").wait(9000).tap("L RIGHT"), "Paused"),
+    "match": (lambda p: p.watch_match(tetrio_files.match()).wait(5000), "Round 1 of 2"),
     "replays": (
         lambda p: sprint(p).choose("Save the replay").choose("Main menu").choose("Replays"),
         "-sprint",

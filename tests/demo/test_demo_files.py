@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 import minokit as mk
-from helpers import DATA, ROOT
+from helpers import DATA, FIRST_TETRIO, ROOT
 from player import Player
 
 FILES = ["config/settings.json", "data/records.json"]
@@ -140,7 +140,7 @@ def test_a_record_that_cannot_be_used_is_told_of_and_costs_no_other(tmp_path):
 
 
 def test_a_best_under_the_players_own_rules_survives_a_fix_to_their_preset(tmp_path):
-    earlier = mk.Rules("tetrio", width=8, attack={"perfect_clear_rounds_down": False})
+    earlier = FIRST_TETRIO.replace(width=8)
     Player(tmp_path).app.records.offer("sprint", earlier, True, 50_000)
     assert Player(tmp_path).app.records.best("sprint", mk.Rules("tetrio", width=8), True) == 50_000
 

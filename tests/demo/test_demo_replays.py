@@ -3,8 +3,10 @@
 import pytest
 
 import minokit as mk
+import tetrio_files
 from minokit.demo._playback import Playback
 from minokit.demo._screens.replays import Viewer
+from minokit.demo._session import Session
 from player import Player
 
 
@@ -71,3 +73,29 @@ def test_stepping_finds_each_lock_in_one_long_wait():
         playback.go_to(count)
         assert 0 <= playback.session.game.time - time <= 16
     assert playback.has_ended
+
+
+def test_a_match_shows_both_boards_at_one_time(player):
+    player.watch_match(tetrio_files.match())
+    assert {"alice", "bob", "Round 1 of 2"} <= {*player.wait(3000).look().texts}
+
+    def boards():
+        return [playback.session.game.board for playback in player.screen._playbacks]
+
+    for keys in ["", "LEFT " * 9, "RIGHT RIGHT", "HOME", "END"]:
+        time = player.tap(keys).game.time
+        assert boards() == [game.replay.play(until=time).board for game in tetrio_files.games(1)]
+    player.tap("PAGEDOWN PAGEDOWN END")
+    assert boards() == [game.board for game in tetrio_files.games(2)]
+    assert "alice wins" in player.read()
+
+
+@pytest.mark.parametrize("rules", ["nes", "tetrio"])
+def test_the_lens_shows_a_turn_from_where_its_clock_made_it(rules):
+    session = Session(mk.Game(rules, queue="T"))
+    session.call("press", mk.Action.LEFT)
+    session.call("advance", 170 if rules == "tetrio" else 0)
+    session.call("press", mk.Action.ROTATE_CW)
+    session.call("advance", 17 if rules == "nes" else 0)
+    assert session.turn.explanation.piece == session.game.piece
+    assert {"move", "rotate"} <= session.sounds

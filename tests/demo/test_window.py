@@ -194,9 +194,8 @@ def test_the_mouse_paints_in_a_resized_window(desktop):
 
 
 def test_every_screen_is_drawn(desktop):
-    result = python(
-        ROOT / "tests" / "demo" / "scenes.py", desktop.home, 800, 480, env=desktop.environment
-    )
+    environment = desktop.environment | {"PYTHONPATH": str(ROOT / "tests")}
+    result = python(ROOT / "tests" / "demo" / "scenes.py", desktop.home, 800, 480, env=environment)
     assert result.returncode == 0, result.stderr
     pictures = [Image.open(desktop.home / f"{name}.png").convert("RGB") for name in SCENES]
     assert len({picture.tobytes() for picture in pictures}) == len(SCENES)

@@ -1,4 +1,4 @@
-"""Hypothesis drives a `Game` beside the reference model, by every call, under every preset."""
+"""Hypothesis drives a `Game` beside the reference model, by every call, under every clock."""
 
 import pickle
 from dataclasses import dataclass
@@ -11,7 +11,8 @@ import minokit as mk
 import strategies
 from helpers import filled, outcome
 from reference import game as reference
-from strategies import actions, randoms
+from reference import nes, tetrio
+from strategies import actions, presets, randoms
 
 
 @dataclass
@@ -24,13 +25,14 @@ class Setup:
     board: mk.Board
 
 
-def random_setup(preset, rng):
+def continuous_setup(preset, rng):
     """Keep the preset's pieces, score, attack and top-out, with timings in whole milliseconds."""
     flip = [False, True]
     rules = mk.Rules(
         preset,
         width=rng.choice([4, 4, 5, 10]),
         timing={
+            "clock": "continuous",
             "gravity": rng.choice([0, 7, 40, 200, 1000]),
             "lock": rng.choice(["extended", "extended", "infinite", "classic", "gravity"]),
             "lock_delay": rng.choice([60, 500]),
@@ -57,18 +59,60 @@ def random_setup(preset, rng):
         soft_drop_interval=rng.choice([0, 10, 50]),
         das_cut=rng.choice([0, 25]),
     )
+    return with_a_stack(preset, rules, handling, rng)
+
+
+def tetrio_setup(preset, rng):
+    rules = mk.Rules(
+        preset,
+        width=rng.choice([4, 5, 10]),
+        timing={
+            "frame_rate": 1000 // tetrio.FRAME,
+            "gravity": rng.choice(["0G", "0.02G", "0.02G", "0.3G", "1G", "3.7G", "20G"]),
+            "ramp": 0,
+            "lock_delay": rng.choice([50, 300]),
+            "lock_resets": rng.choice([1, 3, 15]),
+            "gravity_first": rng.random() < 0.7,
+            "round_height": rng.random() < 0.7,
+        },
+        controls={name: rng.random() < 0.4 for name in ("initial_turn", "initial_hold")},
+        garbage={"delay": rng.choice([0, 150])},
+    )
+    handling = mk.Handling(
+        das=rng.choice([10, 55, 100]),
+        arr=rng.choice([0, 3, 20]),
+        soft_drop_factor=rng.choice([6, 39, float("inf")]),
+        das_cut=rng.choice([0, 8, 21]),
+        **{name: rng.random() < 0.5 for name in ("das_cancel", "drop_first", "safe_lock")},
+    )
+    return with_a_stack(preset, rules, handling, rng)
+
+
+def nes_setup(preset, rng):
+    timing = {
+        "frame_rate": 1000 // nes.FRAME,
+        "gravity": rng.choice(["1f", "2f", "3f", "8f"]),
+        "first_fall": rng.choice([0, 0, 960]),
+    }
+    rules = mk.Rules(preset, width=rng.choice([4, 4, 5, 10]), timing=timing)
+    das, arr = rng.choice([(160, 60), (40, 20)])
+    return with_a_stack(preset, rules, mk.Handling(das=das, arr=arr, soft_drop_interval=20), rng)
+
+
+def with_a_stack(preset, rules, handling, rng):
     well = rng.randrange(rules.width)
-    rows = range(rng.choice([0, 0, 4, 12]))
+    rows = range(rng.choice([0, 0, 4, 12, 17]))
     cells = {(x, y): "X" for x in range(rules.width) for y in rows if x != well}
     return Setup(preset, rules, handling, mk.Board(rules).replace(cells))
 
 
 class GameBesideModel(RuleBasedStateMachine):
-    @initialize(setup=st.builds(random_setup, strategies.presets, randoms), seed=strategies.seeds)
+    Model, keys = reference.Game, tuple(mk.Action)
+
     def start(self, setup, seed):
         self.setup = setup
-        self.game = mk.Game(board=setup.board, handling=setup.handling, seed=seed)
-        self.model = reference.Game(
+        self.game = mk.Game(board=setup.board, handling=setup.handling, seed=seed, record=True)
+        self.model = self.Model(
             setup.preset, setup.rules, setup.handling, seed, filled(setup.board)
         )
 
@@ -79,11 +123,13 @@ class GameBesideModel(RuleBasedStateMachine):
 
     @rule(action=actions)
     def press(self, action):
-        self.timed("press", action, action.name)
+        key = self.keys[action % len(self.keys)]
+        self.timed("press", key, key.name)
 
     @rule(action=actions)
     def release(self, action):
-        self.timed("release", action, action.name)
+        key = self.keys[action % len(self.keys)]
+        self.timed("release", key, key.name)
 
     @rule(action=actions, ms=st.sampled_from([0, 10, 40, 100, 150]))
     def hold_down(self, action, ms):
@@ -91,7 +137,7 @@ class GameBesideModel(RuleBasedStateMachine):
         self.advance(ms)
         self.release(action)
 
-    @rule(ms=st.sampled_from([1, 10, 20, 40, 60, 100, 500]))
+    @rule(ms=st.sampled_from([1, 3, 10, 17, 20, 40, 60, 100, 500]))
     def advance(self, ms):
         self.timed("advance", ms, ms)
 
@@ -127,9 +173,13 @@ class GameBesideModel(RuleBasedStateMachine):
         self.game.add_garbage(rows, hole)
         self.model.add_garbage(rows, hole)
 
-    @rule(by_pickle=st.booleans())
-    def swap_for_a_copy(self, by_pickle):
-        self.game = pickle.loads(pickle.dumps(self.game)) if by_pickle else self.game.copy()
+    @rule(way=st.sampled_from(["copy", "pickle", "replay"]))
+    def swap_for_a_copy(self, way):
+        self.game = {
+            "copy": self.game.copy,
+            "pickle": lambda: pickle.loads(pickle.dumps(self.game)),
+            "replay": lambda: mk.Replay.from_json(self.game.replay.to_json()).play(),
+        }[way]()
 
     @precondition(lambda self: self.game.over)
     @rule(seed=strategies.seeds)
@@ -160,5 +210,27 @@ class GameBesideModel(RuleBasedStateMachine):
         assert seen == model.last_lock
 
 
-TestGameBesideModel = GameBesideModel.TestCase
-TestGameBesideModel.settings = settings(stateful_step_count=40)
+class Continuous(GameBesideModel):
+    @initialize(setup=st.builds(continuous_setup, presets, randoms), seed=strategies.seeds)
+    def begin(self, setup, seed):
+        self.start(setup, seed)
+
+
+class Tetrio(GameBesideModel):
+    Model, setups = tetrio.TetrioGame, st.sampled_from(["tetrio", "tetrio-s1"])
+
+    @initialize(setup=st.builds(tetrio_setup, setups, randoms), seed=strategies.seeds)
+    def begin(self, setup, seed):
+        self.start(setup, seed)
+
+
+class Nes(GameBesideModel):
+    Model, keys = nes.NesGame, tuple(mk.Action[name] for name in nes.KEYS)
+
+    @initialize(setup=st.builds(nes_setup, st.just("nes"), randoms), seed=strategies.seeds)
+    def begin(self, setup, seed):
+        self.start(setup, seed)
+
+
+TestContinuous, TestTetrio, TestNes = Continuous.TestCase, Tetrio.TestCase, Nes.TestCase
+TestContinuous.settings = TestTetrio.settings = TestNes.settings = settings(stateful_step_count=40)

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 import minokit as mk
-from helpers import DATA, TSD, game_on
+from helpers import DATA, FIRST_TETRIO, TSD, game_on
 from minokit import Action, IllegalMoveError, ParseError, Position
 
 BOARD = mk.Board.from_text(TSD)
@@ -29,10 +29,11 @@ EVERYTHING = {
     "unknown_rows": 1,
     "over": False,
 }
+SAMPLE_RULES = FIRST_TETRIO.replace(attack={"perfect_clear_rounds_down": True})
 
 
-def sample():
-    board = mk.Board.from_text("XXXXXXXXX./........../........../JJJ..XXXX./XXXXXXXXXX", "tetrio")
+def sample(rules="tetrio"):
+    board = mk.Board.from_text("XXXXXXXXX./........../........../JJJ..XXXX./XXXXXXXXXX", rules)
     return Position(board, "TIOS", incoming=[2, (3, 9)], **EVERYTHING)
 
 
@@ -57,7 +58,7 @@ def test_it_is_a_value(position):
 
 def test_the_version_2_samples_open_and_go_on():
     position, game, games = pickle.loads((DATA / "version-2" / "values.pickle").read_bytes())
-    expected = sample().children()[0]
+    expected = sample(SAMPLE_RULES).children()[0]
     assert (repr(position), position.last_lock) == (repr(expected), expected.last_lock)
     for stored in game, games[0], mk.Replay.load(DATA / "version-2" / "replay.json").play():
         twin = sample_game()
@@ -67,7 +68,7 @@ def test_the_version_2_samples_open_and_go_on():
 
 
 def sample_game():
-    game = mk.Game.from_position(sample(), seed=2**64 - 1, record=True)
+    game = mk.Game.from_position(sample(SAMPLE_RULES), seed=2**64 - 1, record=True)
     game.press(Action.LEFT)
     game.advance(50)
     return game

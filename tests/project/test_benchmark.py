@@ -7,6 +7,7 @@ import sys
 import pytest
 
 import minokit as mk
+import tetrio_files
 from helpers import ROOT, TSD, python
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="the stand-in peer is a script")
@@ -48,3 +49,11 @@ def test_the_example_bot_is_timed_beside_an_earlier_one(tmp_path):
     assert "| `examples/bot.py`, for each move tried | the earlier minokit |" in result.stdout, (
         result
     )
+
+
+def test_replays_are_timed_beside_a_peer_that_counts_their_games(tmp_path):
+    file = tetrio_files.saved(tetrio_files.match(), tmp_path / "match.ttrm")
+    result = python(
+        ROOT / "benchmarks" / "replays.py", file, "--peer", stand_in(tmp_path / "peer", 4)
+    )
+    assert "| Reading and playing replays | peer |" in result.stdout, result

@@ -11,7 +11,8 @@ import pytest
 from distributed import LocalCluster
 
 import minokit as mk
-from helpers import ROOT, commands, python, run
+import tetrio_files
+from helpers import ROOT, commands, filled, python, run
 from strategies import SPIN_RULES
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -26,12 +27,14 @@ def blocks(page, language):
 )
 def test_a_pages_code_runs_and_prints_what_it_shows(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
+    tetrio_files.saved(tetrio_files.match(), tmp_path / "match.ttrm")
     exec("\n".join(blocks(page, "python")), {})
     assert capsys.readouterr().out == "".join(blocks(page, "output"))
 
 
 def test_the_commands_that_the_manual_and_the_help_show_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    tetrio_files.saved(tetrio_files.match(), tmp_path / "match.ttrm")
     Path("mine.toml").write_text("width = 12")
     text = "".join(block for page in PAGES for block in blocks(page, "sh"))
     lines = re.findall(r"^minokit (.*)", text, re.MULTILINE)
@@ -101,6 +104,21 @@ def test_every_option_is_documented():
 def test_an_example_runs(name, expected):
     result = python(ROOT / "examples" / f"{name}.py")
     assert re.search(expected, result.stdout), result
+
+
+def test_the_dataset_example_has_a_row_for_each_move_that_can_be_trusted(tmp_path):
+    games = mk.tetrio.load(tetrio_files.saved(tetrio_files.match(), tmp_path / "match.ttrm"))
+    tetrio_files.saved(tetrio_files.solo(tetrio_files.taps("hardDrop")), tmp_path / "wrong.ttr")
+    (tmp_path / "cut.ttr").write_text("{")
+    result = python(ROOT / "examples" / "replay_dataset.py", tmp_path, tmp_path / "moves.npz")
+    assert "left out: " in result.stdout
+    count, second = (
+        sum(game.recorded["piecesplaced"] for game in games),
+        mk.search.review(games[0].replay)[1],
+    )
+    with np.load(tmp_path / "moves.npz") as arrays:
+        assert (arrays["board"].shape, arrays["move"].shape) == ((count, 40, 10), (count, 5))
+        assert {(x, y) for y, x in np.argwhere(arrays["board"][1])} == {*filled(second.board)}
 
 
 def test_the_numpy_example_learns(tmp_path):

@@ -158,7 +158,11 @@ class Board:
         """Lock `piece`, and return the rows that it cleared, each as a list of its cells' kinds."""
         spun = self.spin(piece) != "NONE"
         self.cells |= dict.fromkeys(self.covered(piece), piece.kind)
+        if not self.rules.top["keeps_cells"] and any(y >= 19 for _, y in self.covered(piece)):
+            self.cells = {(x, y): kind for (x, y), kind in self.cells.items() if y < 20}
         full = self.full_rows(self.cells)
+        if self.rules.top["clear_fault"] and 19 in full:
+            return self.clear_as_the_console()
         cleared = self.remove(full)
         if full and spun and self.rules.avalanche:
             loose = range(max(full) + 1 - len(full))
@@ -166,6 +170,14 @@ class Board:
                 column = [self.cells.pop((x, y)) for y in loose if (x, y) in self.cells]
                 self.cells |= {(x, y): kind for y, kind in enumerate(column)}
             cleared += self.remove(self.full_rows(self.cells))
+        return cleared
+
+    def clear_as_the_console(self):
+        """Check the top four rows in turn. The top one shifts the whole field instead of going."""
+        cleared = [[self.cells[x, 19] for x in range(self.width)]]
+        self.cells = {(x, y - 1): kind for (x, y), kind in self.cells.items() if y > 0}
+        for y in (18, 17, 16):
+            cleared += self.remove([y] if y in self.full_rows(self.cells) else [])
         return cleared
 
     def remove(self, rows):
@@ -178,8 +190,8 @@ class Board:
         return removed
 
     def push(self, rows, hole):
-        """Push garbage in, and return whether every cell stayed on the board."""
+        """Push garbage in, and return whether the rules let the game go on."""
         cells = {(x, y + rows): kind for (x, y), kind in self.cells.items()}
         cells |= {(x, y): "X" for x in range(self.width) for y in range(rows) if x != hole}
         self.cells = {(x, y): kind for (x, y), kind in cells.items() if y < self.height}
-        return len(self.cells) == len(cells)
+        return len(self.cells) == len(cells) or not self.rules.top["push_out"]

@@ -1,6 +1,7 @@
-"""A game that steps through every millisecond, whereas the core jumps from timer to timer.
+"""A game under the continuous clock, and the base of the other clocks' models.
 
-It takes whole milliseconds and the modern style of keys.
+It steps through every millisecond, whereas the core jumps from timer to timer. It takes whole
+milliseconds and the modern style of keys.
 """
 
 from itertools import chain
@@ -78,7 +79,7 @@ class Game:
 
     def receive(self, rows):
         if not self.over:
-            self.attacks.append([rows, self.time + self.rules.garbage["delay"]])
+            self.attacks.append([rows, self.garbage_time() + self.rules.garbage["delay"]])
 
     def add_garbage(self, rows, hole):
         if self.over:
@@ -225,7 +226,8 @@ class Game:
         perfect = bool(rows) and not self.board.cells
         is_opener = self.tally.pieces < self.rules.garbage["opener"]
         had_garbage = any("X" in row for row in rows)
-        points, attacks = self.tally.lock(len(rows), spin, perfect, had_garbage, self.soft_rows)
+        soft_rows = self.soft_rows * self.rules.score["soft_drop"]
+        points, attacks = self.tally.lock(len(rows), spin, perfect, had_garbage, soft_rows)
         sent = sum(self.cancel(attack, is_opener) for attack in attacks if attack)
         self.last_lock = (cells, spin, len(rows), points, sum(attacks), sent, perfect)
         self.piece, self.has_held = None, False
@@ -233,10 +235,12 @@ class Game:
         is_hidden = all(y >= self.rules.visible_rows for _, y in cells)
         if not rows and ((is_hidden and self.rules.lock_out) or not self.admit_garbage()):
             return self.end()
-        delay = self.timing["entry_delay"] + (self.timing["clear_delay"] if rows else 0)
-        self.spawn_at = self.time + delay
-        if not (self.is_timed and delay):
+        self.spawn_at = self.spawn_time(piece, bool(rows))
+        if not self.is_timed or self.spawn_at == self.time:
             self.next_piece()
+
+    def spawn_time(self, piece, has_cleared):
+        return self.time + self.timing["entry_delay"] + self.timing["clear_delay"] * has_cleared
 
     def deal(self):
         self.upcoming.append(next(self.dealer))
@@ -277,6 +281,9 @@ class Game:
 
     # Garbage
 
+    def garbage_time(self):
+        return self.time
+
     def incoming(self):
         return sum(rows for rows, _ in self.attacks)
 
@@ -297,7 +304,8 @@ class Game:
 
     def admit_garbage(self):
         room = self.rules.garbage["cap"] or self.incoming()
-        while room and self.attacks and not (self.is_timed and self.attacks[0][1] > self.time):
+        now = self.garbage_time()
+        while room and self.attacks and not (self.is_timed and self.attacks[0][1] > now):
             rows, fits = min(room, self.attacks[0][0]), True
             room -= rows
             self.report("garbage")

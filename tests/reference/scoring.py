@@ -1,7 +1,4 @@
-"""Points, levels and attack under each preset, for clears of up to four rows.
-
-The NES's points for soft drop depend on its style of keys, so they are left out.
-"""
+"""Points, levels and attack under each preset, for clears of up to four rows."""
 
 from math import ceil, floor, log
 
@@ -46,16 +43,23 @@ class Tally:
             points *= 4 if perfect else 1
         elif self.preset == "nes":
             self.level = self.lines // 10
-            points = NES_POINTS[lines] * (self.level + 1)
+            points = NES_POINTS[lines] * (self.level + 1) + self.drop_points(soft_rows)
         else:
             self.level = 1 if self.preset.startswith("tetrio") else 1 + self.lines // 10
             points = POINTS[spin][lines] * (3 if lines and self.back_to_back > 1 else 2) // 2
-            points += PERFECT_POINTS[lines] * perfect + 50 * max(0, self.combo - 1)
+            bonus = 3500 if self.preset.startswith("tetrio") else PERFECT_POINTS[lines]
+            points += bonus * perfect + 50 * max(0, self.combo - 1)
             points *= level
         self.score += points
         if not lines:
             return points, []
         return points, self.attacks(lines, spin, perfect, difficult and had_garbage, chain)
+
+    def drop_points(self, rows):
+        """Return what the NES makes of adding `rows` to a score that it keeps in decimal digits."""
+        high, low = divmod(int(f"{self.score % 100}", 16) + rows, 16)
+        digits = 10 * high + low
+        return (digits if digits < 100 else digits // 10 * 10) - self.score % 100
 
     def attacks(self, lines, spin, perfect, has_bonus, chain_before):
         chain, combo_index = max(0, self.back_to_back - 1), self.combo - 1

@@ -1,5 +1,6 @@
 """Every key of the rules format changes behaviour in the way that it should."""
 
+import operator
 import tomllib
 
 import pytest
@@ -124,6 +125,76 @@ def domino(rules):
     return mk.Board(rules).piece("D", 1, 1, 1).cells
 
 
+def of_game(field, *calls, text="", queue="OO", **handling):
+    """Return a probe of a game's `field` after `calls`, which are keys, times or functions."""
+
+    def probe(rules):
+        settings = mk.Game(rules).handling.replace(**handling)
+        game = game_on(text, rules, queue=queue, handling=settings)
+        for call in calls:
+            if callable(call):
+                call(game)
+            else:
+                game.press(Action[call]) if isinstance(call, str) else game.advance(call)
+        return operator.attrgetter(field)(game)
+
+    return probe
+
+
+def holes_after(*attacks, cancelled=0):
+    def probe(rules):
+        game = well_game(rules, [4] * cancelled + [0])
+        for rows in attacks:
+            game.receive(rows)
+        for _ in range(cancelled + 1):
+            drop_bar(game)
+        rows = str(game.board).splitlines()[4 * cancelled - sum(attacks) :]
+        return [row.index(".") for row in rows]
+
+    return probe
+
+
+def crossing_attack(rules):
+    drop_bar(game := well_game(rules, [4]))
+    game.announce(6, seen=0)
+    return game.incoming
+
+
+def rises(text):
+    def probe(rules):
+        game = game_on(text, rules, queue="OI")
+        game.receive(2)
+        events = tap(game, Action.DAS_RIGHT) + tap(game, Action.HARD_DROP)
+        events += tap(game, Action.HARD_DROP) + game.advance(900)
+        return [round(time * 0.06) for time in times(events, "garbage")]
+
+    return probe
+
+
+def perfect_clear_in_a_chain(rules):
+    position = mk.Position(mk.Board.from_text("XXX....XXX", rules), "I", back_to_back=1)
+    return max(child.last_lock.attack for child in position.children())
+
+
+def quad_within_a_frame(rules):
+    (game := well_game(rules, [4])).advance(10)
+    return drop_bar(game).attack
+
+
+def upright_at_the_top(rules):
+    keys = "DAS_LEFT", "ROTATE_CW", "HARD_DROP"
+    return after("board", *keys, text="XXX......./" * 20, queue="I")(
+        rules.replace(lock_out=False, spawn_row=21)
+    ).heights[2]
+
+
+def frames_to_fall(rules):
+    return [round(time * 0.06) for time in times(mk.Game(rules).advance(1500), "move")]
+
+
+TETRIO_CLOCK = {"timing": {"clock": "tetrio", "spawn_drop": False}}
+RISING = TETRIO_CLOCK | {"garbage": {"entry": "continuous"}}
+GAP = "X..XXXXXXX/" * 3
 HIGH = "/".join([".XXXXXXXXX"] * 20)
 MINI = (".XXXXXXXXX", Spin.MINI, 1)
 DELAYED = {"timing": {"entry_delay": 100}}
@@ -291,6 +362,121 @@ CASES = [
     ("garbage.delay", {}, 1, incoming_after(0), 0, 9),
     ("garbage.cap", {}, 2, incoming_after(0), 0, 7),
     ("garbage.opener", {}, 1, incoming_after(4), 5, 1),
+    (
+        "top.push_out",
+        {"height": 24},
+        False,
+        of_game("over", lambda g: g.add_garbage(5, 4), text="X........./" * 20),
+        True,
+        False,
+    ),
+    (
+        "top.lock_out_on_clear",
+        {},
+        True,
+        after("over", "HARD_DROP", text="XXX....XXX/" + HIGH),
+        False,
+        True,
+    ),
+    (
+        "top.garbage_before_lock_out",
+        {},
+        True,
+        of_game("incoming", lambda g: g.receive(2), "HARD_DROP", text=HIGH),
+        2,
+        0,
+    ),
+    ("top.keeps_cells", {}, False, upright_at_the_top, 24, 23),
+    (
+        "top.clear_fault",
+        {"spawn_row": 18, "rotation": "nes"},
+        True,
+        after("lines", "HARD_DROP", text="XXX....XXX/" + "XXXXXXXXX./" * 19),
+        1,
+        2,
+    ),
+    ("timing.clock", {}, "nes", event_times("move", "LEFT", ms=20), [0, 0], [17, 17]),
+    (
+        "timing.gravity_first",
+        {"timing": {"clock": "tetrio", "gravity": "20G"}},
+        False,
+        of_game("piece.x", 20, "DAS_LEFT", text=GAP),
+        1,
+        0,
+    ),
+    (
+        "timing.round_height",
+        {"timing": TETRIO_CLOCK["timing"] | {"gravity": "0.00044449G"}},
+        False,
+        frames_to_fall,
+        [],
+        [90],
+    ),
+    (
+        "controls.drop_first",
+        {"timing": {"gravity": 0}},
+        True,
+        of_game("piece.x", "LEFT", 200, text=GAP, arr=0),
+        0,
+        1,
+    ),
+    (
+        "controls.safe_lock",
+        {},
+        True,
+        of_game("board.heights", "SONIC_DROP", 510, "HARD_DROP"),
+        (0, 0, 0, 0, 4, 4, 0, 0, 0, 0),
+        (0, 0, 0, 0, 2, 2, 0, 0, 0, 0),
+    ),
+    (
+        "levels.first_limit",
+        {"levels": {"system": "nes", "start": 5}},
+        8,
+        after_clears("level", 4, 4),
+        5,
+        6,
+    ),
+    ("levels.line_goal", {}, 8, after_clears("over", 4, 4), False, True),
+    (
+        "score.decimal_fault",
+        {"score": {"system": "nes"}},
+        True,
+        after("score", "SONIC_DROP", "HARD_DROP"),
+        20,
+        14,
+    ),
+    (
+        "attack.perfect_clear_chain_stacks",
+        {"attack": {"perfect_clear_chain": 1}},
+        True,
+        of_locks("back_to_back", 4, perfect=True),
+        [1],
+        [2],
+    ),
+    (
+        "attack.perfect_clear_bonus",
+        {"attack": {"perfect_clear_chain": 1}},
+        False,
+        perfect_clear_in_a_chain,
+        11,
+        10,
+    ),
+    ("attack.multiplier", {}, 1.5, of_locks("attack", 4), [4], [6]),
+    ("attack.ramp_by_frames", {"attack": {"ramp": 100}}, True, quad_within_a_frame, 8, 4),
+    ("garbage.cancels_in_flight", {}, True, crossing_attack, 6, 2),
+    ("garbage.messiness", {}, 0, lambda r: len(set(holes_after(1, 1, 1, 1)(r))) > 1, True, False),
+    ("garbage.messiness_within", {}, 1, lambda r: len(set(holes_after(4)(r))) > 1, False, True),
+    (
+        "garbage.redraw_on_cancel",
+        {},
+        False,
+        lambda r: holes_after(4, 1, cancelled=1)(r) == holes_after(1)(r),
+        False,
+        True,
+    ),
+    ("garbage.entry", TETRIO_CLOCK, "continuous", rises(""), [0], [5, 10]),
+    ("garbage.row_delay", RISING, "2f", rises(""), [5, 10], [2, 4]),
+    ("garbage.clear_pause", RISING, "30f", rises("XXX....X.."), [12, 17], [30, 35]),
     ("kinds.D.size", DOMINO, 3, domino, ((1, 1), (1, 2)), ((0, 1), (0, 2))),
     ("kinds.D.cells", DOMINO, [(0, 0)], domino, ((1, 1), (1, 2)), ((1, 2),)),
     (

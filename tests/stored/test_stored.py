@@ -12,11 +12,10 @@ from hypothesis import given
 
 import minokit as mk
 import strategies
-from helpers import DATA, game_on, snapshot
+from helpers import DATA, FIRST_TETRIO, game_on, snapshot
 from minokit import Action
 
 SAMPLES = DATA / "version-1"
-FIRST_TETRIO = mk.Rules("tetrio", attack={"perfect_clear_rounds_down": False})
 
 
 def recorded_game():
@@ -67,6 +66,32 @@ def test_version_1_pickles():
     game, values = pickle.loads((SAMPLES / "values.pickle").read_bytes())
     assert values == sample_values()
     assert_same_future(recorded_game(), game)
+
+
+def clock_games():
+    """Return a game under each clock that version 2 added, stopped with keys down and garbage due."""
+    handling = mk.Handling(das=50, arr=10, das_cancel=True, drop_first=True, safe_lock=True)
+    rising = mk.Rules("tetrio", garbage={"entry": "continuous", "messiness_within": 0.5})
+    games = [mk.Game(rules, seed=9, handling=handling, record=True) for rules in (rising, "nes")]
+    for game in games:
+        game.confirm(game.announce(5, seen=0))
+        game.receive(2, hole=3)
+        game.advance(400)
+        game.press(Action.HARD_DROP)
+        game.announce(1, 4)
+        game.press(Action.SOFT_DROP)
+        game._step_to(0.1 + 0.2)
+        game.advance(105)
+        game.press(Action.LEFT)
+    return games
+
+
+def test_version_2_clocks():
+    handling, *games = pickle.loads((DATA / "version-2" / "clocks.pickle").read_bytes())
+    assert handling == games[0].handling
+    games.append(mk.Replay.load(DATA / "version-2" / "clocks.json").play())
+    for game, twin in zip(games, [*clock_games(), clock_games()[0]], strict=True):
+        assert_same_future(twin, game)
 
 
 def test_version_1_explanation():

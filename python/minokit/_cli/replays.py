@@ -1,4 +1,4 @@
-"""Replay files as arguments: minokit's own and TETR.IO's, and the choice of a round and a player."""
+"""Replay files as arguments: minokit's and TETR.IO's, and the choice of a round and a player."""
 
 import functools
 import os

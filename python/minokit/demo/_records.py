@@ -35,10 +35,24 @@ def _rules_key(rules: mk.Rules) -> str:
 def _contest(key: str) -> mk.Rules:
     """Return what bests with `key` compete under.
 
-    No mode with a best has any use for attack or garbage, so a fix to those loses no best.
+    It leaves out the options in which presets have been corrected, so that a player's own rules,
+    which start from a preset, keep their bests.
     """
     rules = mk.Rules(key) if key in mk.Rules.presets() else mk.Rules.from_toml(key)
-    return rules.replace(attack=mk.Rules().attack, garbage=mk.Rules().garbage)
+    usual, system = mk.Rules(), rules.score["system"]
+    return rules.replace(
+        top=usual.top,
+        timing={"clock": "continuous"},
+        controls={"drop_first": False, "safe_lock": False},
+        levels={"first_limit": 0},
+        score={
+            "system": "guideline" if system == "tetrio" else system,
+            "perfect_clears": usual.score["perfect_clears"],
+            "decimal_fault": False,
+        },
+        attack=usual.attack,
+        garbage=usual.garbage,
+    )
 
 
 def _parse_best(best: Any) -> _Best:

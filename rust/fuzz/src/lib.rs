@@ -36,7 +36,7 @@ pub fn setup(rules: Arc<Rules>) -> Setup {
 
 /// Plays a little of everything, and checks that the game can still be stored.
 pub fn exercise(mut game: Game) {
-    _ = game.receive(2);
+    _ = game.receive(2, None);
     for &action in Action::ALL {
         _ = game.press(action);
         _ = game.advance(Time::from_millis(40.0).unwrap());

@@ -6,9 +6,11 @@ use std::sync::Arc;
 
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 use minokit::batch::{Games, Moves, Views};
-use minokit::rules::{HalfTurn, KeyStyle, LockMode, Randomizer, RotationSystem, SpinRule};
+use minokit::rules::{
+    ClockSystem, HalfTurn, KeyStyle, LockMode, Randomizer, RotationSystem, SpinRule,
+};
 use minokit::search::{Bot, Budget, Puzzle, Weights};
-use minokit::{Action, Backend, Fields, Game, Named, Origin, Rules, Setup, Time};
+use minokit::{Action, Backend, Fields, Game, Named, Origin, Rules, Setup, Subframe, Time};
 use minokit_fuzz::{briefly, check_stored, setup};
 
 fn name<T: Named>(data: &mut Unstructured<'_>) -> Result<&'static str> {
@@ -33,6 +35,12 @@ fn rules_text(data: &mut Unstructured<'_>) -> Result<String> {
         format!("timing.entry_delay = {}", data.choose(&spans)?),
         format!("controls.arr = {}", data.choose(&spans)?),
         format!("controls.style = {:?}", name::<KeyStyle>(data)?),
+        format!("timing.clock = {:?}", name::<ClockSystem>(data)?),
+        "garbage.entry = 'continuous'".into(),
+        "garbage.messiness_within = 0.5".into(),
+        "controls.drop_first = true".into(),
+        "controls.initial_turn = true".into(),
+        "top.clear_fault = true".into(),
         "avalanche = true".into(),
         "clutch = true".into(),
         "lock_out = false".into(),
@@ -93,14 +101,17 @@ fn compare_position(game: &Game, number: u8) {
 
 fn call(game: &mut Game, data: &mut Unstructured<'_>) -> Result<()> {
     let (action, number) = (*data.choose(Action::ALL)?, data.arbitrary::<u8>()?);
-    match data.int_in_range(0..=16)? {
+    match data.int_in_range(0..=19)? {
         0..=2 => drop(game.apply(action)),
         3 => drop(game.press(action)),
         4 => drop(game.release(action)),
         5 => drop(game.charge(action)),
         6 => drop(game.advance(Time::from_millis(f64::from(number).powi(2) / 7.0).unwrap())),
         7 => drop(game.add_garbage((number % 4).into(), number / 8)),
-        8 => drop(game.receive((number % 9).into())),
+        8 => drop(game.receive((number % 9).into(), number.checked_sub(250))),
+        14 => drop(game.announce((number % 9).into(), None, Some((number / 64).into()))),
+        15 => drop(game.confirm((number % 4).into())),
+        16 => drop(game.step_to(Subframe::new(f64::from(number) / 256.0).unwrap())),
         9 => compare_generators(game),
         10 => {
             let mut bot = Bot { budget: Budget::Nodes(700), ..Bot::default() };
@@ -160,6 +171,10 @@ fn play(data: &mut Unstructured<'_>) -> Result<()> {
         call(&mut game, data)?;
     }
     check_stored(&game);
+    let bot = Bot { budget: Budget::Nodes(0), ..Bot::default() };
+    for played in briefly(|cancel| game.replay().unwrap().moves(cancel)).iter().flatten().take(9) {
+        _ = briefly(|cancel| bot.judge(&played.view, played.lock.piece, cancel));
+    }
     if let Ok(twin) = briefly(|cancel| game.replay().unwrap().play(None, cancel)) {
         assert_eq!(
             (twin.board(), twin.piece(), twin.score()),

@@ -28,22 +28,25 @@ class Mistake(NamedTuple):
     @property
     def link(self) -> str | None:
         """A fumen link with a page for each of the two moves, if a fumen can hold them."""
-        move = self.move
-        board, pieces = move.board, {"Played": move.played, "The bot's move": move.best}
-        top = max(len(board.rows), *(y + 1 for piece in pieces.values() for _, y in piece.cells))
+        board, pieces = self.move.board, (self.move.played, self.move.best)
+        rows = [y for piece in pieces for _, y in piece.cells]
+        excess = max(len(board.rows), max(rows) + 1) - _FUMEN_ROWS
+        # A fumen has fewer rows than a board. It gets the highest that leave both pieces in view.
+        bottom = max(0, min(excess, *rows))
+        part = f" (rows {bottom + 1} to {bottom + _FUMEN_ROWS} only)" * (excess > 0)
         with suppress(ValueError):
-            # A fumen has fewer rows than a board, and those at the bottom matter least.
-            if (cut := top - _FUMEN_ROWS) > 0:
-                board = mk.Board.from_text("/".join(str(board).split()[:-cut]), board.rules)
-                pieces = {
-                    f"{words} (without the bottom {cut} rows)": board.piece_on(
-                        piece.kind, [(x, y - cut) for x, y in piece.cells]
-                    )
-                    for words, piece in pieces.items()
-                }
-            pages = [mk.fumen.Page(board, piece, words) for words, piece in pieces.items()]
+            text = "/".join(str(board).split()[::-1][bottom:][:_FUMEN_ROWS][::-1])
+            shown = mk.Board.from_text(text, board.rules)
+            pages = [
+                mk.fumen.Page(shown, _lowered(piece, bottom, shown), words + part)
+                for words, piece in zip(["Played", "The bot's move"], pieces, strict=True)
+            ]
             return f"https://fumen.zui.jp/?{mk.fumen.encode(pages)}"
         return None
+
+
+def _lowered(piece: mk.Piece, rows: int, board: mk.Board) -> mk.Piece:
+    return board.piece(piece.kind, piece.x, piece.y - rows, piece.rotation)
 
 
 class Curve(NamedTuple):
