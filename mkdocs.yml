@@ -13,7 +13,9 @@ nav:
   - Embedding: guide.md
   - Positions: positions.md
   - Fumens and pictures: fumens.md
+  - Real games: real-games.md
   - Rules: rules.md
+  - Real time: time.md
   - Formats and limits: files.md
   - Learning: learning.md
   - Search: search.md

@@ -86,14 +86,16 @@ def presets() -> str:
         size = f"{rules.width}×{rules.height}"
         hold = "yes" if rules.hold else "no"
         return [
-            *(f"`{n}`" for n in [*names, rules.timing["lock"]]),
+            *(f"`{n}`" for n in [*names, rules.timing["clock"], rules.timing["lock"]]),
             size,
             rules.spawn_row,
             rules.previews,
             hold,
         ]
 
-    header = "Preset, Rotation, 180°, Spin, Randomizer, Lock, Board, Spawn row, Previews, Hold"
+    header = (
+        "Preset, Rotation, 180°, Spin, Randomizer, Clock, Lock, Board, Spawn row, Previews, Hold"
+    )
     return table(header.split(", "), map(row, mk.Rules.presets()))
 
 

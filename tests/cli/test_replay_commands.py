@@ -33,6 +33,16 @@ def test_round_and_player_choose_a_game(options, index):
     assert ("--round and --player choose another" in result.stderr) == (index < 2)
 
 
+def test_the_moves_that_are_too_high_for_a_fumen_are_left_out_by_number():
+    game = game_on("X........./" * 20, "tetrio", queue="OOO", record=True)
+    game.apply(mk.Action.HARD_DROP)
+    game.add_garbage(4, 0)
+    game.apply(mk.Action.HARD_DROP)
+    game.replay.save("tall.json")
+    result = run("convert", "tall.json")
+    assert (len(mk.fumen.decode(result.stdout)), "left out: 2\n" in result.stderr) == (1, True)
+
+
 def test_a_replay_is_known_by_its_contents_too():
     text = Path("match.ttrm").read_text().replace("alice", "minokit-replay")
     assert run("convert", input=text).stdout == fumen_of(0) + "\n"

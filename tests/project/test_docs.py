@@ -60,7 +60,9 @@ def test_links_lead_somewhere():
             assert path.exists(), (page, target)
             if anchor:
                 headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
-                assert anchor in ["-".join(re.findall(r"\w+", h.lower())) for h in headings], (
+                assert anchor in [
+                    "-".join(re.findall(r"\w+", re.sub("[.']", "", h.lower()))) for h in headings
+                ], (
                     page,
                     anchor,
                 )

@@ -60,6 +60,15 @@ def test_a_finesse_fault_is_a_press_too_many_since_the_piece_came(keys, is_fault
     assert [move.finesse_fault for move in mk.search.review(game.replay)] == [is_fault]
 
 
+def test_a_goal_within_reach_does_not_swamp_the_loss():
+    def loss(goal):
+        game = game_on(WELL, mk.Rules(levels={"line_goal": goal}), queue="IOOOOO", record=True)
+        game.apply(Action.HARD_DROP)
+        return mk.search.review(game.replay)[0].loss
+
+    assert loss(4) == loss(0) < 100
+
+
 def test_a_hold_for_a_piece_that_could_not_be_seen_loses_nothing():
     game = mk.Game(mk.Rules(previews=0), queue="OI", record=True)
     game.place(game.placements()[-1])

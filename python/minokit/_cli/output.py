@@ -13,6 +13,8 @@ import minokit as mk
 from minokit.draw import _terminal
 from minokit.draw._scene import Scene, inert
 
+FUMEN_ROWS = 23
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 

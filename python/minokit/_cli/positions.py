@@ -18,7 +18,15 @@ from minokit._cli.inputs import (
     rules_option,
     threads_option,
 )
-from minokit._cli.output import json_option, piece_fields, print_json, print_scene, progress
+from minokit._cli.output import (
+    FUMEN_ROWS,
+    json_option,
+    piece_fields,
+    print_json,
+    print_scene,
+    progress,
+    warn,
+)
 from minokit._cli.replays import Selection, selection_options
 from minokit.draw import _gif, _svg
 from minokit.draw._figure import Figure
@@ -182,6 +190,21 @@ def convert(
     _files.write(output, content) if output else click.echo(content, nl=False)
 
 
+def _low_enough(pages: list[Page]) -> list[Page]:
+    """Leave out the moves of a replay that are too high for a fumen, as a lost game's last may be."""
+
+    def height(page: Page) -> int:
+        return max(
+            [len(page.board.rows), *(y + 1 for _, y in (page.piece.cells if page.piece else ()))]
+        )
+
+    high = [number for number, page in enumerate(pages, 1) if height(page) > FUMEN_ROWS]
+    if not 0 < len(high) < len(pages):
+        return pages
+    warn(f"a fumen has {FUMEN_ROWS} rows, so these pages are left out: {', '.join(map(str, high))}")
+    return [page for page in pages if height(page) <= FUMEN_ROWS]
+
+
 def _as_text(pages: list[Page], form: str) -> str:
     if form == "json":
         return json.dumps([_page_fields(page) for page in pages])
@@ -190,7 +213,7 @@ def _as_text(pages: list[Page], form: str) -> str:
             Figure([scene_of(page) for page in bounded_list("pages", pages)], 4), 20
         )
     if form != "text":
-        return "https://fumen.zui.jp/?" * (form == "link") + mk.fumen.encode(pages)
+        return "https://fumen.zui.jp/?" * (form == "link") + mk.fumen.encode(_low_enough(pages))
     if len(pages) > 1:
         raise click.UsageError(f"text holds one board, and there are {len(pages)}; give --page")
     return str(pages[0].board)

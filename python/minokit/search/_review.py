@@ -16,8 +16,8 @@ class ReviewedMove:
     """One piece of a game, beside what the bot would have done.
 
     `played` is the piece as it locked, and `best` is the bot's move. `loss` is how much more the
-    bot's move is worth, in about rows of attack. It is 100 at most, as for a move that loses the
-    game. If the bot finds nothing better, `best` is `played` and `loss` is 0.
+    bot's move is worth, in about rows of attack. It is 100 at most, as for a move that the bot
+    expects to lose the game. If the bot finds nothing better, `best` is `played` and `loss` is 0.
 
     `position` is what the player had to choose from, and `board` is its board with the colours.
     `lock` says what the piece did, at `time` milliseconds. `finesse_fault` is whether it took more

@@ -31,7 +31,7 @@ svg { display: block; max-width: 100%; height: auto }
 </style>
 <h1>Review</h1>
 <p>A move's <em>loss</em> is how much more the bot's own move is worth, in about rows of attack.
-A loss of 100 ends a game that could have gone on.</p>"""
+It is 100 if the bot expects the move to lose the game. The first "next" piece was in play.</p>"""
 
 # The size of a chart, and the edges of its plot.
 _WIDTH, _HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM = 360, 130, 24, 352, 8, 110

@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import minokit as mk
+from minokit._cli.output import FUMEN_ROWS
 from minokit.demo._words import clear_words, clock
 from minokit.search import ReviewedMove
-
-_FUMEN_ROWS = 23
 
 
 class Round(NamedTuple):
@@ -30,12 +29,12 @@ class Mistake(NamedTuple):
         """A fumen link with a page for each of the two moves, if a fumen can hold them."""
         board, pieces = self.move.board, (self.move.played, self.move.best)
         rows = [y for piece in pieces for _, y in piece.cells]
-        excess = max(len(board.rows), max(rows) + 1) - _FUMEN_ROWS
+        excess = max(len(board.rows), max(rows) + 1) - FUMEN_ROWS
         # A fumen has fewer rows than a board. It gets the highest that leave both pieces in view.
         bottom = max(0, min(excess, *rows))
-        part = f" (rows {bottom + 1} to {bottom + _FUMEN_ROWS} only)" * (excess > 0)
+        part = f" (rows {bottom + 1} to {bottom + FUMEN_ROWS} only)" * (excess > 0)
         with suppress(ValueError):
-            text = "/".join(str(board).split()[::-1][bottom:][:_FUMEN_ROWS][::-1])
+            text = "/".join(str(board).split()[::-1][bottom:][:FUMEN_ROWS][::-1])
             shown = mk.Board.from_text(text, board.rules)
             pages = [
                 mk.fumen.Page(shown, _lowered(piece, bottom, shown), words + part)

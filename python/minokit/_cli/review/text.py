@@ -2,9 +2,10 @@
 
 from typing import Any
 
+import minokit as mk
 from minokit._cli.output import piece_fields
 from minokit._cli.review.report import Report
-from minokit.draw._scene import inert
+from minokit.draw._scene import inert, outcome
 
 
 def summary_of(report: Report) -> str:
@@ -18,10 +19,18 @@ def summary_of(report: Report) -> str:
         move = mistake.move
         lines += [
             f"  {move.loss:6.1f}  {report.place_of(mistake)}: "
-            f"played {move.played.kind}, and the bot plays {move.best.kind}",
+            f"played {_words(move.board, move.played)}, not {_words(move.board, move.best)}",
             f"          {mistake.link or '(a fumen cannot hold it)'}",
         ]
     return "\n".join(map(inert, lines))
+
+
+def _words(board: mk.Board, piece: mk.Piece) -> str:
+    columns = "-".join(str(x + 1) for x in dict.fromkeys([piece.cells[0][0], piece.cells[-1][0]]))
+    result = outcome(board, piece)
+    return f"{piece.kind} in column{'s' * ('-' in columns)} {columns}" + f" ({result})" * bool(
+        result
+    )
 
 
 def fields_of(report: Report) -> dict[str, Any]:

@@ -59,6 +59,12 @@ impl FrameTimings {
 }
 
 impl Ramp {
+    /// What `value` becomes at the end of the frame numbered `frame`.
+    #[inline]
+    pub fn after(self, value: f64, frame: u64) -> f64 {
+        if frame >= self.start { value + self.step } else { value }
+    }
+
     /// What `first` has become during the frame numbered `frame`.
     pub fn grown(self, first: f64, frame: u64) -> f64 {
         add_repeatedly(first, self.step, frame.saturating_sub(self.start))

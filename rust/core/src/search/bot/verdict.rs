@@ -1,12 +1,15 @@
 //! What the bot makes of somebody else's move.
 
+use std::sync::Arc;
+
 use super::Bot;
 use crate::board::Piece;
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::position::PlayerView;
+use crate::position::{PlayerView, PositionParts};
+use crate::rules::Rules;
 
-/// The loss of a move that ends a game which could have gone on.
+/// The loss of a move that the bot expects to lose the game.
 const MOST_LOSS: f32 = 100.0;
 
 /// A move, judged.
@@ -27,6 +30,7 @@ impl Bot {
         played: Piece,
         cancel: &mut Cancel<'_>,
     ) -> Result<Verdict> {
+        let view = &without_goal(view)?;
         let (rules, agreement) = (view.rules(), Verdict { best: played, loss: 0.0 });
         // With no previews, a hold brings a piece that the view does not know.
         if view.play_unchecked(played).is_err() {
@@ -40,4 +44,16 @@ impl Bot {
         let loss = (value(best)? - value(played)?).min(MOST_LOSS);
         Ok(if loss > 0.0 { Verdict { best, loss } } else { agreement })
     }
+}
+
+/// `view` in a game that goes on. Beside reaching a goal one piece sooner, nothing else would count.
+fn without_goal(view: &PlayerView) -> Result<PlayerView> {
+    let levels = &view.rules().options().levels;
+    if levels.goal.get() == 0 && levels.line_goal.get() == 0 {
+        return Ok(view.clone());
+    }
+    let (mut options, parts) = (view.rules().options().clone(), view.to_parts());
+    (options.levels.goal, options.levels.line_goal) = Default::default();
+    let board = parts.board.replace(Arc::new(Rules::new(options)?), &[])?;
+    PlayerView::from_parts(PositionParts { board, ..parts })
 }

@@ -57,17 +57,18 @@ impl<'a, L: Listener> Run<'a, L> {
     pub fn sink(&mut self, piece: Piece, distance: f64, is_soft_drop: bool) -> bool {
         let field = self.play.state.field();
         let room = field.room_below(piece);
+        if room > 0 && self.clock.falling.drift(field.rules, distance) {
+            return false;
+        }
         let (rows, is_stopped) = self.clock.falling.sink(field.rules, distance, room);
         self.play.lower(piece, rows, is_soft_drop);
         is_stopped
     }
 
     /// The rows that gravity gives in this frame.
-    #[inline]
-    pub fn gravity(&self) -> f64 {
-        let (state, frame) = (&*self.play.state, self.clock.frame);
-        let gravity = state.rules.frame_timings().gravity(state.position.level(), frame);
-        gravity.filter(|_| frame >= self.clock.falling.first_frame).unwrap_or(0.0)
+    #[inline(always)]
+    pub fn gravity(&mut self) -> f64 {
+        self.clock.gravity(&self.play.state.rules, self.play.state.position.level())
     }
 
     /// Locks `piece`, and brings the next one unless the rules have a delay.
@@ -143,9 +144,10 @@ impl<'a, L: Listener> Run<'a, L> {
 
     /// Puts the piece on the ground at once, if it falls so fast that it may not skip a gap.
     fn slam(&mut self) {
+        let gravity = self.gravity();
         let (options, Tetrio { handling, keys, speeds, .. }) =
             (self.play.state.rules.options(), &*self.clock);
-        let (gravity, rows) = (self.gravity(), f64::from(options.visible_rows.get()));
+        let rows = f64::from(options.visible_rows.get());
         let is_heavy = options.timing.gravity_first && gravity >= rows;
         let is_soft_drop = keys.down.has(Action::SoftDrop);
         let speed = match handling.soft_drop {

@@ -60,12 +60,7 @@ impl Falling {
         let (first, mut is_stopped) = (row_of(self.depth), false);
         while distance > 0.0 && !is_stopped {
             let part = distance.min(1.0);
-            let (mut next, mut below, nudge) = if rules.options().timing.round_height {
-                (floor((self.depth + part) * 1e6 + 0.5) / 1e6, self.depth + 1.0, 1e-6)
-            } else {
-                let cut = floor(self.depth * 1e13) / 1e13;
-                (cut + part, cut + 1.0, 1e-5)
-            };
+            let (mut next, mut below, nudge) = self.deeper(rules, part);
             if next == floor(next) {
                 next += nudge;
             }
@@ -79,6 +74,31 @@ impl Falling {
             distance -= part;
         }
         ((row_of(self.depth) - first).max(0) as u32, is_stopped)
+    }
+
+    /// Sinks a piece that is in the air by `distance`, if that keeps it in its row, and returns
+    /// whether it did. This is most of what [`Falling::sink`] is asked to do, at far less cost.
+    #[inline(always)]
+    pub fn drift(&mut self, rules: &Rules, distance: f64) -> bool {
+        let (row, (next, ..)) =
+            (f64::from(row_of(self.depth)), self.deeper(rules, distance.min(1.0)));
+        let stays = distance > 0.0 && row - 1.0 < next && next < row;
+        if stays {
+            self.reach(next);
+        }
+        stays
+    }
+
+    /// The two depths at which it must fit to sink by `part` of a row, and the nudge that the game
+    /// gives either if it is whole.
+    #[inline(always)]
+    fn deeper(&self, rules: &Rules, part: f64) -> (f64, f64, f64) {
+        if rules.options().timing.round_height {
+            (floor((self.depth + part) * 1e6 + 0.5) / 1e6, self.depth + 1.0, 1e-6)
+        } else {
+            let cut = floor(self.depth * 1e13) / 1e13;
+            (cut + part, cut + 1.0, 1e-5)
+        }
     }
 
     /// Moves down to `depth`. A new lowest row starts the counts again, but not the timer.

@@ -74,6 +74,13 @@ impl Keys {
         }
     }
 
+    /// Whether no key that acts in a step is down.
+    #[inline]
+    pub(super) fn are_idle(&self) -> bool {
+        !self.down.has(DIRECTIONS[usize::from(self.right_is_active)])
+            && !self.down.has(Action::SoftDrop)
+    }
+
     /// Lets a step of `length` pass. Returns the direction that repeats in it, and how often.
     #[inline]
     pub(super) fn auto_shift(&mut self, speeds: &Speeds, length: f64) -> Option<(Action, u32)> {

@@ -28,6 +28,8 @@ use crate::time::Time;
 pub(crate) struct Tetrio {
     pub handling: Handling,
     speeds: Speeds,
+    /// The last gravity that was asked for, after its level and its frame.
+    known_gravity: Option<(u32, u64, f64)>,
     /// The number of the frame that is under way, from 0.
     pub frame: u64,
     /// How much of it the steps have covered.
@@ -49,6 +51,7 @@ impl Tetrio {
         Self {
             handling,
             speeds: Speeds::new(rules, &handling),
+            known_gravity: None,
             frame: time.whole(rules.frame()),
             subframe: 0.0,
             spawn_frame: 0,
@@ -63,6 +66,22 @@ impl Tetrio {
     pub fn subframe_of_time(&self, rules: &Rules) -> f64 {
         let passed = self.time + Time::SLACK - self.frame_start(rules);
         passed.times(10).whole(rules.frame()).min(9) as f64 / 10.0
+    }
+
+    /// The rows that gravity gives in this frame at `level`.
+    #[inline(always)]
+    fn gravity(&mut self, rules: &Rules, level: u32) -> f64 {
+        let (timings, frame) = (rules.frame_timings(), self.frame);
+        let rows = match self.known_gravity {
+            _ if frame < self.falling.first_frame => return 0.0,
+            Some((known, then, rows)) if (known, then) == (level, frame) => return rows,
+            Some((known, then, rows)) if (known, then + 1) == (level, frame) => {
+                Some(timings.gravity_ramp.after(rows, then))
+            }
+            _ => timings.gravity(level, frame),
+        };
+        self.known_gravity = rows.map(|rows| (level, frame, rows));
+        rows.unwrap_or(0.0)
     }
 
     fn frame_start(&self, rules: &Rules) -> Time {

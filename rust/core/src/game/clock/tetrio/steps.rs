@@ -48,6 +48,12 @@ impl<L: Listener> Run<'_, L> {
     fn run_until(&mut self, until: Time) -> Result<()> {
         let last = until.whole(self.play.state.rules.frame());
         while self.clock.frame < last {
+            if last - self.clock.frame < MANY_FRAMES {
+                self.coast(last);
+            }
+            if self.clock.frame == last {
+                break;
+            }
             if last - self.clock.frame < MANY_FRAMES || self.clock.subframe > 0.0 {
                 self.finish_frame();
             } else {
@@ -61,6 +67,24 @@ impl<L: Listener> Run<'_, L> {
         }
         self.clock.time = until;
         Ok(())
+    }
+
+    /// Finishes the frames before `last` in which the piece only drifts within its row.
+    #[inline]
+    fn coast(&mut self, last: u64) {
+        let (clock, state) = (&mut *self.clock, &*self.play.state);
+        let is_calm = clock.keys.are_idle()
+            && clock.keys.safe_steps == 0
+            && clock.falling.excess_turns(&state.rules) == 0
+            && state.garbage.rising_rows() == 0
+            && state.piece().is_some_and(|piece| !state.field().is_grounded(piece));
+        while is_calm && clock.frame < last {
+            let gravity = clock.gravity(&state.rules, state.position.level());
+            if !clock.falling.drift(&state.rules, gravity * (1.0 - clock.subframe)) {
+                return;
+            }
+            (clock.frame, clock.subframe) = (clock.frame + 1, 0.0);
+        }
     }
 
     #[inline]
@@ -116,9 +140,10 @@ impl<L: Listener> Run<'_, L> {
             self.shift(way, columns);
         }
         let Some(piece) = self.play.state.piece() else { return };
+        let gravity = self.gravity() * length;
         let (is_soft_drop, field) =
             (self.clock.keys.down.has(Action::SoftDrop), self.play.state.field());
-        let (falling, gravity) = (&self.clock.falling, self.gravity() * length);
+        let falling = &self.clock.falling;
         let mut distance = match self.clock.handling.soft_drop {
             _ if falling.is_spent(field.rules) && field.is_grounded(piece) => 20.0,
             _ if !is_soft_drop => gravity,
