@@ -181,11 +181,10 @@ def quad_within_a_frame(rules):
     return drop_bar(game).attack
 
 
-def upright_at_the_top(rules):
-    keys = "DAS_LEFT", "ROTATE_CW", "HARD_DROP"
-    return after("board", *keys, text="XXX......./" * 20, queue="I")(
-        rules.replace(lock_out=False, spawn_row=21)
-    ).heights[2]
+def stack_at_the_top(rules):
+    game = game_on("X........./" * 18, rules, queue="I")
+    game.place(game.board.piece_on("I", [(0, y) for y in range(18, 22)]))
+    return game.board.heights[0]
 
 
 def frames_to_fall(rules):
@@ -386,7 +385,7 @@ CASES = [
         2,
         0,
     ),
-    ("top.keeps_cells", {}, False, upright_at_the_top, 24, 23),
+    ("top.keeps_cells", {"spawn_row": 18, "rotation": "nes"}, False, stack_at_the_top, 22, 20),
     (
         "top.clear_fault",
         {"spawn_row": 18, "rotation": "nes"},

@@ -191,7 +191,7 @@ def convert(
 
 
 def _low_enough(pages: list[Page]) -> list[Page]:
-    """Leave out the moves of a replay that are too high for a fumen, as a lost game's last may be."""
+    """Leave out a replay's moves that are too high for a fumen, as a lost game's last may be."""
 
     def height(page: Page) -> int:
         return max(

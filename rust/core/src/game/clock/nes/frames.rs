@@ -184,8 +184,8 @@ impl<L: Listener> Run<'_, L> {
         let drops_first =
             self.clock.handling.drop_first && self.gravity().is_some_and(|gravity| gravity >= rows);
         (0..columns).all(|_| {
-            if drops_first {
-                self.lower(u32::MAX, false);
+            if drops_first && self.lower(u32::MAX, false) {
+                self.clock.falling.restart();
             }
             self.step(way)
         })
