@@ -108,6 +108,7 @@ class _Options(TypedDict, total=False):
     rotation: str
     half_turn: str
     floor_retry: Sequence[str]
+    moves: str
     spin: str
     avalanche: bool
     width: int
@@ -183,6 +184,10 @@ class Rules:
     @property
     def floor_retry(self) -> Literal["all"] | tuple[str, ...]:
         """The kinds that retry a turn one row higher on the floor, under `simple`."""
+
+    @property
+    def moves(self) -> str:
+        """The moves that lead to a placement: "all", "hard-drop" or "20g"."""
 
     @property
     def spin(self) -> str:
@@ -526,9 +531,10 @@ class Board:
     def placements(self, kind_or_piece: str | Piece) -> list[Piece]:
         """Return every way in which a new piece, or the one given, can come to rest.
 
-        It moves by shifts, soft drops and turns, with no gravity or time limit. Placements differ
-        in their cells or their spin. Each is in the first rotation that can cover its cells, and
-        they are sorted by spin, rotation, x and y. A piece whose spawn is blocked has none.
+        It moves by the shifts, soft drops and turns that the rules' `moves` allow, with no time
+        limit. Placements differ in their cells or their spin. Each is in the first rotation that
+        can cover its cells, and they are sorted by spin, rotation, x and y. A piece whose spawn is
+        blocked has none.
 
         >>> Board().placements("O")[0]
         <Piece O x=0 y=0 rotation=SPAWN spin=NONE>
@@ -548,7 +554,7 @@ class Board:
 
         They run from `start` (default: the spawn), are among `actions` (default: all), and always
         end in `HARD_DROP`. Ties go by the order of `actions`. Raises `IllegalMoveError` if there is
-        no such list.
+        no such list. They keep to the rules' `moves`, so under "20g" each fall is among them.
 
         >>> board = Board()
         >>> [action.name for action in board.path(board.piece("O", 0, 0))]

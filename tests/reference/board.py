@@ -138,17 +138,23 @@ class Board:
 
     def placements(self, start):
         """Return a piece for each (cells, spin) that `start` can lock with."""
-        found, pending, seen, expanded = {}, [start] if start else [], set(), set()
+        if not start:
+            return {}
+        moves = self.rules.kinds.get(start.kind, {}).get("moves", self.rules.moves)
+        actions = SHIFTS | TURNS if moves == "all" else ["LEFT", "RIGHT", *TURNS]
+        found, pending, seen, expanded = {}, [start], set(), set()
         while pending:
             piece = pending.pop()
             if piece in seen:
                 continue
             seen.add(piece)
-            if self.is_grounded(piece):
-                found[self.describe(piece)] = piece
+            landed = piece if moves == "all" else self.move(piece, "SONIC_DROP") or piece
+            if self.is_grounded(landed):
+                found[self.describe(landed)] = landed
+            piece = landed if moves == "20g" else piece
             if piece[:4] not in expanded:
                 expanded.add(piece[:4])
-                pending += filter(None, (self.move(piece, action) for action in SHIFTS | TURNS))
+                pending += filter(None, (self.move(piece, action) for action in actions))
         return found
 
     def full_rows(self, cells):

@@ -206,6 +206,8 @@ CASES = [
     ("half_turn", {}, "jstris", floor_turn(Action.ROTATE_180), None, (4, 1)),
     ("floor_retry", {"rotation": "simple", "spin": "immobile"}, [], bottom_row_spins, True, False),
     ("spin", {}, "none", lambda rules: len(mk.Board.from_text(TSD, rules).placements("T")), 38, 37),
+    ("moves", {}, "hard-drop", holed_tsd, 2, 1),
+    ("kinds.T.moves", {}, "hard-drop", holed_tsd, 2, 1),
     ("avalanche", {}, True, holed_tsd, 2, 3),
     ("width", {}, 6, lambda rules: mk.Board(rules).perft("O"), 9, 5),
     ("height", {}, 22, tops_out_by_garbage, False, True),

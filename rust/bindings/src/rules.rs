@@ -242,6 +242,12 @@ impl Rules {
         self.option(py, "floor_retry")
     }
 
+    #[doc = docstring!("Rules.moves")]
+    #[getter]
+    fn moves<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        self.option(py, "moves")
+    }
+
     #[doc = docstring!("Rules.spin")]
     #[getter]
     fn spin<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {

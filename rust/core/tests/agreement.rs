@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
-use minokit::rules::{HalfTurn, RotationSystem, SpinRule};
+use minokit::rules::{HalfTurn, MoveSet, RotationSystem, SpinRule};
 use minokit::{
     Backend, Board, Cancel, Cell, Field, Fields, Grid, KindId, Named, Piece, Rotation, Rules, Spin,
 };
@@ -56,6 +56,9 @@ fn random_rules(rng: &mut Rng) -> Arc<Rules> {
         pick(rng, &[4, 5, 7, 10, 10, 10, 10, 12, 15, 16, 17]),
         pick(rng, &[height - 2, 20.min(height - 2), any_row]),
     );
+    if rng.u8(..3) == 0 {
+        text += &format!("moves = {:?}\n", pick(rng, &MoveSet::ALL[1..]).name());
+    }
     text += &custom_piece(rng);
     Arc::new(Rules::from_toml(&text).unwrap())
 }

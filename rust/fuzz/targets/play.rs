@@ -7,7 +7,7 @@ use std::sync::Arc;
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 use minokit::batch::{Games, Moves, Views};
 use minokit::rules::{
-    ClockSystem, HalfTurn, KeyStyle, LockMode, Randomizer, RotationSystem, SpinRule,
+    ClockSystem, HalfTurn, KeyStyle, LockMode, MoveSet, Randomizer, RotationSystem, SpinRule,
 };
 use minokit::search::{Bot, Budget, Puzzle, Weights};
 use minokit::{Action, Backend, Fields, Game, Named, Origin, Rules, Setup, Subframe, Time};
@@ -24,6 +24,7 @@ fn rules_text(data: &mut Unstructured<'_>) -> Result<String> {
         format!("rotation = {:?}", name::<RotationSystem>(data)?),
         format!("half_turn = {:?}", name::<HalfTurn>(data)?),
         format!("spin = {:?}", name::<SpinRule>(data)?),
+        format!("moves = {:?}", name::<MoveSet>(data)?),
         format!("randomizer = {:?}", name::<Randomizer>(data)?),
         format!("width = {}", data.int_in_range(4..=32)?),
         format!("height = {}", data.int_in_range(4..=64)?),

@@ -6,7 +6,8 @@ use super::spins::judge;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{MAX_BOX, Offset, Rotation, Shape, Turn};
 use crate::named::Named;
-use crate::rules::{Grade, KindId, Rules, Spin, Turning};
+use crate::rules::turning::{Turning, centre_column_cells, edge_tests};
+use crate::rules::{Grade, KindId, MoveSet, Rules, Spin};
 
 /// Filled cells under borrowed rules: all that moving a piece needs.
 ///
@@ -237,52 +238,32 @@ impl<'a> Field<'a> {
             Turning::CentreColumn if self.is_centre_blocked(piece, shape) => &[(0, 0)],
             Turning::Table | Turning::CentreColumn => table,
             Turning::Edges { floor_retry } => {
-                let before = definition.shape(piece.rotation);
-                let (dx, dy) = self.realignment(piece, before, shape);
-                *computed = [(dx, dy), (dx, dy + 1)];
-                let retries = floor_retry && piece.y + before.bottom == 0;
-                &computed[..1 + usize::from(retries)]
+                let shapes = [definition.shape(piece.rotation), shape];
+                let size = (self.grid.width() as i8, self.grid.height() as i8);
+                let (tests, count) = edge_tests(shapes, (piece.x, piece.y), size, floor_retry);
+                *computed = tests;
+                &computed[..count]
             }
         }
     }
 
-    /// Arika's rule: a flat piece may not kick if, in reading order, the first cell in the way of
-    /// its `turned` shape is in the centre column.
+    /// Whether `action` is among the `moves` that `piece` may make on its way to a placement.
+    #[inline]
+    pub(crate) fn allows(self, moves: MoveSet, piece: Piece, action: Action) -> bool {
+        let is_drop = matches!(action, Action::SoftDrop | Action::SonicDrop);
+        match moves {
+            MoveSet::All => true,
+            MoveSet::HardDrop => !is_drop,
+            // A held direction would carry it over a gap.
+            MoveSet::TwentyG if matches!(action, Action::DasLeft | Action::DasRight) => false,
+            MoveSet::TwentyG => is_drop || self.is_grounded(piece),
+        }
+    }
+
     fn is_centre_blocked(self, piece: Piece, turned: Shape) -> bool {
         let is_blocked = |&(dx, dy): &Offset| {
             self.grid.get((piece.x + dx).into(), (piece.y + dy).into()).unwrap_or(true)
         };
-        let first = turned.cells().filter(is_blocked).min_by_key(|&(dx, dy)| (-dy, dx));
-        matches!(piece.rotation, Rotation::Spawn | Rotation::Reverse)
-            && matches!(first, Some((0, _)))
-    }
-
-    /// The shift that makes `after` touch the edges that `before` touches.
-    /// Of two opposite edges, the left one and the floor win.
-    fn realignment(self, piece: Piece, before: Shape, after: Shape) -> Offset {
-        let along =
-            |centre: i8, limit: usize, (low, length): Offset, (new_low, new_length): Offset| {
-                if centre + low == 0 {
-                    low - new_low
-                } else if centre + low + length == limit as i8 {
-                    low + length - new_low - new_length
-                } else {
-                    0
-                }
-            };
-        (
-            along(
-                piece.x,
-                self.grid.width(),
-                (before.left, before.width),
-                (after.left, after.width),
-            ),
-            along(
-                piece.y,
-                self.grid.height(),
-                (before.bottom, before.height),
-                (after.bottom, after.height),
-            ),
-        )
+        matches!(centre_column_cells(piece.rotation, turned).find(is_blocked), Some((0, _)))
     }
 }

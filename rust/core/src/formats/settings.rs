@@ -9,7 +9,7 @@ use crate::error::{Error, ErrorKind, Result, unknown};
 use crate::rules::{KickTable, Kind, MAX_ENTRIES, Options};
 
 /// The keys of an entry of `kinds`.
-const KIND_KEYS: [&str; 4] = ["size", "cells", "symbol", "kicks"];
+const KIND_KEYS: [&str; 5] = ["size", "cells", "symbol", "kicks", "moves"];
 
 /// Serde's names for types, and those of a rules file.
 const TYPE_NAMES: [(&str, &str); 6] = [

@@ -17,8 +17,6 @@ pub(super) struct SpinPlaces<V> {
 /// What a search knows of the board around some positions.
 pub(super) trait Judge<V: Columns>: Around<V> {
     fn definition(&self) -> &Definition;
-    /// At each position, whether the cell at `offset` is filled. Those off the board are if `walls`.
-    fn solid(&self, offset: Offset, walls: bool) -> V;
 
     #[inline(always)]
     fn all_solid(&self, [a, b, c, d]: [Offset; 4], walls: bool) -> [V; 4] {

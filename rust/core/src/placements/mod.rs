@@ -1,7 +1,8 @@
 //! Every way in which a piece can come to rest.
 //!
 //! Two kernels find them with vector instructions: `single` on one board, and `lanes` on many at
-//! once. The search in `plain` tries one move at a time, and is the reference for both.
+//! once. `restricted` is the first for other `moves` than all. The search in `plain` tries one move at
+//! a time, and is their reference.
 
 mod answer;
 mod judging;
@@ -9,6 +10,7 @@ mod lanes;
 mod path;
 mod perft;
 mod plain;
+mod restricted;
 mod set;
 mod single;
 mod turns;
@@ -20,7 +22,7 @@ pub use perft::MAX_DEPTH;
 pub use set::Placements;
 
 use crate::board::{Field, Piece};
-use crate::rules::{KindId, Rules, Spin};
+use crate::rules::{KindId, MoveSet, Rules, Spin};
 use crate::vector::Backend;
 
 /// Where a search for placements starts.
@@ -59,7 +61,8 @@ impl From<Piece> for Start {
 }
 
 impl Field<'_> {
-    /// The placements that can be reached from `start` by single shifts, single-row drops and turns.
+    /// The placements that can be reached from `start` by those single shifts, single-row drops and
+    /// turns that the rules' `moves` allow.
     #[inline(always)]
     pub fn placements(self, start: impl Into<Start>) -> Placements {
         self.placements_on(Backend::current(), start)
@@ -101,7 +104,7 @@ impl Field<'_> {
     #[inline(always)]
     fn is_plain_drop(self, start: Start, piece: Piece) -> bool {
         let (rules, grid) = (self.rules, self.grid);
-        let clear_sky = rules.tables(piece.kind).and_then(|tables| tables.clear_sky);
+        let clear_sky = rules.tables(piece.kind).clear_sky;
         start.is_new(rules)
             && Some(grid.stack_height()) <= clear_sky
             && piece.spin == Spin::None
@@ -122,7 +125,8 @@ impl Field<'_> {
     fn search(self, backend: Backend, start: Start, answer: &mut Answer<'_>) {
         let (kind, is_new) = (start.kind(), start.is_new(self.rules));
         let piece = || if let Start::At(piece) = start { Some(piece) } else { self.spawn(kind) };
-        if let Some(tables) = self.rules.tables(kind).filter(|_| backend != Backend::Plain) {
+        let (tables, moves) = (self.rules.tables(kind), self.rules.definition(kind).moves);
+        if backend != Backend::Plain && moves == MoveSet::All {
             let is_open = is_new && Some(self.grid.stack_height()) <= tables.open_sky;
             let start = if is_open { None } else { piece() };
             let mut search = single::Search { field: self, tables, kind, start, answer };
@@ -131,12 +135,18 @@ impl Field<'_> {
             }
         }
         if let Some(start) = piece() {
-            self.search_plainly(start, answer);
+            self.search_otherwise(backend, start, answer);
         }
     }
 
     #[inline(never)]
-    fn search_plainly(self, start: Piece, answer: &mut Answer<'_>) {
+    fn search_otherwise(self, backend: Backend, start: Piece, answer: &mut Answer<'_>) {
+        if backend != Backend::Plain
+            && self.rules.definition(start.kind).moves != MoveSet::All
+            && backend.run(&mut restricted::Search { field: self, start, answer })
+        {
+            return;
+        }
         let mut found = Placements::new(self.rules, start.kind);
         plain::placements(self, start, &mut found);
         answer.take_set(found);

@@ -272,7 +272,7 @@ impl<L: Lanes> Walk<'_, L> {
         cancel: &mut Cancel<'_>,
     ) -> Result<()> {
         let (rules, token) = (self.tree.rules, self.kernel.token);
-        let Some(tables) = rules.tables(kind) else { return Ok(()) };
+        let tables = rules.tables(kind);
         for &Found { spin, state, x, mut rows } in found.iter() {
             // Each lane's highest placement first. Nearly all have one, and few have another.
             while !rows.is_empty() {

@@ -1,5 +1,5 @@
 //! The plain search: try every single move from every position reached.
-//! It is the reference for the kernel, and serves the kinds that the kernel cannot.
+//! It is the reference for the kernels.
 
 use super::set::Placements;
 use super::visited::Visited;
@@ -18,12 +18,11 @@ const SINGLE_MOVES: [Action; 6] = [
 pub(super) fn placements(field: Field<'_>, start: Piece, found: &mut Placements) {
     let mut seen = Visited::new();
     seen.insert(field.rules, start);
-    let mut pending = vec![start];
+    let (mut pending, set) = (vec![start], field.rules.definition(start.kind).moves);
     while let Some(piece) = pending.pop() {
-        if field.is_grounded(piece) {
-            found.insert(piece);
-        }
-        let moves = SINGLE_MOVES.into_iter().filter_map(|action| field.moved(piece, action));
+        found.insert(field.dropped(piece));
+        let allowed = SINGLE_MOVES.into_iter().filter(|&action| field.allows(set, piece, action));
+        let moves = allowed.filter_map(|action| field.moved(piece, action));
         pending.extend(moves.filter(|&next| seen.insert(field.rules, next)));
     }
 }

@@ -4,6 +4,7 @@
 //! only by constants, so that the planes stay in registers.
 
 use std::hint::black_box;
+use std::ops::Range;
 
 use super::answer::{Answer, corner};
 use super::judging::Judge;
@@ -40,7 +41,7 @@ impl Job for Search<'_, '_> {
         let mut flood;
         let mut resting_start = None;
         if let Some(start) = self.start {
-            exact = if height <= P::ROWS { height + 3 } else { exact.saturating_sub(tables.rise) };
+            exact = exact_rows::<P>(tables, height);
             if stack.max((start.y + 3) as u32) > exact {
                 return false;
             }
@@ -87,6 +88,16 @@ impl Job for Search<'_, '_> {
     }
 }
 
+/// The rows of a window in which a search that starts from a piece is exact, on a board of `height`.
+#[inline(always)]
+pub(super) fn exact_rows<P: Plane>(tables: &Tables, height: u32) -> u32 {
+    if height <= P::ROWS {
+        height + 3
+    } else {
+        P::ROWS.saturating_sub(tables.look_up + tables.rise)
+    }
+}
+
 /// Those of `places` at which `shape` would clear three rows.
 #[inline(always)]
 fn triples<P: Plane>(token: P::Token, field: Field<'_>, shape: Shape, places: P) -> P {
@@ -102,7 +113,8 @@ fn triples<P: Plane>(token: P::Token, field: Field<'_>, shape: Shape, places: P)
 }
 
 /// The state of one search. Arrays go by the piece's state, and are empty for unused ones.
-struct Flood<'a, P> {
+pub(super) struct Flood<'a, P: Plane> {
+    token: P::Token,
     definition: &'a Definition,
     tables: &'a Tables,
     nothing: P,
@@ -110,8 +122,8 @@ struct Flood<'a, P> {
     /// The cells of the board that are not filled.
     empty: P,
     /// Where the piece fits.
-    free: [P; 4],
-    reached: [P; 4],
+    pub free: [P; 4],
+    pub reached: [P; 4],
 }
 
 impl<P: Plane> Around<P> for Flood<'_, P> {
@@ -134,6 +146,18 @@ impl<P: Plane> Around<P> for Flood<'_, P> {
     fn reached(&self, state: usize, right: i8) -> P {
         self.reached[state].peek(right)
     }
+
+    #[inline(always)]
+    fn solid(&self, (right, up): Offset, walls: bool) -> P {
+        if walls { !self.empty.peek(right).lift(-up) } else { self.filled.peek(right).lift(-up) }
+    }
+
+    #[inline(always)]
+    fn within(&self, columns: &Range<usize>, rows: &Range<u32>) -> Option<P> {
+        let token = self.token;
+        let across = P::left_of(token, columns.end) & !P::left_of(token, columns.start);
+        Some(across & P::under(token, rows.end) & !P::under(token, rows.start))
+    }
 }
 
 impl<P: Plane> Judge<P> for Flood<'_, P> {
@@ -141,16 +165,11 @@ impl<P: Plane> Judge<P> for Flood<'_, P> {
     fn definition(&self) -> &Definition {
         self.definition
     }
-
-    #[inline(always)]
-    fn solid(&self, (right, up): Offset, walls: bool) -> P {
-        if walls { !self.empty.peek(right).lift(-up) } else { self.filled.peek(right).lift(-up) }
-    }
 }
 
 impl<'a, P: Plane> Flood<'a, P> {
     #[inline(always)]
-    fn new(
+    pub fn new(
         token: P::Token,
         field: Field<'_>,
         definition: &'a Definition,
@@ -174,7 +193,7 @@ impl<'a, P: Plane> Flood<'a, P> {
                 ],
             },
         };
-        Self { definition, tables, nothing, filled, empty, free, reached: [nothing; 4] }
+        Self { token, definition, tables, nothing, filled, empty, free, reached: [nothing; 4] }
     }
 
     /// Where the piece fits in `state` if there is no ceiling, given the filled cells of the columns
@@ -204,21 +223,27 @@ impl<'a, P: Plane> Flood<'a, P> {
     /// Adds the ceiling and starts from `start`: under a clear sky, in every state and column.
     #[inline(always)]
     fn start_at(&mut self, token: P::Token, field: Field<'_>, start: Piece) {
-        let height = field.grid.height() as u32;
+        self.add_ceiling(token, field.grid.height() as u32);
         let is_clear = start.is_at_spawn(field.rules)
             && Some(field.grid.stack_height()) <= self.tables.clear_sky;
-        self.empty = self.empty & P::under(token, height);
         let place = corner(token, self.definition, start);
         for state in 0..4 {
-            let shape = self.definition.shapes[state];
-            let free = self.free[state]
-                & P::under(token, (height + 1).saturating_sub(shape.height as u32));
+            let (shape, free) = (self.definition.shapes[state], self.free[state]);
             let seeds = match start.rotation as usize & (self.tables.states - 1) {
                 _ if is_clear => P::row(token, (start.y + shape.bottom) as u32),
                 start_state if start_state == state => place,
                 _ => self.nothing,
             };
-            (self.free[state], self.reached[state]) = (free, (seeds & free).fall(free));
+            self.reached[state] = (seeds & free).fall(free);
+        }
+    }
+
+    #[inline(always)]
+    pub fn add_ceiling(&mut self, token: P::Token, height: u32) {
+        self.empty = self.empty & P::under(token, height);
+        for state in 0..4 {
+            let rows = (height + 1).saturating_sub(self.definition.shapes[state].height as u32);
+            self.free[state] = self.free[state] & P::under(token, rows);
         }
     }
 
@@ -234,7 +259,7 @@ impl<'a, P: Plane> Flood<'a, P> {
 
     /// The ends of moves in `state`, by spin. A `start` that rests counts with its own spin.
     #[inline(always)]
-    fn judge(
+    pub fn judge(
         &self,
         token: P::Token,
         field: Field<'_>,
@@ -260,7 +285,7 @@ impl<'a, P: Plane> Flood<'a, P> {
 
     /// Where the piece fits and cannot fall.
     #[inline(always)]
-    fn resting(&self, state: usize) -> P {
+    pub fn resting(&self, state: usize) -> P {
         self.free[state] & !self.free[state].up(1)
     }
 
@@ -329,14 +354,14 @@ impl<'a, P: Plane> Flood<'a, P> {
 
     /// Whether all that has been reached is under row `height`.
     #[inline(always)]
-    fn is_under(&self, token: P::Token, height: u32) -> bool {
+    pub fn is_under(&self, token: P::Token, height: u32) -> bool {
         let [a, b, c, d] = self.reached;
         ((a | b | c | d) & !P::under(token, height)).is_empty()
     }
 
     /// The resting places among `planes`, each under the first state with its outline.
     #[inline(always)]
-    fn by_outline(&self, [a, b, c, d]: [P; 4]) -> [P; 4] {
+    pub fn by_outline(&self, [a, b, c, d]: [P; 4]) -> [P; 4] {
         let nothing = self.nothing;
         match self.tables.outlines {
             1 => [(a | b | c | d) & self.resting(0), nothing, nothing, nothing],

@@ -4,9 +4,12 @@
 //! its first and second tests from there do not fit. So each way to arrive is a few reads at fixed
 //! distances, and nothing is written.
 
+use std::ops::Range;
+
 use crate::geometry::{Offset, Turn};
 use crate::rules::common::{HALVES, QUARTERS, SPECIAL_TEST};
-use crate::rules::tables::{Tables, source};
+use crate::rules::gates::GatedTest;
+use crate::rules::tables::{Entry, Tables, source};
 use crate::vector::Columns;
 
 /// What a search knows of the surroundings of some positions: a column of them, or a whole plane.
@@ -17,6 +20,10 @@ pub(super) trait Around<V: Columns> {
     fn free(&self, state: usize, right: i8) -> V;
     /// The same, for whether it has been there.
     fn reached(&self, state: usize, right: i8) -> V;
+    /// At each position, whether the cell at `offset` is filled. Those off the board are if `walls`.
+    fn solid(&self, offset: Offset, walls: bool) -> V;
+    /// The positions in those `columns` and `rows`; `None` if it is sure that there are none.
+    fn within(&self, columns: &Range<usize>, rows: &Range<u32>) -> Option<V>;
 
     /// Where a turn from a reached position ends in the state `TO`, if the piece fits there: by plain
     /// tests and by special ones. Unless `GRADED`, they all count as plain.
@@ -55,8 +62,15 @@ pub(super) trait Around<V: Columns> {
 
     #[inline(always)]
     fn by_table<const GRADED: bool>(&self, to: usize, turn: Turn, ends: &mut [V; 2]) {
-        let steps = &self.tables().entries[to][turn as usize].steps;
-        for index in 0..steps.len() {
+        let Entry { steps, gated, .. } = &self.tables().entries[to][turn as usize];
+        let is_gated = turn != Turn::Half && !gated.is_empty();
+        if is_gated {
+            match V::IS_REGISTER {
+                true => self.by_gated(to, turn, gated, ends),
+                false => self.by_gated_in_one_copy(to, turn, gated, ends),
+            }
+        }
+        for index in 0..if is_gated { 0 } else { steps.len() } {
             match V::IS_REGISTER {
                 true => self.by_test::<GRADED>(to, turn, steps, index, ends),
                 false => self.by_test_in_one_copy(to, turn, steps, index, ends),
@@ -78,6 +92,32 @@ pub(super) trait Around<V: Columns> {
         ends: &mut [V; 2],
     ) {
         self.by_test::<true>(to, turn, steps, index, ends);
+    }
+
+    /// Adds where `turn` arrives by its gated `tests`.
+    #[inline(always)]
+    fn by_gated(&self, to: usize, turn: Turn, tests: &[GatedTest], [plain, special]: &mut [V; 2]) {
+        for test in tests {
+            let Some(inside) = self.within(&test.columns, &test.rows) else { continue };
+            let mut ends = inside & self.reached(source(to, turn), -test.step.0).lift(test.step.1);
+            for &(right, up) in &test.earlier {
+                ends = ends & !self.free(to, right).lift(-up);
+            }
+            let mut barred = self.nothing();
+            for &(cell, is_central) in &test.centre_cells {
+                let solid = self.solid(cell, true);
+                barred = if is_central { barred | solid } else { barred & !solid };
+            }
+            match test.is_special {
+                true => *special = *special | ends & !barred,
+                false => *plain = *plain | ends & !barred,
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn by_gated_in_one_copy(&self, to: usize, turn: Turn, tests: &[GatedTest], ends: &mut [V; 2]) {
+        self.by_gated(to, turn, tests, ends);
     }
 
     #[inline(always)]

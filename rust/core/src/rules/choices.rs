@@ -78,6 +78,19 @@ named! {
 }
 
 named! {
+    /// The moves that lead to a placement.
+    MoveSet, "set of moves" {
+        /// Shifts, turns and drops, in any order.
+        #[default]
+        All = "all",
+        /// Shifts and turns, with no drop but the last.
+        HardDrop = "hard-drop",
+        /// The piece falls to the ground at its spawn, and after every shift or turn.
+        TwentyG = "20g",
+    }
+}
+
+named! {
     /// How pieces are dealt.
     Randomizer, "randomizer" {
         /// Shuffled bags.

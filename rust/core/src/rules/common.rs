@@ -58,7 +58,7 @@ mod tests {
         for (preset, i_table, halves) in [("guideline", 1, false), ("tetrio", 2, true)] {
             let rules = Rules::preset(preset).unwrap();
             let common = |name| {
-                let tables = rules.tables(rules.kind_named(name).unwrap()).unwrap();
+                let tables = rules.tables(rules.kind_named(name).unwrap());
                 (tables.common_quarters, tables.common_halves)
             };
             assert_eq!(["J", "L", "S", "T", "Z"].map(common), [(Some(0), halves); 5]);

@@ -2,25 +2,15 @@
 
 use std::array::from_fn;
 
-use super::choices::{HalfTurn, RotationSystem};
+use super::choices::{HalfTurn, MoveSet, RotationSystem};
 use super::kind::Kind;
 use super::options::{CustomKind, Options};
 use super::spin::SpinTests;
 use super::systems::{self, Base};
+use super::turning::Turning;
 use crate::error::{Error, ErrorKind, Result, unknown};
 use crate::geometry::{Offset, Rotation, STANDARD_WIDTH, Shape, Turn};
 use crate::named::Named;
-
-/// How a kind's quarter turns are decided.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Turning {
-    /// By the first test that fits.
-    Table,
-    /// The same, unless Arika's centre-column rule forbids the kicks.
-    CentreColumn,
-    /// By keeping to the edges that the piece touches.
-    Edges { floor_retry: bool },
-}
 
 /// All that the engine knows of one kind.
 #[derive(Clone, Debug)]
@@ -36,6 +26,7 @@ pub struct Definition {
     /// The centre of its box at spawn.
     pub(crate) spawn: Offset,
     pub(crate) turning: Turning,
+    pub(crate) moves: MoveSet,
     pub(crate) spins: SpinTests,
     /// For each state, `width × y + x` of each cell from the centre, and how many there are.
     offsets: [([i8; 25], u8); 4],
@@ -72,6 +63,7 @@ impl Definition {
             }),
             spawn: spawn(options, size, shapes[0]),
             turning: turning(options, kind, custom),
+            moves: custom.moves.unwrap_or(options.moves),
             spins: SpinTests::compile(options.spin, kind.as_str(), &shapes),
             tests: tests(options, kind, custom).map_err(|error| error.under("kicks"))?,
         })

@@ -4,12 +4,14 @@ mod choices;
 pub(crate) mod common;
 mod definition;
 mod frames;
+pub(crate) mod gates;
 mod kick_table;
 mod kind;
 mod options;
 mod spin;
 mod systems;
 pub(crate) mod tables;
+pub(crate) mod turning;
 mod values;
 mod written;
 
@@ -17,7 +19,6 @@ use std::hash::{Hash, Hasher};
 
 pub use choices::*;
 pub use definition::Definition;
-pub(crate) use definition::Turning;
 pub(crate) use frames::FrameTimings;
 pub use kick_table::{KickTable, MAX_KICK, MAX_TESTS};
 pub use kind::{Kind, KindId, split_queue};
@@ -54,7 +55,7 @@ const SYMBOLS: &str = "ABCDEFHIJKLMNOPQRSTUVWYZ23456789@$%&";
 pub struct Rules {
     options: Options,
     definitions: Vec<Definition>,
-    tables: Vec<Option<Tables>>,
+    tables: Vec<Tables>,
     dealt: Vec<KindId>,
     frame: Time,
     frame_timings: FrameTimings,
@@ -184,8 +185,8 @@ impl Rules {
     }
 
     #[inline]
-    pub(crate) fn tables(&self, id: KindId) -> Option<&Tables> {
-        self.tables[id.index()].as_ref()
+    pub(crate) fn tables(&self, id: KindId) -> &Tables {
+        &self.tables[id.index()]
     }
 
     fn ids(&self, kinds: &[Kind], key: &str) -> Result<Vec<KindId>> {

@@ -22,6 +22,8 @@ pub struct Options {
     /// The kinds that may retry one row higher under `simple`; `None` for all.
     #[serde(with = "written::kinds_or_all")]
     pub floor_retry: Option<Vec<Kind>>,
+    /// The moves that lead to a placement.
+    pub moves: MoveSet,
     /// What counts as a spin.
     pub spin: SpinRule,
     /// Whether the cells under a spin's clear fall.
@@ -307,4 +309,6 @@ pub struct CustomKind {
     /// A table of [`Options::kicks`], or a built-in kind whose tests it borrows.
     #[serde(default, deserialize_with = "written::name")]
     pub kicks: Option<String>,
+    /// Its own [`Options::moves`].
+    pub moves: Option<MoveSet>,
 }

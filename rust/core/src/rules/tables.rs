@@ -5,9 +5,12 @@
 
 use std::array::from_fn;
 
+use super::choices::MoveSet;
 use super::common::{HALVES, QUARTERS, SPECIAL_TEST};
-use super::definition::{Definition, Turning};
+use super::definition::Definition;
+use super::gates::{GatedTest, gated_tests};
 use super::spin::Grade;
+use super::turning::Turning;
 use crate::geometry::{Offset, Rotation, Shape, Turn};
 use crate::named::Named;
 
@@ -24,6 +27,8 @@ pub(crate) struct Entry {
     pub steps: Vec<Offset>,
     /// One bit for each test whose grade is not plain.
     pub special: u16,
+    /// If there are any, these are its tests, and `steps` only says how far they go.
+    pub gated: Vec<GatedTest>,
 }
 
 /// The kernels' tables for one kind. Arrays of four go by state.
@@ -63,17 +68,13 @@ pub(crate) struct Tables {
 }
 
 impl Tables {
-    /// `None` if the kind's kicks depend on more than which positions are free.
-    pub(super) fn compile(definition: &Definition, (width, height): Offset) -> Option<Self> {
-        if definition.turning != Turning::Table {
-            return None;
-        }
+    pub(super) fn compile(definition: &Definition, size @ (width, height): Offset) -> Self {
         let shapes = &definition.shapes;
         let states = if shapes.iter().all(|shape| shape == &shapes[0]) { 1 } else { 4 };
         let entries: [[Entry; 3]; 4] = from_fn(|to| {
-            Turn::ALL.map(
-                |turn| if states == 1 { Entry::default() } else { entry(definition, to, turn) },
-            )
+            Turn::ALL.map(|turn| {
+                if states == 1 { Entry::default() } else { entry(definition, to, turn, size) }
+            })
         });
         let rise = entries
             .as_flattened()
@@ -91,8 +92,13 @@ impl Tables {
         };
 
         let (x, y) = definition.spawn;
+        // A piece that keeps to the floor or the ceiling would turn into another row there.
+        let rows = match definition.turning {
+            Turning::Edges { .. } => 1..height - 1,
+            _ => i8::MIN..height,
+        };
         let turns_at_spawn = shapes.iter().all(|shape| {
-            shape.cells().all(|(dx, dy)| (0..width).contains(&(x + dx)) && y + dy < height)
+            shape.cells().all(|(dx, dy)| (0..width).contains(&(x + dx)) && rows.contains(&(y + dy)))
         });
         let sky = |row: &dyn Fn(usize) -> i8| {
             u32::try_from((0..4).map(row).min()?).ok().filter(|_| turns_at_spawn)
@@ -101,9 +107,11 @@ impl Tables {
             |Shape { bottom, height: rows, .. }| (y + bottom).min(height - rows - rise.max(3));
         let has = |to: usize, turn: Turn, steps: &[Offset]| {
             let entry = &entries[to][turn as usize];
-            entry.steps == steps && entry.special & !(1 << SPECIAL_TEST) == 0
+            entry.gated.is_empty()
+                && entry.steps == steps
+                && entry.special & !(1 << SPECIAL_TEST) == 0
         };
-        Some(Self {
+        Self {
             states,
             outlines: definition.canonical[3] as usize + 1,
             cells: shapes.map(cells),
@@ -122,11 +130,13 @@ impl Tables {
             rise: rise as u32,
             look_up: look(1),
             span: look(1).max(look(-1)),
-            clear_sky: sky(&|state| y + shapes[state].bottom),
-            open_sky: sky(&|state| highest(shapes[state]) + 1 - plunge(state)),
+            clear_sky: sky(&|state| y + shapes[state].bottom)
+                .filter(|_| definition.moves != MoveSet::TwentyG),
+            open_sky: sky(&|state| highest(shapes[state]) + 1 - plunge(state))
+                .filter(|_| definition.moves == MoveSet::All),
             leads_to: leads_to(&entries),
             entries,
-        })
+        }
     }
 }
 
@@ -136,9 +146,13 @@ pub(crate) fn source(to: usize, turn: Turn) -> usize {
     (to + 3 - turn as usize) % 4
 }
 
-fn entry(definition: &Definition, to: usize, turn: Turn) -> Entry {
+fn entry(definition: &Definition, to: usize, turn: Turn, size: Offset) -> Entry {
     let from = Rotation::ALL[source(to, turn)];
     let (before, after) = (definition.shape(from), definition.shapes[to]);
+    let gated = gated_tests(definition, from, turn, size);
+    if !gated.is_empty() {
+        return Entry { steps: gated.iter().map(|test| test.step).collect(), special: 0, gated };
+    }
     let mut entry = Entry::default();
     for (index, &(dx, dy)) in definition.tests(from, turn).iter().enumerate() {
         entry.steps.push((dx + after.left - before.left, dy + after.bottom - before.bottom));
@@ -151,6 +165,13 @@ fn entry(definition: &Definition, to: usize, turn: Turn) -> Entry {
 /// The most rows from the end of a turn at which it began or tried an earlier test: upward if `way`
 /// is 1, and downward if it is −1.
 fn reach(entry: &Entry, way: i8) -> u32 {
+    let rows = |test: &GatedTest| {
+        let cells = test.centre_cells.iter().map(|(cell, _)| cell).chain(&test.earlier);
+        cells.fold((-way * test.step.1).max(0), |most, cell| most.max(way * cell.1))
+    };
+    if let Some(most) = entry.gated.iter().map(rows).max() {
+        return most as u32;
+    }
     let (mut farthest, mut most) = (0, 0);
     for &(_, rise) in &entry.steps {
         farthest = (way * rise).max(farthest);

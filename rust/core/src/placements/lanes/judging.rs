@@ -1,7 +1,7 @@
 //! Sorting the many-board kernel's placements by spin.
 
 use super::kernel::{At, Flood, Sink};
-use crate::geometry::{Offset, bits};
+use crate::geometry::bits;
 use crate::placements::judging::Judge;
 use crate::placements::turns::Around;
 use crate::rules::tables::LANE_WIDTH;
@@ -12,16 +12,6 @@ impl<L: Lanes> Judge<L> for At<'_, '_, L> {
     #[inline(always)]
     fn definition(&self) -> &Definition {
         self.flood.definition
-    }
-
-    #[inline(always)]
-    fn solid(&self, (right, up): Offset, walls: bool) -> L {
-        let Flood { token, boards, .. } = *self.flood;
-        match boards.columns[..boards.width()].get(self.x.wrapping_add_signed(right.into())) {
-            Some(&filled) if walls => !(L::under(token, boards.height()) & !filled).lift(-up),
-            Some(&filled) => filled.lift(-up),
-            None => L::repeat(token, if walls { u64::MAX } else { 0 }),
-        }
     }
 }
 

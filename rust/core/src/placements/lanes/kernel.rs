@@ -7,11 +7,13 @@
 //! Shifts and falls come first, and reach nearly everything. Then, only for the columns in which
 //! some board has a position left, the kernel asks which turns could arrive there.
 
+use std::ops::Range;
+
 use super::boards::Boards;
-use crate::geometry::bits;
+use crate::geometry::{Offset, bits};
 use crate::placements::turns::Around;
 use crate::rules::tables::{LANE_WIDTH, Tables};
-use crate::rules::{Definition, KindId, Rules, Spin};
+use crate::rules::{Definition, KindId, MoveSet, Rules, Spin};
 use crate::vector::Lanes;
 
 /// The kernel's memory is a row of slots, each one column of positions. It has eight planes: where
@@ -103,6 +105,24 @@ impl<L: Lanes> Around<L> for At<'_, '_, L> {
     fn reached(&self, state: usize, right: i8) -> L {
         self.flood.slots[slot(REACHED + state, self.x, right)]
     }
+
+    #[inline(always)]
+    fn solid(&self, (right, up): Offset, walls: bool) -> L {
+        let Flood { token, boards, .. } = *self.flood;
+        match boards.columns[..boards.width()].get(self.x.wrapping_add_signed(right.into())) {
+            Some(&filled) if walls => !(L::under(token, boards.height()) & !filled).lift(-up),
+            Some(&filled) => filled.lift(-up),
+            None => L::repeat(token, if walls { u64::MAX } else { 0 }),
+        }
+    }
+
+    #[inline(always)]
+    fn within(&self, columns: &Range<usize>, rows: &Range<u32>) -> Option<L> {
+        if !columns.contains(&self.x) || rows.start >= L::ROWS {
+            return None;
+        }
+        Some(L::under(self.flood.token, rows.end) & !L::under(self.flood.token, rows.start))
+    }
 }
 
 impl<L: Lanes> At<'_, '_, L> {
@@ -142,10 +162,10 @@ impl<L: Lanes> Kernel<L> {
         mut list: Option<&mut Vec<Found<L>>>,
     ) -> (L, u32) {
         list.iter_mut().for_each(|list| list.clear());
-        let Some(tables) = rules.tables(kind).filter(|tables| tables.span < L::ROWS) else {
-            return (L::repeat(self.token, 0), boards.lanes);
-        };
-        let (token, definition) = (self.token, rules.definition(kind));
+        let (token, definition, tables) = (self.token, rules.definition(kind), rules.tables(kind));
+        if tables.span >= L::ROWS || definition.moves != MoveSet::All {
+            return (L::repeat(token, 0), boards.lanes);
+        }
         L::enter(
             token,
             #[inline(always)]

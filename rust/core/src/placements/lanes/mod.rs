@@ -102,7 +102,7 @@ impl LanesJob for Request<'_> {
         let Fields { rules, grids } = self.fields;
         // Boards that need the same work share their lanes. Those that a kind cannot start above are
         // slower, and come last.
-        let tables = || self.kinds.iter().filter_map(|&kind| rules.tables(kind));
+        let tables = || self.kinds.iter().map(|&kind| rules.tables(kind));
         let open = tables().map(|tables| tables.open_sky).min().flatten();
         let low = tables()
             .map(|tables| Short::ROWS.checked_sub(tables.look_up))
