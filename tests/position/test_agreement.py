@@ -135,3 +135,12 @@ def test_a_long_line_with_known_holes_is_the_rebuilt_game_points_and_all(preset)
     assert game.lines > 20
     for twin in pickle.loads(pickle.dumps(game)), mk.Replay.from_json(game.replay.to_json()).play():
         assert (twin.position, twin.board, twin.score) == (game.position, game.board, game.score)
+
+
+def test_messy_garbage_that_ends_a_game_stops_at_the_same_row_in_a_position():
+    game = mk.Game(mk.Rules("tgm", garbage={"messiness_within": 0.5}), seed=0)
+    game.receive(25, hole=0)
+    child = game.position.play(piece := game.placements()[0])
+    game.place(piece)
+    assert (child.over, child.incoming, child.board.key) == (True, game.incoming, game.board.key)
+    assert game.incoming > 0

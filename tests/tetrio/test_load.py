@@ -253,6 +253,11 @@ def test_a_cut_or_foreign_file_says_what_it_is_not(text, words, tmp_path):
         mk.tetrio.load(path)
 
 
+def test_our_own_reader_says_which_one_to_use():
+    with pytest.raises(mk.ParseError, match=r"tetrio\.load reads it"):
+        mk.Replay.from_json(SOLO)
+
+
 def test_a_file_past_the_limit_is_refused_unread(tmp_path):
     with open(path := tmp_path / "huge.ttrm", "wb") as file:
         file.truncate(129 << 20)

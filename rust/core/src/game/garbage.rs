@@ -163,7 +163,7 @@ impl GarbageQueue {
     /// is, and the hole.
     fn draw_rows(&mut self, rules: &Rules, attack: IncomingAttack, most: u32) -> (u32, u8) {
         let messiness = rules.options().garbage.messiness_within.get();
-        let rows = if messiness > 0.0 { 1 } else { attack.rows.min(most) };
+        let rows = rules.options().garbage.rows_at_once(attack.rows.min(most));
         let hole = match self.drawn_hole {
             Some(hole) if self.stream.fraction() >= messiness || self.is_hole_new => hole,
             _ => self.draw_column(rules),

@@ -248,7 +248,7 @@ struct GameSupply<'a, F> {
 }
 
 impl<F: FnMut(Traffic)> Supply for GameSupply<'_, F> {
-    fn take_garbage(&mut self, most: u32) -> Option<IncomingAttack> {
+    fn take_garbage(&mut self, _: &Rules, most: u32) -> Option<IncomingAttack> {
         let LockTiming { now, is_real_time } = self.timing;
         if is_real_time && self.rules.options().garbage.entry == GarbageEntry::Continuous {
             self.garbage.start_rising(self.rules, most, now);

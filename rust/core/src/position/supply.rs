@@ -36,7 +36,7 @@ impl IncomingAttack {
 /// clock. A search answers from what is known, with an [`Upcoming`].
 pub(crate) trait Supply {
     /// Takes up to `most` rows of the oldest attack, if it may enter now. `most` is at least 1.
-    fn take_garbage(&mut self, most: u32) -> Option<IncomingAttack>;
+    fn take_garbage(&mut self, rules: &Rules, most: u32) -> Option<IncomingAttack>;
 
     /// Drops `rows` of the garbage that waits, oldest first. There are at least that many. The
     /// attack that cancelled them goes on to the opponent with `sent` rows.
@@ -106,8 +106,9 @@ impl<'a> Upcoming<'a> {
 }
 
 impl Supply for Upcoming<'_> {
-    fn take_garbage(&mut self, most: u32) -> Option<IncomingAttack> {
-        self.remove(most).inspect(|attack| self.entered = self.entered.saturating_add(attack.rows))
+    fn take_garbage(&mut self, rules: &Rules, most: u32) -> Option<IncomingAttack> {
+        self.remove(rules.options().garbage.rows_at_once(most))
+            .inspect(|attack| self.entered = self.entered.saturating_add(attack.rows))
     }
 
     fn cancel_garbage(&mut self, mut rows: u64, _: u64) {

@@ -265,7 +265,7 @@ impl Position {
         let mut entered = 0_u32;
         while room > 0
             && !self.is_over()
-            && let Some(garbage) = supply.take_garbage(room)
+            && let Some(garbage) = supply.take_garbage(rules, room)
         {
             room -= garbage.rows;
             self.player.incoming -= u64::from(garbage.rows);

@@ -295,6 +295,13 @@ pub struct Garbage {
     pub clear_pause: Span,
 }
 
+impl Garbage {
+    /// How many of an attack's `rows` enter together: one, if the hole may change after each.
+    pub(crate) fn rows_at_once(&self, rows: u32) -> u32 {
+        if self.messiness_within.get() > 0.0 { rows.min(1) } else { rows }
+    }
+}
+
 /// A kind of the user's own. For a built-in kind, what is left out stays as it is.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CustomKind {

@@ -74,7 +74,11 @@ impl Replay {
     /// Reads a replay file. Refuses one that is cut, damaged or from a later release.
     pub fn from_json(text: &str) -> Result<Self> {
         check_length(text.len(), MAX_REPLAY)?;
-        Self::from_text(text.trim_start_matches('\u{feff}'))
+        Self::from_text(text.trim_start_matches('\u{feff}')).map_err(|error| {
+            let message = "not a minokit replay; if it is TETR.IO's, tetrio.load reads it";
+            let is_foreign = !text.contains(FORMAT) && text.contains("\"events\"");
+            if is_foreign { ErrorKind::Parse.because(message) } else { error }
+        })
     }
 
     /// The bytes to store. Unlike a file, they have no limit.
