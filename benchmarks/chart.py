@@ -14,7 +14,8 @@ FASTER, SLOWER, INK = "#2a7fb8", "#c9772b", "#333333"
 @click.argument("results", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.argument("picture", type=click.Path(dir_okay=False, path_type=Path))
 def main(results: Path, picture: Path) -> None:
-    rows = json.loads(results.read_text())[::-1]
+    # The fumen rows are so far ahead that they would flatten the others.
+    rows = [row for row in json.loads(results.read_text())[::-1] if "Fumen" not in row["name"]]
     figure = Figure(figsize=(9, 0.9 + 0.42 * len(rows)), layout="constrained")
     axes = figure.subplots()
     for place, row in enumerate(rows):
