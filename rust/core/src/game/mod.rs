@@ -44,7 +44,7 @@ use crate::time::Time;
 /// game.place(game.placements(false)[0])?;
 /// game.press(Action::Left)?;
 /// let events = game.advance(Time::from_millis(500.0)?)?;
-/// assert_eq!((game.position().pieces(), events.len()), (1, 2));
+/// assert_eq!((game.position().pieces(), events.len()), (1, 3));
 /// # Ok::<(), minokit::Error>(())
 /// ```
 #[derive(Debug)]
