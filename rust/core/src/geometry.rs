@@ -72,39 +72,54 @@ pub struct Shape {
 impl Shape {
     /// The shape of `cells`, which are relative to the centre.
     /// `None` if there are none, or one lies outside the largest box.
-    pub fn from_cells(cells: &[Offset]) -> Option<Self> {
-        let reach = -(MAX_BOX / 2)..=MAX_BOX / 2;
-        if !cells.iter().all(|(x, y)| reach.contains(x) && reach.contains(y)) {
+    pub const fn from_cells(cells: &[Offset]) -> Option<Self> {
+        // Bit `5x + y` is the cell (x, y) of the largest box.
+        let (mut mask, mut columns, mut rows, mut rest) = (0_u32, 0_u8, 0_u8, cells);
+        while let [(x, y), others @ ..] = rest {
+            let (x, y) = (x.saturating_add(MAX_BOX / 2), y.saturating_add(MAX_BOX / 2));
+            if x < 0 || y < 0 || x >= MAX_BOX || y >= MAX_BOX {
+                return None;
+            }
+            mask |= 1 << (MAX_BOX * x + y);
+            (columns, rows, rest) = (columns | 1 << x, rows | 1 << y, others);
+        }
+        if mask == 0 {
             return None;
         }
-        let (xs, ys) = (cells.iter().map(|cell| cell.0), cells.iter().map(|cell| cell.1));
-        let (left, bottom) = (xs.clone().min()?, ys.clone().min()?);
-        let mask =
-            cells.iter().fold(0, |mask, (x, y)| mask | 1 << (MAX_BOX * (x - left) + y - bottom));
+        let (left, bottom) = (columns.trailing_zeros() as i8, rows.trailing_zeros() as i8);
         Some(Self {
-            mask,
-            left,
-            bottom,
-            width: xs.max()? - left + 1,
-            height: ys.max()? - bottom + 1,
+            mask: mask >> (MAX_BOX * left + bottom),
+            left: left - MAX_BOX / 2,
+            bottom: bottom - MAX_BOX / 2,
+            width: columns.ilog2() as i8 + 1 - left,
+            height: rows.ilog2() as i8 + 1 - bottom,
         })
     }
 
-    /// The shape of `cells` in a box of side `size` after `turns` clockwise turns, moved up by
-    /// `lift`. `None` as for [`Shape::from_cells`].
-    pub fn generate(cells: &[Offset], size: i8, turns: u8, lift: i8) -> Option<Self> {
-        let centre = (size - 1) / 2;
-        let turned = cells.iter().map(|&cell| {
-            let (x, y) = (0..turns).fold(cell, |(x, y), _| (y, size - 1 - x));
-            (x - centre, y - centre + lift)
-        });
-        Self::from_cells(&turned.collect::<Vec<_>>())
+    /// The shape of `cells`, which lie in a box of side `size`, after `turns` clockwise turns, moved
+    /// up by `lift`. `None` as for [`Shape::from_cells`].
+    pub const fn generate(cells: &[Offset], size: i8, turns: u8, lift: i8) -> Option<Self> {
+        let (centre, mut turned, mut index) =
+            ((size - 1) / 2, [(0, 0); MAX_BOX.pow(2) as usize], 0);
+        while index < cells.len() {
+            let ((x, y), last) = (cells[index], size - 1);
+            let (x, y) =
+                [(x, y), (y, last - x), (last - x, last - y), (last - y, x)][turns as usize % 4];
+            turned[index] = (x - centre, y - centre + lift);
+            index += 1;
+        }
+        Self::from_cells(turned.split_at(index).0)
+    }
+
+    /// Whether it has the cell (x, y) of the smallest rectangle around its cells.
+    pub(crate) const fn covers(self, (x, y): Offset) -> bool {
+        x >= 0 && y >= 0 && x < MAX_BOX && y < MAX_BOX && self.mask >> (MAX_BOX * x + y) & 1 == 1
     }
 
     /// The cells of the `index`th column from the left, as bits from the lowest row up.
     #[inline]
-    pub fn column(self, index: usize) -> u64 {
-        u64::from(self.mask >> (MAX_BOX as usize * index)) & ((1 << MAX_BOX) - 1)
+    pub const fn column(self, index: usize) -> u64 {
+        (self.mask >> (MAX_BOX as usize * index)) as u64 & ((1 << MAX_BOX) - 1)
     }
 
     /// The cells relative to the centre, sorted.
@@ -114,7 +129,7 @@ impl Shape {
     }
 
     /// A number that two shapes share exactly when one is the other, moved.
-    pub fn outline(self) -> u32 {
+    pub const fn outline(self) -> u32 {
         self.mask
     }
 }

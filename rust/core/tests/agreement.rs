@@ -53,7 +53,7 @@ fn random_rules(rng: &mut Rng) -> Arc<Rules> {
         pick(rng, HalfTurn::ALL).name(),
         pick(rng, SpinRule::ALL).name(),
         rng.bool(),
-        pick(rng, &[4, 5, 7, 10, 10, 10, 10, 12, 15, 16, 17]),
+        pick(rng, &[4, 5, 7, 10, 10, 10, 10, 12, 15, 16, 17, 20, 32]),
         pick(rng, &[height - 2, 20.min(height - 2), any_row]),
     );
     if rng.u8(..3) == 0 {
@@ -135,7 +135,7 @@ fn a_bit_test_agrees_with_the_list() {
         let field = Field { rules, grid };
         let (set, listed) =
             (field.placements(kind), field.placements_on(Backend::Plain, kind).to_vec());
-        for (x, y) in (-3..20).flat_map(|x| (-3..67).map(move |y| (x, y))) {
+        for (x, y) in (-3..35).flat_map(|x| (-3..67).map(move |y| (x, y))) {
             for (&rotation, &spin) in
                 Rotation::ALL.iter().flat_map(|r| Spin::ALL.iter().map(move |s| (r, s)))
             {

@@ -17,23 +17,26 @@ pub(super) enum Answer<'a> {
 }
 
 impl Answer<'_> {
-    /// Answers from a kernel's planes of corners: four rotations for each of the first `N` spins.
+    /// Answers from a kernel's first `N` planes of corners, which go by spin and then by rotation.
+    /// Their windows begin at row `base`.
     #[inline(always)]
     pub fn take_planes<P: Plane, const N: usize>(
         &mut self,
         token: P::Token,
         definition: &Definition,
-        planes: [[P; 4]; N],
+        planes: [P; N],
+        base: u32,
     ) {
         match self {
             Self::Count(count) => *count = P::count(planes).into(),
             Self::Contains(piece, is_found) => {
-                if let Some(planes) = planes.get(piece.spin as usize) {
-                    let plane = planes[definition.canonical[piece.rotation as usize] as usize];
-                    *is_found = !(plane & corner(token, definition, *piece)).is_empty();
+                let rotation = definition.canonical[piece.rotation as usize];
+                if let Some(&plane) = planes.get(4 * piece.spin as usize + rotation as usize) {
+                    let seen = Piece { y: piece.y - base as i8, ..*piece };
+                    *is_found = !(plane & corner(token, definition, seen)).is_empty();
                 }
             }
-            Self::Set(set) => set.fill(planes),
+            Self::Set(set) => set.fill(planes, base),
         }
     }
 
@@ -47,7 +50,7 @@ impl Answer<'_> {
     }
 }
 
-/// A plane with only the lower-left corner of the cells of `piece`.
+/// A plane with only the lower-left corner of the cells of `piece`, if that is in the window.
 #[inline(always)]
 pub(super) fn corner<P: Plane>(token: P::Token, definition: &Definition, piece: Piece) -> P {
     let shape = definition.shape(piece.rotation);

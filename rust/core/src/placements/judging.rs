@@ -2,7 +2,7 @@
 
 use super::turns::Around;
 use crate::geometry::Offset;
-use crate::rules::{Definition, Grade, Spin};
+use crate::rules::{Corners, Definition, Grade, Spin};
 use crate::vector::Columns;
 
 /// The resting places that pass each spin test.
@@ -23,28 +23,37 @@ pub(super) trait Judge<V: Columns>: Around<V> {
         [self.solid(a, walls), self.solid(b, walls), self.solid(c, walls), self.solid(d, walls)]
     }
 
-    /// Those of some `resting` places in `state` that could be spins.
+    /// Where the piece could neither shift nor move up, among some `places` of an `outline`.
     #[inline(always)]
-    fn spin_places(&self, state: usize, resting: V) -> SpinPlaces<V> {
+    fn immobile(&self, outline: usize, places: V) -> V {
+        places & !(self.free(outline, -1) | self.free(outline, 1) | self.free(outline, 0).down(1))
+    }
+
+    /// The cells that have three solid corners, as the middle of a T needs.
+    #[inline(always)]
+    fn cornered_cells(&self, corners: &Corners) -> V {
+        three_of(self.all_solid([(-1, 1), (1, 1), (-1, -1), (1, -1)], corners.walls))
+    }
+
+    /// Those of some `resting` places of an `outline` that could be spins.
+    #[inline(always)]
+    fn spin_places(&self, outline: usize, resting: V) -> SpinPlaces<V> {
         let (definition, nothing) = (self.definition(), self.nothing());
         let mut places = SpinPlaces { three_corners: nothing, full: nothing, immobile: nothing };
         if let Some(corners) = &definition.spins.corners {
             // From the corner of the T's rectangle, by the way that its stem points. Front ones first.
-            let [front_a, front_b, back_a, back_b] = match corners.stems[state] {
+            let solid @ [front_a, front_b, ..] = match corners.stems[outline] {
                 (0, 1) => self.all_solid([(0, 1), (2, 1), (0, -1), (2, -1)], corners.walls),
                 (1, 0) => self.all_solid([(1, 2), (1, 0), (-1, 2), (-1, 0)], corners.walls),
                 (0, _) => self.all_solid([(0, 0), (2, 0), (0, 2), (2, 2)], corners.walls),
                 _ => self.all_solid([(0, 2), (0, 0), (2, 2), (2, 0)], corners.walls),
             };
-            let front = front_a & front_b;
-            let three =
-                resting & (front & (back_a | back_b) | back_a & back_b & (front_a | front_b));
+            let (three, front) = (resting & three_of(solid), front_a & front_b);
             (places.three_corners, places.full) =
                 (three, if corners.minis { three & front } else { three });
         }
         if definition.spins.immobile != Spin::None {
-            let mobile = self.free(state, -1) | self.free(state, 1) | self.free(state, 0).down(1);
-            places.immobile = resting & !mobile;
+            places.immobile = self.immobile(outline, resting);
         }
         places
     }
@@ -66,6 +75,11 @@ pub(super) trait Judge<V: Columns>: Around<V> {
             _ => [none, mini | others & immobile, full],
         }
     }
+}
+
+#[inline(always)]
+fn three_of<V: Columns>([a, b, c, d]: [V; 4]) -> V {
+    a & b & (c | d) | c & d & (a | b)
 }
 
 impl<V: Columns> SpinPlaces<V> {

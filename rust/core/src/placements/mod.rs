@@ -1,8 +1,7 @@
 //! Every way in which a piece can come to rest.
 //!
 //! Two kernels find them with vector instructions: `single` on one board, and `lanes` on many at
-//! once. `restricted` is the first for other `moves` than all. The search in `plain` tries one move at
-//! a time, and is their reference.
+//! once. The search in `plain` tries one move at a time, and is their reference.
 
 mod answer;
 mod judging;
@@ -10,7 +9,6 @@ mod lanes;
 mod path;
 mod perft;
 mod plain;
-mod restricted;
 mod set;
 mod single;
 mod turns;
@@ -22,7 +20,7 @@ pub use perft::MAX_DEPTH;
 pub use set::Placements;
 
 use crate::board::{Field, Piece};
-use crate::rules::{KindId, MoveSet, Rules, Spin};
+use crate::rules::{KindId, Rules, Spin};
 use crate::vector::Backend;
 
 /// Where a search for placements starts.
@@ -121,34 +119,30 @@ impl Field<'_> {
         matches!(answer, Answer::Contains(_, true))
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn search(self, backend: Backend, start: Start, answer: &mut Answer<'_>) {
-        let (kind, is_new) = (start.kind(), start.is_new(self.rules));
-        let piece = || if let Start::At(piece) = start { Some(piece) } else { self.spawn(kind) };
-        let (tables, moves) = (self.rules.tables(kind), self.rules.definition(kind).moves);
-        if backend != Backend::Plain && moves == MoveSet::All {
-            let is_open = is_new && Some(self.grid.stack_height()) <= tables.open_sky;
-            let start = if is_open { None } else { piece() };
-            let mut search = single::Search { field: self, tables, kind, start, answer };
-            if (!is_open && start.is_none()) || backend.run(&mut search) {
-                return;
-            }
-        }
-        if let Some(start) = piece() {
-            self.search_otherwise(backend, start, answer);
+        let (rules, kind) = (self.rules, start.kind());
+        let (definition, tables) = (rules.definition(kind), rules.tables(kind));
+        let is_open = start.is_new(rules) && Some(self.grid.stack_height()) <= tables.open_sky;
+        if !(is_open
+            && backend.run(&mut single::FromAbove { field: self, definition, tables, answer }))
+        {
+            self.search_from_piece(backend, start, answer);
         }
     }
 
     #[inline(never)]
-    fn search_otherwise(self, backend: Backend, start: Piece, answer: &mut Answer<'_>) {
-        if backend != Backend::Plain
-            && self.rules.definition(start.kind).moves != MoveSet::All
-            && backend.run(&mut restricted::Search { field: self, start, answer })
+    fn search_from_piece(self, backend: Backend, start: Start, answer: &mut Answer<'_>) {
+        let start = match start {
+            Start::New(kind) => self.spawn(kind),
+            Start::At(piece) => Some(piece),
+        };
+        if let Some(start) = start
+            && !backend.run(&mut single::FromPiece { field: self, start, answer })
         {
-            return;
+            let mut found = Placements::new(self.rules, start.kind);
+            plain::placements(self, start, &mut found);
+            answer.take_set(found);
         }
-        let mut found = Placements::new(self.rules, start.kind);
-        plain::placements(self, start, &mut found);
-        answer.take_set(found);
     }
 }

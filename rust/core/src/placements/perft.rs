@@ -6,12 +6,11 @@
 use std::sync::Mutex;
 
 use super::lanes::{Boards, Found, Kernel};
-use crate::board::{Field, Grid};
+use crate::board::{Field, Grid, MAX_WIDTH};
 use crate::cancel::Cancel;
 use crate::error::{ErrorKind, Result};
 use crate::geometry::bits;
 use crate::pool::on_threads;
-use crate::rules::tables::LANE_WIDTH;
 use crate::rules::{KindId, Rules};
 use crate::vector::{Backend, Lanes, LanesJob};
 
@@ -115,15 +114,13 @@ impl LanesJob for Worker<'_, '_> {
         let Self { subtrees, root, cancel } = self;
         let tree = subtrees.tree;
         let single = OneByOne { tree, total: 0 };
-        let mut counter: Box<dyn Counter> = if tree.backend == Backend::Plain
-            || tree.queue.len() < 3
-            || root.width() > LANE_WIDTH
-        {
-            Box::new(single)
-        } else {
-            let tall = InLanes::<Tall>::new(token, tree, root, Box::new(single));
-            Box::new(InLanes::<Short>::new(token, tree, root, Box::new(tall)))
-        };
+        let mut counter: Box<dyn Counter> =
+            if tree.backend == Backend::Plain || tree.queue.len() < 3 {
+                Box::new(single)
+            } else {
+                let tall = InLanes::<Tall>::new(token, tree, root, Box::new(single));
+                Box::new(InLanes::<Short>::new(token, tree, root, Box::new(tall)))
+            };
         while let Some(grid) = subtrees.next(cancel)? {
             counter.take(&grid, subtrees.depth, cancel)?;
         }
@@ -284,7 +281,7 @@ impl<L: Lanes> Walk<'_, L> {
                 }
                 let (first, others) = &tables.cells[state];
                 for &(dx, dy) in first.iter().chain(others) {
-                    let column = &mut children.columns[(x + dx as usize) % LANE_WIDTH];
+                    let column = &mut children.columns[(x + dx as usize) % MAX_WIDTH];
                     *column = *column | corner.up(dy);
                 }
                 let mut full = L::repeat(token, u64::MAX);

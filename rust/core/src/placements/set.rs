@@ -129,15 +129,15 @@ impl Placements {
         self.add_large(plane, left as usize, 1 << bottom);
     }
 
-    /// Fills an empty set from a kernel's `planes`, which go by spin and then by rotation.
+    /// Fills an empty set from the first `N` planes, whose windows begin at row `base`.
     #[inline(always)]
-    pub(super) fn fill<P: Plane, const N: usize>(&mut self, planes: [[P; 4]; N]) {
+    pub(super) fn fill<P: Plane, const N: usize>(&mut self, planes: [P; N], base: u32) {
         self.count = P::count(planes) as usize;
-        for (index, &plane) in planes.as_flattened().iter().enumerate() {
+        for (index, &plane) in planes.iter().enumerate() {
             if P::COLUMNS <= NARROW && P::ROWS <= u32::BITS {
-                (self.narrow[index], self.occupied[index]) = plane.narrow_words();
+                (self.narrow[index], self.occupied[index]) = plane.narrow_words(base);
             } else {
-                plane.for_each_column(|left, rows| self.add_large(index, left, rows));
+                plane.for_each_column(|left, rows| self.add_large(index, left, rows << base));
             }
         }
     }

@@ -2,57 +2,29 @@
 //!
 //! A turn arrives by its third test if the position that the test comes from has been reached, and
 //! its first and second tests from there do not fit. So each way to arrive is a few reads at fixed
-//! distances, and nothing is written.
+//! distances, and nothing is written. The distances are constants for the usual pieces, and come from
+//! the rules' [`Arrivals`] for any other.
 
 use std::ops::Range;
 
 use crate::geometry::{Offset, Turn};
-use crate::rules::common::{HALVES, QUARTERS, SPECIAL_TEST};
+use crate::rules::arrivals::{Arrivals, Read, Test};
+use crate::rules::common::{COMMON, COMMON_T, SPECIAL_TEST};
 use crate::rules::gates::GatedTest;
-use crate::rules::tables::{Entry, Tables, source};
+use crate::rules::pruning::Purpose;
+use crate::rules::tables::{Halves, Tables, source};
 use crate::vector::Columns;
 
 /// What a search knows of the surroundings of some positions: a column of them, or a whole plane.
 pub(super) trait Around<V: Columns> {
     fn tables(&self) -> &Tables;
     fn nothing(&self) -> V;
-    /// At each position, whether the piece fits in `state`, that many columns to the `right`.
-    fn free(&self, state: usize, right: i8) -> V;
-    /// The same, for whether it has been there.
+    /// At each position, whether the piece fits with this `outline`, that many columns to the `right`.
+    fn free(&self, outline: usize, right: i8) -> V;
+    /// The same, for whether it has been there in `state`.
     fn reached(&self, state: usize, right: i8) -> V;
     /// At each position, whether the cell at `offset` is filled. Those off the board are if `walls`.
     fn solid(&self, offset: Offset, walls: bool) -> V;
-    /// The positions in those `columns` and `rows`; `None` if it is sure that there are none.
-    fn within(&self, columns: &Range<usize>, rows: &Range<u32>) -> Option<V>;
-
-    /// Where a turn from a reached position ends in the state `TO`, if the piece fits there: by plain
-    /// tests and by special ones. Unless `GRADED`, they all count as plain.
-    #[inline(always)]
-    fn turned<const TO: usize, const GRADED: bool>(&self) -> [V; 2] {
-        use Turn::{Clockwise, CounterClockwise, Half};
-        let (tables, mut ends) = (self.tables(), [self.nothing(); 2]);
-        match tables.common_quarters.filter(|_| V::IS_REGISTER) {
-            Some(0) => self.by_quarters::<GRADED>(TO, const { QUARTERS[0][TO] }, &mut ends),
-            Some(1) if !GRADED => {
-                self.by_quarters::<GRADED>(TO, const { QUARTERS[1][TO] }, &mut ends)
-            }
-            Some(2) if !GRADED => {
-                self.by_quarters::<GRADED>(TO, const { QUARTERS[2][TO] }, &mut ends)
-            }
-            _ => {
-                self.by_table::<GRADED>(TO, Clockwise, &mut ends);
-                self.by_table::<GRADED>(TO, CounterClockwise, &mut ends);
-            }
-        }
-        match tables.common_halves && V::IS_REGISTER {
-            true => self.by_constants::<GRADED, 6>(TO, Half, const { HALVES[TO] }, &mut ends),
-            false => self.by_table::<GRADED>(TO, Half, &mut ends),
-        }
-        if GRADED && tables.states == 1 {
-            ends[0] = self.reached(TO, 0);
-        }
-        ends
-    }
 
     /// Where a shift or a fall from a reached position ends, if the piece fits there.
     #[inline(always)]
@@ -60,114 +32,147 @@ pub(super) trait Around<V: Columns> {
         self.reached(state, -1) | self.reached(state, 1) | self.reached(state, 0).down(1)
     }
 
+    /// [`Purpose::Reach`] in the state `TO` for entry `KIND` of [`COMMON`], by the turns that it holds.
     #[inline(always)]
-    fn by_table<const GRADED: bool>(&self, to: usize, turn: Turn, ends: &mut [V; 2]) {
-        let Entry { steps, gated, .. } = &self.tables().entries[to][turn as usize];
-        let is_gated = turn != Turn::Half && !gated.is_empty();
-        if is_gated {
-            match V::IS_REGISTER {
-                true => self.by_gated(to, turn, gated, ends),
-                false => self.by_gated_in_one_copy(to, turn, gated, ends),
-            }
-        }
-        for index in 0..if is_gated { 0 } else { steps.len() } {
-            match V::IS_REGISTER {
-                true => self.by_test::<GRADED>(to, turn, steps, index, ends),
-                false => self.by_test_in_one_copy(to, turn, steps, index, ends),
-            }
-        }
-        if !GRADED {
-            ends[0] = ends[0] | ends[1];
-        }
+    fn common_reach<const KIND: usize, const TO: usize>(&self) -> V {
+        self.by_constants::<KIND, TO, false>()[0]
     }
 
-    /// Arrays make long code, and need no special instructions.
-    #[inline(never)]
-    fn by_test_in_one_copy(
+    /// [`Purpose::Exact`] for the common T: by plain tests, and by special ones.
+    #[inline(always)]
+    fn common_t_ends<const TO: usize>(&self) -> [V; 2] {
+        self.by_constants::<COMMON_T, TO, true>()
+    }
+
+    #[inline(always)]
+    fn by_constants<const KIND: usize, const TO: usize, const EXACT: bool>(&self) -> [V; 2] {
+        let mut ends = [self.nothing(); 2];
+        // Written out, so that no loop is left, and a test that was pruned is never compiled.
+        macro_rules! tests {
+            ($turn:expr, $($index:literal)+) => {$(
+                if const { checks(KIND, TO, $turn, EXACT, $index).is_some() } {
+                    let is_special = EXACT
+                        && $index == SPECIAL_TEST
+                        && self.tables().is_special[TO][$turn as usize];
+                    let found = self.by_test(
+                        const { (source(TO, $turn), TO % COMMON[KIND].outlines) },
+                        const { COMMON[KIND].turns[TO][$turn as usize].steps },
+                        $index,
+                        const { checks(KIND, TO, $turn, EXACT, $index) },
+                    );
+                    match is_special {
+                        true => ends[1] = ends[1] | found,
+                        false => ends[0] = ends[0] | found,
+                    }
+                }
+            )+};
+        }
+        tests!(Turn::Clockwise, 0 1 2 3 4);
+        tests!(Turn::CounterClockwise, 0 1 2 3 4);
+        if self.tables().halves == Halves::Common {
+            tests!(Turn::Half, 0 1 2 3 4 5);
+        }
+        ends
+    }
+
+    /// Where a turn `from` a state arrives by the test numbered `index` among its `steps`.
+    #[inline(always)]
+    fn by_test(
         &self,
-        to: usize,
-        turn: Turn,
-        steps: &[Offset],
+        (from, outline): (usize, usize),
+        steps: [Offset; 6],
         index: usize,
-        ends: &mut [V; 2],
-    ) {
-        self.by_test::<true>(to, turn, steps, index, ends);
-    }
-
-    /// Adds where `turn` arrives by its gated `tests`.
-    #[inline(always)]
-    fn by_gated(&self, to: usize, turn: Turn, tests: &[GatedTest], [plain, special]: &mut [V; 2]) {
-        for test in tests {
-            let Some(inside) = self.within(&test.columns, &test.rows) else { continue };
-            let mut ends = inside & self.reached(source(to, turn), -test.step.0).lift(test.step.1);
-            for &(right, up) in &test.earlier {
-                ends = ends & !self.free(to, right).lift(-up);
-            }
-            let mut barred = self.nothing();
-            for &(cell, is_central) in &test.centre_cells {
-                let solid = self.solid(cell, true);
-                barred = if is_central { barred | solid } else { barred & !solid };
-            }
-            match test.is_special {
-                true => *special = *special | ends & !barred,
-                false => *plain = *plain | ends & !barred,
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn by_gated_in_one_copy(&self, to: usize, turn: Turn, tests: &[GatedTest], ends: &mut [V; 2]) {
-        self.by_gated(to, turn, tests, ends);
-    }
-
-    #[inline(always)]
-    fn by_quarters<const GRADED: bool>(
-        &self,
-        to: usize,
-        steps: [[Offset; 5]; 2],
-        ends: &mut [V; 2],
-    ) {
-        self.by_constants::<GRADED, 5>(to, Turn::Clockwise, steps[0], ends);
-        self.by_constants::<GRADED, 5>(to, Turn::CounterClockwise, steps[1], ends);
-    }
-
-    /// [`Around::by_table`] for five or six constant `steps`, written out so that no loop is left.
-    #[inline(always)]
-    fn by_constants<const GRADED: bool, const N: usize>(
-        &self,
-        to: usize,
-        turn: Turn,
-        steps: [Offset; N],
-        ends: &mut [V; 2],
-    ) {
-        self.by_test::<false>(to, turn, &steps, 0, ends);
-        self.by_test::<false>(to, turn, &steps, 1, ends);
-        self.by_test::<false>(to, turn, &steps, 2, ends);
-        self.by_test::<false>(to, turn, &steps, 3, ends);
-        self.by_test::<GRADED>(to, turn, &steps, SPECIAL_TEST, ends);
-        if N > 5 {
-            self.by_test::<false>(to, turn, &steps, 5, ends);
-        }
-    }
-
-    /// Adds where `turn` arrives by the test numbered `index` among its `steps`.
-    #[inline(always)]
-    fn by_test<const GRADED: bool>(
-        &self,
-        to: usize,
-        turn: Turn,
-        steps: &[Offset],
-        index: usize,
-        [plain, special]: &mut [V; 2],
-    ) {
+        checks: Option<u16>,
+    ) -> V {
         let (right, rise) = steps[index];
-        let mut ends = self.reached(source(to, turn), -right).lift(rise);
-        for &(earlier_right, earlier_rise) in &steps[..index] {
-            ends = ends & !self.free(to, earlier_right - right).lift(rise - earlier_rise);
+        let mut ends = self.reached(from, -right).lift(rise);
+        for (earlier, &(x, y)) in steps[..index].iter().enumerate() {
+            if checks.unwrap_or(0) >> earlier & 1 == 1 {
+                ends = ends & !self.free(outline, x - right).lift(rise - y);
+            }
         }
-        match GRADED && self.tables().entries[to][turn as usize].special >> index & 1 == 1 {
-            true => *special = *special | ends,
-            false => *plain = *plain | ends,
+        ends
+    }
+}
+
+const fn checks(kind: usize, to: usize, turn: Turn, is_exact: bool, index: usize) -> Option<u16> {
+    let purpose = if is_exact { Purpose::Exact } else { Purpose::Reach };
+    COMMON[kind].turns[to][turn as usize].checks[purpose as usize][index]
+}
+
+/// Evaluates `$common` with the constant `$kind` as the index of the `$tables`' entry in [`COMMON`], or
+/// else `$other`. An array in place of a register makes code that is too long for constants.
+macro_rules! with_common {
+    ($vector:ty, $tables:expr, $kind:ident => $common:expr, _ => $other:expr) => {
+        with_common!(@ $vector, $tables, $kind, $common, $other, 0 1 2 3 4 5 6)
+    };
+    (@ $vector:ty, $tables:expr, $kind:ident, $common:expr, $other:expr, $($index:literal)+) => {
+        'chosen: {
+            if <$vector>::IS_REGISTER {
+                match $tables.common {
+                    $(Some($index) => {
+                        const $kind: usize = $index;
+                        break 'chosen ($common);
+                    })+
+                    _ => {}
+                }
+            }
+            $other
         }
+    };
+}
+pub(super) use with_common;
+
+/// Surroundings that lie in memory, as [`Arrivals`] expect them.
+pub(super) trait InSlots<V: Columns>: Around<V> {
+    fn slot(&self, index: usize) -> V;
+    /// The positions in those `columns` and `rows`; `None` if it is sure that there are none.
+    fn within(&self, columns: &Range<usize>, rows: &Range<u32>) -> Option<V>;
+
+    /// Where `arrivals` end in the state `to`, if the piece fits there: by plain tests and by special ones.
+    #[inline(always)]
+    fn by_table(&self, to: usize, Arrivals { tests, gated }: &Arrivals) -> [V; 2] {
+        let mut ends = [self.by_tests(&tests[0]), self.by_tests(&tests[1])];
+        for (from, test) in gated {
+            let found = self.by_gated(*from, to & (self.tables().outlines - 1), test);
+            match test.is_special {
+                true => ends[1] = ends[1] | found,
+                false => ends[0] = ends[0] | found,
+            }
+        }
+        ends
+    }
+
+    #[inline(always)]
+    fn by_tests(&self, tests: &[Test]) -> V {
+        let mut all = self.nothing();
+        for Test { source, unless } in tests {
+            let mut ends = self.read(source);
+            for read in unless {
+                ends = ends & !self.read(read);
+            }
+            all = all | ends;
+        }
+        all
+    }
+
+    #[inline(always)]
+    fn read(&self, read: &Read) -> V {
+        self.slot(read.slot as usize).up(read.up).down(read.down)
+    }
+
+    #[inline(always)]
+    fn by_gated(&self, from: usize, outline: usize, test: &GatedTest) -> V {
+        let Some(inside) = self.within(&test.columns, &test.rows) else { return self.nothing() };
+        let mut ends = inside & self.reached(from, -test.step.0).lift(test.step.1);
+        for &(right, up) in &test.earlier {
+            ends = ends & !self.free(outline, right).lift(-up);
+        }
+        let mut barred = self.nothing();
+        for &(cell, is_central) in &test.centre_cells {
+            let solid = self.solid(cell, true);
+            barred = if is_central { barred | solid } else { barred & !solid };
+        }
+        ends & !barred
     }
 }

@@ -1,68 +1,107 @@
-//! The usual kick tables as constants, on which the kernels are several times faster.
+//! The usual pieces and kick tables as constants, on which the kernels are faster.
 //!
-//! They are only a short cut: a kind uses one if the tests of its own rules turn out to equal it.
+//! They are only a short cut: a kind uses one if its own shapes and tests turn out to equal it.
 //! A step is the move of the piece's corner that one test makes.
 
-use super::systems::{QuarterKicks, SRS, SRS_I, SRS_PLUS_I, TETRIO_HALF};
-use crate::geometry::Offset;
+use super::pruning::{Kicks, Purpose};
+use super::systems::{BASES, Base, QuarterKicks, SRS, SRS_I, SRS_PLUS_I, TETRIO_HALF};
+use super::tables::source;
+use crate::geometry::{Offset, Shape, Turn};
 
 /// The only test whose grade may be other than plain.
 pub(crate) const SPECIAL_TEST: usize = 4;
 
-/// The corner of each state from the centre of its box: for J, L, S, T and Z, and for I.
-const CORNERS: [Offset; 4] = [(-1, 0), (0, -1), (-1, -1), (-1, -1)];
-const I_CORNERS: [Offset; 4] = [(-1, 1), (1, -1), (-1, 0), (0, -1)];
+/// The most tests of one turn.
+const TESTS: usize = 6;
 
-/// For each table and the state arrived in: the steps of a clockwise and a counter-clockwise turn.
-pub(crate) const QUARTERS: [[[[Offset; 5]; 2]; 4]; 3] =
-    [quarters(&SRS, CORNERS), quarters(&SRS_I, I_CORNERS), quarters(&SRS_PLUS_I, I_CORNERS)];
-
-/// For the state arrived in: the steps of a 180° turn.
-pub(crate) const HALVES: [[Offset; 6]; 4] = [half(0), half(1), half(2), half(3)];
-
-const fn quarters(kicks: &QuarterKicks, corners: [Offset; 4]) -> [[[Offset; 5]; 2]; 4] {
-    let mut table = [[[(0, 0); 5]; 2]; 4];
-    let mut to = 0;
-    while to < 4 {
-        let (before, after) = ((to + 3) % 4, (to + 1) % 4);
-        table[to] = [
-            steps(&kicks[before][0], corners[before], corners[to]),
-            steps(&kicks[after][1], corners[after], corners[to]),
-        ];
-        to += 1;
-    }
-    table
+/// A kind under SRS or SRS+, with TETR.IO's 180° turns.
+pub(crate) struct Common {
+    pub shapes: [Shape; 4],
+    /// The number of different outlines.
+    pub outlines: usize,
+    /// By the state arrived in, and the [`Turn`].
+    pub turns: [[CommonTurn; 3]; 4],
 }
 
-const fn half(to: usize) -> [Offset; 6] {
-    steps(&TETRIO_HALF[to ^ 2], CORNERS[to ^ 2], CORNERS[to])
+#[derive(Clone, Copy)]
+pub(crate) struct CommonTurn {
+    pub steps: [Offset; TESTS],
+    pub count: usize,
+    /// For each [`Purpose`], the [`Kicks::checks`] of each test.
+    pub checks: [[Option<u16>; TESTS]; 2],
 }
 
-/// The steps at (0, 0) and then at each of `kicks`.
-const fn steps<const N: usize>(kicks: &[Offset], from: Offset, to: Offset) -> [Offset; N] {
-    let mut steps = [(to.0 - from.0, to.1 - from.1); N];
-    let mut index = 1;
-    while index < N {
-        steps[index] = (steps[0].0 + kicks[index - 1].0, steps[0].1 + kicks[index - 1].1);
-        index += 1;
+/// The index of the T in [`COMMON`].
+pub(crate) const COMMON_T: usize = 0;
+
+/// T, J, L, S and Z; and I under SRS and under SRS+.
+pub(crate) const COMMON: [Common; 7] = {
+    let [i, j, l, _, s, t, z, ..] = &BASES;
+    [
+        Common::new(t, &SRS, 5),
+        Common::new(j, &SRS, 5),
+        Common::new(l, &SRS, 5),
+        Common::new(s, &SRS, 5),
+        Common::new(z, &SRS, 5),
+        Common::new(i, &SRS_I, 1),
+        Common::new(i, &SRS_PLUS_I, 1),
+    ]
+};
+
+impl Common {
+    /// `base` with the kicks of `quarters`, and so many of TETR.IO's for 180° turns.
+    const fn new(base: &Base, quarters: &QuarterKicks, half_kicks: usize) -> Self {
+        let blank = CommonTurn { steps: [(0, 0); TESTS], count: 0, checks: [[None; TESTS]; 2] };
+        let shapes = [shape(base, 0), shape(base, 1), shape(base, 2), shape(base, 3)];
+        let (mut turns, mut index) = ([[blank; 3]; 4], 0);
+        while index < 12 {
+            let (to, turn) = (index / 3, Turn::ALL[index % 3]);
+            let from = source(to, turn);
+            let kicks: &[Offset] = match turn {
+                Turn::Clockwise => &quarters[from][0],
+                Turn::CounterClockwise => &quarters[from][1],
+                Turn::Half => TETRIO_HALF[from].split_at(half_kicks).0,
+            };
+            turns[to][turn as usize].fill([shapes[from], shapes[to]], kicks);
+            index += 1;
+        }
+        let outlines = if shapes[0].outline() == shapes[2].outline() { 2 } else { 4 };
+        Self { shapes, outlines, turns }
     }
-    steps
+}
+
+impl CommonTurn {
+    /// Takes the tests at (0, 0) and then at each of `kicks`.
+    const fn fill(&mut self, shapes @ [from, to]: [Shape; 2], kicks: &[Offset]) {
+        while self.count <= kicks.len() {
+            let index = self.count;
+            let (x, y) = if index == 0 { (0, 0) } else { kicks[index - 1] };
+            self.steps[index] = (x + to.left - from.left, y + to.bottom - from.bottom);
+            let kicks = Kicks { shapes, steps: &self.steps };
+            self.checks[Purpose::Reach as usize][index] = kicks.checks(index, Purpose::Reach);
+            self.checks[Purpose::Exact as usize][index] = kicks.checks(index, Purpose::Exact);
+            self.count += 1;
+        }
+    }
+}
+
+const fn shape(base: &Base, turns: u8) -> Shape {
+    Shape::generate(base.cells, base.size, turns, 0).expect("the cells lie in their box")
 }
 
 #[cfg(test)]
 mod tests {
     use crate::Rules;
+    use crate::rules::tables::Halves;
 
     #[test]
     fn the_modern_presets_run_on_constants() {
-        for (preset, i_table, halves) in [("guideline", 1, false), ("tetrio", 2, true)] {
+        for (preset, i, halves) in [("guideline", 5, Halves::None), ("tetrio", 6, Halves::Common)] {
             let rules = Rules::preset(preset).unwrap();
-            let common = |name| {
+            for (name, common) in [("T", 0), ("J", 1), ("L", 2), ("S", 3), ("Z", 4), ("I", i)] {
                 let tables = rules.tables(rules.kind_named(name).unwrap());
-                (tables.common_quarters, tables.common_halves)
-            };
-            assert_eq!(["J", "L", "S", "T", "Z"].map(common), [(Some(0), halves); 5]);
-            assert_eq!(common("I"), (Some(i_table), false));
+                assert_eq!((tables.common, tables.halves), (Some(common), halves));
+            }
         }
     }
 }

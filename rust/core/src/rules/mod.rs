@@ -1,5 +1,6 @@
 //! Rules are data: [`Options`] are checked once and compiled into [`Rules`].
 
+pub(crate) mod arrivals;
 mod choices;
 pub(crate) mod common;
 mod definition;
@@ -8,6 +9,7 @@ pub(crate) mod gates;
 mod kick_table;
 mod kind;
 mod options;
+pub(crate) mod pruning;
 mod spin;
 mod systems;
 pub(crate) mod tables;

@@ -11,7 +11,7 @@ pub(super) struct Base {
     pub cells: &'static [Offset],
 }
 
-const BASES: [Base; 9] = [
+pub(super) const BASES: [Base; 9] = [
     Base { name: "I", symbol: 'I', size: 4, cells: &[(0, 2), (1, 2), (2, 2), (3, 2)] },
     Base { name: "J", symbol: 'J', size: 3, cells: &[(0, 1), (1, 1), (2, 1), (0, 2)] },
     Base { name: "L", symbol: 'L', size: 3, cells: &[(0, 1), (1, 1), (2, 1), (2, 2)] },

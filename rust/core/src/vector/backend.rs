@@ -100,10 +100,13 @@ impl Backend {
         }
     }
 
-    /// Runs `job` on the smallest plane that it accepts, and returns whether there was one.
-    #[inline]
+    /// Runs `job` on the smallest plane that it accepts, and returns whether there was one. The plain
+    /// back end has none.
+    #[inline(always)]
     pub(crate) fn run(self, job: &mut impl Job) -> bool {
-        self.run_in_registers(job).unwrap_or_else(|| run_portably(job)) || run_large(job)
+        let is_done = self.run_in_registers(job);
+        is_done == Some(true)
+            || self != Self::Plain && (is_done.is_none() && run_portably(job) || run_large(job))
     }
 
     /// Runs `job` with this back end's widest vectors.
@@ -135,7 +138,7 @@ impl Backend {
     }
 
     /// `None` if this back end has no vector planes here.
-    #[inline]
+    #[inline(always)]
     fn run_in_registers(self, _job: &mut impl Job) -> Option<bool> {
         match self {
             #[cfg(target_arch = "x86_64")]
@@ -150,7 +153,7 @@ impl Backend {
 }
 
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-#[inline]
+#[inline(always)]
 fn run_with<S: Simd>(simd: S, job: &mut impl Job) -> bool {
     // Where 32 rows fit one register, 16 are no faster, and choosing costs a guess at a branch.
     let has_wide_registers = const { size_of::<S::u32s>() >= size_of::<u32x16<S>>() };

@@ -25,9 +25,11 @@ pub(crate) trait Columns:
     type Token: Copy;
     /// The height of a column.
     const ROWS: u32;
-    /// Whether it fits in a register or two, so that unrolled code is worth its size.
+    /// Whether it fits in one register, so that unrolled code is worth its size.
     const IS_REGISTER: bool;
 
+    /// Runs `work`, which must be `#[inline(always)]`, in a function that has the instructions.
+    fn enter<R>(token: Self::Token, work: impl FnOnce() -> R) -> R;
     /// The low bits of `word` in every lane.
     fn repeat(token: Self::Token, word: u64) -> Self;
     /// Moved up by `rows`, which is less than the height.
@@ -68,20 +70,25 @@ pub(crate) trait Columns:
 pub(crate) trait Plane: Columns {
     /// The window's width.
     const COLUMNS: usize;
+    /// One column.
+    type Word: Copy + Default;
 
-    /// The window's part of `columns`, whose words have row 0 in their lowest bit.
-    fn load(token: Self::Token, columns: &[u64; MAX_WIDTH]) -> Self;
+    /// The window's part of `columns` from row `base` up. Their words have row 0 in their lowest bit.
+    fn load(token: Self::Token, columns: &[u64; MAX_WIDTH], base: u32) -> Self;
+    /// The plane that is stored at the start of `words`.
+    fn read(token: Self::Token, words: &[Self::Word]) -> Self;
+    fn store(self, words: &mut [Self::Word]);
     /// The cells left of column `width`, which is at most one more than the window's.
     fn left_of(token: Self::Token, width: usize) -> Self;
     /// Calls `visit` with the number and the word of each column that is not empty, row 0 lowest.
     fn for_each_column(self, visit: impl FnMut(usize, u64));
-    /// The words of the first 16 columns, cut to 32 rows with row 0 lowest, and one bit for each of
-    /// them that is not empty.
-    fn narrow_words(self) -> ([u32; 16], u32);
+    /// The words of the first 16 columns, moved up by `base` and cut to 32 rows with row 0 lowest,
+    /// and one bit for each of them that is not empty.
+    fn narrow_words(self, base: u32) -> ([u32; 16], u32);
     /// At each cell, the one that many columns to its `right`.
     fn peek(self, right: i8) -> Self;
     /// The number of cells in all of `planes`.
-    fn count<const N: usize>(planes: [[Self; 4]; N]) -> u32;
+    fn count<const N: usize>(planes: [Self; N]) -> u32;
 }
 
 /// One column of many boards. A set of lanes is a number with one bit for each.
@@ -89,8 +96,6 @@ pub(crate) trait Lanes: Columns {
     /// The number of lanes, at most 32.
     const COUNT: usize;
 
-    /// Runs `work`, which must be `#[inline(always)]`, in a function that has the instructions.
-    fn enter<R>(token: Self::Token, work: impl FnOnce() -> R) -> R;
     /// Every cell of `lanes`.
     fn whole(token: Self::Token, lanes: u32) -> Self;
     /// The lanes that are not empty.
@@ -102,10 +107,6 @@ pub(crate) trait Lanes: Columns {
     fn flip(self) -> Self;
     /// The number of cells in each lane.
     fn counts(self) -> Self;
-    /// The bits of each lane moved along by one, with a new lowest bit: whether `a` and `b` differ.
-    fn push_differs(self, a: Self, b: Self) -> Self;
-    /// The bits that any lane has.
-    fn union(self) -> u32;
     /// The sum of the lanes, if a lane could hold it.
     fn sum(self) -> u32;
 }

@@ -52,6 +52,11 @@ macro_rules! columns {
             const IS_REGISTER: bool = false;
 
             #[inline(always)]
+            fn enter<R>((): (), work: impl FnOnce() -> R) -> R {
+                work()
+            }
+
+            #[inline(always)]
             fn repeat((): (), word: u64) -> Self {
                 Self([word as $word; $columns])
             }
@@ -87,10 +92,21 @@ macro_rules! plane {
     ($word:ty, $columns:literal) => {
         impl Plane for Words<$word, $columns> {
             const COLUMNS: usize = $columns;
+            type Word = $word;
 
             #[inline(always)]
-            fn load((): (), columns: &[u64; MAX_WIDTH]) -> Self {
-                each!(x => (columns[x] as $word).reverse_bits())
+            fn load((): (), columns: &[u64; MAX_WIDTH], base: u32) -> Self {
+                each!(x => ((columns[x] >> base) as $word).reverse_bits())
+            }
+
+            #[inline(always)]
+            fn read((): (), words: &[$word]) -> Self {
+                Self(*words.first_chunk().expect("there are enough"))
+            }
+
+            #[inline(always)]
+            fn store(self, words: &mut [$word]) {
+                words[..$columns].copy_from_slice(&self.0);
             }
 
             #[inline(always)]
@@ -106,8 +122,8 @@ macro_rules! plane {
             }
 
             #[inline(always)]
-            fn narrow_words(self) -> ([u32; 16], u32) {
-                let words = std::array::from_fn(|x| self.0[x].reverse_bits() as u32);
+            fn narrow_words(self, base: u32) -> ([u32; 16], u32) {
+                let words = std::array::from_fn(|x| (self.0[x].reverse_bits() as u32) << base);
                 (words, words.iter().rfold(0, |all, &word| all << 1 | u32::from(word != 0)))
             }
 
@@ -120,9 +136,8 @@ macro_rules! plane {
             }
 
             #[inline(always)]
-            fn count<const N: usize>(planes: [[Self; 4]; N]) -> u32 {
+            fn count<const N: usize>(planes: [Self; N]) -> u32 {
                 planes
-                    .as_flattened()
                     .iter()
                     .flat_map(|plane| plane.0)
                     .map(<$word>::count_ones)
@@ -139,11 +154,6 @@ macro_rules! lanes {
     ($word:ty) => {
         impl Lanes for Words<$word, 16> {
             const COUNT: usize = 16;
-
-            #[inline(always)]
-            fn enter<R>((): (), work: impl FnOnce() -> R) -> R {
-                work()
-            }
 
             #[inline(always)]
             fn whole((): (), lanes: u32) -> Self {
@@ -173,16 +183,6 @@ macro_rules! lanes {
             #[inline(always)]
             fn counts(self) -> Self {
                 each!(lane => self.0[lane].count_ones() as $word)
-            }
-
-            #[inline(always)]
-            fn push_differs(self, a: Self, b: Self) -> Self {
-                each!(lane => self.0[lane] << 1 | <$word>::from(a.0[lane] != b.0[lane]))
-            }
-
-            #[inline(always)]
-            fn union(self) -> u32 {
-                self.0.into_iter().fold(0, BitOr::bitor).into()
             }
 
             #[inline(always)]

@@ -11,10 +11,21 @@ macro_rules! plane {
     ($vector:ident, $word:ty, $bytes:ident) => {
         impl<S: Simd> Plane for $vector<S> {
             const COLUMNS: usize = 16;
+            type Word = $word;
 
             #[inline(always)]
-            fn load(simd: S, columns: &[u64; MAX_WIDTH]) -> Self {
-                Self::from_fn(simd, |x| columns[x] as $word).reverse_bits()
+            fn load(simd: S, columns: &[u64; MAX_WIDTH], base: u32) -> Self {
+                Self::from_fn(simd, |x| (columns[x] >> base) as $word).reverse_bits()
+            }
+
+            #[inline(always)]
+            fn read(simd: S, words: &[$word]) -> Self {
+                Self::from_slice(simd, &words[..16])
+            }
+
+            #[inline(always)]
+            fn store(self, words: &mut [$word]) {
+                self.store_slice(&mut words[..16]);
             }
 
             #[inline(always)]
@@ -31,10 +42,10 @@ macro_rules! plane {
             }
 
             #[inline(always)]
-            fn narrow_words(self) -> ([u32; 16], u32) {
+            fn narrow_words(self, base: u32) -> ([u32; 16], u32) {
                 let (words, mut wide) = (self.reverse_bits().to_array(), [0; 16]);
                 for x in 0..16 {
-                    wide[x] = words[x].into();
+                    wide[x] = u32::from(words[x]) << base;
                 }
                 (wide, self.occupied())
             }
@@ -59,10 +70,10 @@ macro_rules! plane {
             }
 
             #[inline(always)]
-            fn count<const N: usize>(planes: [[Self; 4]; N]) -> u32 {
-                let mut counts = Self::splat(planes[0][0].simd, 0);
-                for [a, b, c, d] in planes {
-                    counts += (a.count_ones() + b.count_ones()) + (c.count_ones() + d.count_ones());
+            fn count<const N: usize>(planes: [Self; N]) -> u32 {
+                let mut counts = Self::splat(planes[0].simd, 0);
+                for plane in planes {
+                    counts += plane.count_ones();
                 }
                 counts.reduce_sum().into()
             }
@@ -78,7 +89,13 @@ macro_rules! lanes {
         impl<S: Simd> Columns for $vector<S> {
             type Token = S;
             const ROWS: u32 = <$word>::BITS;
-            const IS_REGISTER: bool = true;
+            const IS_REGISTER: bool =
+                size_of::<Self>() <= size_of::<S::u8s>() || size_of::<Self>() == 32;
+
+            #[inline(always)]
+            fn enter<R>(simd: S, work: impl FnOnce() -> R) -> R {
+                simd.vectorize(work)
+            }
 
             #[inline(always)]
             fn repeat(simd: S, word: u64) -> Self {
@@ -110,11 +127,6 @@ macro_rules! lanes {
             const COUNT: usize = <Self as SimdBase<S>>::LEN;
 
             #[inline(always)]
-            fn enter<R>(simd: S, work: impl FnOnce() -> R) -> R {
-                simd.vectorize(work)
-            }
-
-            #[inline(always)]
             fn whole(simd: S, lanes: u32) -> Self {
                 <Self as SimdBase<S>>::Mask::from_bitmask(simd, lanes.into()).to_vector().bitcast()
             }
@@ -142,17 +154,6 @@ macro_rules! lanes {
             #[inline(always)]
             fn counts(self) -> Self {
                 self.count_ones()
-            }
-
-            #[inline(always)]
-            fn push_differs(self, a: Self, b: Self) -> Self {
-                let moved = self + self;
-                a.simd_ne(b).select(moved + 1, moved)
-            }
-
-            #[inline(always)]
-            fn union(self) -> u32 {
-                self.to_array().into_iter().fold(0, std::ops::BitOr::bitor).into()
             }
 
             #[inline(always)]

@@ -1,28 +1,40 @@
 //! Many boards side by side.
 
-use crate::board::Grid;
+use crate::board::{Grid, MAX_WIDTH};
 use crate::geometry::low_bits;
-use crate::rules::tables::LANE_WIDTH;
 use crate::vector::Lanes;
 
-/// The lowest rows of up to `L::COUNT` boards of one size, at most [`LANE_WIDTH`] wide, each in a lane of its own.
+/// Some rows of up to `L::COUNT` boards of one size, each in a lane of its own.
 pub(in crate::placements) struct Boards<L> {
     /// Empty beyond the right wall, and long enough that a read beside any column needs no check.
-    pub columns: [L; LANE_WIDTH + 8],
+    pub columns: [L; MAX_WIDTH + 8],
     /// The lanes that hold a board. The others may hold anything.
     pub lanes: u32,
+    /// Those whose lowest row is not the board's. Their boards are under an open sky.
+    pub raised: u32,
     /// Any board of their size.
     model: Grid,
 }
 
 impl<L: Lanes> Boards<L> {
     pub fn new(token: L::Token, model: Grid) -> Self {
-        Self { columns: [L::repeat(token, 0); LANE_WIDTH + 8], lanes: 0, model }
+        Self { columns: [L::repeat(token, 0); MAX_WIDTH + 8], lanes: 0, raised: 0, model }
     }
 
     #[inline(always)]
     pub fn width(&self) -> usize {
-        self.model.width().min(LANE_WIDTH)
+        self.model.width().min(MAX_WIDTH)
+    }
+
+    #[inline(always)]
+    pub fn columns(&self) -> &[L] {
+        &self.columns[..self.width()]
+    }
+
+    /// So many columns, beginning that far to the `right`.
+    #[inline(always)]
+    pub fn beside(&self, right: u32, count: usize) -> &[L] {
+        &self.columns[right as usize % 8..][..count]
     }
 
     #[inline(always)]
@@ -35,13 +47,15 @@ impl<L: Lanes> Boards<L> {
         self.lanes.count_ones() as usize == L::COUNT
     }
 
-    /// Replaces the boards with some of `grids`, which must all have lanes and be no higher than one.
+    /// Replaces the boards with the `chosen` ones of `grids`, each from its base row up. They must
+    /// all have lanes, and be no higher than one from there.
     #[inline(always)]
-    pub fn load(&mut self, grids: &[Grid], indices: &[usize]) {
-        self.lanes = low_bits(indices.len() as u32) as u32;
-        for (lane, &index) in indices.iter().enumerate() {
+    pub fn load(&mut self, grids: &[Grid], chosen: &[(usize, u32)]) {
+        (self.lanes, self.raised) = (low_bits(chosen.len() as u32) as u32, 0);
+        for (lane, &(index, base)) in chosen.iter().enumerate() {
+            self.raised |= u32::from(base > 0) << lane;
             for (column, &word) in self.columns.iter_mut().zip(grids[index].columns()) {
-                column.set_lane(lane, word as u32);
+                column.set_lane(lane, (word >> base) as u32);
             }
         }
         for x in 0..self.width() {

@@ -1,16 +1,17 @@
 //! Placements on many boards at once, one board to a lane.
 
 mod boards;
-mod judging;
+mod flood;
 mod kernel;
+mod outcome;
 
 pub(super) use boards::Boards;
-pub(super) use kernel::{Found, Kernel};
+pub(super) use kernel::Kernel;
+pub(super) use outcome::Found;
 
 use crate::board::{Field, Grid, Piece};
 use crate::geometry::{Rotation, bits};
 use crate::named::Named;
-use crate::rules::tables::LANE_WIDTH;
 use crate::rules::{KindId, Rules};
 use crate::vector::{Backend, Lanes, LanesJob};
 
@@ -104,26 +105,29 @@ impl LanesJob for Request<'_> {
         // slower, and come last.
         let tables = || self.kinds.iter().map(|&kind| rules.tables(kind));
         let open = tables().map(|tables| tables.open_sky).min().flatten();
-        let low = tables()
-            .map(|tables| Short::ROWS.checked_sub(tables.look_up))
-            .min()
-            .flatten()
-            .min(open);
-        let has_lanes = self.backend != Backend::Plain
-            && rules.width() <= LANE_WIDTH
-            && grids.len() * self.kinds.len() >= FEWEST_SEARCHES;
+        let look_up = tables().map(|tables| tables.look_up).max().unwrap_or(0);
+        let plunge = tables().map(|tables| tables.plunge).max().unwrap_or(0);
+        let has_lanes =
+            self.backend != Backend::Plain && grids.len() * self.kinds.len() >= FEWEST_SEARCHES;
         let is_short = rules.options().height.get() <= Short::ROWS;
-        let [mut short, mut tall, mut crowded] = [const { Vec::new() }; 3];
+        let [mut short, mut raised, mut tall, mut crowded] = [const { Vec::new() }; 4];
         for (index, grid) in grids.iter().enumerate() {
-            match grid.stack_height() {
-                rows if !has_lanes || rows > Tall::ROWS => {
+            // A short lane moves up to the top of the stack, if no column is open far under that.
+            let (rows, is_open) = (grid.stack_height(), Some(grid.stack_height()) <= open);
+            let base = (rows + look_up).saturating_sub(Short::ROWS);
+            let is_shallow =
+                || grid.columns().iter().all(|word| word.unbounded_shr(base + plunge) != 0);
+            match () {
+                () if !has_lanes || rows > Tall::ROWS => {
                     self.answer_alone(index, 0..self.kinds.len())
                 }
-                rows if is_short || Some(rows) <= low => short.push(index),
-                rows if Some(rows) <= open => tall.push(index),
-                _ => crowded.push(index),
+                () if is_short || is_open && base == 0 => short.push((index, 0)),
+                () if is_open && is_shallow() => raised.push((index, base)),
+                () if is_open => tall.push((index, 0)),
+                () => crowded.push((index, 0)),
             }
         }
+        short.append(&mut raised);
         tall.append(&mut crowded);
         Short::enter(
             token,
@@ -138,40 +142,42 @@ impl LanesJob for Request<'_> {
 
 impl Request<'_> {
     #[inline(always)]
-    fn answer_in_lanes<L: Lanes>(&mut self, token: L::Token, indices: &[usize]) {
+    fn answer_in_lanes<L: Lanes>(&mut self, token: L::Token, chosen: &[(usize, u32)]) {
         let (Fields { rules, grids }, kinds) = (self.fields, self.kinds);
-        let Some(&first) = indices.first() else { return };
+        let Some(&(first, _)) = chosen.first() else { return };
         let (mut kernel, mut boards) = (Kernel::new(token), Boards::<L>::new(token, grids[first]));
         let mut found = Vec::new();
-        for indices in indices.chunks(L::COUNT) {
-            boards.load(grids, indices);
+        for chosen in chosen.chunks(L::COUNT) {
+            boards.load(grids, chosen);
             for (number, &kind) in kinds.iter().enumerate() {
                 let list = (!matches!(self.answers, Answers::Counts(_))).then_some(&mut found);
                 let (counts, declined) = kernel.search(rules, kind, &boards, 0, list);
                 match &mut self.answers {
                     Answers::Counts(all) => {
-                        let all = &mut all[number..];
-                        for (lane, &index) in indices.iter().enumerate() {
-                            all[index * kinds.len()] = counts.lane(lane);
+                        for (lane, &(index, _)) in chosen.iter().enumerate().take(L::COUNT) {
+                            all[index * kinds.len() + number] = counts.lane(lane);
                         }
                     }
                     Answers::Lists(all) => {
-                        for (lane, &index) in indices.iter().enumerate() {
+                        if rules.definition(kind).spins.can_spin() {
+                            sort(&mut found);
+                        }
+                        for (lane, &(index, base)) in chosen.iter().enumerate() {
                             let list = &mut all[index * kinds.len() + number];
                             list.reserve(counts.lane(lane) as usize);
-                            list_lane(rules, kind, &found, lane, list);
+                            list_lane(rules, kind, &found, (lane, base), list);
                         }
                     }
                     Answers::Masks { offsets, masks } => {
                         let mut starts = [0; 32];
-                        for (start, &index) in starts.iter_mut().zip(indices) {
-                            *start = offsets[index];
+                        for (start, &(index, base)) in starts.iter_mut().zip(chosen) {
+                            *start = offsets[index] + base as usize;
                         }
-                        expand_lanes(token, &grids[first], &found, &starts[..indices.len()], masks);
+                        expand_lanes(token, &grids[first], &found, &starts[..chosen.len()], masks);
                     }
                 }
                 for lane in bits(declined.into()) {
-                    self.answer_alone(indices[lane as usize], number..number + 1);
+                    self.answer_alone(chosen[lane as usize].0, number..number + 1);
                 }
             }
         }
@@ -217,7 +223,7 @@ fn expand_lanes<L: Lanes>(
         let rows = rows.flip();
         for (lane, start) in starts.iter().enumerate() {
             let word = rows.lane(lane);
-            masks[start + column + (word.trailing_zeros() % u32::BITS) as usize] =
+            masks[start + column + (word.trailing_zeros() % u32::BITS) as usize] |=
                 u8::from(word != 0);
         }
         let others = rows & rows.add(L::repeat(token, u64::MAX));
@@ -229,19 +235,32 @@ fn expand_lanes<L: Lanes>(
     }
 }
 
-/// Adds the placements that were `found` in one lane to `list`.
+/// Puts what was `found` in the order of placements, with one entry for each column.
+fn sort<L: Lanes>(found: &mut Vec<Found<L>>) {
+    let key = |found: &Found<L>| (found.spin, found.state, found.x);
+    found.sort_unstable_by_key(key);
+    found.dedup_by(|later, earlier| {
+        let is_same = key(later) == key(earlier);
+        if is_same {
+            earlier.rows = earlier.rows | later.rows;
+        }
+        is_same
+    });
+}
+
+/// Adds the placements that were `found` in one lane, which begins at row `base`, to `list`.
 #[inline(always)]
 fn list_lane<L: Lanes>(
     rules: &Rules,
     kind: KindId,
     found: &[Found<L>],
-    lane: usize,
+    (lane, base): (usize, u32),
     list: &mut Vec<Piece>,
 ) {
     for &Found { spin, state, x, rows } in found {
         let (rotation, shape) = (Rotation::ALL[state], rules.definition(kind).shapes[state]);
         for bottom in bits(rows.flip().lane(lane).into()) {
-            let (x, y) = (x as i8 - shape.left, bottom as i8 - shape.bottom);
+            let (x, y) = (x as i8 - shape.left, (base + bottom) as i8 - shape.bottom);
             list.push(Piece { kind, spin, rotation, x, y });
         }
     }
