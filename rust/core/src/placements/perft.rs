@@ -9,13 +9,15 @@ use super::lanes::{Boards, Found, Kernel};
 use crate::board::{Field, Grid, MAX_WIDTH};
 use crate::cancel::Cancel;
 use crate::error::{ErrorKind, Result};
-use crate::geometry::bits;
+use crate::geometry::{MAX_BOX, bits};
 use crate::pool::on_threads;
 use crate::rules::{KindId, Rules};
 use crate::vector::{Backend, Lanes, LanesJob};
 
 /// The longest queue that [`Field::perft`] takes. It bounds the recursion.
 pub const MAX_DEPTH: usize = 64;
+
+const BOX: usize = MAX_BOX as usize;
 
 impl Field<'_> {
     /// The number of sequences of placements for `queue`, with clears and no hold, counted on up
@@ -239,21 +241,21 @@ impl<L: Lanes> Walk<'_, L> {
         let Tree { rules, queue, .. } = self.tree;
         let (token, depth) = (self.kernel.token, queue.len() - 1 - deeper.len());
         let kind = queue[depth];
-        let declined = L::enter(
-            token,
-            #[inline(always)]
-            || {
-                let Some((level, deeper)) = deeper.split_first_mut() else {
-                    let (counts, declined) = self.kernel.search(rules, kind, boards, 0, None);
-                    self.total += u64::from(counts.sum());
-                    return Ok(declined);
-                };
-                let size = rules.definition(kind).size as u32;
-                let (_, declined) =
-                    self.kernel.search(rules, kind, boards, size, Some(&mut level.found));
-                self.descend(boards, kind, level, deeper, cancel).map(|()| declined)
-            },
-        )?;
+        let declined = if let Some((level, deeper)) = deeper.split_first_mut() {
+            let size = rules.definition(kind).size as u32;
+            let (_, declined) =
+                self.kernel.search(rules, kind, boards, size, Some(&mut level.found));
+            L::enter(
+                token,
+                #[inline(always)]
+                || self.descend(boards, kind, level, deeper, cancel),
+            )?;
+            declined
+        } else {
+            let (counts, declined) = self.kernel.search(rules, kind, boards, 0, None);
+            self.total += u64::from(counts.sum());
+            declined
+        };
         bits(declined.into())
             .try_for_each(|lane| self.next.take(&boards.grid(lane as usize), depth, cancel))
     }
@@ -269,24 +271,31 @@ impl<L: Lanes> Walk<'_, L> {
         cancel: &mut Cancel<'_>,
     ) -> Result<()> {
         let (rules, token) = (self.tree.rules, self.kernel.token);
-        let tables = rules.tables(kind);
+        let (tables, width) = (rules.tables(kind), parents.width());
+        // The rows that are full left of each column, and from it to the right.
+        let [mut left, mut right] = [[L::repeat(token, u64::MAX); MAX_WIDTH + 8]; 2];
+        for x in 0..width {
+            children.columns[x] = parents.columns[x];
+            left[x + 1] = left[x] & parents.columns[x];
+            right[width - 1 - x] = right[width - x] & parents.columns[width - 1 - x];
+        }
         for &Found { spin, state, x, mut rows } in found.iter() {
+            let (x, (first, others)) = (x % MAX_WIDTH, &tables.cells[state]);
+            let end = x + rules.definition(kind).shapes[state].width as usize % 8;
             // Each lane's highest placement first. Nearly all have one, and few have another.
             while !rows.is_empty() {
                 let lower = rows & rows.add(L::repeat(token, u64::MAX));
                 let corner = rows & !lower;
                 rows = lower;
-                for x in 0..parents.width() {
-                    children.columns[x] = parents.columns[x];
+                for cells in [&first[..], others] {
+                    for &(dx, dy) in cells {
+                        let column = &mut children.columns[x + dx as usize % 8];
+                        *column = *column | corner.up(dy);
+                    }
                 }
-                let (first, others) = &tables.cells[state];
-                for &(dx, dy) in first.iter().chain(others) {
-                    let column = &mut children.columns[(x + dx as usize) % MAX_WIDTH];
-                    *column = *column | corner.up(dy);
-                }
-                let mut full = L::repeat(token, u64::MAX);
-                for x in 0..parents.width() {
-                    full = full & children.columns[x];
+                let mut full = left[x] & right[end];
+                for &column in &children.columns[x..end] {
+                    full = full & column;
                 }
 
                 let clearing = corner.occupied() & full.occupied();
@@ -300,12 +309,13 @@ impl<L: Lanes> Walk<'_, L> {
                 // Moving a board costs far less than the search of an empty lane.
                 if children.lanes.count_ones() as usize * 16 >= L::COUNT * 13 {
                     self.count(children, deeper, cancel)?;
-                    continue;
+                } else {
+                    for lane in bits(children.lanes.into()) {
+                        waiting.push_from(children, lane as usize);
+                        self.count_if_full(waiting, deeper, cancel)?;
+                    }
                 }
-                for lane in bits(children.lanes.into()) {
-                    waiting.push_from(children, lane as usize);
-                    self.count_if_full(waiting, deeper, cancel)?;
-                }
+                children.columns[x..x + BOX].copy_from_slice(&parents.columns[x..x + BOX]);
             }
         }
         Ok(())

@@ -101,14 +101,14 @@ const fn checks(kind: usize, to: usize, turn: Turn, is_exact: bool, index: usize
 }
 
 /// Evaluates `$common` with the constant `$kind` as the index of the `$tables`' entry in [`COMMON`], or
-/// else `$other`. An array in place of a register makes code that is too long for constants.
+/// else `$other`.
 macro_rules! with_common {
     ($vector:ty, $tables:expr, $kind:ident => $common:expr, _ => $other:expr) => {
         with_common!(@ $vector, $tables, $kind, $common, $other, 0 1 2 3 4 5 6)
     };
     (@ $vector:ty, $tables:expr, $kind:ident, $common:expr, $other:expr, $($index:literal)+) => {
         'chosen: {
-            if <$vector>::IS_REGISTER {
+            if <$vector>::HAS_CONSTANTS {
                 match $tables.common {
                     $(Some($index) => {
                         const $kind: usize = $index;

@@ -109,12 +109,13 @@ impl Backend {
             || self != Self::Plain && (is_done.is_none() && run_portably(job) || run_large(job))
     }
 
-    /// Runs `job` with this back end's widest vectors.
+    /// Runs `job` with this back end's widest vectors. Under AVX2 short lanes take two registers, so
+    /// that more boards share each branch.
     pub(crate) fn run_in_lanes<J: LanesJob>(self, job: J) -> J::Output {
         #[cfg(target_arch = "x86_64")]
         match (self, Level::new().as_avx512(), Level::new().as_avx2()) {
             (Self::Avx512, Some(simd), _) => return job.run::<u16x32<_>, u32x16<_>>(simd),
-            (Self::Avx2, _, Some(simd)) => return job.run::<u16x16<_>, u32x8<_>>(simd),
+            (Self::Avx2, _, Some(simd)) => return job.run::<u16x32<_>, u32x8<_>>(simd),
             _ => {}
         }
         #[cfg(target_arch = "aarch64")]

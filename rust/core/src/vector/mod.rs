@@ -25,8 +25,9 @@ pub(crate) trait Columns:
     type Token: Copy;
     /// The height of a column.
     const ROWS: u32;
-    /// Whether it fits in one register, so that unrolled code is worth its size.
-    const IS_REGISTER: bool;
+    /// Whether the kernels are worth a copy for each of the usual pieces. They are not on arrays, nor
+    /// on tall planes that take several registers and are seldom used.
+    const HAS_CONSTANTS: bool;
 
     /// Runs `work`, which must be `#[inline(always)]`, in a function that has the instructions.
     fn enter<R>(token: Self::Token, work: impl FnOnce() -> R) -> R;
@@ -87,6 +88,8 @@ pub(crate) trait Plane: Columns {
     fn narrow_words(self, base: u32) -> ([u32; 16], u32);
     /// At each cell, the one that many columns to its `right`.
     fn peek(self, right: i8) -> Self;
+    /// The whole of each row that is not empty.
+    fn whole_rows(self) -> Self;
     /// The number of cells in all of `planes`.
     fn count<const N: usize>(planes: [Self; N]) -> u32;
 }

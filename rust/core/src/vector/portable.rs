@@ -49,7 +49,7 @@ macro_rules! columns {
         impl Columns for Words<$word, $columns> {
             type Token = ();
             const ROWS: u32 = <$word>::BITS;
-            const IS_REGISTER: bool = false;
+            const HAS_CONSTANTS: bool = false;
 
             #[inline(always)]
             fn enter<R>((): (), work: impl FnOnce() -> R) -> R {
@@ -136,6 +136,11 @@ macro_rules! plane {
             }
 
             #[inline(always)]
+            fn whole_rows(self) -> Self {
+ Self([self.0.into_iter().fold(0, BitOr::bitor); $columns])
+ }
+
+ #[inline(always)]
             fn count<const N: usize>(planes: [Self; N]) -> u32 {
                 planes
                     .iter()

@@ -70,6 +70,11 @@ macro_rules! plane {
             }
 
             #[inline(always)]
+            fn whole_rows(self) -> Self {
+                Self::splat(self.simd, self.to_array().into_iter().fold(0, std::ops::BitOr::bitor))
+            }
+
+            #[inline(always)]
             fn count<const N: usize>(planes: [Self; N]) -> u32 {
                 let mut counts = Self::splat(planes[0].simd, 0);
                 for plane in planes {
@@ -89,8 +94,8 @@ macro_rules! lanes {
         impl<S: Simd> Columns for $vector<S> {
             type Token = S;
             const ROWS: u32 = <$word>::BITS;
-            const IS_REGISTER: bool =
-                size_of::<Self>() <= size_of::<S::u8s>() || size_of::<Self>() == 32;
+            const HAS_CONSTANTS: bool =
+                !(Self::ROWS == 32 && size_of::<Self>() == 64) || size_of::<S::u8s>() == 64;
 
             #[inline(always)]
             fn enter<R>(simd: S, work: impl FnOnce() -> R) -> R {

@@ -2,6 +2,7 @@
 
 use crate::board::{Grid, MAX_WIDTH};
 use crate::geometry::low_bits;
+use crate::rules::tables::Cell;
 use crate::vector::Lanes;
 
 /// Some rows of up to `L::COUNT` boards of one size, each in a lane of its own.
@@ -35,6 +36,28 @@ impl<L: Lanes> Boards<L> {
     #[inline(always)]
     pub fn beside(&self, right: u32, count: usize) -> &[L] {
         &self.columns[right as usize % 8..][..count]
+    }
+
+    /// For each column, the corners from which any of `cells` is filled.
+    #[cold]
+    pub fn merged<'a>(
+        &self,
+        token: L::Token,
+        cells: impl Iterator<Item = &'a Cell>,
+    ) -> [L; MAX_WIDTH] {
+        let mut merged = [L::repeat(token, 0); MAX_WIDTH];
+        L::enter(
+            token,
+            #[inline(always)]
+            || {
+                for &(dx, dy) in cells {
+                    for (merged, column) in merged.iter_mut().zip(self.beside(dx, self.width())) {
+                        *merged = *merged | column.down(dy);
+                    }
+                }
+            },
+        );
+        merged
     }
 
     #[inline(always)]

@@ -20,6 +20,8 @@ pub(super) struct Flood<'a, L: Lanes> {
     pub tables: &'a Tables,
     pub boards: &'a Boards<L>,
     pub slots: &'a mut [L; SLOTS],
+    /// The rows that have been reached in any state and column.
+    pub rows: L,
 }
 
 /// The search, as seen from one column.
@@ -132,23 +134,29 @@ impl<'f, L: Lanes> Flood<'f, L> {
         }
     }
 
-    /// The rows that have been reached in any state and column.
+    /// Those of some `columns` that have positions left in `rows`.
     #[inline(always)]
-    pub fn all_reached(&self) -> L {
-        let mut rows = L::repeat(self.token, 0);
-        for state in 0..4 {
-            for &column in self.reached(state) {
-                rows = rows | column;
+    pub fn open_in(&self, rows: L, columns: ColumnSet) -> ColumnSet {
+        let mut open = [0; 4];
+        for (state, open) in open.iter_mut().enumerate() {
+            let outline = state & (self.tables.outlines - 1);
+            for x in bits(((columns >> (state * MAX_WIDTH)) as u32).into()) {
+                let at = self.at(x as usize);
+                *open |=
+                    u32::from(!(at.free(outline, 0) & rows & !at.reached(state, 0)).is_empty())
+                        << x;
             }
         }
-        rows
+        column_set(open)
     }
 
     /// Starts a piece at its spawn, a `row` of column `x`. Returns that place where it rests there.
     #[inline(always)]
     pub fn start_at(&mut self, x: usize, row: L) -> L {
         let (free, reached) = (self.at(x).free(0, 0), self.at(x).reached(0, 0));
-        self.set_reached(0, x, reached | self.settled(row & free, free));
+        let start = self.settled(row & free, free);
+        self.set_reached(0, x, reached | start);
+        self.rows = self.rows | start;
         row & free & !free.up(1)
     }
 
@@ -162,27 +170,22 @@ impl<'f, L: Lanes> Flood<'f, L> {
         }
     }
 
-    /// Works out where among the rows `inside` the piece fits in `state`, on some `lanes`. Then, from
+    /// Works out where among the rows `inside` the piece fits in `state`. Then, from
     /// `seeds` in every column, it shifts and falls to the right and back. Returns the columns that
     /// have positions left.
     #[inline(always)]
-    pub fn sweep(&mut self, state: usize, inside: L, seeds: L, lanes: u32) -> u32 {
+    pub fn sweep(&mut self, state: usize, inside: L, seeds: L) -> u32 {
         let Self { token, tables, boards, .. } = *self;
         let (width, &([a, b, c, d], ref others)) =
             (self.reached(state).len(), &tables.cells[state]);
         let (low, high) = self.slots.split_at_mut(reached_slot(0, 0));
         let free = &mut low[free_slot(state & (tables.outlines - 1), 0)..][..width];
         let reached = &mut high[reached_slot(state, 0) - reached_slot(0, 0)..][..width];
-        let (inside, mut beside) = (inside & L::whole(token, lanes), L::repeat(token, 0));
+        let mut beside = L::repeat(token, 0);
         let mut first = boards.beside(a.0, width);
-        let mut merged;
+        let merged;
         if !others.is_empty() {
-            merged = [beside; MAX_WIDTH];
-            for &(dx, dy) in others.iter().chain([&a]) {
-                for (merged, column) in merged.iter_mut().zip(boards.beside(dx, width)) {
-                    *merged = *merged | column.down(dy);
-                }
-            }
+            merged = boards.merged(token, others.iter().chain([&a]));
             first = &merged[..width];
         }
         let columns =
@@ -193,12 +196,13 @@ impl<'f, L: Lanes> Flood<'f, L> {
             beside = ((seeds | beside) & here).fall(here);
             (free[x], reached[x]) = (here, beside);
         }
-        let mut open = 0;
+        let (mut open, mut rows) = (0, self.rows);
         for x in (0..width).rev() {
             beside = (reached[x] | beside & free[x]).fall(free[x]);
-            reached[x] = beside;
+            (reached[x], rows) = (beside, rows | beside);
             open = 2 * open + u32::from(!(free[x] & !beside).is_empty());
         }
+        self.rows = rows;
         open
     }
 
@@ -262,6 +266,7 @@ impl<'f, L: Lanes> Flood<'f, L> {
             let is_full = (self.at(x).free(outline, 0) & !self.at(x).reached(STATE, 0)).is_empty();
             *open &= !(ColumnSet::from(u32::from(is_full) << x) << shift);
             *pending |= self.tables.turns_to[shift + x];
+            self.rows = self.rows | self.at(x).reached(STATE, 0);
         }
     }
 
@@ -293,8 +298,15 @@ impl<'f, L: Lanes> Flood<'f, L> {
             pending &= !bit;
             if !new.is_empty() {
                 self.set_reached(state, x, before | new);
+                self.rows = self.rows | new;
                 pending |= (self.tables.turns_to[column] | bit >> 1 | bit << 1) & all;
             }
         }
     }
+}
+
+/// The set of some `columns` in each state.
+#[inline(always)]
+pub(super) fn column_set(columns: [u32; 4]) -> ColumnSet {
+    columns.into_iter().rfold(0, |set, columns| set << MAX_WIDTH | ColumnSet::from(columns))
 }

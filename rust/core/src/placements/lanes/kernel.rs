@@ -8,12 +8,10 @@
 //! some board has a position left, the kernel asks which turns could arrive there.
 
 use super::boards::Boards;
-use super::flood::Flood;
+use super::flood::{Flood, column_set};
 use super::outcome::{Found, Sink};
-use crate::board::MAX_WIDTH;
 use crate::geometry::low_bits;
 use crate::rules::arrivals::{SLOTS, free_slot, reached_slot};
-use crate::rules::tables::ColumnSet;
 use crate::rules::{KindId, MoveSet, Rules};
 use crate::vector::Lanes;
 
@@ -62,7 +60,8 @@ impl<L: Lanes> Kernel<L> {
                         *written = tables.widths[state];
                     }
                 }
-                let mut flood = Flood { token, definition, tables, boards, slots: &mut self.slots };
+                let (slots, rows) = (&mut *self.slots, L::repeat(token, 0));
+                let mut flood = Flood { token, definition, tables, boards, slots, rows };
                 let mut sink = Sink { counts: L::repeat(token, 0), list };
                 let answered = flood.search(room, &mut sink);
                 (sink.counts, boards.lanes & !answered)
@@ -92,26 +91,38 @@ impl<L: Lanes> Flood<'_, L> {
         };
         if boards.raised & lanes != 0 {
             // A move from the lowest rows of a lane that has moved up could leave it.
-            lanes &=
-                !(boards.raised & (self.all_reached() & L::under(token, tables.plunge)).occupied());
+            lanes &= !(boards.raised & (self.rows & L::under(token, tables.plunge)).occupied());
         }
         if lanes == 0 { 0 } else { self.sort_by_spin(lanes, sink) }
     }
 
-    /// Floods `lanes`, which are under an open sky, and returns them.
+    /// Floods `lanes`, which are under an open sky, and returns them. The ceiling plays no part.
     #[inline(always)]
     fn search_from_above(&mut self, lanes: u32) -> u32 {
         let (tables, mut open) = (self.tables, [0; 4]);
+        let (inside, top) = (L::whole(self.token, lanes), L::row(self.token, L::ROWS - 1));
         for (outline, open) in open.iter_mut().enumerate().take(tables.outlines) {
-            let inside = self.inside(outline);
-            *open = self.sweep(outline, inside, inside & !inside.down(1), lanes);
+            *open = self.sweep(outline, inside, top);
         }
         for state in tables.outlines..tables.states.min(4) {
             let first = state & (tables.outlines - 1);
             self.copy_reached(first, state);
             open[state] = open[first];
         }
-        self.spread(column_set(open));
+        // Holes that lie deeper than any turn goes from what is reached are left alone, until that changes.
+        let (open, mut tried) = (column_set(open), 0);
+        while tried != open {
+            let near = self.rows | self.rows.down(tables.plunge);
+            let columns = match (!near & L::under(self.token, 1)).is_empty() {
+                true => open,
+                false => tried | self.open_in(near, open & !tried),
+            };
+            if columns == tried {
+                break;
+            }
+            self.spread(columns);
+            tried = columns;
+        }
         lanes
     }
 
@@ -145,7 +156,7 @@ impl<L: Lanes> Flood<'_, L> {
                     let inside = self.inside(state);
                     let spawn_row = L::row(token, (y + definition.shapes[state].bottom) as u32);
                     let seeds = inside & !inside.down(1) & sky | spawn_row & clear_sky;
-                    *columns = self.sweep(state, inside, seeds, lanes);
+                    *columns = self.sweep(state, inside & L::whole(token, lanes), seeds);
                     if !is_free {
                         *columns = low_bits(tables.widths[state] as u32) as u32;
                         self.keep_reached(state, seeds);
@@ -163,7 +174,7 @@ impl<L: Lanes> Flood<'_, L> {
                     self.spread_restricted(open)
                 }
                 if !is_whole {
-                    lanes &= !(self.all_reached() & !L::under(token, exact) & !sky).occupied();
+                    lanes &= !(self.rows & !L::under(token, exact) & !sky).occupied();
                 }
                 lanes
             },
@@ -185,10 +196,4 @@ impl<L: Lanes> Flood<'_, L> {
             None => 0,
         }
     }
-}
-
-/// The set of so many `columns` in each state.
-#[inline(always)]
-fn column_set(columns: [u32; 4]) -> ColumnSet {
-    columns.into_iter().rfold(0, |set, columns| set << MAX_WIDTH | ColumnSet::from(columns))
 }

@@ -80,8 +80,8 @@ impl Fields<'_> {
     }
 }
 
-/// Fewer searches than this are not worth setting the lanes up for.
-const FEWEST_SEARCHES: usize = 6;
+/// Fewer boards than this are searched faster one by one than in lanes.
+const FEWEST_BOARDS: usize = 4;
 
 enum Answers<'a> {
     Counts(&'a mut [u32]),
@@ -107,8 +107,7 @@ impl LanesJob for Request<'_> {
         let open = tables().map(|tables| tables.open_sky).min().flatten();
         let look_up = tables().map(|tables| tables.look_up).max().unwrap_or(0);
         let plunge = tables().map(|tables| tables.plunge).max().unwrap_or(0);
-        let has_lanes =
-            self.backend != Backend::Plain && grids.len() * self.kinds.len() >= FEWEST_SEARCHES;
+        let has_lanes = self.backend != Backend::Plain;
         let is_short = rules.options().height.get() <= Short::ROWS;
         let [mut short, mut raised, mut tall, mut crowded] = [const { Vec::new() }; 4];
         for (index, grid) in grids.iter().enumerate() {
@@ -144,20 +143,22 @@ impl Request<'_> {
     #[inline(always)]
     fn answer_in_lanes<L: Lanes>(&mut self, token: L::Token, chosen: &[(usize, u32)]) {
         let (Fields { rules, grids }, kinds) = (self.fields, self.kinds);
+        let rest =
+            Some(chosen.len() % L::COUNT).filter(|&rest| rest < FEWEST_BOARDS.max(L::COUNT / 4));
+        let (chosen, alone) = chosen.split_at(chosen.len() - rest.unwrap_or(0));
+        for &(index, _) in alone {
+            self.answer_alone(index, 0..kinds.len());
+        }
         let Some(&(first, _)) = chosen.first() else { return };
         let (mut kernel, mut boards) = (Kernel::new(token), Boards::<L>::new(token, grids[first]));
-        let mut found = Vec::new();
+        let (mut found, mut results) = (Vec::new(), Vec::with_capacity(kinds.len()));
         for chosen in chosen.chunks(L::COUNT) {
             boards.load(grids, chosen);
             for (number, &kind) in kinds.iter().enumerate() {
                 let list = (!matches!(self.answers, Answers::Counts(_))).then_some(&mut found);
                 let (counts, declined) = kernel.search(rules, kind, &boards, 0, list);
                 match &mut self.answers {
-                    Answers::Counts(all) => {
-                        for (lane, &(index, _)) in chosen.iter().enumerate().take(L::COUNT) {
-                            all[index * kinds.len() + number] = counts.lane(lane);
-                        }
-                    }
+                    Answers::Counts(_) => {}
                     Answers::Lists(all) => {
                         if rules.definition(kind).spins.can_spin() {
                             sort(&mut found);
@@ -176,6 +177,17 @@ impl Request<'_> {
                         expand_lanes(token, &grids[first], &found, &starts[..chosen.len()], masks);
                     }
                 }
+                results.push((counts, declined));
+            }
+            if let Answers::Counts(all) = &mut self.answers {
+                for (lane, &(index, _)) in chosen.iter().enumerate() {
+                    for (count, (counts, _)) in all[index * kinds.len()..].iter_mut().zip(&results)
+                    {
+                        *count = counts.lane(lane);
+                    }
+                }
+            }
+            for (number, (_, declined)) in results.drain(..).enumerate() {
                 for lane in bits(declined.into()) {
                     self.answer_alone(chosen[lane as usize].0, number..number + 1);
                 }

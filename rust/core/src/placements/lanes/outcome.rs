@@ -147,10 +147,10 @@ impl<L: Lanes> Flood<'_, L> {
         let (at, tables) = (self.at(x), self.tables);
         let is_common = tables.common == Some(COMMON_T as u8) && tables.halves != Halves::Table;
         let turned = match state {
-            0 if L::IS_REGISTER && is_common => at.common_t_ends::<0>(),
-            1 if L::IS_REGISTER && is_common => at.common_t_ends::<1>(),
-            2 if L::IS_REGISTER && is_common => at.common_t_ends::<2>(),
-            3 if L::IS_REGISTER && is_common => at.common_t_ends::<3>(),
+            0 if L::HAS_CONSTANTS && is_common => at.common_t_ends::<0>(),
+            1 if L::HAS_CONSTANTS && is_common => at.common_t_ends::<1>(),
+            2 if L::HAS_CONSTANTS && is_common => at.common_t_ends::<2>(),
+            3 if L::HAS_CONSTANTS && is_common => at.common_t_ends::<3>(),
             _ => at.exact_turns(state),
         };
         let [mut none, mini, full] = at.verdicts(state, at.spin_places(state, resting), turned);

@@ -73,14 +73,18 @@ impl FromAbove<'_, '_> {
         // A move from the lowest rows of a window that has moved up could leave it.
         let doubtful = P::under(token, if base > 0 { tables.plunge } else { 0 });
         let nothing = P::repeat(token, 0);
-        let (mut reached, mut resting, mut unsettled) = ([nothing; N], [nothing; N], nothing);
+        let (mut reached, mut resting) = ([nothing; N], [nothing; N]);
+        let (mut any, mut left) = (nothing, nothing);
         for outline in 0..N {
             let free = free[outline];
             let fallen = (free & sky).fall(free);
             reached[outline] = (fallen | (fallen.peek(-1) | fallen.peek(1)) & free).fall(free);
             resting[outline] = reached[outline] & !free.up(1);
-            unsettled = unsettled | free & !reached[outline] | reached[outline] & doubtful;
+            (any, left) = (any | reached[outline], left | free & !reached[outline]);
         }
+        // Holes that lie deeper than any turn goes cannot be entered.
+        let rows = any.whole_rows();
+        let unsettled = left & (rows | rows.down(tables.plunge)) | any & doubtful;
         // A piece that slid or fell into place is never immobile.
         if unsettled.is_empty() && (N < 4 || definition.spins.corners.is_none()) {
             self.answer.take_planes(token, definition, resting, base);

@@ -84,7 +84,7 @@ impl<P: Plane> Flood<'_, P> {
     /// Where turns end in each state, by plain tests and by special ones.
     #[inline(always)]
     fn exact_turns(&self) -> [[P; 2]; 4] {
-        if P::IS_REGISTER
+        if P::HAS_CONSTANTS
             && self.tables.common == Some(COMMON_T as u8)
             && self.tables.halves != Halves::Table
         {
