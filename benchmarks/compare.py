@@ -90,6 +90,15 @@ def perft_rows(depth: int, peers: tuple[Path, ...], avx2_peers: tuple[Path, ...]
     yield Row("Perft on two threads", "nodes", together, {"minokit on one": alone})
 
 
+def spin_rows(peers: tuple[Path, ...]) -> Iterator[Row]:
+    # Cobra's 180° kicks of the I are not TETR.IO's, so these queues have none.
+    queues, rules = ["TOLJSZ", "OLJSZT", "SZOTLJ"], mk.Rules("tetrio-s1", spin="guideline")
+    if peers:
+        ours = [workloads.perft(queue, rules=rules) for queue in queues]
+        theirs = {path.name: [program(path, queue) for queue in queues] for path in peers}
+        yield Row("Perft with SRS+, 180° turns and T-spins", "nodes", ours, theirs)
+
+
 def kernel_bench() -> Path:
     """Build the core's own benchmark as the wheel is built, and return its program."""
     command = ["cargo", "bench", "--package=minokit", "--bench=placements", "--no-run"]
@@ -132,6 +141,7 @@ def fumen_rows() -> Iterator[Row]:
 @click.command(help=__doc__)
 @click.option("--perft-peer", type=FILE, multiple=True, help="A program that takes a queue.")
 @click.option("--avx2-peer", type=FILE, multiple=True, help="The same, built for AVX2.")
+@click.option("--spin-peer", type=FILE, multiple=True, help="The same, with 180° turns and spins.")
 @click.option("--boards", type=FILE, help="Boards, one to a line, with slashes between their rows.")
 @click.option("--boards-peer", type=FILE, multiple=True, help="A program that takes that file.")
 @click.option("--bench", type=FILE, help="Our side of those rows. By default Cargo builds it.")
@@ -142,6 +152,7 @@ def fumen_rows() -> Iterator[Row]:
 def main(
     perft_peer: tuple[Path, ...],
     avx2_peer: tuple[Path, ...],
+    spin_peer: tuple[Path, ...],
     boards: Path | None,
     boards_peer: tuple[Path, ...],
     bench: Path | None,
@@ -156,6 +167,7 @@ def main(
         *(board_rows(boards, boards_peer, bench) if boards else []),
         *fumen_rows(),
         *perft_rows(depth, perft_peer, avx2_peer),
+        *spin_rows(spin_peer),
     ]
     results = print_table((row for row in rows if only in row.name), rounds)
     if save:

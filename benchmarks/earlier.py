@@ -1,4 +1,4 @@
-"""Time one piece of work, and print it as a peer does. `positions.py` runs this under two Pythons.
+"""Time one piece of work, and print it as a peer does. Other benchmarks run this under two Pythons.
 
 It uses only what the first release had, so that any release can be the peer.
 """
@@ -11,13 +11,45 @@ import runpy
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-import environments
 import minokit as mk
 import workloads
 
+CLOCKWISE = [[-1, 0], [0, -1], [-1, -1], [1, 0]]
+OWN_KICKS = dict.fromkeys(["0-R", "R-2", "2-L", "L-0"], CLOCKWISE) | {
+    turn: [[-x, y] for x, y in CLOCKWISE] for turn in ["R-0", "2-R", "L-2", "0-L"]
+}
+SIX = "IOLJSZ TIOLJS ZTIOLJ SZTIOL JSZTIO LJSZTI OLJSZT"
+# The options of each system, and its queues.
+SYSTEMS: dict[str, tuple[dict[str, Any], str]] = {
+    "SRS, no spins": ({"spin": "none"}, SIX),
+    "`tetrio`": ({"preset": "tetrio"}, SIX),
+    "`ultrastack`, with I3 and L3": ({"preset": "ultrastack"}, "I3,L3,T,I3,S,L3 L3,J,I3,Z,L3,I3"),
+    "DTET": ({"rotation": "dtet", "half_turn": "dtet", "spin": "none"}, "IOLJSZ TIOLJS SZTIOL"),
+    "A table of the user's": (
+        {
+            "spin": "none",
+            "kicks": {"own": OWN_KICKS},
+            "kinds": {kind: {"kicks": "own"} for kind in "IJLSTZ"},
+        },
+        "IOLJSZ TIOLJS SZTIOL",
+    ),
+    "20 columns": ({"width": 20, "spin": "none"}, "IOLJS SZTIO"),
+    "`tgm`": ({"preset": "tgm"}, "IOSZT"),
+    "SimpleTetris": ({"rotation": "simple", "spin": "none"}, "IOSZT"),
+}
+
+
+def system(name: str, queue: str) -> Callable[[], int]:
+    options = dict(SYSTEMS[name][0])
+    board = mk.Board(mk.Rules(options.pop("preset", "guideline"), **options))
+    return lambda: board.perft(queue)
+
 
 def placement_steps() -> Callable[[], int]:
+    import environments
+
     return environments.batched_placements(1024)
 
 
@@ -55,6 +87,8 @@ def solver() -> Callable[[], int]:
 
 if __name__ == "__main__":
     work = workloads.timed(globals()[sys.argv[1]](*sys.argv[2:]))
-    work()
     total, seconds = work()
+    # A short run is timed again, now that it has warmed up.
+    if seconds < 1:
+        total, seconds = work()
     print(f"Nodes: {total} Time: {1000 * seconds:.3f}ms")

@@ -2,6 +2,7 @@
 
 import json
 import re
+import statistics
 import subprocess
 import tempfile
 import time
@@ -80,6 +81,56 @@ def solo(rules: str, nodes: int, pieces: int, seeds: int) -> None:
             f"seed {seed}: {count} pieces{', lost' * game.over}, "
             f"{attack / count:.3f} attack a piece, "
             f"{sum(times) / count:.2f} ms a move and at most {max(times):.2f}"
+        )
+
+
+@main.command()
+@click.option("--level", default=18, show_default=True)
+@click.option("--taps", default=12.0, show_default=True)
+@click.option("--seeds", default=50, show_default=True)
+def score(level: int, taps: float, seeds: int) -> None:
+    """Let the bot play `nes` in real time, and print its scores."""
+    rules = mk.Rules("nes", levels={"start": level})
+    games, fours = [mk.Game(rules, seed=seed) for seed in range(1, seeds + 1)], 0
+    for game in games:
+        while not game.over:
+            if not (moves := mk.search.suggest(game, taps=taps)):
+                game.advance(1000 / rules.timing["frame_rate"])
+                continue
+            before = game.lines
+            for moment, method, arguments in game.schedule(moves[0], taps=taps):
+                game.advance(max(0, moment - game.time))
+                getattr(game, method)(*arguments)
+            fours += game.lines - before == 4
+    scores, lines = [game.score for game in games], sum(game.lines for game in games)
+    click.echo(
+        f"mean {statistics.mean(scores):,.0f}, median {statistics.median(scores):,.0f}, "
+        f"from {min(scores):,} to {max(scores):,}; {lines / seeds:.0f} lines a game, "
+        f"{4 * fours / lines:.0%} of them four at a time"
+    )
+
+
+@main.command()
+@click.argument("boards", type=FILE)
+@click.option("--taps", default=12.0, show_default=True)
+def timed_placements(boards: Path, taps: float) -> None:
+    """Time `placements(taps=...)`, with the hold, on each of BOARDS."""
+    levels = {"nes": [0, 18, 29], "tgm": [0, 150, 500], "guideline": [1, 10, 20], "tetrio": [1]}
+    click.echo("| Rules | Level | Reached | Median | 90th percentile | Slowest |")
+    click.echo("| --- " * 6 + "|")
+    for preset, level in ((name, level) for name in levels for level in levels[name]):
+        rules = mk.Rules(preset, levels={"start": level}, timing={"first_fall": 0})
+        times, reached, total = [], 0, 0
+        for seed, line in enumerate(boards.read_text().split()):
+            game = mk.Game(board=mk.Board.from_text(line, rules), seed=seed)
+            start = time.perf_counter()
+            reached += len(game.placements(taps=taps))
+            times.append(1000 * (time.perf_counter() - start))
+            total += len(game.placements())
+        tenths = statistics.quantiles(times, n=10)
+        click.echo(
+            f"| `{preset}` | {level} | {reached / total:.0%} | {tenths[4]:.2f} ms "
+            f"| {tenths[8]:.2f} ms | {max(times):.1f} ms |"
         )
 
 

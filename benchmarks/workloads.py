@@ -51,12 +51,14 @@ def perft_queues(depth: int) -> list[str]:
     return [case["queue"][:depth] for case in cases if len(case["queue"]) == 7]
 
 
-def perft(queue: str, *, threads: int = 1, backend: str | None = None) -> Work:
+def perft(
+    queue: str, *, threads: int = 1, backend: str | None = None, rules: mk.Rules | None = None
+) -> Work:
     def count() -> int:
         before = _native._backend()
         _native._set_backend(backend or before)
         try:
-            return mk.Board(mk.Rules(spin="none")).perft(queue, threads)
+            return mk.Board(rules or mk.Rules(spin="none")).perft(queue, threads)
         finally:
             _native._set_backend(before)
 

@@ -44,7 +44,8 @@ def trial(weights: Weights, nodes: int, seed: int) -> Weights:
         name: rng.choice([-0.5, 0.5]) * max(abs(weight), 0.1) for name, weight in weights.items()
     }
     # The attack weight stays fixed, because it is the unit of all the others.
-    change["attack"] = 0
+    # Those of scoring and of tapping play no part in these games.
+    change |= dict.fromkeys(["attack", "points", "overreach", "cut_off"], 0)
     first, second = (
         {name: weight + way * change[name] for name, weight in weights.items()} for way in (1, -1)
     )

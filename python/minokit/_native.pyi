@@ -80,16 +80,18 @@ def _perfect_clear_rate(
 def _perfect_clears(
     board: Board, queue: str | Iterable[str], lines: int, hold: bool, most: int, tick: Any
 ) -> list[list[Piece]]: ...
-def _suggest(position: Position, settings: _Settings) -> list[Piece]: ...
+def _suggest(
+    position: Position, settings: _Settings, limit: tuple[Game, float] | None
+) -> list[Piece]: ...
 def _analyse(
-    position: Position, settings: _Settings
+    position: Position, settings: _Settings, limit: tuple[Game, float] | None
 ) -> list[tuple[float, tuple[Piece, ...], int]]: ...
 def _moves(replay: Replay) -> list[tuple[Position, Board, Lock, float, bool]]: ...
 def _judge(position: Position, played: Piece, settings: _Settings) -> tuple[Piece, float]: ...
 def _recordings(
     text: str,
 ) -> list[tuple[tuple[int, int, str, Replay, str | None], list[str], str]]: ...
-def _default_weights() -> list[tuple[str, float]]: ...
+def _default_weights(for_score: bool) -> list[tuple[str, float]]: ...
 def _overlay(board: Board, placements: Iterable[Piece]) -> tuple[Board, list[str]]: ...
 def _backend() -> str: ...
 def _backends() -> list[str]: ...
@@ -935,11 +937,26 @@ class Game:
         After a hard drop the next piece is there at once, where `Board.spawn` puts it.
         """
 
-    def placements(self, hold: bool = True) -> list[Piece]:
+    def placements(self, hold: bool = True, *, taps: float | None = None) -> list[Piece]:
         """Return the placements of the piece in play, from where it is now.
 
         With `hold`, those of the piece that holding would bring follow, if it is of another kind.
         The list is empty between pieces and once the game is over.
+
+        With `taps`, it has only those that this many shifts a second can reach from now, under the
+        game's gravity and lock rules. The rate must be above 0 and at most the frame rate.
+        """
+
+    def schedule(self, piece: Piece, *, taps: float) -> list[tuple[float, str, tuple[Any, ...]]]:
+        """Return calls that lock `piece` in real time, in the form of `Replay.inputs`.
+
+        The piece has locked once the last has been made. Raises `IllegalMoveError` unless it is
+        among `placements(taps=taps)`.
+
+        >>> game = Game(queue="O")
+        >>> calls = game.schedule(game.placements()[2], taps=10)
+        >>> [(time, action.name) for time, method, (action,) in calls if method == "press"]
+        [(0.0, 'LEFT'), (100.0, 'LEFT'), (200.0, 'HARD_DROP')]
         """
 
     def place(self, placement: Piece) -> Lock:

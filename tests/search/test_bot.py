@@ -108,7 +108,7 @@ def test_the_bot_cancels_garbage_that_would_end_the_game():
 
 
 def test_weights_change_the_play_and_load_from_a_file(tmp_path):
-    assert (len(WEIGHTS), WEIGHTS["burn"]) == (28, -0.591)
+    assert (len(WEIGHTS), WEIGHTS["burn"]) == (33, -0.591)
     assert load_weights(DATA / "version-1" / "weights.json") == {"holes": 5, "rows_with_holes": 0.5}
     game = mk.Game(seed=0)
     assert not any(lock.lines for lock in play(game, 12, weights={"holes": 5}))
@@ -129,6 +129,12 @@ def test_weights_change_the_play_and_load_from_a_file(tmp_path):
         path.write_text(text)
         with pytest.raises(mk.ParseError, match=rf"own\.json: .*{cause}"):
             load_weights(path)
+
+
+def test_the_tuner_for_score_writes_weights(tmp_path):
+    options = ["--rounds", 2, "--candidates", 4, "--games", 1, "--lines", 8]
+    python(ROOT / "examples" / "tune_for_score.py", *options, cwd=tmp_path)
+    assert load_weights(tmp_path / "weights.json")["holes"] != mk.search.SCORE_WEIGHTS["holes"]
 
 
 def test_the_tuner_writes_weights(tmp_path):

@@ -3,11 +3,12 @@
 Each call releases the interpreter lock, and Ctrl-C stops it.
 """
 
-from minokit.search._bot import WEIGHTS, Plan, analyse, load_weights, suggest
+from minokit.search._bot import SCORE_WEIGHTS, WEIGHTS, Plan, analyse, load_weights, suggest
 from minokit.search._review import ReviewedMove, review
 from minokit.search._solver import perfect_clear, perfect_clear_rate, perfect_clears
 
 __all__ = [
+    "SCORE_WEIGHTS",
     "WEIGHTS",
     "Plan",
     "ReviewedMove",

@@ -11,7 +11,8 @@ from minokit._checks import integer, number, thread_count
 from minokit._errors import ParseError
 from minokit._native import Game, Piece, Position
 
-WEIGHTS: Mapping[str, float] = MappingProxyType(dict(_native._default_weights()))
+WEIGHTS: Mapping[str, float] = MappingProxyType(dict(_native._default_weights(False)))
+SCORE_WEIGHTS: Mapping[str, float] = MappingProxyType(dict(_native._default_weights(True)))
 _VERSION = 1
 MOST_MS = 3_600_000
 MOST_NODES = 2**63
@@ -78,6 +79,13 @@ def _position(name: str, value: object) -> Position | None:
     return value.position if isinstance(value, Game) else value
 
 
+def _limit(value: Game | Position, taps: float | None) -> tuple[Game, float] | None:
+    if taps is None:
+        return None
+    # A copy leaves other threads free to play on.
+    return value.copy() if isinstance(value, Game) else Game.from_position(value, seed=0), taps
+
+
 def suggest(
     game: Game | Position,
     *,
@@ -85,11 +93,14 @@ def suggest(
     ms: float | None = None,
     weights: Mapping[str, float] | None = None,
     threads: int = 1,
+    taps: float | None = None,
 ) -> list[Piece]:
     """Return the placements of a game or a position, best first, from what a player can see.
 
     The budget is about `nodes` moves tried (default: 100,000), which gives the same answer on any
-    number of threads, or else `ms` milliseconds. `weights` replaces any of `WEIGHTS`.
+    number of threads, or else `ms` milliseconds. `weights` replaces any of `WEIGHTS`, or of
+    `SCORE_WEIGHTS` under rules where the bot plays for score. With `taps`, it ranks only what
+    `Game.placements` gives for that rate, and keeps its stack within reach.
 
     >>> game = mk.Game(seed=0)
     >>> for _ in range(100):
@@ -98,7 +109,7 @@ def suggest(
     True
     """
     settings, position = checked_settings(weights, nodes, ms, threads), _position("game", game)
-    return _native._suggest(position, settings) if position else []
+    return _native._suggest(position, settings, _limit(game, taps)) if position else []
 
 
 def analyse(
@@ -108,6 +119,7 @@ def analyse(
     ms: float | None = None,
     weights: Mapping[str, float] | None = None,
     threads: int = 1,
+    taps: float | None = None,
 ) -> list[Plan]:
     """Return a `Plan` for each of the moves that `suggest` gives, in the same order.
 
@@ -118,4 +130,5 @@ def analyse(
     """
     settings = checked_settings(weights, nodes, ms, threads)
     position = _position("game_or_position", game_or_position)
-    return [Plan(*plan) for plan in _native._analyse(position, settings)] if position else []
+    limit = _limit(game_or_position, taps)
+    return [Plan(*plan) for plan in _native._analyse(position, settings, limit)] if position else []

@@ -12,7 +12,7 @@ use crate::arguments::{self, Any, instance};
 use crate::board::Board;
 use crate::errors::{OrRaise, interruptibly, with_progress};
 use crate::event::Lock;
-use crate::game::Replay;
+use crate::game::{Game, Replay};
 use crate::piece::Piece;
 use crate::position::Position;
 
@@ -20,11 +20,11 @@ use crate::position::Position;
 /// one, and the threads.
 type Settings = (Vec<(String, f32)>, Option<u64>, Option<f64>, usize);
 
-fn bot((weights, nodes, ms, threads): Settings) -> PyResult<Bot> {
+fn bot(rules: &minokit::Rules, (weights, nodes, ms, threads): Settings) -> PyResult<Bot> {
     let time = ms.map(|ms| Duration::try_from_secs_f64(ms / 1000.0)).transpose();
     let time = time.map_err(|error| PyValueError::new_err(error.to_string()))?;
     let budget = time.map(Budget::Time).or(nodes.map(Budget::Nodes)).unwrap_or_default();
-    let mut bot = Bot { budget, threads, ..Bot::default() };
+    let mut bot = Bot { budget, threads, weights: Weights::under(rules) };
     for (name, value) in weights {
         let unknown = || PyValueError::new_err(format!("unknown weight {name:?}"));
         *bot.weights.get_mut(&name).ok_or_else(unknown)? = value;
@@ -32,9 +32,21 @@ fn bot((weights, nodes, ms, threads): Settings) -> PyResult<Bot> {
     Ok(bot)
 }
 
-fn analyse(position: &Bound<'_, Position>, settings: Settings) -> PyResult<Analysis> {
-    let (bot, view) = (bot(settings)?, &position.get().view);
-    interruptibly(position.py(), |cancel| bot.analyse(view, cancel))
+/// A game that stands at the position, and the taps a second to which its player is held.
+type Limit<'py> = Option<(PyRef<'py, Game>, Any<'py>)>;
+
+fn analyse(
+    position: &Bound<'_, Position>,
+    settings: Settings,
+    limit: Limit<'_>,
+) -> PyResult<Analysis> {
+    let (py, view) = (position.py(), &position.get().view);
+    let bot = bot(view.rules(), settings)?;
+    let Some((game, taps)) = limit else {
+        return interruptibly(py, |cancel| bot.analyse(view, cancel));
+    };
+    let (rate, game) = (game.read_taps(&taps)?, game.core());
+    interruptibly(py, |cancel| bot.analyse_in_time(game, rate, cancel))
 }
 
 /// The placements, best first.
@@ -42,8 +54,9 @@ fn analyse(position: &Bound<'_, Position>, settings: Settings) -> PyResult<Analy
 pub fn _suggest<'py>(
     position: &Bound<'py, Position>,
     settings: Settings,
+    limit: Limit<'py>,
 ) -> PyResult<Bound<'py, PyList>> {
-    let plans = analyse(position, settings)?.plans;
+    let plans = analyse(position, settings, limit)?.plans;
     position.get().rules.get().list(position.py(), plans.iter().map(|plan| plan.moves[0]))
 }
 
@@ -52,9 +65,10 @@ pub fn _suggest<'py>(
 pub fn _analyse<'py>(
     position: &Bound<'py, Position>,
     settings: Settings,
+    limit: Limit<'py>,
 ) -> PyResult<Vec<(f32, Bound<'py, PyTuple>, u64)>> {
     let (Analysis { plans, nodes }, rules) =
-        (analyse(position, settings)?, position.get().rules.get());
+        (analyse(position, settings, limit)?, position.get().rules.get());
     let moves =
         |moves: Vec<_>| Ok::<_, PyErr>(rules.list(position.py(), moves.into_iter())?.to_tuple());
     plans.into_iter().map(|plan| Ok((plan.value, moves(plan.moves)?, nodes))).collect()
@@ -84,15 +98,16 @@ pub fn _judge(
     played: &Bound<'_, Piece>,
     settings: Settings,
 ) -> PyResult<(Piece, f32)> {
-    let (bot, view) = (bot(settings)?, &position.get().view);
+    let view = &position.get().view;
+    let bot = bot(view.rules(), settings)?;
     let played = played.get().core.attach(view.rules()).or_raise()?;
     let verdict = interruptibly(position.py(), |cancel| bot.judge(view, played, cancel))?;
     Ok((Piece::new(position.py(), verdict.best.detach(view.rules()))?, verdict.loss))
 }
 
 #[pyfunction]
-pub fn _default_weights() -> Vec<(&'static str, f64)> {
-    Weights::DEFAULTS.to_vec()
+pub fn _default_weights(for_score: bool) -> Vec<(&'static str, f64)> {
+    if for_score { Weights::SCORE_DEFAULTS } else { Weights::DEFAULTS }.to_vec()
 }
 
 /// `tick` is called now and then.

@@ -48,6 +48,7 @@ pub use cancel::Cancel;
 pub use error::{Error, ErrorKind, Result, quoted};
 pub use game::{
     Change, Event, Game, Handling, Input, Match, Origin, PlayedMove, Replay, Seed, Setup, Subframe,
+    TapRate,
 };
 pub use geometry::{Offset, Rotation, Shape, Turn};
 pub use memory::check_room;

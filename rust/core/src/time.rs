@@ -90,6 +90,12 @@ impl Time {
         (self.exact_millis() / frame.exact_millis() * 1e9).round() / 1e9
     }
 
+    /// This duration in frames that last `frame`, quickly and to about six decimals.
+    #[inline]
+    pub(crate) fn roughly_in(self, frame: Self) -> f64 {
+        (self.0 >> 24) as i64 as f64 / (frame.0 >> 24) as i64 as f64
+    }
+
     /// Whether a countdown with this much left has run out.
     pub(crate) fn is_due(self) -> bool {
         self <= Self::SLACK

@@ -1,11 +1,12 @@
 //! The methods of `Game`.
 
 use minokit::formats::stored::StoredUnderRules;
-use minokit::{Action, ErrorKind, IncomingAttack, Origin, Seed, Setup, Subframe, Time};
+use minokit::{Action, ErrorKind, IncomingAttack, Origin, Seed, Setup, Subframe, TapRate, Time};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString, PyTuple};
 
+use super::calls::{Call, calls};
 use super::{Game, Replay};
 use crate::arguments::{self, Any, in_range, instance, integer, number, seed_from};
 use crate::board::Board;
@@ -37,6 +38,10 @@ impl Game {
 
     fn events(&self, events: Vec<minokit::Event>) -> Vec<Event> {
         events.into_iter().map(|event| Event::new(self.core().rules(), event)).collect()
+    }
+
+    pub(crate) fn read_taps(&self, taps: &Any<'_>) -> PyResult<TapRate> {
+        TapRate::new(self.core().rules(), number("taps", taps)?).or_raise()
     }
 
     fn read_hole(&self, hole: &Any<'_>) -> PyResult<u8> {
@@ -124,9 +129,31 @@ impl Game {
     }
 
     #[doc = docstring!("Game.placements")]
-    #[pyo3(signature = (hold = true))]
-    fn placements<'py>(&self, py: Python<'py>, hold: bool) -> PyResult<Bound<'py, PyList>> {
-        self.0.rules.get().list(py, self.0.core.placements(hold).into_iter())
+    #[pyo3(signature = (hold = true, *, taps = None))]
+    fn placements<'py>(
+        &self,
+        py: Python<'py>,
+        hold: bool,
+        taps: Option<&Any<'_>>,
+    ) -> PyResult<Bound<'py, PyList>> {
+        let placements = match taps {
+            None => self.core().placements(hold),
+            Some(taps) => self.core().placements_in_time(hold, self.read_taps(taps)?),
+        };
+        self.0.rules.get().list(py, placements.into_iter())
+    }
+
+    #[doc = docstring!("Game.schedule")]
+    #[pyo3(signature = (piece, *, taps))]
+    fn schedule<'py>(&self, piece: &Any<'py>, taps: &Any<'_>) -> PyResult<Vec<Call<'py>>> {
+        let (game, rate) = (self.core(), self.read_taps(taps)?);
+        let placement = instance::<Piece>("piece", piece)?.get().core.attach(game.rules());
+        let inputs = placement.and_then(|placement| game.schedule(placement, rate)).or_raise()?;
+        calls(
+            piece.py(),
+            game.rules(),
+            (1..).zip(inputs).map(|(n, (time, input))| (n, time, input)),
+        )
     }
 
     #[doc = docstring!("Game.place")]

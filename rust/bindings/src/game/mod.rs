@@ -1,5 +1,6 @@
 //! `Game` and `Replay`, each of which makes the other. Their methods are in the files beside this.
 
+mod calls;
 mod methods;
 mod replay;
 mod versus;

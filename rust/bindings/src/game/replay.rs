@@ -1,19 +1,16 @@
 //! The methods of `Replay`.
 
 use minokit::formats::stored::MAX_REPLAY;
-use minokit::{Board, ErrorKind, IncomingAttack, Input, Time};
-use pyo3::intern;
+use minokit::{ErrorKind, Time};
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
 
+use super::calls::{Call, calls};
 use super::{Game, Replay};
 use crate::arguments::{self, Any, number};
-use crate::enums::Enum;
-use crate::errors::{OrRaise, interruptibly, raise};
+use crate::errors::{OrRaise, interruptibly};
 use crate::event::Event;
 use crate::files;
 use crate::handling::Handling;
-use crate::piece::Piece;
 use crate::reduce::{Reduced, reduce};
 use crate::rules::Rules;
 
@@ -56,45 +53,8 @@ impl Replay {
     }
 
     #[doc = docstring!("Replay.inputs")]
-    fn inputs<'py>(&self, py: Python<'py>) -> PyResult<Vec<(f64, Any<'py>, Bound<'py, PyTuple>)>> {
-        let empty = Board::new(self.0.setup.origin.rules().clone());
-        let mut calls = Vec::new();
-        let key = |action: minokit::Action| (action.member(py)?,).into_pyobject(py);
-        for (number, time, input) in self.0.timed_inputs() {
-            let (name, arguments) = match input {
-                Input::Until(until) if until == time => {
-                    (intern!(py, "advance"), (0,).into_pyobject(py))
-                }
-                Input::Press(action) => (intern!(py, "press"), key(action)),
-                Input::Charge(action) => (intern!(py, "charge"), key(action)),
-                Input::Release(action) => (intern!(py, "release"), key(action)),
-                Input::Apply(action) => (intern!(py, "apply"), key(action)),
-                Input::Place(piece) if empty.field().check_fit(piece).is_ok() => {
-                    let piece = Piece::new(py, piece.detach(empty.rules()))?;
-                    (intern!(py, "place"), (piece,).into_pyobject(py))
-                }
-                Input::AddGarbage(rows, hole) => {
-                    (intern!(py, "add_garbage"), (rows, hole).into_pyobject(py))
-                }
-                Input::Receive(IncomingAttack { rows, hole: None }) => {
-                    (intern!(py, "receive"), (rows,).into_pyobject(py))
-                }
-                Input::Receive(IncomingAttack { rows, hole }) => {
-                    (intern!(py, "receive"), (rows, hole).into_pyobject(py))
-                }
-                Input::Announce(IncomingAttack { rows, hole }, seen) => {
-                    (intern!(py, "announce"), (rows, hole, seen).into_pyobject(py))
-                }
-                Input::Confirm(ticket) => (intern!(py, "confirm"), (ticket,).into_pyobject(py)),
-                Input::Subframe(at) => (intern!(py, "_step_to"), (at.get(),).into_pyobject(py)),
-                Input::Until(_) | Input::Place(_) => {
-                    let message = format!("not a whole replay: input {number} cannot be played");
-                    return Err(raise(ErrorKind::Parse.because(message)));
-                }
-            };
-            calls.push((time.millis(), name.clone().into_any(), arguments?));
-        }
-        Ok(calls)
+    fn inputs<'py>(&self, py: Python<'py>) -> PyResult<Vec<Call<'py>>> {
+        calls(py, self.0.setup.origin.rules(), self.0.timed_inputs())
     }
 
     #[doc = docstring!("Replay.events")]

@@ -13,6 +13,7 @@ mod real_time;
 mod replay;
 mod setup;
 pub(crate) mod state;
+mod taps;
 mod turn_based;
 mod versus;
 
@@ -27,6 +28,7 @@ pub(crate) use random::Stream;
 pub use replay::{Input, Replay, Subframe};
 pub use setup::{Origin, Setup};
 use state::State;
+pub use taps::TapRate;
 pub use versus::Match;
 
 use crate::board::{Board, Cell, Field, Piece};

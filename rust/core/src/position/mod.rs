@@ -177,6 +177,13 @@ impl Position {
         self.player.tally.level
     }
 
+    /// The points for clearing so many `lines` now, with no spin, combo or chain.
+    pub(crate) fn points_for(&self, rules: &Rules, lines: u32) -> u64 {
+        let tally = tally::Tally { level: self.level(), ..tally::Tally::new(rules.options()) };
+        let clear = tally::Clear { lines, spin: crate::Spin::None, perfect: false, garbage: false };
+        tally.points(rules.options(), clear, tally.level, 0)
+    }
+
     /// Whether the game has ended.
     #[inline]
     pub fn is_over(&self) -> bool {

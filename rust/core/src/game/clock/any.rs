@@ -3,7 +3,7 @@
 use super::continuous::Continuous;
 use super::nes::Nes;
 use super::tetrio::Tetrio;
-use super::{Clock, TimedInput};
+use super::{Clock, KeySet, TimedInput, Timers};
 use crate::board::{Field, Moved, Piece};
 use crate::error::Result;
 use crate::game::handling::Handling;
@@ -65,6 +65,15 @@ impl Clock for AnyClock {
     #[inline(always)]
     fn lock_progress(&self, rules: &Rules) -> f64 {
         whichever!(self, clock => clock.lock_progress(rules))
+    }
+
+    #[inline(always)]
+    fn timers(&self, rules: &Rules, gravity: f64) -> Timers {
+        whichever!(self, clock => clock.timers(rules, gravity))
+    }
+
+    fn keys_down(&self) -> KeySet {
+        whichever!(self, clock => clock.keys_down())
     }
 
     #[inline(always)]

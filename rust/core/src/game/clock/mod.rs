@@ -35,6 +35,23 @@ pub(crate) enum TimedInput {
     Subframe(Subframe),
 }
 
+/// The timers of the piece in play, in a form that compares alike under every clock.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Timers {
+    /// The frames until gravity takes it to the next row.
+    pub until_fall: f64,
+    /// The frames of its lock delay that it has used.
+    pub rested: f32,
+    /// The lock resets that it has used.
+    pub resets: u32,
+    /// The lowest row that it has been in, from any fixed row.
+    pub lowest: i32,
+    /// Whether a drop that comes with its spawn is still to be made.
+    pub owes_drop: bool,
+    /// Keys that have come up, but that a press in this frame would not find so.
+    pub stale_keys: KeySet,
+}
+
 /// All that a game asks of its clock.
 pub(crate) trait Clock {
     /// The player's settings.
@@ -55,6 +72,12 @@ pub(crate) trait Clock {
 
     /// The share of its lock delay that the piece in play has used, from 0 to 1.
     fn lock_progress(&self, rules: &Rules) -> f64;
+
+    /// The timers of the piece in play, under a `gravity` of so many rows a frame, which is not zero.
+    fn timers(&self, rules: &Rules, gravity: f64) -> Timers;
+
+    /// The keys that are down.
+    fn keys_down(&self) -> KeySet;
 
     /// Plays `input` on a game that is not over.
     fn run(

@@ -81,7 +81,7 @@ impl Beam<'_> {
                 }
                 cancel.check()?;
                 for (node, parent) in self.nodes[start..].iter().take(PART).zip(start..) {
-                    node.list_placements(context.rules, &mut pieces);
+                    node.list_placements(context, &mut pieces);
                     expander.expand(parent, node, &pieces);
                     positions += 1;
                 }

@@ -4,6 +4,7 @@ mod beam;
 mod budget;
 mod expand;
 mod node;
+mod pace;
 mod plans;
 mod shape;
 mod verdict;
@@ -16,6 +17,7 @@ pub use budget::Budget;
 use budget::Spending;
 use expand::{Candidate, Expander};
 use node::{Context, LOSS, Node};
+use pace::Pace;
 pub use plans::Plan;
 use plans::Plans;
 pub use verdict::Verdict;
@@ -24,9 +26,10 @@ pub use weights::Weights;
 use crate::board::Piece;
 use crate::cancel::Cancel;
 use crate::error::Result;
+use crate::game::{Game, TapRate};
 use crate::position::PlayerView;
 
-/// The bot's settings. By default it has the tuned weights, and tries 100,000 moves on one thread.
+/// The bot's settings. By default it has the weights for attack, and tries 100,000 moves on one thread.
 ///
 /// ```
 /// use minokit::search::{Bot, Budget};
@@ -69,7 +72,21 @@ pub struct Analysis {
 impl Bot {
     /// Ranks the placements of `view`. Fails only if `cancel` fires.
     pub fn analyse(&self, view: &PlayerView, cancel: &mut Cancel<'_>) -> Result<Analysis> {
-        self.rank(view, &view.placements(), cancel)
+        self.rank(view, &view.placements(), None, cancel)
+    }
+
+    /// Ranks those placements of `game` that can be reached by tapping at `rate`, and plans within that limit.
+    pub fn analyse_in_time(
+        &self,
+        game: &Game,
+        rate: TapRate,
+        cancel: &mut Cancel<'_>,
+    ) -> Result<Analysis> {
+        let Some(view) = game.view() else { return Ok(Analysis::default()) };
+        // With no previews, the player does not know what an empty hold would bring.
+        let may_hold = game.position().held().is_some() || !game.previews().is_empty();
+        let pace = Pace::new(game.rules(), rate, game.position().level(), game.time());
+        self.rank(&view, &game.placements_in_time(may_hold, rate), pace, cancel)
     }
 
     /// Ranks `first_moves`, each of which must be of a kind that `view` can play, and fit.
@@ -77,6 +94,7 @@ impl Bot {
         &self,
         view: &PlayerView,
         first_moves: &[Piece],
+        pace: Option<Pace>,
         cancel: &mut Cancel<'_>,
     ) -> Result<Analysis> {
         let (rules, threads) = (&**view.rules(), self.threads.max(1));
@@ -85,7 +103,7 @@ impl Bot {
         }
         let mut spending =
             Spending::new(self.budget, first_moves.len() as u64, rules.width() as u64, threads);
-        let (context, root) = (&Context::new(rules, &self.weights), Node::new(view));
+        let (context, root) = (&Context::new(view, &self.weights, pace), Node::new(view));
         // A line that fills an empty hold uses up one more of the known pieces.
         let fills_hold = rules.options().hold && root.position.held().is_none();
         let known = root.upcoming.queue().len() + usize::from(!fills_hold);

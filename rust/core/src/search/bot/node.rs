@@ -1,7 +1,8 @@
 //! A position in the bot's search, and what the moves that led to it are worth.
 
+use super::pace::Pace;
 use super::weights::Weights;
-use crate::board::Piece;
+use crate::board::{MAX_WIDTH, Piece};
 use crate::position::{PlayerView, Position, Upcoming};
 use crate::rules::{KindId, Rules, Spin};
 
@@ -18,19 +19,27 @@ const MOST_ROWS: u64 = 100;
 pub(super) struct Context<'a> {
     pub rules: &'a Rules,
     pub weights: &'a Weights,
-    /// The T, if it is dealt and its spins earn an attack.
+    /// The T, if it is dealt and its spins earn what the bot plays for.
     pub t: Option<KindId>,
     /// The I, if it is dealt.
     i: Option<KindId>,
+    /// Where time is short, how far pieces can be tapped, and its [`Pace::clearances`].
+    pub pace: Option<(Pace, [i32; MAX_WIDTH])>,
+    /// What a point is worth.
+    point: f32,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(rules: &'a Rules, weights: &'a Weights) -> Self {
+    pub fn new(view: &'a PlayerView, weights: &'a Weights, pace: Option<Pace>) -> Self {
+        let rules = &**view.rules();
         let dealt = |name| rules.kind_named(name).ok().filter(|kind| rules.dealt().contains(kind));
-        let attack = &rules.options().attack;
-        let pays = attack.spins.continued(2) > attack.clears.continued(2);
+        let (attack, score) = (&rules.options().attack, &rules.options().score);
+        let pays = weights.attack != 0.0 && attack.spins.continued(2) > attack.clears.continued(2)
+            || weights.points != 0.0 && score.spins.continued(2) > score.clears.continued(2);
         let t = dealt("T").filter(|&t| pays && rules.definition(t).spins.can_spin());
-        Self { rules, weights, t, i: dealt("I") }
+        let point = weights.points * 4.0 / view.position().points_for(rules, 4).max(1) as f32;
+        let pace = pace.map(|pace| (pace, pace.clearances(rules)));
+        Self { rules, weights, t, i: dealt("I"), pace, point }
     }
 }
 
@@ -50,9 +59,13 @@ impl<'a> Node<'a> {
     }
 
     /// Replaces the contents of `list` with its placements.
-    pub fn list_placements(&self, rules: &Rules, list: &mut Vec<Piece>) {
+    pub fn list_placements(&self, context: &Context<'_>, list: &mut Vec<Piece>) {
+        let rules = context.rules;
         list.clear();
         self.position.list_placements(rules, self.upcoming.queue().first().copied(), list);
+        if let Some((pace, _)) = &context.pace {
+            pace.keep_reachable(self.position.field(rules), list);
+        }
     }
 
     /// The node after one of its placements.
@@ -68,6 +81,7 @@ impl<'a> Node<'a> {
             false => 0.0,
         };
         let worth = weights.attack * lock.attack.min(MOST_ROWS) as f32
+            + (context.point * lock.score as f32).clamp(-(MOST_ROWS as f32), MOST_ROWS as f32)
             + if is_difficult { weights.difficult } else { weights.burn * lock.lines as f32 }
             + weights.garbage * u64::from(child.upcoming.entered()).min(MOST_ROWS) as f32
             + weights.perfect_clear * f32::from(lock.perfect_clear)

@@ -193,14 +193,48 @@ impl<W: Word> Block<W> {
                 + weights.bumpiness * bumps[i] as f32
                 + weights.cliffs * cliffs[i] as f32
                 + weights.well * (open[i] & !gaps[1][i]).count().min(4) as f32
+                + weights.well_ready * f32::from((open[i] & !gaps[1][i]).count() >= 4)
+                + weights.right_column * (stack[i].height() - wall) as f32
                 + weights.height * height as f32
                 + weights.high * (height - ceiling / 2).max(0) as f32
                 + weights.critical * (critical * critical) as f32
                 + weights.high_centre * (middle - ceiling / 2).max(0) as f32
                 + if middle > ceiling { LOSS / 10.0 } else { 0.0 };
         });
+        if let Some((_, clearances)) = &context.pace {
+            self.appraise_reach(context, clearances, values);
+        }
         if context.t.is_some() {
             self.appraise_slots(context, &gaps, values);
+        }
+    }
+
+    /// Adds the cost of standing in the way of later pieces, which can pass these heights.
+    #[inline(always)]
+    fn appraise_reach(
+        &self,
+        context: &Context<'_>,
+        clearances: &[i32; MAX_WIDTH],
+        values: &mut [f32; LANES],
+    ) {
+        /// The rows under a clearance from which a stack counts as near it.
+        const MARGIN: i32 = 3;
+        let (weights, middle) = (context.weights, self.width / 2);
+        for (way, count) in [(-1, middle), (1, self.width - 1 - middle)] {
+            let (mut excess, mut peak, mut depth) = ([-MARGIN; LANES], [0; LANES], [0; LANES]);
+            for step in 0..=count as isize {
+                let x = middle.wrapping_add_signed(way * step) % MAX_WIDTH;
+                each!(i, {
+                    let height = self.columns[WALL + x][i].height();
+                    depth[i] += if excess[i] > 0 { (peak[i] - height).max(0) } else { 0 };
+                    (excess[i], peak[i]) =
+                        (excess[i].max(height - clearances[x]), peak[i].max(height));
+                });
+            }
+            each!(i, {
+                values[i] += weights.overreach * (excess[i] + MARGIN) as f32
+                    + weights.cut_off * depth[i] as f32;
+            });
         }
     }
 

@@ -40,7 +40,8 @@ impl Bot {
         let Some(best) = best.filter(|&best| best != played.canonical(rules)) else {
             return Ok(agreement);
         };
-        let mut value = |piece| self.rank(view, &[piece], cancel).map(|found| found.plans[0].value);
+        let mut value =
+            |piece| self.rank(view, &[piece], None, cancel).map(|found| found.plans[0].value);
         let loss = (value(best)? - value(played)?).min(MOST_LOSS);
         Ok(if loss > 0.0 { Verdict { best, loss } } else { agreement })
     }

@@ -140,8 +140,8 @@ impl Keys {
     }
 
     fn direction(&self) -> Option<Action> {
-        let mut order = [Action::Left, Action::Right];
-        order.rotate_left(self.right_is_later.into());
+        let (left, right) = (Action::Left, Action::Right);
+        let order = if self.right_is_later { [right, left] } else { [left, right] };
         order.into_iter().find(|&action| self.down.has(action))
     }
 

@@ -9,7 +9,7 @@ use actions::Run;
 pub(crate) use falling::Falling;
 pub(crate) use keys::Keys;
 
-use super::{Clock, TimedInput};
+use super::{Clock, KeySet, TimedInput, Timers};
 use crate::board::{Field, Moved, Piece};
 use crate::error::Result;
 use crate::game::handling::Handling;
@@ -69,6 +69,22 @@ impl Clock for Continuous {
 
     fn lock_progress(&self, rules: &Rules) -> f64 {
         self.falling.lock_progress(rules)
+    }
+
+    fn timers(&self, rules: &Rules, gravity: f64) -> Timers {
+        let Falling { fallen, rested, lowest, resets, owes_drop } = self.falling;
+        Timers {
+            until_fall: gravity.recip() - fallen.roughly_in(rules.frame()),
+            rested: rested.roughly_in(rules.frame()) as f32,
+            resets: resets.map_or(0, |resets| resets.saturating_add(1)),
+            lowest: lowest.into(),
+            owes_drop,
+            ..Timers::default()
+        }
+    }
+
+    fn keys_down(&self) -> KeySet {
+        self.keys.down
     }
 
     fn run(

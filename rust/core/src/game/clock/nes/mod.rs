@@ -10,7 +10,7 @@ use frames::Run;
 pub(crate) use keys::Keys;
 use keys::Speeds;
 
-use super::{Clock, TimedInput};
+use super::{Clock, KeySet, TimedInput, Timers};
 use crate::board::{Field, Moved, Piece};
 use crate::error::Result;
 use crate::game::handling::Handling;
@@ -70,6 +70,20 @@ impl Clock for Nes {
 
     fn lock_progress(&self, _: &Rules) -> f64 {
         0.0
+    }
+
+    fn timers(&self, _: &Rules, gravity: f64) -> Timers {
+        let Falling { frames, spare, wait, owes_drop, .. } = self.falling;
+        Timers {
+            until_fall: (gravity.recip() - frames as f64 - spare).max(wait as f64),
+            owes_drop,
+            stale_keys: KeySet(self.keys.read.0 | self.keys.tapped.0),
+            ..Timers::default()
+        }
+    }
+
+    fn keys_down(&self) -> KeySet {
+        self.keys.down
     }
 
     fn run(

@@ -101,6 +101,11 @@ impl Falling {
         }
     }
 
+    /// The distance to its next row.
+    pub fn left_of_row(&self) -> f64 {
+        f64::from(row_of(self.depth)) - self.depth
+    }
+
     /// Moves down to `depth`. A new lowest row starts the counts again, but not the timer.
     #[inline]
     pub fn reach(&mut self, depth: f64) {

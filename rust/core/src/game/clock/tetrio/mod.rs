@@ -14,7 +14,7 @@ pub(crate) use falling::Falling;
 pub(crate) use keys::Keys;
 use keys::Speeds;
 
-use super::{Clock, TimedInput};
+use super::{Clock, KeySet, TimedInput, Timers};
 use crate::board::{Field, Moved, Piece};
 use crate::error::Result;
 use crate::game::handling::Handling;
@@ -107,6 +107,23 @@ impl Clock for Tetrio {
     fn lock_progress(&self, rules: &Rules) -> f64 {
         let delay = rules.frame_timings().lock_delay.filter(|&delay| delay > 0.0);
         delay.map_or(0.0, |delay| (self.falling.timer / delay).clamp(0.0, 1.0))
+    }
+
+    fn timers(&self, _: &Rules, gravity: f64) -> Timers {
+        let Falling { timer, first_frame, lowest, resets, owes_drop, .. } = self.falling;
+        let wait = first_frame.saturating_sub(self.frame) as f64;
+        Timers {
+            until_fall: self.falling.left_of_row() / gravity + wait,
+            rested: timer as f32,
+            resets,
+            lowest: -lowest,
+            owes_drop,
+            ..Timers::default()
+        }
+    }
+
+    fn keys_down(&self) -> KeySet {
+        self.keys.down
     }
 
     fn run(
