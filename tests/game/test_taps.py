@@ -91,19 +91,21 @@ SHORT = {"lock_delay": "4f", "lock_resets": 2}
         ("tgm", {"gravity": "256/384f", "lock_delay": "5f"}, 25),
         ("guideline", {"gravity": 25, **SHORT}, 17),
         ("guideline", {"gravity": 7, **SHORT}, 30),
-        ("tetrio", {"gravity": "2f", "ramp": 0, **SHORT}, 15),
-        ("tetrio", {"gravity": "5/7f", "ramp": 0, **SHORT}, 22),
+        ("tetrio", {"gravity": "1f", "ramp": 0, **SHORT}, 12),
+        pytest.param("tetrio", {"gravity": "2f", "ramp": 0, **SHORT}, 15, marks=pytest.mark.slow),
+        pytest.param("tetrio", {"gravity": "5/7f", "ramp": 0, **SHORT}, 22, marks=pytest.mark.slow),
     ],
 )
-def test_they_equal_a_search_of_every_frame(preset, timing, taps):
+@pytest.mark.parametrize("kinds", ["T", pytest.param("TLSIJZT", marks=pytest.mark.slow)])
+def test_they_equal_a_search_of_every_frame(preset, timing, taps, kinds):
     rules, cut = mk.Rules(preset, timing={"first_fall": 0, **timing}, **SMALL), 0
-    for seed, kind in enumerate("TLSIJZT"):
+    for seed, kind in enumerate(kinds):
         game = rough_game(rules, seed, 4, queue=kind)
         timed = game.placements(taps=taps)
         assert shapes(timed) == by_brute_force(game, taps), seed
         assert timed == [piece for piece in game.placements() if piece in timed]
         cut += len(game.placements()) - len(timed)
-    assert cut > 0
+    assert cut > 0 or len(kinds) == 1
 
 
 def check_schedule(game, piece, taps):
@@ -126,7 +128,7 @@ def check_schedule(game, piece, taps):
 
 
 @pytest.mark.parametrize("preset", PRESETS)
-@pytest.mark.parametrize("gravity", [None, "60f", "6f", "1f", 0])
+@pytest.mark.parametrize("gravity", ["never", "60f", "6f", "1f", 0])
 def test_every_schedule_locks_its_piece(preset, gravity):
     rules = mk.Rules(preset, timing={"gravity": gravity})
     for seed in range(4):

@@ -10,7 +10,9 @@ use minokit::rules::{
     ClockSystem, HalfTurn, KeyStyle, LockMode, MoveSet, Randomizer, RotationSystem, SpinRule,
 };
 use minokit::search::{Bot, Budget, Puzzle, Weights};
-use minokit::{Action, Backend, Fields, Game, Named, Origin, Rules, Setup, Subframe, Time};
+use minokit::{
+    Action, Backend, Fields, Game, Input, Named, Origin, Rules, Setup, Subframe, TapRate, Time,
+};
 use minokit_fuzz::{briefly, check_stored, setup};
 
 fn name<T: Named>(data: &mut Unstructured<'_>) -> Result<&'static str> {
@@ -67,7 +69,7 @@ fn rules_text(data: &mut Unstructured<'_>) -> Result<String> {
 
 fn compare_generators(game: &Game) {
     let field = game.field();
-    let (kinds, grids) = (field.rules.dealt(), &[*field.grid]);
+    let (kinds, grids) = (field.rules.dealt(), &[*field.grid; 8]);
     let fields = Fields { rules: field.rules, grids };
     for backend in Backend::available().filter(|&backend| backend != Backend::Plain) {
         assert_eq!(fields.placements(backend, kinds), fields.placements(Backend::Plain, kinds));
@@ -100,9 +102,25 @@ fn compare_position(game: &Game, number: u8) {
     }
 }
 
+/// A placement that can be reached in time has a schedule.
+fn play_in_time(game: &mut Game, number: u8) {
+    let Ok(rate) = TapRate::new(game.rules(), f64::from(number) / 4.0) else { return };
+    let placements = game.placements_in_time(true, rate);
+    let Some(&piece) = placements.iter().cycle().nth(number.into()) else { return };
+    for (time, input) in game.schedule(piece, rate).unwrap() {
+        drop(game.advance(time - game.time()));
+        match input {
+            Input::Press(key) => drop(game.press(key)),
+            Input::Release(key) => drop(game.release(key)),
+            _ => {}
+        }
+    }
+}
+
 fn call(game: &mut Game, data: &mut Unstructured<'_>) -> Result<()> {
     let (action, number) = (*data.choose(Action::ALL)?, data.arbitrary::<u8>()?);
-    match data.int_in_range(0..=19)? {
+    match data.int_in_range(0..=20)? {
+        20 => play_in_time(game, number),
         0..=2 => drop(game.apply(action)),
         3 => drop(game.press(action)),
         4 => drop(game.release(action)),
