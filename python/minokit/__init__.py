@@ -25,7 +25,7 @@ from minokit._native import (
 )
 
 __version__ = _VERSION
-_MODULES = ("batch", "draw", "fumen", "search", "tbp", "tetrio")
+_MODULES = ("batch", "draw", "finder", "fumen", "search", "tbp", "tetrio")
 
 __all__ = [
     "Action",
@@ -51,6 +51,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from minokit import batch as batch
     from minokit import draw as draw
+    from minokit import finder as finder
     from minokit import fumen as fumen
     from minokit import search as search
     from minokit import tbp as tbp
@@ -67,7 +68,7 @@ else:
 
     def __dir__() -> list[str]:
         # Tools import all that this lists, so it leaves out what needs an extra.
-        return sorted({*globals(), "draw", "fumen", "search", "tbp", "tetrio"})
+        return sorted({*globals(), "draw", "finder", "fumen", "search", "tbp", "tetrio"})
 
 
 del TYPE_CHECKING

@@ -1,7 +1,7 @@
 """The native module. This file is also the one source of its docstrings."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, Self, TypeAlias, TypedDict, Unpack, final, type_check_only
 
 from minokit._enums import Action, Rotation, Spin
@@ -29,7 +29,13 @@ __all__ = [
     "_backend",
     "_backends",
     "_board_of",
+    "_build_of_moves",
+    "_build_pages",
     "_check_room",
+    "_checked_build",
+    "_choices",
+    "_cover",
+    "_cuts",
     "_decode",
     "_default_weights",
     "_encode",
@@ -37,6 +43,7 @@ __all__ = [
     "_judge",
     "_layout",
     "_load_numpy",
+    "_mirrored_build",
     "_moves",
     "_numbers_of",
     "_obstacle",
@@ -44,11 +51,17 @@ __all__ = [
     "_page_of",
     "_pages_of_moves",
     "_pages_of_replay",
+    "_path",
+    "_percent",
     "_perfect_clear_rate",
     "_perfect_clears",
     "_queue",
+    "_queues",
     "_recordings",
+    "_ren",
     "_set_backend",
+    "_setup",
+    "_spin",
     "_suggest",
     "_unpickle",
 ]
@@ -58,6 +71,10 @@ _Cells: TypeAlias = tuple[tuple[int, int], ...]
 _Table: TypeAlias = Mapping[str, Any]
 _Attacks: TypeAlias = int | Iterable[int | tuple[int, int | None]]
 _Settings: TypeAlias = tuple[list[tuple[str, float]], int | None, float | None, int]
+_Pieces: TypeAlias = tuple[tuple[str, _Cells], ...]
+_Asked: TypeAlias = tuple[Board, str, bool]
+_Running: TypeAlias = tuple[int, Callable[[float], object] | None]
+_Rate: TypeAlias = tuple[int, int, str | None]
 _EventType: TypeAlias = Literal["spawn", "move", "rotate", "hold", "lock", "garbage", "over"]
 
 _VERSION: str
@@ -80,6 +97,29 @@ def _perfect_clear_rate(
 def _perfect_clears(
     board: Board, queue: str | Iterable[str], lines: int, hold: bool, most: int, tick: Any
 ) -> list[list[Piece]]: ...
+def _queues(pattern: str, rules: Rules) -> tuple[str | None, int]: ...
+def _percent(asked: _Asked, lines: int, running: _Running) -> _Rate: ...
+def _path(
+    asked: _Asked, lines: int, running: _Running
+) -> tuple[_Rate, list[_Pieces], list[int], list[tuple[str, int]]]: ...
+def _choices(
+    asked: _Asked, lines: int, solutions: list[_Pieces], wants_problem: bool, running: _Running
+) -> tuple[list[int], list[int], str]: ...
+def _cover(
+    builds: list[tuple[Board, _Pieces]], pattern: str, hold: bool, mode: str, running: _Running
+) -> tuple[int, list[int], int, int]: ...
+def _setup(
+    asked: _Asked, fill: Board, margin: Board, combination: bool, running: _Running
+) -> list[_Pieces]: ...
+def _spin(asked: _Asked, lines: int, height: int, running: _Running) -> list[_Pieces]: ...
+def _ren(
+    board: Board, queue: str | Iterable[str], hold: bool, running: _Running
+) -> tuple[Board, list[Piece]]: ...
+def _checked_build(board: Board, pieces: object) -> _Pieces: ...
+def _mirrored_build(board: Board, pieces: _Pieces) -> _Pieces: ...
+def _build_of_moves(board: Board, moves: list[Piece]) -> _Pieces: ...
+def _build_pages(board: Board, pieces: _Pieces) -> tuple[list[Page], bool]: ...
+def _cuts(picture: Board) -> tuple[Board, list[_Pieces]]: ...
 def _suggest(
     position: Position, settings: _Settings, limit: tuple[Game, float] | None
 ) -> list[Piece]: ...
@@ -155,7 +195,10 @@ class Rules:
 
     @staticmethod
     def load(path: _Path) -> Rules:
-        """Read a rules file, in UTF-8 or UTF-16. A `RulesError` names the file, line and key."""
+        """Read a rules file, in UTF-8 or UTF-16. A `RulesError` names the file, line and key.
+
+        A name that ends in `.properties` is read as a kick file of solution-finder's.
+        """
 
     @staticmethod
     def from_toml(text: str) -> Rules:

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 import minokit as mk
-from minokit._cli import bots, play, positions, review, rules, solve
+from minokit._cli import bots, finder, play, positions, review, rules, solve
 from minokit._native import _backend
 from minokit.draw._scene import inert
 
@@ -61,6 +61,7 @@ class _Group(click.Group):
         positions.perft,
         rules.rules,
         solve.solve,
+        finder.finder,
         bots.bot,
         bots.match,
     ],

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-_HOLDS = {"use": True, "yes": True, "y": True, "true": True, "on": True}
-_HOLDS |= {"avoid": False, "no": False, "n": False, "false": False, "off": False}
+SWITCHES = {"use": True, "yes": True, "y": True, "true": True, "on": True}
+SWITCHES |= {"avoid": False, "no": False, "n": False, "false": False, "off": False}
 
 # The values of these that are what minokit does anyway.
 _USUAL = {
@@ -13,7 +13,7 @@ _USUAL = {
 }
 
 # These change only how solution-finder runs, or what it prints.
-_HARMLESS = ("-th", "--threads", "-td", "--tree-depth", "-fc", "--failed-count", "-f", "--format")
+HARMLESS = ("-th", "--threads", "-td", "--tree-depth", "-fc", "--failed-count", "-f", "--format")
 
 _OPTION = re.compile(r"--?[A-Za-z][A-Za-z-]*")
 
@@ -28,24 +28,32 @@ class CommentOptions:
     others: list[str] = field(default_factory=list)
 
 
-def read_comment(comment: str) -> CommentOptions:
-    """Return the options in `comment`. Stray words are skipped, as solution-finder skips them."""
-    options, words = CommentOptions(), comment.split()
+def options_in(comment: str) -> list[tuple[str, str]]:
+    """Return the flag and the value of each option. Stray words are skipped, as solution-finder does.
+
+    A leading number has the flag `--lines`, or itself as its flag if it may be only part of a remark.
+    """
+    options, words = [], comment.split()
     if words and re.fullmatch(r"[0-9]{1,2}", words[0]):
         # "2 ways to solve it" says nothing of lines.
-        if len(words) == 1 or any(map(_OPTION.fullmatch, words)):
-            words.insert(0, "-c")
-        else:
-            options.others.append(words[0])
-    for name, value in zip(words, [*words[1:], ""], strict=False):
-        if not _OPTION.fullmatch(name) or name in _HARMLESS:
+        is_lines = len(words) == 1 or any(map(_OPTION.fullmatch, words))
+        options.append(("--lines", words[0]) if is_lines else (words[0], ""))
+    pairs = zip(words, [*words[1:], ""], strict=False)
+    return options + [pair for pair in pairs if _OPTION.fullmatch(pair[0])]
+
+
+def read_comment(comment: str) -> CommentOptions:
+    """Return what `comment` says about a perfect clear under the usual rules."""
+    options = CommentOptions()
+    for name, value in options_in(comment):
+        if name in HARMLESS:
             continue
-        if name in ("-c", "--clear-line") and re.fullmatch(r"[0-9]{1,2}", value):
+        if name in ("-c", "--clear-line", "--lines") and re.fullmatch(r"[0-9]{1,2}", value):
             options.lines = int(value)
         elif name in ("-p", "--patterns") and value:
             options.pattern = value
-        elif name in ("-H", "--hold") and value.lower() in _HOLDS:
-            options.hold = _HOLDS[value.lower()]
+        elif name in ("-H", "--hold") and value.lower() in SWITCHES:
+            options.hold = SWITCHES[value.lower()]
         elif not any(name in names and value.lower() in usual for names, usual in _USUAL.items()):
             options.others.append(f"{name} {value}".strip())
     return options

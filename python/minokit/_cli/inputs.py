@@ -62,6 +62,19 @@ def piped_position() -> str | None:
     return "-" if sys.stdin and not sys.stdin.isatty() else None
 
 
+def position_text(position: str) -> tuple[str, str]:
+    """Return the name of a position's file, which is empty if it was typed, and its text."""
+    if position == "-" or os.path.exists(position):
+        name = "standard input" if position == "-" else position
+        with replays.reading(name):
+            return name, _read(position)
+    # Bytes of an argument that are not valid text arrive as lone surrogates.
+    typed = position.encode(errors="replace").decode()
+    if not typed.strip():
+        raise click.ClickException("the position is empty")
+    return "", typed
+
+
 def read_position(
     position: str | None, rules: NamedRules | None, page: int | None, selection: Selection
 ) -> list[Page]:
@@ -69,24 +82,26 @@ def read_position(
 
     A `position` of `None` gives an empty board.
     """
-    given_rules = rules[1] if rules else None
-    if position is None:
-        pages = _parse("", None, given_rules, selection)
-    elif position == "-" or os.path.exists(position):
-        name = "standard input" if position == "-" else position
+    return pages_of(
+        ("", None) if position is None else position_text(position), rules, page, selection
+    )
+
+
+def pages_of(
+    source: tuple[str, str | None], rules: NamedRules | None, page: int | None, selection: Selection
+) -> list[Page]:
+    """Return `read_position` of what `position_text` has given."""
+    (name, text), given_rules = source, rules[1] if rules else None
+    if name:
         with replays.reading(name):
-            pages = _parse(name, _read(position), given_rules, selection)
+            pages = _parse(name, text, given_rules, selection)
     else:
-        # Bytes of an argument that are not valid text arrive as lone surrogates.
-        typed = position.encode(errors="replace").decode()
-        if not typed.strip():
-            raise click.ClickException("the position is empty")
         try:
-            pages = _parse("", typed, given_rules, selection)
+            pages = _parse("", text, given_rules, selection)
         except ValueError as error:
-            if _native._is_fumen(typed, given_rules or mk.Rules()):
+            if text is None or _native._is_fumen(text, given_rules or mk.Rules()):
                 raise
-            message = f"{position[:60]!r} is no file and no fumen, and as a board: {error}"
+            message = f"{text[:60]!r} is no file and no fumen, and as a board: {error}"
             raise click.ClickException(message) from None
     if page and page > len(pages):
         raise click.BadParameter(

@@ -14,6 +14,7 @@ from minokit.draw import _terminal
 from minokit.draw._scene import Scene, inert
 
 FUMEN_ROWS = 23
+FUMEN_LINK = "https://fumen.zui.jp/?"
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 

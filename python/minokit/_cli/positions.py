@@ -19,6 +19,7 @@ from minokit._cli.inputs import (
     threads_option,
 )
 from minokit._cli.output import (
+    FUMEN_LINK,
     FUMEN_ROWS,
     json_option,
     piece_fields,
@@ -213,7 +214,7 @@ def _as_text(pages: list[Page], form: str) -> str:
             Figure([scene_of(page) for page in bounded_list("pages", pages)], 4), 20
         )
     if form != "text":
-        return "https://fumen.zui.jp/?" * (form == "link") + mk.fumen.encode(_low_enough(pages))
+        return FUMEN_LINK * (form == "link") + mk.fumen.encode(_low_enough(pages))
     if len(pages) > 1:
         raise click.UsageError(f"text holds one board, and there are {len(pages)}; give --page")
     return str(pages[0].board)

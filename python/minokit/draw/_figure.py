@@ -15,6 +15,7 @@ _WELL = (9, 10, 16)
 _EMPTY = (20, 22, 32)
 _MARGIN, _LEADING, _SIDE = 0.5, 0.95, 3.0
 _MOST_LINES = 6
+_SHADES = (1, 0.68, 0.84, 0.54)
 
 
 class Box(NamedTuple):
@@ -77,6 +78,7 @@ class Figure:
         self.boxes: list[Box] = []
         self.lines: list[list[tuple[float, float]]] = []
         self.words: list[TextLine] = []
+        self.top = 0.0
         self._layout = layout = layout or Layout.around(scenes)
         across = min(across, len(scenes))
         self.width, self.height = layout.width * across, layout.height * -(-len(scenes) // across)
@@ -104,6 +106,7 @@ class Figure:
         for y in range(-bool(scene.garbage_row), layout.rows):
             for x in range(columns):
                 tile(x, y, colours[cells[x, y]] if (x, y) in cells else _EMPTY)
+        self._join_groups(scene, left, floor)
         for cell, kind in {
             cell: ghost.kind for ghost in scene.ghosts for cell in ghost.cells
         }.items():
@@ -116,6 +119,28 @@ class Figure:
             self.words.append(
                 TextLine(left, floor + layout.garbage_height + _LEADING * number, line)
             )
+
+    def _join_groups(self, scene: Scene, left: float, floor: float) -> None:
+        """Draw each piece as one solid shape, and pieces of one kind in different shades."""
+        colours, numbers = palette(scene.board.rules), scene.numbers()
+        for kind, cells in scene.groups:
+            shade = _SHADES[(numbers[cells[0]] - 1) % len(_SHADES)]
+            red, green, blue = (round(shade * part) for part in colours[kind])
+            for x, y in cells:
+                for width, height in ((1, 1), (2, 1), (1, 2), (2, 2)):
+                    if all(
+                        (x + dx, y + dy) in cells for dx in range(width) for dy in range(height)
+                    ):
+                        corner = left + x + 0.05, floor - y - height + 0.05
+                        self.boxes.append(
+                            Box(*corner, width - 0.1, height - 0.1, (red, green, blue))
+                        )
+
+    def add_heading(self, text: str) -> None:
+        """Put a line of text above all else."""
+        self.words.append(TextLine(_MARGIN, -_MARGIN / 2, text))
+        self.top = -_LEADING - _MARGIN / 2
+        self.width = max(self.width, _length(text) * TEXT_SIZE + 2 * _MARGIN)
 
     def _add_side(
         self, scene: Scene, title: str, kinds: Sequence[str], left: float, top: float
@@ -140,19 +165,20 @@ def _centre(piece: Piece) -> tuple[float, float]:
     return sum(xs) / len(xs) + 0.5, sum(ys) / len(ys) + 0.5
 
 
+def _length(text: str) -> float:
+    """Return the width of `text`, in units of its size."""
+    return sum(1 if unicodedata.east_asian_width(char) in "WF" else 0.61 for char in text)
+
+
 def _wrapped(text: str, columns: int) -> list[str]:
     """Wrap `text` to fit under a board. Unlike `textwrap`, this allows for wide characters."""
     lines, line, limit = [], "", columns / TEXT_SIZE
-
-    def length(text: str) -> float:
-        is_wide = (unicodedata.east_asian_width(char) in "WF" for char in text)
-        return sum(1 if wide else 0.61 for wide in is_wide)
 
     for char in "\n".join(map(inert, text.splitlines()))[:500]:
         if char == "\n":
             lines.append(line)
             line = ""
-        elif length(line := line + char) > limit:
+        elif _length(line := line + char) > limit:
             head, _, tail = line.rpartition(" ")
             lines.append(head or line[:-1])
             line = tail if head else char

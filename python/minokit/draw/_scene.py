@@ -10,6 +10,7 @@ from minokit._checks import instance
 from minokit._enums import Action, Spin
 from minokit._errors import IllegalMoveError
 from minokit._native import Board, Game, Page, Piece, Position
+from minokit.finder._build import Build
 
 Cell = tuple[int, int]
 _T = TypeVar("_T")
@@ -33,6 +34,8 @@ class Scene:
     garbage_row: str = ""
     caption: str = ""
     least_rows: int = 4
+    # The board's cells that belong together as pieces.
+    groups: tuple[tuple[str, tuple[Cell, ...]], ...] = ()
 
     @property
     def rows(self) -> int:
@@ -50,8 +53,19 @@ class Scene:
         cells |= {(x, -1): under[x, 0] for x in columns}
         return {cell: kind for cell, kind in cells.items() if kind}
 
+    def numbers(self) -> dict[Cell, int]:
+        """Return a number from 1 for each cell of `groups`, which tells pieces of one kind apart."""
+        kinds = [kind for kind, _ in self.groups]
+        return {
+            cell: kinds[: index + 1].count(kind)
+            for index, (kind, cells) in enumerate(self.groups)
+            for cell in cells
+        }
 
-def scene_of(subject: Board | Position | Game | Page) -> Scene:
+
+def scene_of(subject: Board | Position | Game | Page | Build) -> Scene:
+    if isinstance(subject, Build):
+        return Scene(subject.picture, groups=subject.pieces)
     if isinstance(subject, Board):
         return Scene(subject)
     if isinstance(subject, Page):
@@ -63,7 +77,7 @@ def scene_of(subject: Board | Position | Game | Page) -> Scene:
             subject.board, held=subject.held, queue=queue, least_rows=3 * len(queue) // 2 + 4
         )
     if not isinstance(subject, Game):
-        wanted = "a Position, a Board, a Game or a Page"
+        wanted = "a Position, a Board, a Game, a Page or a Build"
         raise TypeError(f"subject must be {wanted}, not {type(subject).__name__}")
     return Scene(
         subject.board,

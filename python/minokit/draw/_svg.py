@@ -1,6 +1,6 @@
 """Figures as SVG."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from html import escape
 
@@ -9,7 +9,8 @@ from minokit._enums import Action
 from minokit._native import Board, Game, Page, Piece, Position
 from minokit.draw._figure import BACKGROUND, INK, TEXT_SIZE, Figure
 from minokit.draw._palette import Colour
-from minokit.draw._scene import bounded_list, outcome, scene_of, with_path, with_piece
+from minokit.draw._scene import Scene, bounded_list, outcome, scene_of, with_path, with_piece
+from minokit.finder._build import Build
 
 # The width, in cells, of a picture of many placements.
 _SHEET_WIDTH = 66
@@ -23,7 +24,7 @@ class _Svg(str):
 
 
 def svg(
-    subject: Board | Position | Game | Page,
+    subject: Board | Position | Game | Page | Build,
     piece: Piece | None = None,
     *,
     path: bool | Iterable[Action | int] = False,
@@ -58,7 +59,7 @@ def svg(
             for placed in scenes
             if placed.piece
         ]
-        return text_of(Figure(scenes or [bare], _SHEET_WIDTH // (board.rules.width + 1)), side)
+        return sheet(scenes or [bare], side)
     start = scene.piece if isinstance(subject, Game) else None
     if piece is not None:
         scene = with_piece(scene, piece)
@@ -70,18 +71,26 @@ def svg(
     return text_of(Figure([scene]), side)
 
 
+def sheet(scenes: Sequence[Scene], cell: int, heading: str = "") -> str:
+    """Return the SVG of `scenes` in rows."""
+    figure = Figure(scenes, _SHEET_WIDTH // (scenes[0].board.rules.width + 1))
+    if heading:
+        figure.add_heading(heading)
+    return text_of(figure, cell)
+
+
 def text_of(figure: Figure, cell: int) -> str:
     """Return the SVG of `figure`, with cells of `cell` pixels."""
 
     def size(length: float) -> str:
         return f"{round(length * cell, 1):g}"
 
-    width, height = size(figure.width), size(figure.height)
+    width, height, top = size(figure.width), size(figure.height - figure.top), size(figure.top)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="0 0 {width} {height}" stroke-width="{size(0.08)}" stroke-linejoin="round" '
+        f'viewBox="0 {top} {width} {height}" stroke-width="{size(0.08)}" stroke-linejoin="round" '
         f'font-family="monospace" font-size="{size(TEXT_SIZE)}">',
-        f'<rect width="{width}" height="{height}" fill="{_paint(BACKGROUND)}"/>',
+        f'<rect y="{top}" width="{width}" height="{height}" fill="{_paint(BACKGROUND)}"/>',
     ]
     for box in figure.boxes:
         edge = f' stroke="{_paint(box.edge)}"' if box.edge else ""

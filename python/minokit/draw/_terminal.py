@@ -8,7 +8,8 @@ from minokit.draw._scene import Scene, inert
 def text_of(scene: Scene, *, colour: bool) -> str:
     """Return the rows of `scene`, followed by its hold, queue and caption.
 
-    Without `colour`, the rows are board text with the falling piece in lower case.
+    Without `colour`, the rows are board text with the falling piece in lower case. Where a kind has
+    several pieces, their cells are numbered, and each cell then takes two characters.
     """
     rules, piece = scene.board.rules, scene.piece
     cells, colours = scene.cells(), palette(rules)
@@ -19,12 +20,17 @@ def text_of(scene: Scene, *, colour: bool) -> str:
         for kind in {*cells.values(), *falling.values()}
     }
 
+    repeated = {cells[cell] for cell, number in scene.numbers().items() if number > 1}
+    numbers = {cell: number for cell, number in scene.numbers().items() if cells[cell] in repeated}
+
     def draw(cell: tuple[int, int]) -> str:
         kind = falling.get(cell) or cells.get(cell)
         if not colour:
-            return "." if not kind else symbols[kind].lower() if cell in falling else symbols[kind]
+            symbol = symbols[kind] if kind else "."
+            number = str(numbers[cell] % 10) if cell in numbers else " " * bool(numbers)
+            return (symbol.lower() if cell in falling else symbol) + number
         if kind:
-            mark = "[]" if cell in falling else "  "
+            mark = "[]" if cell in falling else f"{numbers.get(cell, ''):>2}"
             return f"\x1b[38;5;16;48;5;{_nearest(colours[kind])}m{mark}\x1b[0m"
         if cell in ghosts:
             return f"\x1b[38;5;{_nearest(colours[ghosts[cell]])}m[]\x1b[0m"

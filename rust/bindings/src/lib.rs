@@ -19,6 +19,7 @@ mod errors;
 mod event;
 mod explanation;
 mod files;
+mod finder;
 mod fumen;
 mod game;
 mod handling;
@@ -48,6 +49,10 @@ mod _native {
         board::Board,
         event::{Event, Lock},
         explanation::Explanation,
+        finder::{
+            _build_of_moves, _build_pages, _checked_build, _choices, _cover, _cuts,
+            _mirrored_build, _path, _percent, _queues, _ren, _setup, _spin,
+        },
         fumen::{
             _decode, _encode, _is_fumen, _overlay, _page_of, _pages_of_moves, _pages_of_replay,
             Page,

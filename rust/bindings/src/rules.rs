@@ -158,10 +158,12 @@ impl Rules {
     #[doc = docstring!("Rules.load")]
     #[staticmethod]
     fn load(path: &Any<'_>) -> PyResult<Py<Self>> {
-        Self::wrap(
-            path.py(),
-            files::read(path, MAX_TEXT, ErrorKind::Rules, minokit::Rules::from_toml)?.into(),
-        )
+        let name = path.py().import("os")?.call_method1("fsdecode", (path,))?;
+        let is_kick_file =
+            name.call_method0("lower")?.call_method1("endswith", (".properties",))?.is_truthy()?;
+        let read =
+            if is_kick_file { minokit::Rules::from_kick_file } else { minokit::Rules::from_toml };
+        Self::wrap(path.py(), files::read(&name, MAX_TEXT, ErrorKind::Rules, read)?.into())
     }
 
     #[doc = docstring!("Rules.from_toml")]

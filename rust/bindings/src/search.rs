@@ -1,8 +1,8 @@
 //! The native half of `minokit.search`, which checks the numbers first.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
+use minokit::search::finder::{Effort, Progress};
 use minokit::search::{Analysis, Bot, Budget, Puzzle, Weights};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -131,7 +131,7 @@ pub fn _perfect_clears<'py>(
         .collect()
 }
 
-/// The queues that are solved, and all of them. `progress` is told those that are settled, and all.
+/// The queues that are solved, and all of them. `progress` is told how many it has got through, and all.
 #[pyfunction]
 pub fn _perfect_clear_rate(
     board: &Any<'_>,
@@ -141,19 +141,22 @@ pub fn _perfect_clear_rate(
     threads: usize,
     progress: Option<Py<PyAny>>,
 ) -> PyResult<(u64, u64)> {
-    let core = &instance::<Board>("board", board)?.get().core;
+    let (py, core) = (board.py(), &instance::<Board>("board", board)?.get().core);
     let pattern = core.rules().parse_pattern(arguments::text("pattern", pattern)?).or_raise()?;
     let (puzzle, done, total) =
-        (Puzzle { field: core.field(), lines, hold }, AtomicU64::new(0), pattern.total());
-    let report = |py: Python<'_>| {
-        progress
-            .iter()
-            .try_for_each(|callback| callback.call1(py, (done.load(Relaxed), total)).map(drop))
+        (Puzzle { field: core.field(), lines, hold }, &Progress::default(), pattern.total());
+    let tell = |py: Python<'_>, share: f64| {
+        let counts = ((share * total as f64) as u64, total);
+        progress.iter().try_for_each(|callback| callback.call1(py, counts).map(drop))
     };
-    let solved =
-        with_progress(board.py(), report, |cancel| puzzle.rate(&pattern, threads, &done, cancel))?;
-    report(board.py())?;
-    Ok((solved, total))
+    let solved = with_progress(
+        py,
+        |py| tell(py, done.share()),
+        |cancel| {
+            puzzle.rate(core.rules(), &pattern, &mut Effort { threads, progress: done, cancel })
+        },
+    )?;
+    tell(py, 1.0).map(|()| (solved, total))
 }
 
 /// Why there can be no solution for `pieces`, which are a pattern or a queue, if counting shows that.

@@ -14,7 +14,7 @@ fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.usize(..choices.len())]
 }
 
-/// A piece of any shape, A1, with a kick table of any reach.
+/// A piece of any shape, A1, with a kick table of any reach, which the T may have too.
 fn custom_piece(rng: &mut Rng) -> String {
     let (size, reach) = (rng.i8(1..=5), pick(rng, &[1, 2, 2, 3, 10]));
     let pairs = |rng: &mut Rng, range: std::ops::RangeInclusive<i8>, count: usize| {
@@ -26,13 +26,21 @@ fn custom_piece(rng: &mut Rng) -> String {
     };
     let count = rng.usize(1..=7);
     let cells = pairs(rng, 0..=size - 1, count);
+    let is_round = cells.iter().all(|&[x, y]| cells.contains(&[y, size - 1 - x]));
+    let (t, is_exact) =
+        (pick(rng, &["", "", "", "[kinds.T]\nkicks = 'own'\n"]), !is_round && rng.u8(..3) == 0);
     let mut text =
-        format!("[kinds.A1]\nsize = {size}\ncells = {cells:?}\nkicks = 'own'\n[kicks.own]\n");
+        format!("{t}[kinds.A1]\nsize = {size}\ncells = {cells:?}\nkicks = 'own'\n[kicks.own]\n");
     for turn in
         "0-R R-0 R-2 2-R 2-L L-2 L-0 0-L 0-2 2-0 R-L L-R".split(' ').take(pick(rng, &[8, 12]))
     {
         let count = rng.usize(..16);
         let mut tests = pairs(rng, -reach..=reach, count);
+        if is_exact && !tests.is_empty() && rng.bool() {
+            let upgrades: Vec<_> = (1..=tests.len()).filter(|_| rng.bool()).collect();
+            text += &format!("{turn} = {{ tests = {tests:?}, upgrades = {upgrades:?} }}\n");
+            continue;
+        }
         tests.retain(|&test| test != [0, 0]);
         text += &format!("{turn} = {tests:?}\n");
     }

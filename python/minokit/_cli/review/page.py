@@ -4,34 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
 
+from minokit._cli.html_page import head, safe
 from minokit._cli.review.report import Curve, Mistake, Report
 from minokit.demo._words import clock
 from minokit.draw import _svg
 from minokit.draw._figure import Figure
-from minokit.draw._scene import Scene, inert, outcome
+from minokit.draw._scene import Scene, outcome
 
-_HEAD = """<!DOCTYPE html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>Review</title>
-<style>
-body { margin: 2em auto; max-width: 76em; padding: 0 1em; background: #0f111a; color: #e8ebf4;
-  font: 16px/1.5 system-ui, sans-serif; overflow-wrap: anywhere }
-h2 { margin-top: 2em; border-bottom: 1px solid #343a52 }
-a { color: #7cc4ff }
-dl, .row { display: flex; flex-wrap: wrap; gap: .75em; align-items: flex-start }
-dl div, figure { margin: 0; padding: .5em .9em; background: #181b27; border-radius: 6px }
-dt, figcaption, .faint { color: #a3abc4; font-size: .875em }
-dd { margin: 0; font-size: 1.4em }
-svg { display: block; max-width: 100%; height: auto }
-.chart { font-size: 11px; fill: #a3abc4 }
-.wrong { color: #ff8a80 }
-</style>
+_HEAD = (
+    head("Review")
+    + """
 <h1>Review</h1>
 <p>A move's <em>loss</em> is how much more the bot's own move is worth, in about rows of attack.
 It is 100 if the bot expects the move to lose the game. The first "next" piece was in play.</p>"""
+)
 
 # The size of a chart, and the edges of its plot.
 _WIDTH, _HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM = 360, 130, 24, 352, 8, 110
@@ -42,14 +28,10 @@ def html_of(reports: Sequence[Report]) -> str:
     return "\n".join([_HEAD, *map(_section, reports), "</html>\n"])
 
 
-def _text(words: object) -> str:
-    return escape(inert(str(words)))
-
-
 def _section(report: Report) -> str:
     parts = [
-        f"<section><h2><bdi>{_text(report.title)}</bdi></h2>",
-        *(f'<p class="wrong">Not as recorded: {_text(words)}</p>' for words in report.differences),
+        f"<section><h2><bdi>{safe(report.title)}</bdi></h2>",
+        *(f'<p class="wrong">Not as recorded: {safe(words)}</p>' for words in report.differences),
         _tiles(report.figures),
         "<h3>Clears</h3>",
         _tiles({name: str(count) for name, count in report.clears.items()}),
@@ -64,7 +46,7 @@ def _section(report: Report) -> str:
 
 
 def _tiles(figures: dict[str, str]) -> str:
-    tiles = (f"<div><dt>{_text(name)}<dd>{_text(figure)}</div>" for name, figure in figures.items())
+    tiles = (f"<div><dt>{safe(name)}<dd>{safe(figure)}</div>" for name, figure in figures.items())
     return f"<dl>{''.join(tiles)}</dl>" if figures else "<p>None.</p>"
 
 
@@ -90,7 +72,7 @@ def _chart(curve: Curve, report: Report) -> str:
     ]
     caption = ", ".join(filter(None, [f"round {curve.round}", curve.reason]))
     return (
-        f'<figure><figcaption>{_text(caption)}</figcaption><svg class="chart" role="img" '
+        f'<figure><figcaption>{safe(caption)}</figcaption><svg class="chart" role="img" '
         f'aria-label="The stack\'s height" width="{_WIDTH}" height="{_HEIGHT}" '
         f'viewBox="0 0 {_WIDTH} {_HEIGHT}">'
         f'<path d="M{_LEFT} {_TOP}V{_BOTTOM}H{_RIGHT}" fill="none" stroke="#596180"/>'
@@ -117,7 +99,7 @@ def _boards(mistake: Mistake, report: Report) -> str:
     ]
     waiting = f", {move.position.incoming} rows incoming" * (move.position.incoming > 0)
     return (
-        f"<figure><figcaption>{_text(report.place_of(mistake))}{waiting}: "
+        f"<figure><figcaption>{safe(report.place_of(mistake))}{waiting}: "
         f"<strong>loss {move.loss:.1f}</strong>"
         + (f' · <a href="{escape(link)}">fumen</a>' if link else "")
         + f"</figcaption>{_svg.text_of(Figure(scenes, 2), 16)}</figure>"

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import minokit as mk
-from minokit._cli.output import FUMEN_ROWS
+from minokit._cli.output import FUMEN_LINK, FUMEN_ROWS
 from minokit.demo._words import clear_words, clock
 from minokit.search import ReviewedMove
 
@@ -40,7 +40,7 @@ class Mistake(NamedTuple):
                 mk.fumen.Page(shown, _lowered(piece, bottom, shown), words + part)
                 for words, piece in zip(["Played", "The bot's move"], pieces, strict=True)
             ]
-            return f"https://fumen.zui.jp/?{mk.fumen.encode(pages)}"
+            return FUMEN_LINK + mk.fumen.encode(pages)
         return None
 
 

@@ -144,6 +144,12 @@ impl Board {
         board
     }
 
+    /// The board once its full rows have cleared.
+    pub fn without_full_rows(&self) -> Self {
+        let rows = self.rows().filter(|row| row.contains(&Cell::EMPTY));
+        Self::from_cells(self.rules.clone(), &rows.flatten().copied().collect::<Vec<_>>())
+    }
+
     /// The board with left and right exchanged, in which J and L swap colours, as do S and Z.
     pub fn mirror(&self) -> Self {
         let mirrored = |&cell: &Cell| {

@@ -62,7 +62,8 @@ impl Field<'_> {
             |rule| SpinTests::compile(rule, definition.kind.as_str(), &definition.shapes);
         let verdict = |&rule: &SpinRule| {
             let tests = tests_of(rule);
-            (rule, judge_by(&tests, shape, self.grid, end, Some(tests.grade(turn, index, kick))))
+            let grade = tests.grade(turn, index, kick, definition.upgrades(piece.rotation, turn));
+            (rule, judge_by(&tests, shape, self.grid, end, Some(grade)))
         };
         let is_solid = |&(x, y): &Offset| self.grid.get(x.into(), y.into()).unwrap_or(true);
         let is_blocked = |&(dx, dy): &Offset| !self.grid.fits(shape, end.x + dx, end.y + dy);

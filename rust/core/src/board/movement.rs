@@ -212,7 +212,12 @@ impl<'a> Field<'a> {
         for (index, &(dx, dy)) in tests.iter().enumerate() {
             let turned = Piece { rotation, x: piece.x + dx, y: piece.y + dy, ..piece };
             if self.grid.fits(shape, turned.x, turned.y) {
-                let grade = definition.spins.grade(turn, index, (dx, dy));
+                let grade = definition.spins.grade(
+                    turn,
+                    index,
+                    (dx, dy),
+                    definition.upgrades(piece.rotation, turn),
+                );
                 return Some(self.judged(turned, Some(grade)));
             }
         }

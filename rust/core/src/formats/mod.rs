@@ -2,6 +2,7 @@
 
 mod board_text;
 pub mod fumen;
+mod kick_file;
 mod pattern_text;
 mod queue_text;
 mod rules_file;

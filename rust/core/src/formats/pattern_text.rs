@@ -5,7 +5,7 @@
 use super::text::{MAX_QUEUE, as_typed, is_blank, lines};
 use crate::error::{Error, ErrorKind, Result};
 use crate::rules::{KindId, Rules, split_queue};
-use crate::search::{Draw, MAX_QUEUES, Pattern};
+use crate::search::{Alternatives, Draw, MAX_QUEUES, Pattern};
 
 /// What may stand around an alternative.
 const QUOTES: [char; 3] = ['\'', '"', '`'];
@@ -123,16 +123,16 @@ impl<'a> Reader<'a> {
         Ok(Draw { kinds, count })
     }
 
-    /// The draws of the alternative. `total` counts its queues with those of the ones before.
-    fn draws(&mut self, total: &mut u64) -> Result<Vec<Draw>> {
+    /// The draws of the alternative. `total` counts its queues with those of the ones before, up to `most`.
+    fn draws(&mut self, total: &mut u64, most: u64) -> Result<Vec<Draw>> {
         let (whole, mut draws, mut ways) = (self.rest, Vec::new(), 1_u64);
         while !self.skip(true).is_empty() {
             let start = self.rest;
             let draw = self.draw()?;
             ways = ways.saturating_mul(draw.ways());
             draws.push(draw);
-            if total.saturating_add(ways) > MAX_QUEUES {
-                return Err(self.refuse(start, format!("this makes more than {MAX_QUEUES} queues")));
+            if total.saturating_add(ways) > most {
+                return Err(self.refuse(start, format!("this makes more than {most} queues")));
             }
             if draws.len() > MAX_QUEUE {
                 return Err(self.refuse(start, format!("a pattern has at most {MAX_QUEUE} pieces")));
@@ -142,7 +142,7 @@ impl<'a> Reader<'a> {
             let advice = "leave out the brackets for a queue, or the commas for a choice";
             return Err(self.refuse(whole, format!("this looks like a list; {advice}")));
         }
-        *total += if draws.is_empty() { 0 } else { ways };
+        *total = total.saturating_add(if draws.is_empty() { 0 } else { ways });
         Ok(draws)
     }
 }
@@ -160,6 +160,15 @@ fn alternatives(line: &str, is_file: bool) -> impl Iterator<Item = (usize, usize
 impl Rules {
     /// Reads a pattern. The error names the character at fault, counted from 1.
     pub fn parse_pattern(&self, text: &str) -> Result<Pattern> {
+        Pattern::new(self.read_alternatives(text, MAX_QUEUES)?)
+    }
+
+    /// The same, with no limit on the number of its queues.
+    pub fn parse_alternatives(&self, text: &str) -> Result<Alternatives> {
+        self.read_alternatives(text, u64::MAX)
+    }
+
+    fn read_alternatives(&self, text: &str, most: u64) -> Result<Alternatives> {
         let text = as_typed(text)?;
         let is_file = lines(&text).nth(1).is_some();
         let (mut all, mut total, mut pieces, mut first_length) = (Vec::new(), 0, 0, None);
@@ -170,7 +179,7 @@ impl Rules {
             for (start, end) in alternatives(line, is_file) {
                 let mut reader = Reader::new(self, is_file.then_some(number), line, start, end);
                 let whole = reader.rest;
-                let draws = reader.draws(&mut total)?;
+                let draws = reader.draws(&mut total, most)?;
                 let length: usize = draws.iter().map(|draw| draw.count).sum();
                 if length == 0 {
                     continue;
@@ -202,6 +211,6 @@ impl Rules {
             let message = "character 1 of the pattern: a kind, * or [ must come here";
             return Err(ErrorKind::Parse.because(message));
         }
-        Pattern::new(&all)
+        Ok(Alternatives(all))
     }
 }

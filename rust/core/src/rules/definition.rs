@@ -3,6 +3,7 @@
 use std::array::from_fn;
 
 use super::choices::{HalfTurn, MoveSet, RotationSystem};
+use super::kick_table::Tests;
 use super::kind::Kind;
 use super::options::{CustomKind, Options};
 use super::spin::SpinTests;
@@ -32,7 +33,7 @@ pub struct Definition {
     offsets: [([i8; 25], u8); 4],
     /// For each state, its columns of cells, after as many empty ones as a standard board has.
     padded_columns: [[u64; 2 * STANDARD_WIDTH]; 4],
-    tests: [[Vec<Offset>; 3]; 4],
+    tests: [[Tests; 3]; 4],
 }
 
 impl Definition {
@@ -46,7 +47,7 @@ impl Definition {
             Rotation::ALL
                 [shapes.iter().take_while(|earlier| earlier.outline() != shape.outline()).count()]
         };
-        Ok(Self {
+        let definition = Self {
             kind,
             symbol: custom.symbol.or(base.map(|base| base.symbol)).unwrap_or(' '),
             size,
@@ -66,7 +67,14 @@ impl Definition {
             moves: custom.moves.unwrap_or(options.moves),
             spins: SpinTests::compile(options.spin, kind.as_str(), &shapes),
             tests: tests(options, kind, custom).map_err(|error| error.under("kicks"))?,
-        })
+        };
+        // The kernels never turn such a piece.
+        if shapes.iter().all(|shape| shape == &shapes[0]) && !definition.turns_in_place() {
+            let message =
+                "a piece that looks the same in every state must have [0, 0] as its first test";
+            return Err(ErrorKind::Rules.because(message).under("kicks"));
+        }
+        Ok(definition)
     }
 
     /// Its cells in one state.
@@ -102,7 +110,21 @@ impl Definition {
     /// The tests of one turn, in order.
     #[inline]
     pub fn tests(&self, from: Rotation, turn: Turn) -> &[Offset] {
-        &self.tests[from as usize][turn as usize]
+        &self.tests[from as usize][turn as usize].kicks
+    }
+
+    /// The tests of one turn that its table marks as upgrading a mini, as bits, if it marks any.
+    #[inline]
+    pub(crate) fn upgrades(&self, from: Rotation, turn: Turn) -> Option<u16> {
+        self.tests[from as usize][turn as usize].upgrades
+    }
+
+    /// Whether every turn is first tried where the piece stands.
+    pub(crate) fn turns_in_place(&self) -> bool {
+        self.tests
+            .as_flattened()
+            .iter()
+            .all(|tests| tests.kicks.first().is_none_or(|&kick| kick == (0, 0)))
     }
 }
 
@@ -166,7 +188,7 @@ fn turning(options: &Options, kind: Kind, custom: &CustomKind) -> Turning {
     }
 }
 
-fn tests(options: &Options, kind: Kind, custom: &CustomKind) -> Result<[[Vec<Offset>; 3]; 4]> {
+fn tests(options: &Options, kind: Kind, custom: &CustomKind) -> Result<[[Tests; 3]; 4]> {
     let table = custom.kicks.as_ref().and_then(|name| options.kicks.get(name));
     let lender = match &custom.kicks {
         Some(name) if table.is_none() => lender(options, name)?,
@@ -176,10 +198,13 @@ fn tests(options: &Options, kind: Kind, custom: &CustomKind) -> Result<[[Vec<Off
         Turn::ALL.map(|turn| {
             let allowed = turn != Turn::Half || options.half_turn != HalfTurn::None;
             match table.map(|table| &table.0[from][turn as usize]) {
-                Some(tests) if allowed && !tests.is_empty() => tests.clone(),
+                Some(tests) if allowed && !tests.kicks.is_empty() => tests.clone(),
                 _ => {
                     let system = (options.rotation, options.half_turn);
-                    systems::tests(system, lender, Rotation::ALL[from], turn)
+                    Tests {
+                        kicks: systems::tests(system, lender, Rotation::ALL[from], turn),
+                        upgrades: None,
+                    }
                 }
             }
         })

@@ -46,7 +46,7 @@ pub(super) fn gated_tests(
             columns: columns.start as usize..columns.end as usize,
             rows,
             centre_cells: Vec::new(),
-            is_special: definition.spins.grade(turn, index, (dx, dy)) != Grade::Plain,
+            is_special: definition.spins.grade(turn, index, (dx, dy), None) != Grade::Plain,
         }
     };
     let mut tests = Vec::new();

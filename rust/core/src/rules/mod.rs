@@ -22,7 +22,7 @@ use std::hash::{Hash, Hasher};
 pub use choices::*;
 pub use definition::Definition;
 pub(crate) use frames::FrameTimings;
-pub use kick_table::{KickTable, MAX_KICK, MAX_TESTS};
+pub use kick_table::{KickTable, MAX_KICK, MAX_TESTS, Tests};
 pub use kind::{Kind, KindId, split_queue};
 pub use options::*;
 pub use spin::Spin;

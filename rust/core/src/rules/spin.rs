@@ -128,9 +128,19 @@ impl SpinTests {
     }
 
     /// The grade of a `turn` that succeeded at the test numbered `index` from 0, moving by `kick`.
-    pub fn grade(&self, turn: Turn, index: usize, kick: Offset) -> Grade {
+    /// Its table's own `upgrades` replace those of a rule that has any.
+    pub fn grade(&self, turn: Turn, index: usize, kick: Offset, upgrades: Option<u16>) -> Grade {
         let quarter = turn != Turn::Half;
         match self.corners.map(|corners| corners.kicks) {
+            Some(KickRule::FifthTestUpgrades | KickRule::DeepKickUpgrades)
+                if upgrades.is_some() =>
+            {
+                if upgrades.is_some_and(|marks| marks >> index & 1 == 1) {
+                    Grade::Upgrade
+                } else {
+                    Grade::Plain
+                }
+            }
             Some(KickRule::BarsCorners) if kick != (0, 0) => Grade::Barred,
             Some(KickRule::FifthTestUpgrades) if quarter && index == 4 => Grade::Upgrade,
             Some(KickRule::DeepKickUpgrades) if quarter && matches!(kick, (-1 | 1, -2)) => {

@@ -110,9 +110,12 @@ impl Tables {
             Turning::Edges { .. } => 1..height - 1,
             _ => i8::MIN..height,
         };
-        let turns_at_spawn = shapes.iter().all(|shape| {
-            shape.cells().all(|(dx, dy)| (0..width).contains(&(x + dx)) && rows.contains(&(y + dy)))
-        });
+        let turns_at_spawn = definition.turns_in_place()
+            && shapes.iter().all(|shape| {
+                shape
+                    .cells()
+                    .all(|(dx, dy)| (0..width).contains(&(x + dx)) && rows.contains(&(y + dy)))
+            });
         let sky = |row: &dyn Fn(usize) -> i8| {
             u32::try_from((0..4).map(row).min()?).ok().filter(|_| turns_at_spawn)
         };
@@ -179,8 +182,8 @@ fn entry(definition: &Definition, to: usize, turn: Turn, size: Offset) -> Entry 
     let mut entry = Entry::default();
     for (index, &(dx, dy)) in definition.tests(from, turn).iter().enumerate() {
         entry.steps.push((dx + after.left - before.left, dy + after.bottom - before.bottom));
-        entry.special |=
-            u16::from(definition.spins.grade(turn, index, (dx, dy)) != Grade::Plain) << index;
+        let grade = definition.spins.grade(turn, index, (dx, dy), definition.upgrades(from, turn));
+        entry.special |= u16::from(grade != Grade::Plain) << index;
     }
     entry
 }

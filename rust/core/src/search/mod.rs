@@ -1,8 +1,10 @@
-//! A bot and a perfect-clear solver, under any rules. Both step a [`Position`](crate::Position),
-//! so they play by exactly the rules that a game does.
+//! A bot, a perfect-clear solver and the analyses of the finder, under any rules.
 
 mod bot;
+pub mod finder;
+mod pattern;
 mod perfect;
 
 pub use bot::{Analysis, Bot, Budget, Plan, Verdict, Weights};
-pub use perfect::{Draw, MAX_QUEUES, Pattern, Puzzle};
+pub use pattern::{Alternatives, Draw, MAX_QUEUES, MAX_WRITTEN, Pattern};
+pub use perfect::Puzzle;

@@ -3,19 +3,17 @@
 mod area;
 mod moves;
 mod obstacle;
-mod pattern;
+mod rate;
 mod solver;
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
 use area::MAX_CELLS;
-pub use pattern::{Draw, MAX_QUEUES, Pattern};
-use solver::{Goal, QueueGroup, Queues, Solver};
+pub(super) use moves::Ending;
+pub(super) use rate::solve_by_moves;
+use solver::{Goal, QueueGroup, Solver};
 
 use crate::board::{Field, Piece};
 use crate::cancel::Cancel;
 use crate::error::{ErrorKind, Result};
-use crate::pool::{cores, on_threads};
 use crate::rules::KindId;
 
 /// The entries that each table of a search has in all, over its threads. It is as many as a hash
@@ -66,51 +64,16 @@ impl Puzzle<'_> {
         let mut found = Vec::new();
         for rows in rows {
             if found.len() < most {
-                let mut solver = Solver::new(self.field, self.holds(), rows, &kinds, CAPACITY);
+                let mut solver = Solver::new(
+                    (self.field, rows, Ending::FirstClear),
+                    self.holds(),
+                    &kinds,
+                    CAPACITY,
+                );
                 solver.solve(&group, 1, &mut Goal::List(&mut found, most), cancel)?;
             }
         }
         Ok(found)
-    }
-
-    /// The number of queues of `pattern` that have a solution. `done` counts those that are settled.
-    pub fn rate(
-        self,
-        pattern: &Pattern,
-        threads: usize,
-        done: &AtomicU64,
-        cancel: &mut Cancel<'_>,
-    ) -> Result<u64> {
-        let places = pattern.places.iter().map(Vec::as_slice);
-        let (scope, size) = (self.scope(places)?, u64::from(Queues::BITS));
-        let threads = threads.min(cores()).min(pattern.total().div_ceil(size) as usize);
-        let (taken, capacity) = (
-            AtomicU64::new(0),
-            CAPACITY >> (threads * scope.rows.len()).next_power_of_two().ilog2(),
-        );
-        let work = |cancel: &mut Cancel<'_>| {
-            let solver =
-                |&rows| Solver::new(self.field, self.holds(), rows, &scope.kinds, capacity);
-            let (mut solvers, mut solved): (Vec<_>, _) =
-                (scope.rows.iter().map(solver).collect(), 0);
-            loop {
-                let start = taken.fetch_add(size, Relaxed);
-                let count = pattern.total().saturating_sub(start).min(size);
-                if count == 0 {
-                    return Ok(solved);
-                }
-                cancel.check()?;
-                let queues = (start..start + count).map(|index| pattern.queue(index, scope.length));
-                let (group, mut unsolved) =
-                    (QueueGroup::new(queues), Queues::MAX >> (size - count));
-                for solver in &mut solvers {
-                    unsolved = solver.solve(&group, unsolved, &mut Goal::Solvable, cancel)?;
-                }
-                solved += count - u64::from(unsolved.count_ones());
-                done.fetch_add(count, Relaxed);
-            }
-        };
-        Ok(on_threads(threads, cancel, work)?.into_iter().sum())
     }
 
     /// The number of filled cells.

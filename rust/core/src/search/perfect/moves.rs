@@ -9,6 +9,15 @@ use crate::error::Result;
 use crate::position::{Position, Upcoming};
 use crate::rules::{KindId, Rules};
 
+/// What it means if the board is empty before all the rows have been cleared.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::search) enum Ending {
+    /// That ends a solution, which a search of fewer rows finds.
+    FirstClear,
+    /// Nothing: play goes on.
+    Exact,
+}
+
 /// The stack as the solver keeps it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(Rust, packed)] // Tables hold a great many.
@@ -40,6 +49,7 @@ impl Span {
 pub(super) struct MoveTable<'a> {
     rules: &'a Rules,
     area: Area,
+    ending: Ending,
     /// The first board, which alone may have full rows that are not yet cleared.
     start: Grid,
     pub first: Stack,
@@ -57,7 +67,7 @@ impl<'a> MoveTable<'a> {
     pub fn new(
         rules: &'a Rules,
         start: Grid,
-        rows: usize,
+        (rows, ending): (usize, Ending),
         kinds: &[KindId],
         capacity: usize,
     ) -> Self {
@@ -65,6 +75,7 @@ impl<'a> MoveTable<'a> {
         Self {
             rules,
             area,
+            ending,
             start,
             first: Stack { cells: area.cells(&start, 0), has_cleared: false },
             reaches_spawn: rows > rules.spawn_floor() as usize,
@@ -167,8 +178,8 @@ impl<'a> MoveTable<'a> {
         let mut after = *position;
         let lock = after.lock(rules, piece, 0, &mut { Upcoming::NOTHING });
         let cells = area.cells(after.grid(), cleared + lock.lines);
-        // An empty board ends a solution, which a search of fewer rows finds.
-        let is_too_soon = lock.perfect_clear && cells != area.all;
+        let is_too_soon =
+            lock.perfect_clear && cells != area.all && self.ending == Ending::FirstClear;
         let has_topped_out = after.is_over() && !after.has_reached_goal(rules);
         let has_cleared = lock.lines > 0 && self.reaches_spawn && rules.options().clutch;
         (!is_too_soon && !has_topped_out).then_some(Stack { cells, has_cleared })

@@ -1,8 +1,9 @@
 //! Why a question has no solution, where counting cells is enough to tell.
 
-use super::{Pattern, Puzzle};
+use super::Puzzle;
 use crate::error::Result;
 use crate::rules::KindId;
+use crate::search::Pattern;
 
 impl Puzzle<'_> {
     /// Why no order of the pieces of `queue` could be a solution, if counting shows that.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::moves::{MoveTable, Stack};
+use super::moves::{Ending, MoveTable, Stack};
 use crate::board::{Field, Piece};
 use crate::cancel::Cancel;
 use crate::error::Result;
@@ -82,16 +82,15 @@ pub(super) struct Solver<'a> {
 impl<'a> Solver<'a> {
     /// One for `rows` rows of `field`, and queues of `kinds`. Each table has up to `capacity` entries.
     pub fn new(
-        field: Field<'a>,
+        (field, rows, ending): (Field<'a>, usize, Ending),
         may_hold: bool,
-        rows: usize,
         kinds: &[KindId],
         capacity: usize,
     ) -> Self {
         Self {
             rules: field.rules,
             may_hold,
-            moves: MoveTable::new(field.rules, *field.grid, rows, kinds, capacity),
+            moves: MoveTable::new(field.rules, *field.grid, (rows, ending), kinds, capacity),
             failed: FxHashMap::default(),
             capacity,
             pending: Vec::new(),

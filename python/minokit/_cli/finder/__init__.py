@@ -1,0 +1,282 @@
+"""The commands that answer solution-finder's questions."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+import click
+
+import minokit as mk
+from minokit._cli.finder import options as option
+from minokit._cli.finder.answer import Answer, Entry, deliver, fumen_of
+from minokit._cli.finder.question import Options, read_builds, read_question
+from minokit._cli.output import note, piece_fields, progress
+from minokit.finder import Percent, _set_cover
+from minokit.finder._arguments import STEPS, Progress
+from minokit.finder._notebook import share
+from minokit.finder._searches import combo
+from minokit.fumen import Page
+
+_POSITION = """POSITION is a fumen, a link, rows with slashes between them, a file that holds one of
+those, or - for standard input. What the command line leaves out comes from the fumen's comment, and
+then from field.txt and patterns.txt, here or in the folder input."""
+
+_lines = option.rows("--lines", "--clear-line", "-c", help="The rows to fill.  [default: 4]")
+
+
+@click.group()
+def finder() -> None:
+    """Study openers and perfect clears, with solution-finder's options.
+
+    For example: minokit finder path XXXXXX..../XXXXXX.... -c 2 -p 'L,*p2'
+    """
+
+
+@contextmanager
+def _bar(label: str = "Searching") -> Iterator[Progress]:
+    with progress(label, STEPS) as bar:
+        yield lambda done, _: bar.update(done - bar.n)
+
+
+def _given(options: Options, *names: str) -> dict[str, Any]:
+    return {name: options[name] for name in (*names, "threads") if options[name] is not None}
+
+
+def _rate(rate: Percent, board: mk.Board, comment: str) -> Answer:
+    try:
+        failed: list[str] | None = rate.failed
+    except ValueError as error:
+        note(f"the failed queues are left out: {error}")
+        failed = None
+    figures = {"solved": rate.solved, "total": rate.total, "failed": failed}
+    return Answer([str(rate)], figures, None, [Page(board)], failed=failed or (), comment=comment)
+
+
+@finder.command(epilog=_POSITION)
+@option.shared
+@_lines
+@option.hold
+@option.page
+@click.option(
+    "--failed-count",
+    "-fc",
+    type=click.IntRange(-1),
+    default=100,
+    metavar="N",
+    help="The most failed queues to print; -1 for all.  [default: 100]",
+)
+def percent(**given: Any) -> None:
+    """Count the queues that have a perfect clear, and list the others.
+
+    For example: minokit finder percent -t v115@9gD8DeF8CeG8BeH8CeC8JeAgH -p '*p4'
+    """
+    board, comment, options = read_question(given)
+    with _bar() as tell:
+        rate = mk.finder.percent(
+            board, options["patterns"], **_given(options, "lines", "hold"), progress=tell
+        )
+    answer = _rate(rate, board, comment)
+    rows = ([queue] for queue in (rate.failed if options["csv"] else ()))
+    deliver(replace(answer, table=[["failed"], *rows]), options)
+
+
+@finder.command(epilog=_POSITION)
+@option.shared
+@_lines
+@option.hold
+@option.page
+@click.option(
+    "--minimal", is_flag=True, help="Give only the fewest solutions that cover every solved queue."
+)
+@click.option(
+    "--seconds",
+    type=click.FloatRange(0, 1e9),
+    default=30,
+    metavar="N",
+    help="The time limit for --minimal.  [default: 30]",
+)
+def path(**given: Any) -> None:
+    """List the perfect clears, with the queues that each covers and the saves.
+
+    For example: minokit finder path -t v115@9gD8DeF8CeG8BeH8CeC8JeAgH -p '*p4' --html path.html
+    """
+    board, comment, options = read_question(given)
+    if options["minimal"]:
+        _set_cover.check_installed()
+    with _bar() as tell:
+        paths = mk.finder.path(
+            board, options["patterns"], **_given(options, "lines", "hold"), progress=tell
+        )
+    answer, builds = _rate(paths, board, comment), paths.solutions
+    saves = ", ".join(f"{kind} {share(count, paths.total)}" for kind, count in paths.saves.items())
+    answer.summary.extend([f"solutions: {len(builds)}", *[f"saves: {saves}"] * bool(saves)])
+    answer.figures.update(unique=len(builds), saves=paths.saves)
+    if options["minimal"]:
+        with (
+            _bar("Choosing") as tell,
+            warnings.catch_warnings(action="ignore", category=RuntimeWarning),
+        ):
+            builds = fewest = paths.minimal(**_given(options, "seconds"), progress=tell)
+        doubt = f", not proven fewest: at least {fewest.at_least} are needed, and --seconds gives more time"
+        answer.summary.append(f"to learn: {len(fewest)}" + doubt * (not fewest.is_proven))
+        answer.figures.update(
+            minimal=len(fewest), is_proven=fewest.is_proven, at_least=fewest.at_least
+        )
+    covered = dict(zip(map(id, paths.solutions), paths.covered, strict=True))
+    deliver(
+        replace(answer, entries=[Entry(build, covered[id(build)]) for build in builds]), options
+    )
+
+
+@finder.command(
+    epilog="""POSITION may be given many times. Each is a glued fumen, perhaps with a page range such
+    as #2:5, a coloured picture, or a file with a fumen on each line. The default is field.txt."""
+)
+@option.shared
+@option.hold
+@option.mode
+@option.switch(
+    "--mirror", "-m", help="Whether each build is followed by its reflection.  [default: no]"
+)
+def cover(**given: Any) -> None:
+    """Count the queues that can play each build.
+
+    For example: minokit finder cover -t v115@vhFRQJUGJKJJvMJTNJGBJ -p '*!' --mirror yes
+    """
+    named, options = read_builds(given)
+    if options["mirror"]:
+        named = [
+            pair
+            for build, comment in named
+            for pair in [(build, comment), (build.mirror(), comment)]
+        ]
+    with _bar() as tell:
+        builds = [build for build, _ in named]
+        found = mk.finder.cover(
+            builds, options["patterns"], **_given(options, "hold", "mode"), progress=tell
+        )
+    entries = [
+        Entry(build, count, comment)
+        for (build, comment), count in zip(named, found.covered, strict=True)
+    ]
+    figures = {"total": found.total, "covered": found.covered, "any": found.any, "all": found.all}
+    deliver(Answer([str(found)], figures, entries), options)
+
+
+@finder.command(
+    epilog=f"{_POSITION} In typed rows, X is a block, * fill, . or + margin, and _ stays empty."
+)
+@option.shared
+@option.colour("--fill", "-f", help="The colour of the cells that must be covered.")
+@option.colour("--margin", "-m", help="The colour of those that may be.")
+@option.rows("--lines", "--line", "-l", help="The rows within which the areas must lie.")
+@option.switch(
+    "--combination",
+    "-c",
+    help="Whether a queue need only have the kinds, in any order.  [default: no]",
+)
+@option.hold
+@option.page
+def setup(**given: Any) -> None:
+    """List the ways to fill a shape.
+
+    For example: minokit finder setup '....______/****______' -p '*!'
+    """
+    picture, comment, options = read_question(given, is_setup=True)
+    rules, (fill, margin, lines) = (
+        picture.rules,
+        (options[name] for name in ("fill", "margin", "lines")),
+    )
+    if not fill or fill == margin:
+        raise click.UsageError(
+            "--fill must name the colour of the cells to cover, and not that of --margin"
+        )
+    cells = [(x, y) for y in range(len(picture.rows)) for x in range(rules.width)]
+    marks = {
+        cell: colour for cell in cells if (colour := picture[cell]) and colour in (fill, margin)
+    }
+    if lines and (above := sum(y >= lines for _, y in marks)):
+        raise click.ClickException(
+            f"{above} cells of the fill and the margin are above the lowest {lines} rows"
+        )
+    board = picture.replace(dict.fromkeys(marks))
+    fill, margin = (
+        mk.Board(rules).replace({cell: "X" for cell in marks if marks[cell] == colour})
+        for colour in (fill, margin)
+    )
+    with _bar() as tell:
+        builds = mk.finder.setup(
+            board,
+            fill,
+            margin,
+            options["patterns"],
+            **_given(options, "hold", "combination"),
+            progress=tell,
+        )
+    deliver(_listing(builds, picture, comment), options)
+
+
+@finder.command(epilog=_POSITION)
+@option.shared
+@option.rows(
+    "--lines", "--line", "-c", least=0, help="The fewest rows that the spin clears.  [default: 2]"
+)
+@option.rows(
+    "--height",
+    "--margin-height",
+    "-m",
+    help="The rows in which pieces may lie.  [default: 2 more than the stack]",
+)
+@option.page
+def spin(**given: Any) -> None:
+    """List the ways to build a spin from some pieces, in any order.
+
+    For example: minokit finder spin X........./XX......../X..X...XXX/XX.X.XXXXX -p ILTZ
+    """
+    board, comment, options = read_question(given)
+    with _bar() as tell:
+        builds = mk.finder.spin(
+            board, options["patterns"], **_given(options, "lines", "height"), progress=tell
+        )
+    deliver(_listing(builds, board, comment), options)
+
+
+def _listing(builds: list[mk.finder.Build], board: mk.Board, comment: str) -> Answer:
+    count, entries = len(builds), list(map(Entry, builds))
+    return Answer(
+        [f"solutions: {count}"], {"solutions": count}, entries, [Page(board)], comment=comment
+    )
+
+
+@finder.command(epilog=_POSITION)
+@option.shared
+@option.hold
+@option.page
+def ren(**given: Any) -> None:
+    """Find a longest combo for one queue.
+
+    For example: minokit finder ren XXXXXX..../XXXXXX..../XXXXXXXXX. -p TIL
+    """
+    board, comment, options = read_question(given)
+    queue, *others = mk.finder.queues(options["patterns"], board.rules)
+    if others:
+        raise click.ClickException(f"ren takes one queue, and the pattern has {len(others) + 1}")
+    with progress("Searching") as bar:
+        moves = combo(board, queue, options["hold"], lambda *_: bar.update())
+    pages = mk.fumen.from_moves(moves.board, moves) if moves else [Page(board)]
+    figures = {
+        "longest": len(moves),
+        "placements": list(map(piece_fields, moves)),
+        "fumen": fumen_of(pages),
+    }
+    table = [
+        ["kind", "x", "y", "rotation"],
+        *([move.kind, move.x, move.y, move.rotation.name] for move in moves),
+    ]
+    summary = (
+        f"pieces that clear in a row: {len(moves)}"
+        + f", which is {len(moves) - 1} ren" * bool(moves)
+    )
+    deliver(Answer([summary], figures, None, pages, table, comment=comment), options)

@@ -1,0 +1,201 @@
+"""An answer of the finder's, in the terminal and as JSON, CSV and HTML."""
+
+import csv
+import io
+import re
+import shutil
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from html import escape
+from itertools import zip_longest
+from typing import Any
+
+import click
+
+import minokit as mk
+from minokit import _files
+from minokit._cli.finder.question import Options
+from minokit._cli.html_page import head, safe
+from minokit._cli.output import FUMEN_LINK, has_colour, note, print_json, progress
+from minokit.draw import _svg, _terminal
+from minokit.draw._figure import Figure
+from minokit.draw._scene import MOST_ITEMS, Scene, inert, scene_of
+from minokit.finder import Build
+from minokit.finder._notebook import share
+from minokit.fumen import Page
+
+_MOST_QUEUES_ON_A_PAGE = 10_000
+_GAP = 3
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A build, with the number of queues that it covers if that is known."""
+
+    build: Build
+    covered: int | None = None
+    comment: str = ""
+
+
+@dataclass(frozen=True)
+class Answer:
+    summary: list[str]
+    figures: dict[str, Any]
+    entries: list[Entry] | None = None
+    # What is drawn if there are no entries.
+    pages: list[Page] = field(default_factory=list)
+    # What the CSV file has in that case, from its heading on.
+    table: Sequence[Sequence[object]] = ()
+    failed: Sequence[str] = ()
+    comment: str = ""
+
+
+def deliver(answer: Answer, options: Options) -> None:
+    """Print `answer`, and write the files that are asked for."""
+    if options["as_json"]:
+        builds = {} if answer.entries is None else {"builds": list(_records(answer))}
+        print_json(answer.figures | builds)
+    else:
+        _print(answer, options["show"], options.get("failed_count", 0))
+    if path := options["csv"]:
+        _files.write(path, _csv(answer).encode("utf-8-sig"))
+    if path := options["html"]:
+        _files.write(path, _html(answer, options["patterns"]).encode())
+
+
+def fumen_of(pages: Sequence[Page]) -> str | None:
+    """Return the fumen of `pages`, or `None` if no fumen can hold them."""
+    try:
+        return mk.fumen.encode(pages)
+    except ValueError:
+        return None
+
+
+def _glued(build: Build) -> str | None:
+    try:
+        return build.to_fumen()
+    except ValueError:
+        return None
+
+
+def _records(answer: Answer) -> Iterator[dict[str, Any]]:
+    with progress("Writing", len(answer.entries or ())) as bar:
+        for entry in answer.entries or ():
+            build, total = entry.build, answer.figures.get("total")
+            counts = (
+                {"covered": entry.covered, "share": entry.covered / total}
+                if total and entry.covered is not None
+                else {}
+            )
+            yield counts | {
+                "pieces": [{"kind": kind, "cells": cells} for kind, cells in build.pieces],
+                "picture": str(build.picture).replace("\n", "/"),
+                "fumen": _glued(build),
+                "comment": entry.comment,
+            }
+            bar.update()
+
+
+def _caption(answer: Answer, number: int, entry: Entry) -> str:
+    if entry.covered is None:
+        return f"{number}. {''.join(kind for kind, _ in entry.build.pieces)}"
+    return f"{number}. {share(entry.covered, answer.figures['total'])} ({entry.covered})"
+
+
+def _print(answer: Answer, most: int, most_failed: int) -> None:
+    entries = (answer.entries or [])[:most]
+    captions = [_caption(answer, number, entry) for number, entry in enumerate(entries, 1)]
+    scenes = [
+        replace(scene_of(entry.build), caption=f"{caption}\n{entry.comment[:20]}")
+        for entry, caption in zip(entries, captions, strict=True)
+    ]
+    pictures = [
+        Page(entry.build.picture, None, caption, lock=False)
+        for entry, caption in zip(entries, captions, strict=True)
+    ]
+    _print_side_by_side(scenes or [scene_of(page) for page in answer.pages[:most]])
+    if most and (count := len(answer.entries or answer.pages)) > most:
+        note(f"the first {most} of {count} are drawn; --show N draws more")
+    for line in answer.summary:
+        click.echo(line)
+    if failed := answer.failed[: None if most_failed < 0 else most_failed]:
+        more = len(answer.failed) - len(failed)
+        click.echo(f"failed: {' '.join(failed)}" + f" and {more} more" * (more > 0))
+    if fumen := fumen_of(pictures or answer.pages):
+        click.echo(FUMEN_LINK + fumen)
+
+
+def _print_side_by_side(scenes: Sequence[Scene]) -> None:
+    if not scenes:
+        return
+    rows, colour = max(scene.rows for scene in scenes), has_colour()
+    blocks = [
+        _terminal.text_of(replace(scene, least_rows=rows), colour=colour).splitlines()
+        for scene in scenes
+    ]
+
+    def length(line: str) -> int:
+        return len(click.unstyle(line))
+
+    width = max(length(line) for block in blocks for line in block) + _GAP
+    across = max((shutil.get_terminal_size().columns + _GAP - 1) // width, 1)
+    for start in range(0, len(blocks), across):
+        for lines in zip_longest(*blocks[start : start + across], fillvalue=""):
+            click.echo("".join(line + " " * (width - length(line)) for line in lines).rstrip())
+        click.echo()
+
+
+def _csv(answer: Answer) -> str:
+    def cell(value: object) -> object:
+        # A spreadsheet would take such a text for a formula.
+        is_formula = isinstance(value, str) and re.match(r"\s*[-=+@＝＋－＠]", value)
+        return "'" * bool(is_formula) + inert(value) if isinstance(value, str) else value
+
+    table = answer.table
+    if answer.entries is not None:
+        names = ["covered", "share"] * ("total" in answer.figures) + [
+            "pieces",
+            "picture",
+            "fumen",
+            "comment",
+        ]
+        records = (
+            record | {"pieces": "".join(piece["kind"] for piece in record["pieces"])}
+            for record in _records(answer)
+        )
+        table = [names, *([record[name] for name in names] for record in records)]
+    csv.writer(text := io.StringIO()).writerows(map(cell, row) for row in table)
+    return text.getvalue()
+
+
+def _figure(scene: Scene, caption: str, fumen: str | None) -> str:
+    link = f' <a href="{escape(FUMEN_LINK + fumen)}">fumen</a>' if fumen else ""
+    return f"<figure>{_svg.text_of(Figure([scene]), 16)}<figcaption>{caption}{link}</figcaption></figure>"
+
+
+def _html(answer: Answer, pattern: str) -> str:
+    title = f"minokit finder {click.get_current_context().info_name}"
+    parts = [head(title), f"<h1>{safe(title)}</h1>"]
+    parts += [f'<p class="faint"><bdi>{safe(answer.comment)}</bdi></p>'] * bool(answer.comment)
+    parts += [
+        f"<p>Pattern: <code>{safe('; '.join(pattern.strip().splitlines())[:1000])}</code></p>"
+    ]
+    parts += [f"<p>{safe(line)}</p>" for line in answer.summary]
+    entries = sorted(enumerate(answer.entries or (), 1), key=lambda pair: -(pair[1].covered or 0))
+    if len(entries) > MOST_ITEMS:
+        words = f"the page has the first {MOST_ITEMS} of {len(entries)} builds; --csv and --json have all"
+        parts.append(f'<p class="wrong">{safe(words.capitalize())}.</p>')
+        note(words)
+    parts.append('<div class="row">')
+    for number, entry in entries[:MOST_ITEMS]:
+        caption = safe(_caption(answer, number, entry))
+        comment = f"<br><bdi>{safe(entry.comment)}</bdi>" * bool(entry.comment)
+        parts.append(_figure(scene_of(entry.build), caption + comment, _glued(entry.build)))
+    for page in () if entries else answer.pages:
+        parts.append(_figure(scene_of(page), "", fumen_of([page])))
+    parts.append("</div>")
+    if answer.failed:
+        more = len(answer.failed) - _MOST_QUEUES_ON_A_PAGE
+        queues = " ".join(answer.failed[:_MOST_QUEUES_ON_A_PAGE]) + f" and {more} more" * (more > 0)
+        parts.append(f"<h2>Failed queues</h2><p><code>{safe(queues)}</code></p>")
+    return "\n".join([*parts, "</html>\n"])

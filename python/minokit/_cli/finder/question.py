@@ -1,0 +1,242 @@
+"""What a command is asked. Its options come from the command line, a fumen's comment and files."""
+
+import os
+import re
+import unicodedata
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+import minokit as mk
+from minokit import _files, _native, _pasted
+from minokit._cli import replays
+from minokit._cli.comment_options import HARMLESS, options_in
+from minokit._cli.inputs import pages_of, position_text
+from minokit._cli.output import note
+from minokit._cli.replays import Selection
+from minokit.finder._build import Build, builds_of, pages_in, with_piece
+from minokit.fumen import Page
+
+# The options that a comment may give.
+_IN_COMMENTS = {
+    "lines",
+    "height",
+    "patterns",
+    "hold",
+    "drop",
+    "kicks",
+    "fill",
+    "margin",
+    "combination",
+}
+
+# The colours that stand for the marks in a typed setup.
+_FILL, _MARGIN = "I", "O"
+_SETUP_MARKS = str.maketrans(
+    {"*": _FILL, ".": _MARGIN, "+": _MARGIN} | dict.fromkeys("IJLOSTZijlostz", "X")
+)
+
+Options = dict[str, Any]
+
+
+class Question(NamedTuple):
+    board: mk.Board
+    comment: str
+    options: Options
+
+
+def read_question(options: Options, *, is_setup: bool = False) -> Question:
+    """Return the board, under the rules that are asked for, with the options completed."""
+    source, *others = _sources(options) or [""]
+    if others:
+        raise click.UsageError(
+            f"give one position, not also {others[0]!r:.60}; quote a pattern, after -p"
+        )
+    named = options["rules"] or ("", mk.Rules())
+    if not source:
+        note("no position is given and there is no field.txt, so the board is empty")
+        page = Page(mk.Board(named[1]))
+    else:
+        name, text = position_text(source)
+        if replays.is_replay(name, text) or _native._is_fumen(text, named[1]):
+            page = pages_of((name, text), options["rules"], options["page"], Selection())[0]
+        else:
+            with replays.reading(
+                name or f"{source[:60]!r} is no file and no fumen, and as a board"
+            ):
+                page = _typed_page(text, named[1], options, is_setup)
+    options = _with_comment(options, page.comment)
+    board = with_piece(page)
+    if page.piece and not page.lock:
+        note(f"the page's {page.piece.kind} does not lock, so it is not part of the board")
+    has_own_rules = board.rules != named[1]
+    rules = _rules(options | {"rules": ("", board.rules)} if has_own_rules else options)
+    return Question(board.replace(rules=rules), page.comment, _completed(options))
+
+
+def read_builds(options: Options) -> tuple[list[tuple[Build, str]], Options]:
+    """Return the builds that are given, each with its fumen's comment, and the options completed."""
+    rules, builds = _rules(options), list[tuple[Build, str]]()
+    if not (sources := _sources(options)):
+        raise click.UsageError("give the builds as fumens, or in field.txt")
+    for source in sources:
+        name, text = position_text(source)
+        for place, part in (
+            _fumens_in(name, text) if _native._is_fumen(text, rules) else [(name, text)]
+        ):
+            with replays.reading(place or f"{part[:40]!r}"):
+                pages = pages_in(part, rules)
+                builds += [(build, pages[0].comment) for build in builds_of(pages)]
+    return builds, _completed(options)
+
+
+def _fumens_in(name: str, text: str) -> list[tuple[str, str]]:
+    """Return each word of a file or an argument that is not in a comment, with where it stands."""
+    return [
+        (name and f"{name}: line {number}", word)
+        for number, line in enumerate(text.splitlines(), 1)
+        for word in re.split(r"(?:^|\s)#(?![\d:])", line, maxsplit=1)[0].replace(" #", "#").split()
+    ]
+
+
+def _usual_file(name: str) -> str | None:
+    """Return the path of one of solution-finder's input files, if it is there."""
+    if path := next(filter(os.path.isfile, [os.path.join("input", name), name]), None):
+        note(f"reading {path}")
+    return path
+
+
+def _sources(options: Options) -> list[str]:
+    sources = [*options["fumens"], *options["positions"]]
+    if path := options["field_path"]:
+        path.stat()
+        sources.append(str(path))
+    return sources or list(filter(None, [_usual_file("field.txt")]))
+
+
+def _typed_page(text: str, rules: mk.Rules, options: Options, is_setup: bool) -> Page:
+    if options["page"] not in (None, 1):
+        raise ValueError(f"the last page is 1, not {options['page']}")
+    lines = [line.partition("#")[0] for line in unicodedata.normalize("NFKC", text).splitlines()]
+    if is_setup and any("*" in line for line in lines):
+        if options["fill"] or options["margin"]:
+            raise ValueError("it marks its areas with * and dots, so leave out --fill and --margin")
+        options.update(fill=_FILL, margin=_MARGIN)
+        rows = [line.strip().replace(" ", "_").translate(_SETUP_MARKS) for line in lines]
+        return _pasted.pages_of("\n".join(rows), rules)[0]
+    rows = [row for line in lines for row in line.strip().split("/") if len(row) == rules.width]
+    if any("_" in row for row in rows) and any("." in row for row in rows):
+        raise ValueError(
+            "a dot is empty here, but filled for solution-finder; write _ or X in its place"
+        )
+    return _pasted.pages_of(text, rules)[0]
+
+
+def _with_comment(options: Options, comment: str) -> Options:
+    """Return `options`, with those that were not given taken from `comment`."""
+    context, has_pattern = (
+        click.get_current_context(),
+        bool(options["patterns"] or options["patterns_path"]),
+    )
+    if comment.startswith("#Q="):
+        return options if has_pattern else options | {"comment_pattern": comment}
+    known = {
+        flag: param
+        for param in context.command.params
+        if param.name in _IN_COMMENTS
+        for flag in param.opts
+    }
+    found, unused = Options(), []
+    for flag, value in options_in(comment):
+        # Where lines are the rows that a spin clears, a leading number is the height of another question.
+        is_known = flag in known and not (
+            context.info_name == "spin" and comment.lstrip()[:1].isdigit() and flag == "--lines"
+        )
+        # A comment comes from a stranger, so it names no file but one of the kick folder's.
+        if (
+            is_known
+            and value
+            and (known[flag].name != "kicks" or re.fullmatch(r"[@+]?[\w-]+", value))
+        ):
+            if options[name := str(known[flag].name)] is None:
+                try:
+                    found[name] = known[flag].type.convert(value, None, None)
+                except click.BadParameter as error:
+                    raise click.ClickException(f"the comment's {flag}: {error.message}") from None
+        elif flag not in HARMLESS:
+            unused.append(f"{flag} {value}".strip())
+    if unused:
+        words = f"the comment's {', '.join(map(repr, unused)):.200} cannot be used"
+        if "patterns" in found and not has_pattern:
+            raise click.ClickException(f"{words}; to go on without that, give the pattern yourself")
+        note(words)
+    return options | {"comment_pattern": found.pop("patterns", None)} | found
+
+
+def _completed(options: Options) -> Options:
+    """Return `options` with the text of the pattern, and with hold and threads settled."""
+    given, path = options["patterns"], options["patterns_path"]
+    if given and path:
+        raise click.UsageError("give the pattern once")
+    if given and os.path.isfile(given) and not re.fullmatch(r"[A-Za-z\d]+", given):
+        given, path = None, given
+    if not (
+        given
+        or path
+        or (given := options.get("comment_pattern"))
+        or (path := _usual_file("patterns.txt"))
+    ):
+        raise click.UsageError("give a pattern with -p, in the fumen's comment or in patterns.txt")
+    if path:
+        with replays.reading(str(path)):
+            # The line end marks it as a file, in which a comment takes all the rest of its line.
+            given = _files.read_text(path) + "\n"
+    hold = options.get("hold") is not False and not options.get("no_hold")
+    threads = options["threads"] if options["threads"] > 0 else os.cpu_count() or 1
+    return options | {"patterns": given, "hold": hold, "threads": threads}
+
+
+def _rules(options: Options) -> mk.Rules:
+    """Return the rules that `--rules`, `--kicks` and `--drop` ask for."""
+    drop, kicks = options["drop"], options["kicks"]
+    if options["rules"] and kicks:
+        raise click.UsageError("give --rules or --kicks, not both")
+    if options["rules"]:
+        rules: mk.Rules = options["rules"][1]
+    else:
+        rules, drop = _kicks(kicks or "srs"), drop or "soft"
+    if drop is None:
+        return rules
+    if drop == "180" and rules.half_turn == "none":
+        raise click.UsageError("--drop 180 needs kicks that have 180° turns, such as -K @jstris180")
+    moves = "all" if drop in ("soft", "180") else "hard-drop"
+    kinds = {
+        kind: {**entry, "moves": moves} for kind, entry in rules.kinds.items() if "moves" in entry
+    }
+    if drop == "t-softdrop":
+        kinds["T"] = {**rules.kinds.get("T", {}), "moves": "all"}
+    return rules.replace(
+        moves=moves, kinds=kinds, half_turn=rules.half_turn if drop == "180" else "none"
+    )
+
+
+def _kicks(name: str) -> mk.Rules:
+    bare = name.lstrip("@+")
+    paths = (
+        [Path("kicks", f"{bare}.properties")]
+        if bare != name
+        else [Path(name), Path(f"{name}.properties")]
+    )
+    built_in = {"srs": "none", "default": "none", "jstris180": "jstris"}
+    path = next(
+        (path for path in paths if path.suffix.lower() == ".properties" and path.is_file()), None
+    )
+    if bare.lower() in built_in and not path:
+        return mk.Rules(spin="t-spins", half_turn=built_in[bare.lower()])
+    if not path:
+        raise click.BadParameter(
+            f"there is no kick file {str(paths[0])!r:.200} that ends in .properties",
+            param_hint="'--kicks'",
+        )
+    return mk.Rules.load(path)

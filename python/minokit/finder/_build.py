@@ -1,0 +1,177 @@
+"""Builds, and the fumens and pictures in which people share them."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from minokit import _native, _pasted
+from minokit._checks import instance
+from minokit._errors import IllegalMoveError, ParseError
+from minokit._native import Board, Page, Piece, Rules
+
+Cells = tuple[tuple[int, int], ...]
+Pieces = tuple[tuple[str, Cells], ...]
+
+# What follows a fumen if it is meant as a page range, and what is one.
+_SUFFIX = re.compile(r"""#\s?([-\d:][^\s#>)"'`]*)""")
+_RANGE = re.compile(r"(\d{0,9})(?::(\d{0,9}|-1))?")
+
+
+@dataclass(frozen=True, init=False, eq=False, slots=True)
+class Build:
+    """A board, and pieces that are drawn on it with no row ever removed.
+
+    A piece is a kind and its (x, y) cells. Rows that clear before it may split it. Builds are equal
+    if they have the same pieces on the same board, in whatever order.
+
+    >>> build = mk.finder.Build.from_fumen("v115@vhBRQJUGJ")
+    >>> build.pieces[0]
+    ('I', ((3, 0), (4, 0), (5, 0), (6, 0)))
+    >>> print(build.mirror().picture)
+    ....SS....
+    ...SS.....
+    ...IIII...
+    """
+
+    board: Board
+    """The board before any of the pieces."""
+    pieces: Pieces
+    """The kind and the sorted cells of each piece. A search gives them in an order of play."""
+
+    def __init__(
+        self, board: Board, pieces: Iterable[tuple[str, Iterable[tuple[int, int]]]]
+    ) -> None:
+        checked = _native._checked_build(instance("board", board, Board), pieces)
+        object.__setattr__(self, "board", board)
+        object.__setattr__(self, "pieces", checked)
+
+    @staticmethod
+    def from_fumen(text: str, rules: Rules | str = "guideline") -> "Build":
+        """Read a glued fumen, which has a page for each piece. `#2:5` after it takes those pages.
+
+        A coloured picture is read too, if it can be cut into pieces in only one way.
+        """
+        build, *others = builds_of(selected(_native._decode(text, rules), text))
+        if others:
+            raise ValueError(
+                f"the fumen is a picture of {len(others) + 1} different builds; "
+                "Build.from_picture gives them all"
+            )
+        return build
+
+    @staticmethod
+    def from_picture(picture: Board | str, rules: Rules | str | None = None) -> "list[Build]":
+        """Return every way to cut the coloured cells of a picture into pieces. Garbage is the board.
+
+        `picture` is a board, a fumen of one page, or typed rows. `rules` default to the board's own,
+        and for a text to `guideline`. `cover(builds, pattern).any` counts the queues that can make
+        the picture in any way.
+
+        >>> len(mk.finder.Build.from_picture("IIII....../IIII....../IIII....../IIII......"))
+        2
+        """
+        if isinstance(picture, Board):
+            return _cuts(picture if rules is None else picture.replace(rules=Rules(rules)))
+        if not isinstance(picture, str):
+            raise TypeError(f"picture must be a Board or a str, not {type(picture).__name__}")
+        page, *others = pages_in(picture, Rules("guideline" if rules is None else rules))
+        if others:
+            raise ValueError(
+                f"a picture has one page, not {len(others) + 1}; put #1:1 after the fumen for its "
+                "first, or read a glued fumen with Build.from_fumen"
+            )
+        return _cuts(with_piece(page))
+
+    def to_fumen(self) -> str:
+        """Return a glued fumen, whose pages are in an order of play if there is one."""
+        pages, _ = _native._build_pages(self.board, self.pieces)
+        has_same_start = pages and pages[0].board == self.board
+        return _native._encode(pages if has_same_start else [Page(self.board), *pages])
+
+    def mirror(self) -> "Build":
+        """Return the reflection, in which J and L change places, as do S and Z."""
+        return Build(self.board.mirror(), _native._mirrored_build(self.board, self.pieces))
+
+    def placements(self) -> list[Piece]:
+        """Return the pieces as they lock in turn, each with its best spin.
+
+        The board's own full rows are taken to have cleared. If the pieces can be played in no order,
+        this raises `IllegalMoveError`.
+        """
+        pages, can_be_played = _native._build_pages(self.board, self.pieces)
+        if not can_be_played:
+            raise IllegalMoveError("the build's pieces cannot be played in any order")
+        return [page.piece for page in pages if page.piece]
+
+    @property
+    def picture(self) -> Board:
+        """The board as garbage, with the pieces drawn on it in their colours."""
+        grey = Board.from_rows(self.board.rows, self.board.rules)
+        return grey.replace({cell: kind for kind, cells in self.pieces for cell in cells})
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Build) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Build, (self.board, self.pieces)
+
+    def _identity(self) -> tuple[Board, frozenset[tuple[str, Cells]]]:
+        return self.board, frozenset(self.pieces)
+
+    def _repr_svg_(self) -> str:
+        from minokit.draw import svg
+
+        return str(svg(self))
+
+
+def trusted(board: Board, found: Iterable[Pieces]) -> list[Build]:
+    """Return a build for each of the sets of pieces that a search `found`, with no check."""
+    builds = []
+    for pieces in found:
+        builds.append(build := object.__new__(Build))
+        object.__setattr__(build, "board", board)
+        object.__setattr__(build, "pieces", pieces)
+    return builds
+
+
+def with_piece(page: Page) -> Board:
+    """Return the board of `page`, with its piece if that locks. No row is cleared."""
+    if not (page.piece and page.lock):
+        return page.board
+    return page.board.replace(dict.fromkeys(page.piece.cells, page.piece.kind))
+
+
+def pages_in(text: str, rules: Rules) -> list[Page]:
+    """Return the pages of a fumen that its range selects, or the one page of typed rows."""
+    pages = _pasted.pages_of(text, rules)
+    return selected(pages, text) if _native._is_fumen(text, rules) else pages
+
+
+def selected(pages: list[Page], text: str) -> list[Page]:
+    """Return those of a fumen's `pages` that a range in its `text` selects."""
+    if not (suffix := _SUFFIX.search(text, max(text.find("@"), 0))):
+        return pages
+    if not (numbers := _RANGE.fullmatch(suffix[1].rstrip(".,;"))):
+        raise ParseError(f"{suffix[0][:40]!r} is not a page range such as #2:5, #:3 or #3")
+    first = int(numbers[1] or 1)
+    last = len(pages) if numbers[2] in (None, "", "-1") else int(numbers[2])
+    if not 1 <= first <= last <= len(pages):
+        raise ParseError(
+            f"the range {suffix[0]} does not run forward within pages 1 to {len(pages)}"
+        )
+    return pages[first - 1 : last]
+
+
+def builds_of(pages: list[Page]) -> list[Build]:
+    """Return the one build of glued `pages`, or else every build of each of their pictures."""
+    if moves := [page.piece for page in pages if page.piece and page.lock]:
+        return trusted(pages[0].board, [_native._build_of_moves(pages[0].board, moves)])
+    return [build for page in pages for build in _cuts(page.board)]
+
+
+def _cuts(picture: Board) -> list[Build]:
+    return trusted(*_native._cuts(picture))

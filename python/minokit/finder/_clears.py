@@ -1,0 +1,168 @@
+"""Perfect clears: which queues have one, and the solutions."""
+
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from minokit import _native
+from minokit._checks import integer, number
+from minokit._native import Board
+from minokit.finder import _set_cover
+from minokit.finder._arguments import Progress, asked, running
+from minokit.finder._build import Build, trusted
+from minokit.finder._notebook import Builds, share, sheet
+from minokit.finder._queues import listed
+
+
+@dataclass(frozen=True)
+class Percent:
+    """The answer of `percent`."""
+
+    solved: int
+    """The number of queues that have a perfect clear."""
+    total: int
+    """The number of different queues, once each is cut to the pieces that matter."""
+    _failed: str | None = field(repr=False)
+    _board: Board = field(repr=False)
+
+    @cached_property
+    def failed(self) -> list[str]:
+        """The other queues, as they were cut. More than five million raise `ValueError`."""
+        return listed(self._failed, self.total - self.solved)
+
+    def __str__(self) -> str:
+        return f"{self.solved} of {self.total} queues, {share(self.solved, self.total)}"
+
+    def _repr_svg_(self) -> str:
+        return sheet(str(self), [self._board])
+
+
+class Minimal(list[Build]):
+    """The answer of `Paths.minimal`: a list of solutions that together cover every solved queue."""
+
+    at_least: int
+    """No such list is shorter than this."""
+
+    def __init__(self, builds: Iterable[Build], at_least: int) -> None:
+        super().__init__(builds)
+        self.at_least = at_least
+
+    @property
+    def is_proven(self) -> bool:
+        """Whether no shorter list exists."""
+        return len(self) <= self.at_least
+
+    def _repr_svg_(self) -> str | None:
+        doubt = f", not proven fewest (at least {self.at_least})" * (not self.is_proven)
+        return sheet(f"solutions to learn: {len(self)}{doubt}", self) if self else None
+
+
+@dataclass(frozen=True)
+class Paths(Percent):
+    """The answer of `path`."""
+
+    solutions: list[Build] = field(repr=False)
+    """The builds that fill the rows and cover a queue, from the one that covers most."""
+    covered: list[int] = field(repr=False)
+    """The number of queues that each of those covers."""
+    saves: dict[str, int]
+    """For each kind, the queues that can be solved with it left over. Empty if none ever is."""
+    _pattern: str = field(repr=False)
+    _lines: int = field(repr=False)
+    _hold: bool = field(repr=False)
+
+    def undominated(self, *, threads: int = 1, progress: Progress | None = None) -> list[Build]:
+        """Return the solutions whose queues are not all among another's.
+
+        Of those with the same queues, the first is kept. solution-finder calls these minimal.
+        """
+        return Builds(self._choices(False, threads, progress)[0])
+
+    def minimal(
+        self, *, seconds: float = 30, threads: int = 1, progress: Progress | None = None
+    ) -> Minimal:
+        """Return the fewest solutions that cover every solved queue. It needs `minokit[finder]`.
+
+        If that is not settled within about so many `seconds`, it returns the shortest list that it
+        has found, whose `is_proven` is false, and gives a `RuntimeWarning`.
+        """
+        limit, (_, tell) = number("seconds", seconds, 0, 1e9), running(threads, progress)
+        _set_cover.check_installed()
+        builds, greedy, demands = self._choices(
+            True, threads, progress and (lambda _, steps: progress(0, steps))
+        )
+        chosen, at_least = _set_cover.fewest(demands, greedy, limit, tell)
+        found = Minimal((builds[index] for index in sorted(chosen)), at_least)
+        if not found.is_proven:
+            words = (
+                f"{len(found)} solutions are not proven fewest, and at least {at_least} are needed"
+            )
+            warnings.warn(f"{words}; give it more seconds", RuntimeWarning, stacklevel=2)
+        return found
+
+    def _choices(
+        self, wants_problem: bool, threads: int, progress: Progress | None
+    ) -> tuple[list[Build], list[int], str]:
+        question, pieces = (
+            (self._board, self._pattern, self._hold),
+            [build.pieces for build in self.solutions],
+        )
+        kept, greedy, demands = _native._choices(
+            question, self._lines, pieces, wants_problem, running(threads, progress)
+        )
+        return [self.solutions[index] for index in kept], greedy, demands
+
+    def _repr_svg_(self) -> str:
+        shares = (share(count, self.total) for count in self.covered)
+        heading = f"{self}; solutions: {len(self.solutions)}"
+        return sheet(heading, self.solutions, shares) if self.solutions else super()._repr_svg_()
+
+
+def percent(
+    board: Board,
+    pattern: str,
+    *,
+    lines: int = 4,
+    hold: bool = True,
+    threads: int = 1,
+    progress: Progress | None = None,
+) -> Percent:
+    """Return which queues of `pattern` can fill exactly the lowest `lines` rows of `board`.
+
+    Too few pieces, cells above those rows, and an area that the pieces cannot add up to each raise
+    `ValueError`.
+
+    >>> rate = mk.finder.percent(mk.Board.from_text("XXXXXX..../XXXXXX...."), "L,*p2", lines=2)
+    >>> rate.solved, rate.total, rate.failed[:2]
+    (12, 42, ['LIJ', 'LIO'])
+    """
+    rate = _native._percent(
+        asked(board, pattern, hold), integer("lines", lines, 1, 64), running(threads, progress)
+    )
+    return Percent(*rate, board)
+
+
+def path(
+    board: Board,
+    pattern: str,
+    *,
+    lines: int = 4,
+    hold: bool = True,
+    threads: int = 1,
+    progress: Progress | None = None,
+) -> Paths:
+    """Return what `percent` does, with every solution and the queues that it covers.
+
+    >>> paths = mk.finder.path(mk.Board.from_text("XXXXXX..../XXXXXX...."), "L,*p2", lines=2)
+    >>> print(paths.solutions[0].picture)
+    XXXXXXLLLL
+    XXXXXXLLLL
+    """
+    lines = integer("lines", lines, 1, 64)
+    rate, found, covered, saves = _native._path(
+        asked(board, pattern, hold), lines, running(threads, progress)
+    )
+    return Paths(
+        *rate, board, Builds(trusted(board, found)), covered, dict(saves), pattern, lines, hold
+    )

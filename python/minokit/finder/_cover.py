@@ -1,0 +1,72 @@
+"""How often builds can be played."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import islice
+
+from minokit import _native
+from minokit._checks import instance
+from minokit.finder._arguments import Progress, running
+from minokit.finder._build import Build
+from minokit.finder._notebook import share, sheet
+
+MOST_BUILDS = 200_000
+
+# solution-finder's names for two of the modes.
+_SYNONYMS = {"tetris": "quad", "tetris-end": "quad-end"}
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """The answer of `cover`."""
+
+    total: int
+    """The number of different queues."""
+    covered: list[int]
+    """The number that each build covers."""
+    any: int
+    """The number that at least one build covers."""
+    all: int
+    """The number that every build covers."""
+    _builds: list[Build] = field(repr=False)
+
+    def __str__(self) -> str:
+        either, both = share(self.any, self.total), share(self.all, self.total)
+        return f"any build: {self.any} of {self.total} queues, {either}; all: {self.all}, {both}"
+
+    def _repr_svg_(self) -> str:
+        return sheet(str(self), self._builds, (share(count, self.total) for count in self.covered))
+
+
+def cover(
+    builds: Build | Iterable[Build],
+    pattern: str,
+    *,
+    hold: bool = True,
+    mode: str = "normal",
+    threads: int = 1,
+    progress: Progress | None = None,
+) -> Coverage:
+    """Return how many queues of `pattern` can play all the pieces of each build.
+
+    `mode` is what must happen meanwhile: `normal` (nothing more), `quad`, `quad-end`, `tsm`, `tss`,
+    `tsd`, `tst` or `b2b`.
+
+    >>> build = mk.finder.Build.from_fumen("v115@vhFRQJUGJKJJvMJTNJGBJ")
+    >>> mk.finder.cover([build], "*!").covered
+    [1680]
+    """
+    if isinstance(builds, str) or not isinstance(builds, Build | Iterable):
+        raise TypeError(f"builds must be an iterable of Build, not {type(builds).__name__}")
+    given = [builds] if isinstance(builds, Build) else islice(builds, MOST_BUILDS + 1)
+    checked = [instance("each of builds", build, Build) for build in given]
+    if len(checked) > MOST_BUILDS:
+        raise ValueError(f"builds must end within {MOST_BUILDS} items")
+    counts = _native._cover(
+        [(build.board, build.pieces) for build in checked],
+        instance("pattern", pattern, str),
+        hold,
+        _SYNONYMS.get(instance("mode", mode, str).lower(), mode),
+        running(threads, progress),
+    )
+    return Coverage(*counts, checked)

@@ -1,0 +1,107 @@
+//! What it takes to choose the fewest solutions that cover every queue.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashSet;
+
+use super::build::Build;
+use super::cover::coverage;
+use super::effort::Effort;
+use super::orders::Mode;
+use super::{Question, refusal};
+use crate::cancel::Cancel;
+use crate::error::Result;
+use crate::geometry::bits;
+
+/// The most entries that all of [`Choices::demands`] may have.
+const MAX_ENTRIES: usize = 10_000_000;
+
+/// The solutions that are worth choosing from. Each covers some set of queues, and no solution covers
+/// all of those and more.
+#[derive(Debug, Default)]
+pub struct Choices {
+    /// Their places among all solutions. Of those with the same queues, the first is kept.
+    pub solutions: Vec<usize>,
+    sets: Vec<Vec<u64>>,
+}
+
+impl Question<'_> {
+    /// Those among the `solutions` that [`Question::path`] gave for `lines`.
+    pub fn choices(
+        self,
+        lines: usize,
+        solutions: Vec<Build>,
+        effort: &mut Effort<'_, '_>,
+    ) -> Result<Choices> {
+        let (pattern, mut choices) = (self.queues_to_fill(lines)?, Choices::default());
+        let builds: Vec<_> = solutions.into_iter().map(|build| (self.board, build)).collect();
+        if builds.is_empty() {
+            return Ok(choices);
+        }
+        let sets = coverage(&builds, (&pattern, self.hold), (Mode::Normal, true), effort)?.sets;
+        let mut sets: Vec<_> = sets.into_iter().enumerate().collect();
+        sets.sort_by_cached_key(|(_, set)| Reverse(set.count()));
+        for (index, set) in sets.into_iter().map(|(index, set)| (index, set.into_words())) {
+            effort.cancel.check()?;
+            let first = set.iter().position(|&word| word != 0).unwrap_or(0);
+            let has_all = |other: &Vec<u64>| {
+                set[first..].iter().zip(&other[first..]).all(|(own, other)| own & !other == 0)
+            };
+            if !choices.sets.iter().any(has_all) {
+                choices.solutions.push(index);
+                choices.sets.push(set);
+            }
+        }
+        Ok(choices)
+    }
+}
+
+impl Choices {
+    /// For each solved queue, the numbers of the choices that cover it. No list comes twice.
+    pub fn demands(&self, cancel: &mut Cancel<'_>) -> Result<Vec<Vec<u32>>> {
+        let (mut demands, mut entries) = (FxHashSet::default(), 0);
+        for word in 0..self.sets.first().map_or(0, Vec::len) {
+            cancel.check()?;
+            let mut lists = vec![Vec::new(); 64];
+            for (number, set) in (0..).zip(&self.sets) {
+                bits(set[word]).for_each(|bit| lists[bit as usize].push(number));
+            }
+            for list in lists.into_iter().filter(|list| !list.is_empty()) {
+                let size = list.len() + 16;
+                entries += if demands.insert(list) { size } else { 0 };
+            }
+            if entries > MAX_ENTRIES {
+                return Err(refusal("there are too many solutions and queues to choose the fewest; name more of the queue".into()));
+            }
+        }
+        Ok(demands.into_iter().collect())
+    }
+
+    /// The numbers of choices that cover every solved queue. Each covers the most that those before it leave.
+    pub fn greedy(&self, cancel: &mut Cancel<'_>) -> Result<Vec<usize>> {
+        let (mut covered, mut chosen) =
+            (vec![0; self.sets.first().map_or(0, Vec::len)], Vec::new());
+        // A choice's gain only falls, so the one that it last had is a bound.
+        let mut bounds: BinaryHeap<_> =
+            (0..self.sets.len()).map(|number| (u32::MAX, Reverse(number))).collect();
+        while let Some((bound, Reverse(number))) = bounds.pop() {
+            cancel.tick()?;
+            let set = &self.sets[number];
+            match set
+                .iter()
+                .zip(&covered)
+                .map(|(own, covered): (_, &u64)| (own & !covered).count_ones())
+                .sum()
+            {
+                0 => {}
+                gain if gain < bound => bounds.push((gain, Reverse(number))),
+                _ => {
+                    covered.iter_mut().zip(set).for_each(|(covered, own)| *covered |= own);
+                    chosen.push(number);
+                }
+            }
+        }
+        Ok(chosen)
+    }
+}

@@ -1,0 +1,253 @@
+//! The orders in which the parts of one build can be played.
+
+use rustc_hash::FxHashMap;
+
+use super::collections::{Collection, Collections};
+use super::frame::{Cells, Frame, Part, Stage};
+use super::queues::{Block, NONE, Queues, either};
+use super::refusal;
+use crate::cancel::Cancel;
+use crate::error::Result;
+use crate::geometry::{bits, low_bits};
+use crate::named::named;
+use crate::rules::{KindId, Spin};
+
+/// The most sets of played pieces that one build may have, and the most moves that are remembered.
+const MAX_STEPS: usize = 200_000;
+const MAX_KNOWN: usize = 7 << 15;
+
+named! {
+    /// What must happen while a build is played.
+    Mode, "mode" {
+        /// Nothing more.
+        #[default]
+        Normal = "normal",
+        /// Some piece clears four rows.
+        Quad = "quad",
+        /// The last one does.
+        QuadEnd = "quad-end",
+        /// A T clears a row with a spin, which may be a mini.
+        Tsm = "tsm",
+        /// A T clears at least one row with a full spin.
+        Tss = "tss",
+        /// At least two.
+        Tsd = "tsd",
+        /// At least three.
+        Tst = "tst",
+        /// Every clear is of four rows or a spin.
+        B2b = "b2b",
+    }
+}
+
+/// What must happen while a build is played: a [`Mode`], or a last piece that spins and clears so many rows.
+#[derive(Clone, Copy)]
+pub(super) enum Demand {
+    Mode(Mode),
+    EndsInSpin(u32),
+}
+
+/// Some of the build's parts, played.
+#[derive(Clone, Copy)]
+struct Step {
+    stage: Stage,
+    /// Their indices in the build, as bits.
+    played: u64,
+    collection: Collection,
+    /// Whether the demand would be met if nothing else were to be played.
+    is_met: bool,
+    /// Whether the build can be finished from here.
+    is_live: bool,
+}
+
+/// The playing of the part with this `index` in the build.
+#[derive(Clone, Copy)]
+struct Move {
+    from: u32,
+    to: u32,
+    index: u8,
+}
+
+/// The orders of the last build that it was given, and what it has learnt of moves.
+pub(super) struct Orders<'a> {
+    frame: &'a Frame,
+    parts: &'a [Part],
+    collections: &'a Collections,
+    demand: Demand,
+    t: Option<KindId>,
+    /// Each comes after all that lead to it. The last has the whole build, if there is an order.
+    steps: Vec<Step>,
+    moves: Vec<Move>,
+    step_numbers: FxHashMap<u64, u32>,
+    known: FxHashMap<(Cells, u32), Option<Spin>>,
+    /// For each step, the queues of one block that reach it.
+    reaching: Vec<Block>,
+}
+
+impl<'a> Orders<'a> {
+    pub fn new(
+        frame: &'a Frame,
+        parts: &'a [Part],
+        collections: &'a Collections,
+        demand: Demand,
+    ) -> Self {
+        let (steps, moves, step_numbers, known, reaching) = Default::default();
+        let t = frame.rules.kind_named("T").ok();
+        Self { frame, parts, collections, demand, t, steps, moves, step_numbers, known, reaching }
+    }
+
+    /// Whether the part with this `number` can be played at a `stage` that it does not overlap.
+    #[inline]
+    pub fn can_play(&mut self, stage: Stage, number: u32) -> bool {
+        let (frame, part) = (self.frame, &self.parts[number as usize]);
+        frame.is_at_rest(stage, part)
+            && (frame.is_open_drop(stage, part) || self.spin(stage, number).is_some())
+    }
+
+    /// [`Frame::best_spin`], remembered.
+    pub fn spin(&mut self, stage: Stage, number: u32) -> Option<Spin> {
+        if self.known.len() >= MAX_KNOWN {
+            self.known.clear();
+        }
+        let (frame, part) = (self.frame, &self.parts[number as usize]);
+        *self.known.entry((stage.cells, number)).or_insert_with(|| frame.best_spin(stage, part))
+    }
+
+    /// Finds the orders of the parts with the numbers in `build`, in which each collection on the way
+    /// is one that `allows` accepts. Returns whether there is one.
+    pub fn find(
+        &mut self,
+        build: &[u32],
+        mut allows: impl FnMut(Collection) -> bool,
+        cancel: &mut Cancel<'_>,
+    ) -> Result<bool> {
+        let (all, is_met) = (
+            low_bits(build.len() as u32),
+            matches!(self.demand, Demand::Mode(Mode::Normal | Mode::B2b)),
+        );
+        self.steps.clear();
+        self.moves.clear();
+        self.step_numbers.clear();
+        self.steps.push(Step {
+            stage: self.frame.start(),
+            played: 0,
+            collection: 0,
+            is_met,
+            is_live: false,
+        });
+        let mut from = 0;
+        while let Some(&step) = self.steps.get(from) {
+            for index in bits(all & !step.played) {
+                let (number, played) = (build[index as usize], step.played | 1 << index);
+                let part = &self.parts[number as usize];
+                if part.skipped & !step.stage.full != 0 {
+                    continue;
+                }
+                let Some(collection) = self.collections.with(step.collection, part.kind) else {
+                    continue;
+                };
+                if !allows(collection) || !self.can_play(step.stage, number) {
+                    continue;
+                }
+                let Some(is_met) =
+                    self.judge(step, number).filter(|&is_met| is_met || played != all)
+                else {
+                    continue;
+                };
+                let next = self.steps.len() as u32;
+                let to = *self.step_numbers.entry(played << 1 | u64::from(is_met)).or_insert(next);
+                if to == next {
+                    let stage = self.frame.after(step.stage, part);
+                    self.steps.push(Step { stage, played, collection, is_met, is_live: false });
+                }
+                self.moves.push(Move { from: from as u32, to, index: index as u8 });
+            }
+            from += 1;
+            if from % 64 == 1 {
+                cancel.tick()?;
+            }
+            if self.steps.len() > MAX_STEPS {
+                let count = build.len();
+                return Err(refusal(format!(
+                    "a build of {count} pieces can be played in too many orders; split it up"
+                )));
+            }
+        }
+        let last = self.steps.last_mut().expect("there is a first");
+        last.is_live = last.played == all && last.is_met;
+        if !last.is_live {
+            return Ok(false);
+        }
+        for &Move { from, to, .. } in self.moves.iter().rev() {
+            self.steps[from as usize].is_live |= self.steps[to as usize].is_live;
+        }
+        self.moves.retain(|step| self.steps[step.to as usize].is_live);
+        Ok(true)
+    }
+
+    /// Whether the demand is met once a part follows `step`; `None` if it never can be.
+    #[inline]
+    fn judge(&mut self, step: Step, number: u32) -> Option<bool> {
+        if matches!(self.demand, Demand::Mode(Mode::Normal)) {
+            return Some(true);
+        }
+        let (part, demand) = (&self.parts[number as usize], self.demand);
+        let lines = (self.frame.after(step.stage, part).full & !step.stage.full).count_ones();
+        let is_t = Some(part.kind) == self.t;
+        let mut spins = |least| self.spin(step.stage, number) >= Some(least);
+        Some(match demand {
+            Demand::EndsInSpin(least) => lines >= least && spins(Spin::Mini),
+            Demand::Mode(Mode::Normal) => true,
+            Demand::Mode(Mode::Quad) => step.is_met || lines >= 4,
+            Demand::Mode(Mode::QuadEnd) => lines >= 4,
+            Demand::Mode(Mode::Tsm) => step.is_met || is_t && lines >= 1 && spins(Spin::Mini),
+            Demand::Mode(Mode::Tss) => step.is_met || is_t && lines >= 1 && spins(Spin::Full),
+            Demand::Mode(Mode::Tsd) => step.is_met || is_t && lines >= 2 && spins(Spin::Full),
+            Demand::Mode(Mode::Tst) => step.is_met || is_t && lines >= 3 && spins(Spin::Full),
+            Demand::Mode(Mode::B2b) => {
+                (!(1..4).contains(&lines) || spins(Spin::Mini)).then_some(true)?
+            }
+        })
+    }
+
+    /// After a search that found no order: each stage that it reached, with the parts played by then.
+    pub fn stages(&self) -> Vec<(Stage, u64)> {
+        self.steps.iter().map(|step| (step.stage, step.played)).collect()
+    }
+
+    /// After a search that found an order: the parts of its `build` in one. The earlier of two is preferred.
+    pub fn one_order(&self, build: &[u32]) -> Vec<u32> {
+        let mut at = 0;
+        let on_the_way = self.moves.iter().filter(|step| {
+            let is_next = step.from == at;
+            at = if is_next { step.to } else { at };
+            is_next
+        });
+        on_the_way.map(|step| build[usize::from(step.index)]).collect()
+    }
+
+    /// Likewise, the collection of the whole build.
+    pub fn collection(&self) -> Collection {
+        self.steps.last().map_or(0, |step| step.collection)
+    }
+
+    /// Likewise, those of `some` queues of the block with this `index` that can play one of the orders.
+    pub fn covered(&mut self, queues: &Queues<'_>, index: usize, some: Block) -> Block {
+        let some = queues.allowing(index, some, self.collection());
+        if some == NONE {
+            return NONE;
+        }
+        self.reaching.clear();
+        self.reaching.resize(self.steps.len(), NONE);
+        let (mut at, mut there) = (0, some);
+        self.reaching[0] = some;
+        for &Move { from, to, .. } in &self.moves {
+            if from != at {
+                let collection = self.steps[from as usize].collection;
+                (at, there) =
+                    (from, queues.allowing(index, self.reaching[from as usize], collection));
+            }
+            self.reaching[to as usize] = either(self.reaching[to as usize], there);
+        }
+        self.reaching[self.steps.len() - 1]
+    }
+}

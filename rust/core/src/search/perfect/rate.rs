@@ -1,0 +1,83 @@
+//! How many queues have a perfect clear.
+
+use std::sync::Arc;
+
+use super::area::MAX_CELLS;
+use super::moves::Ending;
+use super::solver::{Goal, QueueGroup, Queues, Solver};
+use super::{CAPACITY, Puzzle};
+use crate::board::Field;
+use crate::error::{ErrorKind, Result};
+use crate::geometry::bits;
+use crate::pool::cores;
+use crate::rules::Rules;
+use crate::search::Pattern;
+use crate::search::finder::{self, Effort, QueueSet, Stretch};
+
+/// For fewer queues than this, a search of moves is done before the tilings are.
+const MANY_QUEUES: u64 = 16;
+
+impl Puzzle<'_> {
+    /// The number of queues of `pattern` that have a solution. The `rules` are those of its field.
+    pub fn rate(
+        self,
+        rules: &Arc<Rules>,
+        pattern: &Pattern,
+        effort: &mut Effort<'_, '_>,
+    ) -> Result<u64> {
+        let (all_rows, grid) =
+            (self.scope(pattern.places.iter().map(Vec::as_slice))?.rows, self.field.grid);
+        let (solved, queues) = (QueueSet::new(pattern), (pattern, self.holds()));
+        for (index, &rows) in all_rows.iter().enumerate() {
+            // The finder knows nothing of topping out, and clears the board's full rows at once.
+            let is_plain = pattern.total() >= MANY_QUEUES
+                && grid.full_rows() == 0
+                && finder::has_headroom(rules, rows)
+                && rows as u32 <= rules.options().visible_rows.get();
+            let stretch = Stretch::WHOLE.part(index, all_rows.len());
+            if !(is_plain && finder::solve((rules, grid, rows), queues, &solved, stretch, effort)?)
+            {
+                solve_by_moves(
+                    (self.field, rows, Ending::FirstClear),
+                    queues,
+                    &solved,
+                    stretch,
+                    effort,
+                )?;
+            }
+        }
+        Ok(solved.count())
+    }
+}
+
+/// Adds to `solved` the queues of `pattern` that can clear some rows of a field, by trying their moves.
+pub(in crate::search) fn solve_by_moves(
+    area @ (field, rows, _): (Field<'_>, usize, Ending),
+    (pattern, hold): (&Pattern, bool),
+    solved: &QueueSet,
+    stretch: Stretch,
+    effort: &mut Effort<'_, '_>,
+) -> Result<()> {
+    if rows * field.grid.width() > MAX_CELLS {
+        let message = format!("{rows} rows are too many to search here; place some pieces first");
+        return Err(ErrorKind::Invalid.because(message));
+    }
+    let scope =
+        Puzzle { field, lines: rows, hold }.scope(pattern.places.iter().map(Vec::as_slice))?;
+    let size = u64::from(Queues::BITS);
+    let groups = pattern.total().div_ceil(size) as usize;
+    let capacity = CAPACITY >> effort.threads.min(cores()).min(groups).next_power_of_two().ilog2();
+    let solver = || Solver::new(area, hold, &scope.kinds, capacity);
+    let solvers = effort.share((groups, stretch), solver, |solver, group, cancel| {
+        let numbers = (group as u64 * size..pattern.total()).take(size as usize);
+        let numbers: Vec<_> = numbers.filter(|&number| !solved.contains(number)).collect();
+        let group =
+            QueueGroup::new(numbers.iter().map(|&number| pattern.queue(number, scope.length)));
+        let all = !Queues::MAX.unbounded_shl(numbers.len() as u32);
+        let done = all & !solver.solve(&group, all, &mut Goal::Solvable, cancel)?;
+        let places = bits(done as u64).chain(bits((done >> 64) as u64).map(|bit| bit + 64));
+        places.for_each(|place| solved.insert(numbers[place as usize]));
+        Ok(())
+    });
+    solvers.map(drop)
+}

@@ -1,0 +1,249 @@
+"""Every analysis equals a search of all moves, on small random cases under many rules."""
+
+import os
+import re
+from collections import Counter
+from random import Random
+
+import pytest
+
+import minokit as mk
+from brute_force import Player, area, can_play, cells_of, fewest_sets, longest_combo, meets, spins
+from minokit import finder
+
+RULES = {
+    "ultrastack": mk.Rules("ultrastack", width=6),
+    "ars": mk.Rules(rotation="ars", width=6),
+    "narrow": mk.Rules(width=4),
+    "tetrio": mk.Rules("tetrio", width=5),
+    "simple": mk.Rules(rotation="simple", spin="immobile", width=5),
+    "hard-drop": mk.Rules(width=5, moves="hard-drop", kinds={"T": {"moves": "all"}}),
+    "20g": mk.Rules("ultrastack", width=5, moves="20g"),
+    "standard": mk.Rules("tetrio-s1"),
+}
+CASES = 300 if os.environ.get("HYPOTHESIS_PROFILE") == "deep" else 12
+under_each = pytest.mark.parametrize("rules", RULES.values(), ids=RULES)
+
+
+def cases():
+    return map(Random, range(CASES))
+
+
+def split(queue):
+    return re.findall(r"[A-Z]\d*", queue)
+
+
+def board_of(rules, cells):
+    return mk.Board(rules).replace(dict.fromkeys(cells, "X"))
+
+
+def dug_board(random, rules, rows, pieces):
+    """Return full rows from which pieces, some of them split, have been taken; and their kinds."""
+    cells, kinds = {(x, y) for x in range(rules.width) for y in range(rows)}, []
+    for _ in range(300):
+        kind = random.choice(rules.pieces)
+        shape = rules.shape(kind, random.randrange(4))
+        ys, left = sorted({y for _, y in shape}), random.randrange(rules.width)
+        if len(ys) > rows or len(kinds) == pieces:
+            continue
+        chosen = sorted(random.sample(range(rows), len(ys)))
+        part = {(x + left, chosen[ys.index(y)]) for x, y in shape}
+        if part <= cells and all(
+            (x, y + 1) not in cells - part for x, y in part if random.random() < 0.8
+        ):
+            cells -= part
+            kinds.append(kind)
+    return board_of(rules, cells), kinds
+
+
+def pattern_of(random, rules, kinds, extra):
+    def queue():
+        pieces = [*kinds, *random.choices(rules.pieces, k=extra)]
+        return ",".join(
+            f"[{''.join({kind: 0, random.choice(rules.pieces): 0})}]"
+            for kind in random.sample(pieces, len(pieces))
+        )
+
+    return f"{queue()};{queue()}"
+
+
+def pieces_of(builds):
+    found = [frozenset(build.pieces) for build in builds]
+    assert len(set(found)) == len(found)
+    return found
+
+
+@under_each
+def test_percent_and_path(rules):
+    solved_in_all = 0
+    for random in cases():
+        lines, hold = random.randint(2, 5), random.random() < 0.7
+        board, kinds = dug_board(random, rules, lines, random.randint(2, 4))
+        pattern = pattern_of(random, rules, kinds, random.randint(0, 2))
+        player = Player.within(board, lines)
+        written = [split(queue) for queue in finder.queues(pattern, rules)]
+        sizes = {len(rules.shape(kind)) for queue in written for kind in queue}
+        counts = [
+            (threes, rest // 4)
+            for threes in range(9 if 3 in sizes else 1)
+            if (rest := len(player.allowed) - 3 * threes) % 4 == 0
+            and rest >= 0
+            and (4 in sizes or not rest)
+        ]
+        queues = sorted({"".join(queue[: max(map(sum, counts)) + hold]) for queue in written})
+        solutions = {
+            queue: {
+                build
+                for build in player.builds(split(queue), hold)
+                if area(build) == player.allowed
+            }
+            for queue in queues
+        }
+        failed = [queue for queue in queues if not solutions[queue]]
+        options = {"lines": lines, "hold": hold, "threads": random.randint(1, 2)}
+        rate, paths = (ask(board, pattern, **options) for ask in (finder.percent, finder.path))
+        for answer in rate, paths:
+            assert (answer.total, answer.solved) == (len(queues), len(queues) - len(failed))
+            assert sorted(answer.failed) == failed
+        covered = Counter(build for builds in solutions.values() for build in builds)
+        assert dict(zip(pieces_of(paths.solutions), paths.covered, strict=True)) == covered
+        saves = Counter(
+            kind
+            for queue, builds in solutions.items()
+            for kind in {
+                kind
+                for build in builds
+                for kind in Counter(split(queue)[: len(build) + hold])
+                - Counter(kind for kind, _ in build)
+            }
+        )
+        assert +Counter(paths.saves) == saves
+        sets = {
+            frozenset(queue for queue in queues if build in solutions[queue]) for build in covered
+        }
+        largest = [one for one in sets if not any(one < other for other in sets)]
+        assert len(paths.undominated()) == len(largest)
+        if 2 < len(largest) < 14 and not solved_in_all % 3:
+            assert len(paths.minimal()) == fewest_sets(largest)
+        solved_in_all += rate.solved
+    assert solved_in_all > CASES
+
+
+def rough_board(random, rules, rows):
+    """Return a stack that is full but for a few columns, with holes and overhangs there."""
+    left = random.randint(0, rules.width - 4)
+    return board_of(
+        rules,
+        [
+            (x, y)
+            for x in range(rules.width)
+            for y in range(rows)
+            if not left <= x < left + 4 or random.random() < 0.5 - 0.1 * y
+        ],
+    )
+
+
+@under_each
+def test_cover(rules):
+    covered_in_all = Counter()
+    for random in cases():
+        board, build, hold = rough_board(random, rules, 4), frozenset(), random.random() < 0.7
+        player = Player.within(board, 7)
+        for kind in ["T", *random.choices(rules.pieces, k=3)][:: random.choice([1, -1])]:
+            if moves := player.moves(build, kind):
+                best = max(random.choices(moves, k=30), key=lambda move: (move.spin, move.lines))
+                build |= {best.part}
+        pattern = pattern_of(
+            random, rules, [kind for kind, _ in sorted(build)], random.randint(0, 2)
+        )
+        queues, orders = finder.queues(pattern, rules), list(player.orders(build))
+        for mode in ["normal", "quad", "quad-end", "tsm", "tss", "tsd", "tst", "b2b"]:
+            good = {tuple(move.part[0] for move in order) for order in orders if meets(mode, order)}
+            count = sum(
+                any(can_play(split(queue), kinds, hold) for kinds in good) for queue in queues
+            )
+            found = finder.cover([finder.Build(board, build)], pattern, hold=hold, mode=mode)
+            assert (found.total, found.covered, found.any, found.all) == (
+                len(queues),
+                [count],
+                count,
+                count,
+            )
+            covered_in_all[mode] += count
+    assert covered_in_all["normal"] > covered_in_all["b2b"]
+
+
+@under_each
+def test_setup(rules):
+    found_in_all = 0
+    for random in cases():
+        board, hold = rough_board(random, rules, 3), random.random() < 0.7
+        free = [(x, y) for y in range(4) for x in range(rules.width) if not board[x, y]]
+        free = sorted(free, key=lambda cell: cell[1] + random.random())[: random.randint(6, 14)]
+        fill = set(random.sample(free, random.randint(1, 5)))
+        kinds = random.choices(rules.pieces, k=random.randint(2, 4))
+        pattern, player = pattern_of(random, rules, kinds, 0), Player(board, free)
+        queues = list(map(split, finder.queues(pattern, rules)))
+        cores = {
+            build
+            for queue in {tuple(sorted(queue)) for queue in queues}
+            for build in player.builds_in_any_order(queue)
+            if fill <= area(build) and all(fill.intersection(cells) for _, cells in build)
+        }
+        size = max(len(rules.shape(kind)) for queue in queues for kind in queue)
+        played = {
+            frozenset(part for part in build if fill.intersection(part[1]))
+            for queue in queues
+            for build in player.builds(queue, hold)
+            if len(build) == min(len(kinds), -(-len(free) // size))
+        }
+        areas = board_of(rules, fill), board_of(rules, set(free) - fill)
+        for combination, accepted in [(True, cores), (False, cores & played)]:
+            found = finder.setup(board, *areas, pattern, hold=hold, combination=combination)
+            pictures = {finder.Build(board, build).picture for build in accepted}
+            assert set(pieces_of(found)) <= accepted
+            assert (len(found), {build.picture for build in found}) == (len(pictures), pictures)
+            found_in_all += len(found)
+    assert found_in_all
+
+
+@under_each
+def test_spin(rules):
+    found_in_all = 0
+    for random in cases():
+        board, lines = (
+            rough_board(random, rules, random.randint(1, 4)),
+            random.choice([0, 1, 1, 2, 2, 3]),
+        )
+        kinds = ["T", *random.choices(rules.pieces, k=random.randint(1, 2 + (rules.width < 6)))]
+        height = max(len(board.rows), lines) + random.randint(0, 2)
+        found = finder.spin(board, ",".join(kinds), lines=lines, height=height, threads=2)
+        assert set(pieces_of(found)) == spins(Player.within(board, height), kinds, lines)
+        for build in found[:5]:
+            assert build.placements()[-1].spin != mk.Spin.NONE
+        found_in_all += len(found)
+    assert found_in_all
+
+
+@under_each
+def test_ren(rules):
+    longest = 0
+    for random in cases():
+        cells = cells_of(rough_board(random, rules, 6))
+        board = board_of(
+            rules,
+            cells
+            - {
+                (x, y) for x, y in cells if all((other, y) in cells for other in range(rules.width))
+            },
+        )
+        queue, hold = random.choices(rules.pieces, k=6), random.random() < 0.7
+        moves = finder.ren(board, queue, hold=hold)
+        assert len(moves) == longest_combo(board, queue, hold)
+        assert can_play(queue, [move.kind for move in moves], hold)
+        for move in moves:
+            assert move in board.placements(move.kind)
+            assert board.lines_cleared(move)
+            board = board.place(move)
+        longest = max(longest, len(moves))
+    assert longest > 1
