@@ -1,6 +1,7 @@
 """Time the finder beside solution-finder, in CPU time on one thread. See docs/performance.md."""
 
 import json
+import math
 import re
 import resource
 import statistics
@@ -113,7 +114,7 @@ def their_seconds(jar: Path, case: Case) -> float:
         output = subprocess.check_output(list(map(str, command)), text=True, cwd=folder)
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
     watches = [int(ms) / 1000 for ms in re.findall(r"time = (\d+) ms", output)]
-    return min([*watches[:1], sum(after[:2]) - sum(before[:2])])
+    return min(max(watches, default=math.inf), sum(after[:2]) - sum(before[:2]))
 
 
 def seconds(work: Callable[[], object], clock: Callable[[], float]) -> float:

@@ -21,7 +21,7 @@ RULES = {
     "20g": mk.Rules("ultrastack", width=5, moves="20g"),
     "standard": mk.Rules("tetrio-s1"),
 }
-CASES = 300 if os.environ.get("HYPOTHESIS_PROFILE") == "deep" else 12
+CASES = 600 if os.environ.get("HYPOTHESIS_PROFILE") == "deep" else 40
 under_each = pytest.mark.parametrize("rules", RULES.values(), ids=RULES)
 
 

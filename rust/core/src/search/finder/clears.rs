@@ -1,7 +1,7 @@
 //! Which queues can fill some rows exactly.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::collections::{Collection, Collections, MAX_PIECES};
 use super::effort::{Effort, Stretch};
@@ -141,15 +141,19 @@ pub(in crate::search) fn solve(
     for (index, numbers) in chunks.iter().enumerate() {
         let unsolved = numbers.clone().filter(|&number| !solved.contains(number));
         let queues = &Queues::new((pattern, length, hold), unsolved, &tilings.collections);
-        let (prospects, tasks) = (tilings.prospects(), tilings.tasks());
+        let (prospects, tasks, log) = (tilings.prospects(), tilings.tasks(), Mutex::default());
         effort.share(
             (SPLITS.len() * tasks, stretch.part(index, chunks.len())),
-            || Solver::new(&tilings, queues, solved),
+            || Solver::new(&tilings, queues, &log),
             |solver, task, cancel| {
                 solver.catch_up();
                 tilings.walk(task % tasks, SPLITS[task / tasks].clone(), &prospects, solver, cancel)
             },
         )?;
+        log.into_inner()
+            .expect("no thread panics")
+            .into_iter()
+            .for_each(|number| solved.insert(number.into()));
     }
     Ok(true)
 }
@@ -160,26 +164,31 @@ struct Solver<'a> {
     /// All the queues, and its own packing of them once many are solved.
     queues: (&'a Queues<'a>, Option<Queues<'a>>),
     wanted: Wanted,
-    solved: &'a QueueSet,
+    /// The numbers of the queues that any thread has solved, and how many of those it has read.
+    log: &'a Mutex<Vec<u32>>,
+    read: usize,
 }
 
 impl<'a> Solver<'a> {
-    fn new(tilings: &'a Tilings, queues: &'a Queues<'a>, solved: &'a QueueSet) -> Self {
+    fn new(tilings: &'a Tilings, queues: &'a Queues<'a>, log: &'a Mutex<Vec<u32>>) -> Self {
         let orders = Orders::new(
             &tilings.frame,
             &tilings.parts,
             &tilings.collections,
             Demand::Mode(Mode::Normal),
         );
-        Self { orders, queues: (queues, None), wanted: Wanted::new(queues), solved }
+        Self { orders, queues: (queues, None), wanted: Wanted::new(queues), log, read: 0 }
     }
 
     /// Forgets the queues that other threads have solved, and packs the rest if they have become few.
     fn catch_up(&mut self) {
         let queues = self.queues.1.as_ref().unwrap_or(self.queues.0);
-        for index in 0..self.wanted.blocks.len() {
-            self.wanted.remove(index, queues.among(index, self.wanted.blocks[index], self.solved));
+        let log = self.log.lock().expect("no thread panics");
+        for (index, queue) in log[self.read..].iter().filter_map(|&number| queues.find(number)) {
+            self.wanted.remove(index, queue);
         }
+        self.read = log.len();
+        drop(log);
         self.pack();
     }
 
@@ -205,7 +214,10 @@ impl Visitor for Solver<'_> {
                 let covered = self.orders.covered(queues, index, wanted.blocks[index]);
                 if covered != NONE {
                     wanted.remove(index, covered);
-                    queues.numbers(index, covered).for_each(|number| self.solved.insert(number));
+                    let mut log = self.log.lock().expect("no thread panics");
+                    let is_up_to_date = self.read == log.len();
+                    log.extend(queues.numbers(index, covered).map(|number| number as u32));
+                    self.read = if is_up_to_date { log.len() } else { self.read };
                 }
             }
             self.pack();

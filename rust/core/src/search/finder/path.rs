@@ -1,6 +1,8 @@
 //! Every way to fill some rows exactly, and the queues that each covers.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
+use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
 
@@ -31,9 +33,15 @@ pub struct Paths {
     pub saves: Vec<(KindId, u64)>,
 }
 
-/// For the parts of each solution, as a tiling has them: the same in an order of play, and the number
-/// of queues that it covers.
-type Found = FxHashMap<Box<[u32]>, (Box<[u32]>, u64)>;
+/// What all threads have found.
+#[derive(Default)]
+struct Found {
+    /// For the parts of each solution, as a tiling has them: the same in an order of play, and the
+    /// number of queues that it covers.
+    solutions: BTreeMap<Box<[u32]>, (Box<[u32]>, u64)>,
+    /// Those of the present queues that the solutions of each collection cover.
+    by_collection: FxHashMap<Collection, Vec<Block>>,
+}
 
 impl Question<'_> {
     /// The builds that fill exactly the lowest `lines` rows, and that some queue can play.
@@ -45,14 +53,14 @@ impl Question<'_> {
             .ok_or_else(|| {
                 refusal("there are too many ways to fill this area; place some pieces first".into())
             })?;
-        let (solved, mut found) = (QueueSet::new(&pattern), Found::default());
+        let (solved, mut found) = (QueueSet::new(&pattern), Mutex::<Found>::default());
         let mut saves: Vec<_> = rules.kinds().map(|_| 0).collect();
         let chunks = chunks(&pattern, length, &tilings.collections);
         for (index, numbers) in chunks.iter().enumerate() {
             let queues =
                 &Queues::new((&pattern, length, hold), numbers.clone(), &tilings.collections);
-            let (prospects, total, blocks) =
-                (tilings.prospects(), &AtomicUsize::new(0), queues.all().len());
+            let (prospects, stretch) =
+                (tilings.prospects(), Stretch::WHOLE.part(index, chunks.len()));
             let lister = || Lister {
                 orders: Orders::new(
                     &tilings.frame,
@@ -62,40 +70,30 @@ impl Question<'_> {
                 ),
                 queues,
                 wanted: Wanted::new(queues),
-                found: Found::default(),
-                total,
-                by_collection: FxHashMap::default(),
+                covered: Vec::new(),
+                found: &found,
             };
-            let listers = effort.share(
-                (tilings.tasks(), Stretch::WHOLE.part(index, chunks.len())),
-                lister,
-                |lister, task, cancel| {
-                    tilings.walk(task, 0..usize::MAX, &prospects, lister, cancel)
-                },
-            )?;
+            effort.share((tilings.tasks(), stretch), lister, |lister, task, cancel| {
+                tilings.walk(task, 0..usize::MAX, &prospects, lister, cancel)
+            })?;
 
-            let (mut any, mut saving) = (vec![NONE; blocks], vec![vec![NONE; blocks]; saves.len()]);
-            for lister in listers {
-                for (tiling, (order, covered)) in lister.found {
-                    found.entry(tiling).or_insert((order, 0)).1 += covered;
-                }
-                for (collection, covered) in lister.by_collection {
-                    let places = tilings.collections.get(collection).pieces + 1;
-                    for (index, &some) in
-                        covered.iter().enumerate().filter(|(_, some)| **some != NONE)
+            let mut any = vec![NONE; queues.all().len()];
+            let mut saving = vec![any.clone(); saves.len()];
+            for (collection, covered) in
+                found.get_mut().expect("no thread panics").by_collection.drain()
+            {
+                let can_save = hold && tilings.collections.get(collection).pieces < length;
+                for (index, &some) in covered.iter().enumerate().filter(|(_, some)| **some != NONE)
+                {
+                    any[index] = either(any[index], some);
+                    for (kind, left) in
+                        queues.left_over(index, some, collection).filter(|_| can_save)
                     {
-                        any[index] = either(any[index], some);
-                        for (kind, left) in queues
-                            .left_over(index, some, collection)
-                            .filter(|_| hold && places <= length)
-                        {
-                            saving[kind.index()][index] = either(saving[kind.index()][index], left);
-                        }
+                        saving[kind.index()][index] = either(saving[kind.index()][index], left);
                     }
-                    effort.cancel.check()?;
                 }
+                effort.cancel.check()?;
             }
-            check_count(found.len())?;
             any.into_iter()
                 .enumerate()
                 .flat_map(|(index, some)| queues.numbers(index, some))
@@ -106,11 +104,16 @@ impl Question<'_> {
                 .for_each(|(saves, blocks)| *saves += blocks.into_iter().map(count).sum::<u64>());
         }
 
-        let mut found: Vec<_> = found.into_iter().collect();
-        found.sort_unstable_by(|(a, (_, first)), (b, (_, second))| (second, a).cmp(&(first, b)));
-        let build = |order: &[u32]| Build::of_parts(&tilings.frame, &tilings.parts, order);
-        let solutions =
-            found.into_iter().map(|(_, (order, covered))| (build(&order), covered)).collect();
+        let found = found.into_inner().expect("no thread panics").solutions.into_values();
+        let mut ranked: BinaryHeap<_> = found
+            .enumerate()
+            .map(|(index, (order, covered))| (covered, Reverse(index), order))
+            .collect();
+        let mut solutions = Vec::new();
+        while let Some((covered, _, order)) = ranked.pop() {
+            effort.cancel.tick()?;
+            solutions.push((Build::of_parts(&tilings.frame, &tilings.parts, &order), covered));
+        }
         let has_saves = saves.iter().any(|&queues| queues > 0);
         let is_listed = |&(kind, queues): &(KindId, u64)| {
             has_saves && (queues > 0 || rules.dealt().contains(&kind))
@@ -120,25 +123,14 @@ impl Question<'_> {
     }
 }
 
-fn check_count(solutions: usize) -> Result<()> {
-    match solutions {
-        ..=MAX_BUILDS => Ok(()),
-        _ => Err(too_many_builds(
-            "name more of the queue, place some pieces first, or ask only for percent",
-        )),
-    }
-}
-
 /// Keeps the tilings that cover any queue.
 struct Lister<'a> {
     orders: Orders<'a>,
     queues: &'a Queues<'a>,
     wanted: Wanted,
-    found: Found,
-    /// The number that all threads have found.
-    total: &'a AtomicUsize,
-    /// The queues that the solutions of each collection cover.
-    by_collection: FxHashMap<Collection, Vec<Block>>,
+    /// The queues that the last tiling covers.
+    covered: Vec<Block>,
+    found: &'a Mutex<Found>,
 }
 
 impl Visitor for Lister<'_> {
@@ -148,23 +140,33 @@ impl Visitor for Lister<'_> {
     }
 
     fn visit(&mut self, tiling: &[u32], cancel: &mut Cancel<'_>) -> Result<()> {
-        let Self { orders, queues, wanted, .. } = self;
+        let Self { orders, queues, wanted, covered, .. } = self;
         if !orders.find(tiling, |collection| wanted.allows(queues, collection), cancel)? {
             return Ok(());
         }
-        let all = self
-            .by_collection
-            .entry(orders.collection())
-            .or_insert_with(|| vec![NONE; wanted.blocks.len()]);
-        let mut total = 0;
-        for (index, (all, &some)) in all.iter_mut().zip(&wanted.blocks).enumerate() {
-            let covered = orders.covered(queues, index, some);
-            (*all, total) = (either(*all, covered), total + count(covered));
+        covered.clear();
+        covered.extend(
+            wanted
+                .blocks
+                .iter()
+                .enumerate()
+                .map(|(index, &some)| orders.covered(queues, index, some)),
+        );
+        let total: u64 = covered.iter().copied().map(count).sum();
+        if total == 0 {
+            return Ok(());
         }
-        if total > 0 {
-            self.found.insert(tiling.into(), (orders.one_order(tiling).into(), total));
-            check_count(self.total.fetch_add(1, Relaxed) + 1)?;
+        let (tiling, order) = (tiling.into(), orders.one_order(tiling).into());
+        let Found { solutions, by_collection } = &mut *self.found.lock().expect("no thread panics");
+        let all =
+            by_collection.entry(orders.collection()).or_insert_with(|| vec![NONE; covered.len()]);
+        all.iter_mut().zip(covered).for_each(|(all, some)| *all = either(*all, *some));
+        solutions.entry(tiling).or_insert((order, 0)).1 += total;
+        match solutions.len() {
+            ..=MAX_BUILDS => Ok(()),
+            _ => Err(too_many_builds(
+                "name more of the queue, place some pieces first, or ask only for percent",
+            )),
         }
-        Ok(())
     }
 }

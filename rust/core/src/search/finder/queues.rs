@@ -75,7 +75,9 @@ pub(super) fn chunks(
     collections: &Collections,
 ) -> Vec<Range<u64>> {
     const MOST_BLOCKS: usize = 1 << 18;
-    let rows = (length + 1) * (collections.kinds.len() * collections.most).max(1);
+    // A search may also keep some queues for each collection.
+    let rows =
+        (length + 1) * (collections.kinds.len() * collections.most).max(1) + collections.len() / 16;
     let size = (MOST_BLOCKS / rows).clamp(1, 512) * BLOCK;
     (0..pattern.total())
         .step_by(size)
@@ -86,7 +88,7 @@ pub(super) fn chunks(
 /// Some queues, arranged to tell which have a collection among their first pieces.
 pub(super) struct Queues<'a> {
     pub collections: &'a Collections,
-    /// The number of each in its pattern.
+    /// The number of each in its pattern, rising.
     numbers: Vec<u32>,
     pieces: Vec<KindId>,
     pub length: usize,
@@ -157,15 +159,13 @@ impl<'a> Queues<'a> {
         offsets(index, some).map(|offset| self.numbers[offset].into())
     }
 
-    /// Those of `some` queues of a block that are in `set`.
-    pub fn among(&self, index: usize, some: Block, set: &QueueSet) -> Block {
-        let mut found = NONE;
-        for offset in
-            offsets(index, some).filter(|&offset| set.contains(self.numbers[offset].into()))
-        {
-            found[offset % BLOCK / 64] |= 1 << (offset % 64);
-        }
-        found
+    /// The block of the queue with this `number` in its pattern, and its bit there, if it is among them.
+    pub fn find(&self, number: u32) -> Option<(usize, Block)> {
+        let offset = self.numbers.binary_search(&number).ok()?;
+        Some((
+            offset / BLOCK,
+            from_fn(|word| u64::from(word == offset % BLOCK / 64) << (offset % 64)),
+        ))
     }
 
     /// Those of `some` queues of a block that have `collection` among their first so many `places`.

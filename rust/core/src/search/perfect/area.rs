@@ -15,9 +15,10 @@ pub(super) type Cells = u128;
 /// The most cells that an area may have.
 pub(super) const MAX_CELLS: usize = Cells::BITS as usize;
 
-/// A rectangle at the bottom of a board.
+/// The lowest rows of a board, without the columns at either side that are full in them.
 #[derive(Clone, Copy)]
 pub(super) struct Area {
+    pub left: usize,
     pub width: usize,
     pub rows: usize,
     /// Every cell.
@@ -25,21 +26,32 @@ pub(super) struct Area {
 }
 
 impl Area {
-    pub fn new(width: usize, rows: usize) -> Self {
-        Self { width, rows, all: Cells::MAX >> (MAX_CELLS - width * rows) }
+    /// That of so many `rows` of `grid`, of which one must have an empty cell; `None` if it is too large.
+    pub fn new(grid: &Grid, rows: usize) -> Option<Self> {
+        let has_room = |&column: &u64| column != low_bits(rows as u32);
+        let left = grid.columns().iter().position(has_room)?;
+        let width = grid.columns().iter().rposition(has_room)? + 1 - left;
+        Some(Self { left, width, rows, all: Cells::MAX >> MAX_CELLS.checked_sub(width * rows)? })
     }
 
     /// The cells of `grid`, from which `cleared` rows have gone.
     pub fn cells(&self, grid: &Grid, cleared: u32) -> Cells {
         let column = |&word: &u64| Cells::from(word << cleared | low_bits(cleared));
-        grid.columns().iter().rev().fold(0, |cells, word| cells << self.rows | column(word))
+        grid.columns()[self.left..][..self.width]
+            .iter()
+            .rev()
+            .fold(0, |cells, word| cells << self.rows | column(word))
     }
 
     /// The reverse of [`Area::cells`], on a grid like `model`.
     pub fn grid(&self, model: Grid, cells: Cells, cleared: u32) -> Grid {
-        let column =
-            |x| ((cells >> (x * self.rows)) as u64 & low_bits(self.rows as u32)) >> cleared;
-        model.with_columns((0..self.width).map(column))
+        let column = |x: usize| {
+            let inside = Some(x.wrapping_sub(self.left)).filter(|&x| x < self.width);
+            (inside.map_or(u64::MAX, |x| (cells >> (x * self.rows)) as u64)
+                & low_bits(self.rows as u32))
+                >> cleared
+        };
+        model.with_columns((0..model.width()).map(column))
     }
 
     #[inline]

@@ -6,7 +6,7 @@ mod obstacle;
 mod rate;
 mod solver;
 
-use area::MAX_CELLS;
+use area::{Area, MAX_CELLS};
 pub(super) use moves::Ending;
 pub(super) use rate::solve_by_moves;
 use solver::{Goal, QueueGroup, Solver};
@@ -123,7 +123,7 @@ impl Puzzle<'_> {
             |&rows: &usize| rows * grid.width() > filled && possible[rows * grid.width() - filled];
         let rows: Vec<usize> =
             (grid.stack_height() as usize..=self.lines.min(grid.height())).filter(fits).collect();
-        if let Some(&rows) = rows.last().filter(|&&rows| rows * grid.width() > MAX_CELLS) {
+        if let Some(&rows) = rows.iter().rfind(|&&rows| Area::new(grid, rows).is_none()) {
             return Err(ErrorKind::Invalid.because(format!(
                 "the solver takes at most {MAX_CELLS} cells, so lines must be at most {} on this board, not {rows}",
                 MAX_CELLS / grid.width()

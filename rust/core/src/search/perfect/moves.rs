@@ -71,7 +71,7 @@ impl<'a> MoveTable<'a> {
         kinds: &[KindId],
         capacity: usize,
     ) -> Self {
-        let area = Area::new(start.width(), rows);
+        let area = Area::new(&start, rows).expect("the scope has been checked");
         Self {
             rules,
             area,
@@ -166,11 +166,11 @@ impl<'a> MoveTable<'a> {
     #[inline(always)]
     fn play(&self, position: &Position, stack: Stack, cleared: u32, piece: Piece) -> Option<Stack> {
         let (rules, area, shape) = (self.rules, self.area, piece.shape(self.rules));
-        let left = (piece.x + shape.left) as usize;
         let bottom = (piece.y + shape.bottom) as usize + cleared as usize;
         if bottom + shape.height as usize > area.rows {
             return None;
         }
+        let left = (piece.x + shape.left) as usize - area.left;
         let cells = stack.cells | area.stamp(shape) << (left * area.rows + bottom);
         if area.full_rows(cells).count_ones() == cleared && position.is_quiet(rules, piece) {
             return Some(Stack { cells, has_cleared: false });

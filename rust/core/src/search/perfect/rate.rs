@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::area::MAX_CELLS;
+use super::area::Area;
 use super::moves::Ending;
 use super::solver::{Goal, QueueGroup, Queues, Solver};
 use super::{CAPACITY, Puzzle};
@@ -58,7 +58,7 @@ pub(in crate::search) fn solve_by_moves(
     stretch: Stretch,
     effort: &mut Effort<'_, '_>,
 ) -> Result<()> {
-    if rows * field.grid.width() > MAX_CELLS {
+    if Area::new(field.grid, rows).is_none() {
         let message = format!("{rows} rows are too many to search here; place some pieces first");
         return Err(ErrorKind::Invalid.because(message));
     }
