@@ -132,6 +132,10 @@ pub(in crate::search) fn solve(
     stretch: Stretch,
     effort: &mut Effort<'_, '_>,
 ) -> Result<bool> {
+    // In more rows, parts can be split in so many ways that a search of moves is quicker.
+    if area.2 > 6 {
+        return Ok(false);
+    }
     let (tilings, length) = match tilings_of(area, (&pattern.alternatives, hold), effort.cancel) {
         Ok(Some(found)) => found,
         Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),

@@ -65,6 +65,16 @@ impl Area {
         full as u64 & low_bits(self.rows as u32)
     }
 
+    /// The number of empty cells that will be under a filled one once the full rows have cleared.
+    pub fn covered(&self, cells: Cells) -> u32 {
+        let standing = low_bits(self.rows as u32) & !self.full_rows(cells);
+        let covered = |x| {
+            let column = (cells >> (x * self.rows)) as u64 & standing;
+            (standing & !column & low_bits(u64::BITS - column.leading_zeros())).count_ones()
+        };
+        (0..self.width).map(covered).sum()
+    }
+
     /// The cells of `shape` with its corner at the origin.
     #[inline]
     pub fn stamp(&self, shape: Shape) -> Cells {

@@ -56,6 +56,8 @@ pub(super) struct MoveTable<'a> {
     /// Whether the area is so high that it can block a new piece.
     pub reaches_spawn: bool,
     tiling: Option<Tiling>,
+    /// The most empty cells that a move may leave covered, if only tidy solutions are looked for.
+    most_covered: Option<u32>,
     /// Where in `moves` those from a stack are, for each group of kinds.
     known: FxHashMap<(Stack, u8), [Span; KINDS_IN_ENTRY]>,
     moves: Vec<(Stack, Piece)>,
@@ -80,10 +82,16 @@ impl<'a> MoveTable<'a> {
             first: Stack { cells: area.cells(&start, 0), has_cleared: false },
             reaches_spawn: rows > rules.spawn_floor() as usize,
             tiling: Tiling::new(rules, area, kinds, capacity),
+            most_covered: None,
             known: FxHashMap::default(),
             moves: Vec::new(),
             capacity,
         }
+    }
+
+    /// Leaves out, from the start, the moves after which more cells are covered than at first and so many `more`.
+    pub fn keep_tidy(&mut self, more: u32) {
+        (self.most_covered, self.tiling) = (Some(self.area.covered(self.first.cells) + more), None);
     }
 
     /// Whether all the rows have been cleared.
@@ -138,6 +146,7 @@ impl<'a> MoveTable<'a> {
         if let Some(piece) = position.spawn_place(rules, kind) {
             for piece in position.field(rules).placements(piece).iter() {
                 if let Some(after) = self.play(&position, stack, cleared, piece)
+                    && self.most_covered.is_none_or(|most| self.area.covered(after.cells) <= most)
                     && self
                         .tiling
                         .as_mut()
@@ -159,6 +168,9 @@ impl<'a> MoveTable<'a> {
         self.moves[start..].sort_by_key(|(_, piece)| {
             2 * (piece.y + piece.shape(rules).bottom) + piece.shape(rules).height
         });
+        if self.most_covered.is_some() {
+            self.moves[start..].sort_by_cached_key(|&(after, _)| self.area.covered(after.cells));
+        }
         Ok(Span { start: start as u32, count: (self.moves.len() - start) as u16 })
     }
 

@@ -17,6 +17,10 @@ use crate::search::finder::{self, Effort, QueueSet, Stretch};
 /// For fewer queues than this, a search of moves is done before the tilings are.
 const MANY_QUEUES: u64 = 16;
 
+/// The cells that may be covered in each pass of a search of moves. Most queues that have a solution
+/// have one that covers few, and there are far fewer such stacks.
+const PASSES: [Option<u32>; 4] = [Some(0), Some(2), Some(5), None];
+
 impl Puzzle<'_> {
     /// The number of queues of `pattern` that have a solution. The `rules` are those of its field.
     pub fn rate(
@@ -58,26 +62,41 @@ pub(in crate::search) fn solve_by_moves(
     stretch: Stretch,
     effort: &mut Effort<'_, '_>,
 ) -> Result<()> {
-    if Area::new(field.grid, rows).is_none() {
+    let Some(cropped @ Area { width, all, .. }) = Area::new(field.grid, rows) else {
         let message = format!("{rows} rows are too many to search here; place some pieces first");
         return Err(ErrorKind::Invalid.because(message));
-    }
+    };
+    let filled = cropped.cells(field.grid, 0);
     let scope =
         Puzzle { field, lines: rows, hold }.scope(pattern.places.iter().map(Vec::as_slice))?;
-    let size = u64::from(Queues::BITS);
-    let groups = pattern.total().div_ceil(size) as usize;
-    let capacity = CAPACITY >> effort.threads.min(cores()).min(groups).next_power_of_two().ilog2();
-    let solver = || Solver::new(area, hold, &scope.kinds, capacity);
-    let solvers = effort.share((groups, stretch), solver, |solver, group, cancel| {
-        let numbers = (group as u64 * size..pattern.total()).take(size as usize);
-        let numbers: Vec<_> = numbers.filter(|&number| !solved.contains(number)).collect();
-        let group =
-            QueueGroup::new(numbers.iter().map(|&number| pattern.queue(number, scope.length)));
-        let all = !Queues::MAX.unbounded_shl(numbers.len() as u32);
-        let done = all & !solver.solve(&group, all, &mut Goal::Solvable, cancel)?;
-        let places = bits(done as u64).chain(bits((done >> 64) as u64).map(|bit| bit + 64));
-        places.for_each(|place| solved.insert(numbers[place as usize]));
-        Ok(())
-    });
-    solvers.map(drop)
+    let has_few_stacks = width <= 2 || (all & !filled).count_ones() <= 24;
+    let passes = if has_few_stacks { &[None][..] } else { &PASSES };
+    for (index, &most_covered) in passes.iter().enumerate() {
+        let unsolved: Vec<_> =
+            (0..pattern.total() as u32).filter(|&number| !solved.contains(number.into())).collect();
+        let groups: Vec<_> = unsolved.chunks(Queues::BITS as usize).collect();
+        let capacity =
+            CAPACITY >> effort.threads.min(cores()).min(groups.len()).next_power_of_two().ilog2();
+        let solver = || {
+            let mut solver = Solver::new(area, hold, &scope.kinds, capacity);
+            most_covered.inspect(|&more| solver.moves.keep_tidy(more));
+            solver
+        };
+        effort.share(
+            (groups.len(), stretch.part(index, passes.len())),
+            solver,
+            |solver, group, cancel| {
+                let numbers = groups[group];
+                let group = QueueGroup::new(
+                    numbers.iter().map(|&number| pattern.queue(number.into(), scope.length)),
+                );
+                let all = !Queues::MAX.unbounded_shl(numbers.len() as u32);
+                let done = all & !solver.solve(&group, all, &mut Goal::Solvable, cancel)?;
+                let places = bits(done as u64).chain(bits((done >> 64) as u64).map(|bit| bit + 64));
+                places.for_each(|place| solved.insert(numbers[place as usize].into()));
+                Ok(())
+            },
+        )?;
+    }
+    Ok(())
 }

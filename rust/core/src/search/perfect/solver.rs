@@ -68,7 +68,7 @@ pub(super) enum Goal<'a> {
 pub(super) struct Solver<'a> {
     rules: &'a Rules,
     may_hold: bool,
-    moves: MoveTable<'a>,
+    pub moves: MoveTable<'a>,
     /// The queues that are known to lead nowhere new from a node. It is emptied when it is full,
     /// which costs time and never changes an answer.
     failed: FxHashMap<Node, Queues>,
