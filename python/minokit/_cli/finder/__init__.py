@@ -30,6 +30,7 @@ _lines = option.rows("--lines", "--clear-line", "-c", help="The rows to fill.  [
 def finder() -> None:
     """Study openers and perfect clears, with solution-finder's options.
 
+    \b
     For example: minokit finder path XXXXXX..../XXXXXX.... -c 2 -p 'L,*p2'
     """
 
@@ -70,6 +71,7 @@ def _rate(rate: Percent, board: mk.Board, comment: str) -> Answer:
 def percent(**given: Any) -> None:
     """Count the queues that have a perfect clear, and list the others.
 
+    \b
     For example: minokit finder percent -t v115@9gD8DeF8CeG8BeH8CeC8JeAgH -p '*p4'
     """
     board, comment, options = read_question(given)
@@ -98,9 +100,10 @@ def percent(**given: Any) -> None:
     help="The time limit for --minimal.  [default: 30]",
 )
 def path(**given: Any) -> None:
-    """List the perfect clears, with the queues that each covers and the saves.
+    """List the perfect clears, and the queues that each covers.
 
-    For example: minokit finder path -t v115@9gD8DeF8CeG8BeH8CeC8JeAgH -p '*p4' --html path.html
+    \b
+    For example: minokit finder path -t v115@9gD8DeF8CeG8BeH8CeC8JeAgH -p '*p4'
     """
     board, comment, options = read_question(given)
     if options["minimal"]:
@@ -143,6 +146,7 @@ def path(**given: Any) -> None:
 def cover(**given: Any) -> None:
     """Count the queues that can play each build.
 
+    \b
     For example: minokit finder cover -t v115@vhFRQJUGJKJJvMJTNJGBJ -p '*!' --mirror yes
     """
     named, options = read_builds(given)
@@ -182,6 +186,7 @@ def cover(**given: Any) -> None:
 def setup(**given: Any) -> None:
     """List the ways to fill a shape.
 
+    \b
     For example: minokit finder setup '....______/****______' -p '*!'
     """
     picture, comment, options = read_question(given, is_setup=True)
@@ -233,6 +238,7 @@ def setup(**given: Any) -> None:
 def spin(**given: Any) -> None:
     """List the ways to build a spin from some pieces, in any order.
 
+    \b
     For example: minokit finder spin X........./XX......../X..X...XXX/XX.X.XXXXX -p ILTZ
     """
     board, comment, options = read_question(given)
@@ -257,6 +263,7 @@ def _listing(builds: list[mk.finder.Build], board: mk.Board, comment: str) -> An
 def ren(**given: Any) -> None:
     """Find a longest combo for one queue.
 
+    \b
     For example: minokit finder ren XXXXXX..../XXXXXX..../XXXXXXXXX. -p TIL
     """
     board, comment, options = read_question(given)

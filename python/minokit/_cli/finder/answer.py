@@ -109,10 +109,7 @@ def _print(answer: Answer, most: int, most_failed: int) -> None:
         replace(scene_of(entry.build), caption=f"{caption}\n{entry.comment[:20]}")
         for entry, caption in zip(entries, captions, strict=True)
     ]
-    pictures = [
-        Page(entry.build.picture, None, caption, lock=False)
-        for entry, caption in zip(entries, captions, strict=True)
-    ]
+    pictures = [Page(entry.build.picture, lock=False) for entry in entries]
     _print_side_by_side(scenes or [scene_of(page) for page in answer.pages[:most]])
     if most and (count := len(answer.entries or answer.pages)) > most:
         note(f"the first {most} of {count} are drawn; --show N draws more")

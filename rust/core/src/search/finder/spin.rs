@@ -17,7 +17,7 @@ use crate::board::Field;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::geometry::{Offset, bits};
-use crate::rules::Spin;
+use crate::rules::{KindId, Spin};
 
 impl Question<'_> {
     /// The builds within `height` rows whose last piece spins and clears at least `lines`, and from which
@@ -45,9 +45,14 @@ impl Question<'_> {
             return Err(refusal("none of the pieces can spin under these rules".into()));
         }
         let parts = &frame.parts(&collections.kinds)?;
-        let (mut covering, mut tasks) = (vec![Vec::new(); MAX_CELLS], Vec::new());
+        let (mut covering, mut tasks) = (vec![Groups::new(); MAX_CELLS], Vec::new());
         for (number, part) in (0..).zip(parts) {
-            numbers(part.cells).for_each(|cell| covering[cell].push((part.cells, number)));
+            numbers(part.cells).for_each(|cell| {
+                covering[cell]
+                    .entry((part.kind, part.skipped))
+                    .or_default()
+                    .push((part.cells, number))
+            });
             let subsets = std::iter::successors(Some(part.rows), |&rows| {
                 rows.checked_sub(1).map(|less| less & part.rows)
             });
@@ -56,6 +61,8 @@ impl Question<'_> {
             });
             tasks.extend(to_clear.map(|rows| (number, rows)));
         }
+        let covering: Vec<Vec<_>> =
+            covering.into_iter().map(|groups| groups.into_values().collect()).collect();
         let total = &AtomicUsize::new(0);
         let search = || Search {
             frame,
@@ -86,6 +93,10 @@ impl Question<'_> {
     }
 }
 
+/// The cells and the numbers of some parts that have the same kind, and are split by the same rows.
+type Group = Vec<(Cells, u32)>;
+type Groups = BTreeMap<(KindId, u64), Group>;
+
 /// A build on its way.
 #[derive(Clone, Copy)]
 struct Draft {
@@ -106,8 +117,8 @@ struct Search<'a> {
     frame: &'a Frame,
     parts: &'a [Part],
     collections: &'a Collections,
-    /// For each cell, the cells and the number of each part that covers it.
-    covering: &'a [Vec<(Cells, u32)>],
+    /// For each cell, the parts that cover it.
+    covering: &'a [Vec<Group>],
     /// The number of builds that all threads have found.
     total: &'a AtomicUsize,
     orders: Orders<'a>,
@@ -131,25 +142,24 @@ impl Search<'_> {
             return self.try_each(
                 draft,
                 (missing & missing.wrapping_neg(), 0),
-                |_, _| true,
+                (|_, _| true, |_, _| true),
                 cancel,
             );
         }
         if let Some(remedy) = self.fault(draft, room > 0, cancel)? {
-            return self.try_each(draft, remedy, |_, _| true, cancel);
+            return self.try_each(draft, remedy, (|_, _| true, |_, _| true), cancel);
         }
         self.keep(cancel)?;
         // A larger build may need each of its pieces too, if one of them shuts this way in.
-        let shuts = |search: &mut Self, part: &Part| {
-            let room = search
-                .collections
-                .with(draft.collection, part.kind)
-                .map(|next| search.collections.get(next).room);
-            room > Some(0)
-                && part.skipped & !draft.stage.full == 0
-                && !search.spins(search.frame.after(draft.stage, part))
-        };
-        self.try_each(draft, (if room > 0 { self.frame.all() } else { 0 }, u64::MAX), shuts, cancel)
+        let shuts =
+            |search: &mut Self, part: &Part| !search.spins(search.frame.after(draft.stage, part));
+        let remedy = (if room > 0 { self.frame.all() } else { 0 }, u64::MAX);
+        self.try_each(
+            draft,
+            remedy,
+            (|part, room| room > 0 && part.skipped & !draft.stage.full == 0, shuts),
+            cancel,
+        )
     }
 
     /// Whether the last piece can spin in at a `stage`.
@@ -240,12 +250,13 @@ impl Search<'_> {
         places.into_iter().fold(0, |cells, place| cells | self.frame.cell_at(stage, place))
     }
 
-    /// Grows `draft` by each way of a remedy, with only the parts that `accepts` does.
+    /// Grows `draft` by each way of a remedy. It takes only parts that `accepts` does, from groups that
+    /// `admits` does, given one of the parts and the cells that further pieces could add.
     fn try_each(
         &mut self,
         mut draft: Draft,
         (cells, rows): Remedy,
-        accepts: impl Fn(&mut Self, &Part) -> bool,
+        (admits, accepts): (impl Fn(&Part, usize) -> bool, impl Fn(&mut Self, &Part) -> bool),
         cancel: &mut Cancel<'_>,
     ) -> Result<()> {
         let (frame, parts, covering) = (self.frame, self.parts, self.covering);
@@ -260,36 +271,39 @@ impl Search<'_> {
         // With one cell to cover, the ways exclude each other by themselves.
         let must_bar = (cells & !draft.cells).count_ones() > 1;
         for cell in numbers(cells & !draft.cells) {
-            for &(_, number) in covering[cell].iter().filter(move |(cells, _)| cells & taken == 0) {
-                let part = &parts[number as usize];
-                let Some(collection) = self.collections.with(draft.collection, part.kind) else {
+            for group in &covering[cell] {
+                let first = &parts[group[0].1 as usize];
+                let Some(collection) = self.collections.with(draft.collection, first.kind) else {
                     continue;
                 };
-                let (cells, needs) = (draft.cells | part.cells, draft.needs | part.needs);
-                if (needs & !cells).count_ones() as usize > self.collections.get(collection).room
-                    || self.is_barred[number as usize]
-                    || part.skipped & parts[self.build[0] as usize].rows != 0
-                    || part.skipped != 0
-                        && is_circular(part, self.build.iter().map(|&n| &parts[n as usize]))
-                    || !accepts(self, part)
+                let (needs, room) =
+                    (draft.needs | first.needs, self.collections.get(collection).room);
+                let missing = needs & !draft.cells;
+                let lacking = missing.count_ones() as usize;
+                if lacking > self.collections.get(draft.collection).room
+                    || first.skipped & parts[self.build[0] as usize].rows != 0
+                    || !admits(first, room)
                 {
                     continue;
                 }
-                self.build.push(number);
-                self.grow(
-                    Draft {
-                        stage: frame.after(draft.stage, part),
-                        cells,
-                        needs,
-                        collection,
-                        ..draft
-                    },
-                    cancel,
-                )?;
-                self.build.pop();
-                if must_bar {
-                    self.is_barred[number as usize] = true;
-                    barred.push(number);
+                for &(cells, number) in group.iter().filter(move |(cells, _)| cells & taken == 0) {
+                    let part = &parts[number as usize];
+                    if lacking > room && (missing & !cells).count_ones() as usize > room
+                        || self.is_barred[number as usize]
+                        || part.skipped != 0
+                            && is_circular(part, self.build.iter().map(|&n| &parts[n as usize]))
+                        || !accepts(self, part)
+                    {
+                        continue;
+                    }
+                    self.build.push(number);
+                    let (stage, cells) = (frame.after(draft.stage, part), draft.cells | cells);
+                    self.grow(Draft { stage, cells, needs, collection, ..draft }, cancel)?;
+                    self.build.pop();
+                    if must_bar {
+                        self.is_barred[number as usize] = true;
+                        barred.push(number);
+                    }
                 }
             }
             taken |= 1 << cell;
