@@ -19,6 +19,7 @@ nav:
   - Formats and limits: files.md
   - Learning: learning.md
   - Search: search.md
+  - The finder: finder.md
   - Performance: performance.md
   - API reference: api.md
   - Contributing: development.md

@@ -92,7 +92,9 @@ def _commands():
             f"{name}, argument {place}: {parameter.name}"
             for place, parameter in enumerate(arguments)
         )
-        for parameter in (parameter for parameter in command.params if parameter not in arguments):
+        # The hidden options are only there to be refused.
+        options = (option for option in command.params if option not in arguments)
+        for parameter in (option for option in options if not option.hidden):
             yield from (f"{name} {flag}" for flag in [*parameter.opts, *parameter.secondary_opts])
             yield from (
                 f"{name} {parameter.opts[0]} {choice}"

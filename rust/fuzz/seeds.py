@@ -3,6 +3,7 @@
 For most targets, the first byte of an input chooses the rules.
 """
 
+import itertools
 import json
 import random
 from pathlib import Path
@@ -15,6 +16,13 @@ from minokit import Action
 HERE = Path(__file__).parent
 FIRST_REPLAY = HERE.parents[1] / "tests" / "data" / "version-1" / "replay.json"
 TSD = "XX......../X...XXXXXX/XX.XXXXXXX"
+QUESTIONS = [
+    "*p4\nXXXXXIIIIX/XXXXXXZZLX/XXXXXXXZZX/XXXXXXLLLX",
+    "TLJ[SZ]!\nv115@vhFRQJUGJKJJvMJTNJGBJ",
+    "IIIO;LLLL\nIIII/IIII/IIII",
+    "T,L3,I3,O\nXXCCXXXXXX/XXCTTTXXXX/XXXXTXXXXX",
+    f"TIL\n{TSD}",
+]
 
 
 def played(rules: str) -> mk.Game:
@@ -140,6 +148,17 @@ def tetrio_files(seed: int) -> list[object]:
     ]
 
 
+def kick_file(seed: int) -> str:
+    rng, lines = random.Random(seed), []
+    pivots = {"N": (0, 0), "E": (0, 1), "S": (1, 1), "W": (1, 0)}
+    for kind, start, end in itertools.product("IJLOSTZ", pivots, pivots):
+        if start != end and (seed % 2 or start + end not in ("NS", "SN", "EW", "WE")):
+            (x0, y0), (x1, y1) = pivots[start], pivots[end]
+            own = f"({x1 - x0},{y1 - y0})(@{rng.randint(-2, 2)},{rng.randint(-2, 2):+})"
+            lines.append(f"{kind}.{start}{end}={own if kind in 'OT' else f'&T.{start}{end}'}")
+    return "\n".join(lines)
+
+
 def main() -> None:
     seeds = {
         "rules": [
@@ -148,6 +167,8 @@ def main() -> None:
             for path in HERE.parents[1].glob(pattern)
         ],
         "tetrio": [json.dumps(file).encode() for seed in range(20) for file in tetrio_files(seed)],
+        "kicks": [kick_file(seed).encode() for seed in range(6)],
+        "finder": [bytes([rules]) + text.encode() for rules in range(10) for text in QUESTIONS],
         "play": [random.Random(seed).randbytes(160) for seed in range(100)],
     }
     for number, rules in enumerate(mk.Rules.presets()):

@@ -22,6 +22,8 @@ from helpers import TSD, game_on
 BOARD = mk.Board.from_text(TSD)
 T = BOARD.placements("T")[0]
 PAGE = mk.fumen.Page(BOARD, T, "#Q=[I](T)O")
+BUILD = mk.finder.Build(BOARD, [("T", T.cells)])
+WELL = mk.Board.from_text("XXXXXXXXX./" * 4)
 CYCLE = []
 CYCLE.append(CYCLE)
 
@@ -148,6 +150,11 @@ def valid_arguments():
         "boards": [BOARD],
         "array": np.eye(10),
         "actions": [0, 0],
+        "builds": [BUILD],
+        "picture": BUILD.picture,
+        "fill": mk.Board().replace({(5, 2): "X"}),
+        "margin": mk.Board(),
+        "at_least": 1,
     }
     return given
 
@@ -166,6 +173,8 @@ INSTANCES = {
     "Games": lambda: mk.batch.Games(2),
     "Placements": lambda: mk.batch.placements([BOARD], "T"),
     "Rules": mk.Rules,
+    "Build": lambda: BUILD,
+    "Paths": lambda: mk.finder.path(WELL, "*"),
     "Handling": mk.Handling,
     **{
         name: lambda name=name: started(getattr(mk.gym, name)(*[2] * ("Vector" in name)))
@@ -233,6 +242,8 @@ def is_refused(make, changes):
     function = make()
     required, _ = parameters_of(function)
     right = valid_arguments() | changes
+    if function in (mk.finder.percent, mk.finder.path):
+        right = right | {"board": WELL} | changes
     # A budget this large is valid, and would only make the test slow.
     if function in (mk.search.suggest, mk.search.analyse) and any(
         isinstance(changes.get(name), int) and changes[name] > 130 for name in ["nodes"]

@@ -98,6 +98,7 @@ def test_every_option_is_documented():
     ("name", "expected"),
     [
         ("find_spins", r"FULL T-spin, 3 cleared: .* HARD_DROP\n"),
+        ("study_opener", r"711 of 840 queues, 84.64%.\n24 of its 63 solutions are enough"),
         ("bot", r"\n39\d lines"),
         ("beam_search", r"\n300 pieces, 11\d lines, ([7-9]|1\d)\d rows of attack"),
         ("judge_spin", r"3-corner +FULL\n3-corner-no-wall +NONE\n(.*\n)*guideline +MINI\n"),

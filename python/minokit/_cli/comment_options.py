@@ -29,9 +29,9 @@ class CommentOptions:
 
 
 def options_in(comment: str) -> list[tuple[str, str]]:
-    """Return the flag and the value of each option. Stray words are skipped, as solution-finder does.
+    """Return the flag and the value of each option. Like solution-finder, it skips stray words.
 
-    A leading number has the flag `--lines`, or itself as its flag if it may be only part of a remark.
+    A leading number has the flag `--lines`, or is its own flag if it may be part of a remark.
     """
     options, words = [], comment.split()
     if words and re.fullmatch(r"[0-9]{1,2}", words[0]):

@@ -54,7 +54,7 @@ class Scene:
         return {cell: kind for cell, kind in cells.items() if kind}
 
     def numbers(self) -> dict[Cell, int]:
-        """Return a number from 1 for each cell of `groups`, which tells pieces of one kind apart."""
+        """Return a number from 1 for each cell of `groups`, to tell pieces of a kind apart."""
         kinds = [kind for kind, _ in self.groups]
         return {
             cell: kinds[: index + 1].count(kind)

@@ -62,11 +62,11 @@ class Build:
 
     @staticmethod
     def from_picture(picture: Board | str, rules: Rules | str | None = None) -> "list[Build]":
-        """Return every way to cut the coloured cells of a picture into pieces. Garbage is the board.
+        """Return every way to cut a picture's coloured cells into pieces. Garbage is the board.
 
-        `picture` is a board, a fumen of one page, or typed rows. `rules` default to the board's own,
-        and for a text to `guideline`. `cover(builds, pattern).any` counts the queues that can make
-        the picture in any way.
+        `picture` is a board, a fumen of one page, or typed rows. `rules` default to the board's
+        own, and for a text to `guideline`. `cover(builds, pattern).any` counts the queues that can
+        make the picture in any way.
 
         >>> len(mk.finder.Build.from_picture("IIII....../IIII....../IIII....../IIII......"))
         2
@@ -96,8 +96,8 @@ class Build:
     def placements(self) -> list[Piece]:
         """Return the pieces as they lock in turn, each with its best spin.
 
-        The board's own full rows are taken to have cleared. If the pieces can be played in no order,
-        this raises `IllegalMoveError`.
+        The board's own full rows are taken to have cleared. If the pieces can be played in no
+        order, this raises `IllegalMoveError`.
         """
         pages, can_be_played = _native._build_pages(self.board, self.pieces)
         if not can_be_played:

@@ -46,8 +46,8 @@ def setup(
 
     Those two are boards whose filled cells mark the areas. Every piece has a cell of `fill`, and
     there is one build for each coloured picture. With `combination`, some queue need only have the
-    build's kinds. Without it, some queue must be able to play the build, and put its other pieces in
-    the margin, until it has used up its pieces or the area.
+    build's kinds. Without it, some queue must be able to play the build, and put its other pieces
+    in the margin, until it has used up its pieces or the area.
 
     >>> box, empty = mk.Board.from_text("XXXX....../XXXX......"), mk.Board()
     >>> for build in mk.finder.setup(empty, box, empty, "[IO][IO]"):
@@ -71,7 +71,7 @@ def spin(
     threads: int = 1,
     progress: Progress | None = None,
 ) -> list[Build]:
-    """Return the builds whose last piece spins and clears at least `lines` rows, the smallest first.
+    """Return the builds whose last piece spins and clears at least `lines` rows, smallest first.
 
     A build has some pieces of one queue of `pattern`, in any order, and none of them could be left
     out. Minis count. All its cells are in the lowest `height` rows, which by default are two more

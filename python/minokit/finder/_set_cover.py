@@ -26,7 +26,7 @@ def check_installed() -> None:
 def fewest(
     demands: str, known: list[int], seconds: float, tell: Callable[[float], object] | None
 ) -> tuple[list[int], int]:
-    """Return few numbers, of which each line of `demands` has one, and the fewest that there may be.
+    """Return few numbers, of which each line of `demands` has one, and the fewest there may be.
 
     `known` is such a list already. `tell` is given the share of the time that has passed.
     """

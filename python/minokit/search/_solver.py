@@ -68,7 +68,7 @@ def perfect_clear_rate(
 
     A pattern is of parts such as `T`, `*`, `[SZ]`, `[^T]`, `*p4`, `[IJL]p2` and `*!`, with commas
     between them. Alternatives stand on lines of their own or after a `;`, and may make ten million
-    queues together. `progress` is given the number of queues that are done, and of all.
+    queues together. `progress` is given how far it has come, counted in queues, and their number.
 
     >>> mk.search.perfect_clear_rate(mk.Board.from_text("XXXXXX..../XXXXXX...."), "L,*p2", lines=2)
     (12, 42)

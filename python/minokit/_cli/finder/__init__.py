@@ -122,7 +122,7 @@ def path(**given: Any) -> None:
             warnings.catch_warnings(action="ignore", category=RuntimeWarning),
         ):
             builds = fewest = paths.minimal(**_given(options, "seconds"), progress=tell)
-        doubt = f", not proven fewest: at least {fewest.at_least} are needed, and --seconds gives more time"
+        doubt = f", not proven fewest (at least {fewest.at_least}); --seconds gives more time"
         answer.summary.append(f"to learn: {len(fewest)}" + doubt * (not fewest.is_proven))
         answer.figures.update(
             minimal=len(fewest), is_proven=fewest.is_proven, at_least=fewest.at_least
@@ -134,8 +134,8 @@ def path(**given: Any) -> None:
 
 
 @finder.command(
-    epilog="""POSITION may be given many times. Each is a glued fumen, perhaps with a page range such
-    as #2:5, a coloured picture, or a file with a fumen on each line. The default is field.txt."""
+    epilog="""POSITION may be given many times. Each is a glued fumen, perhaps with a page range
+    such as #2:5, a picture, or a file with a fumen on each line. The default is field.txt."""
 )
 @option.shared
 @option.hold
@@ -278,7 +278,7 @@ def ren(**given: Any) -> None:
         "placements": list(map(piece_fields, moves)),
         "fumen": fumen_of(pages),
     }
-    table = [
+    table: list[list[object]] = [
         ["kind", "x", "y", "rotation"],
         *([move.kind, move.x, move.y, move.rotation.name] for move in moves),
     ]

@@ -145,7 +145,9 @@ def _print_side_by_side(scenes: Sequence[Scene]) -> None:
 def _csv(answer: Answer) -> str:
     def cell(value: object) -> object:
         # A spreadsheet would take such a text for a formula.
-        is_formula = isinstance(value, str) and re.match(r"\s*[-=+@＝＋－＠]", value)
+        is_formula = isinstance(value, str) and re.match(
+            r"\s*[-=+@\uff0b\uff0d\uff1d\uff20]", value
+        )
         return "'" * bool(is_formula) + inert(value) if isinstance(value, str) else value
 
     table = answer.table
@@ -167,7 +169,8 @@ def _csv(answer: Answer) -> str:
 
 def _figure(scene: Scene, caption: str, fumen: str | None) -> str:
     link = f' <a href="{escape(FUMEN_LINK + fumen)}">fumen</a>' if fumen else ""
-    return f"<figure>{_svg.text_of(Figure([scene]), 16)}<figcaption>{caption}{link}</figcaption></figure>"
+    picture = _svg.text_of(Figure([scene]), 16)
+    return f"<figure>{picture}<figcaption>{caption}{link}</figcaption></figure>"
 
 
 def _html(answer: Answer, pattern: str) -> str:
@@ -180,7 +183,7 @@ def _html(answer: Answer, pattern: str) -> str:
     parts += [f"<p>{safe(line)}</p>" for line in answer.summary]
     entries = sorted(enumerate(answer.entries or (), 1), key=lambda pair: -(pair[1].covered or 0))
     if len(entries) > MOST_ITEMS:
-        words = f"the page has the first {MOST_ITEMS} of {len(entries)} builds; --csv and --json have all"
+        words = f"the page has {MOST_ITEMS} of {len(entries)} builds; --csv and --json have all"
         parts.append(f'<p class="wrong">{safe(words.capitalize())}.</p>')
         note(words)
     parts.append('<div class="row">')

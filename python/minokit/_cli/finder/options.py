@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
@@ -11,8 +11,8 @@ from minokit._cli.comment_options import SWITCHES
 from minokit._cli.inputs import rules_option
 from minokit._cli.output import json_option
 
-_F = TypeVar("_F", bound=Callable[..., object])
-Decorator = Callable[[_F], _F]
+Function = Callable[..., Any]
+Decorator = Callable[[Function], Function]
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -80,38 +80,38 @@ _SWITCH = _Word("yes|no", SWITCHES)
 _COLOUR = _Word("I|J|L|O|S|T|Z|X", _COLOURS)
 
 
-def switch(*names: str, help: str) -> Decorator[_F]:
+def switch(*names: str, help: str) -> Decorator:
     """Return an option that takes yes or no. With neither, it says yes."""
     return click.option(
         *names, type=_SWITCH, is_flag=False, flag_value="yes", default=None, help=help
     )
 
 
-def colour(*names: str, help: str) -> Decorator[_F]:
+def colour(*names: str, help: str) -> Decorator:
     return click.option(*names, type=_COLOUR, metavar="COLOUR", help=help)
 
 
-def rows(*names: str, help: str, least: int = 1) -> Decorator[_F]:
+def rows(*names: str, help: str, least: int = 1) -> Decorator:
     return click.option(*names, type=click.IntRange(least, 64), metavar="N", help=help)
 
 
-def hold(command: _F) -> _F:
+def hold(command: Function) -> Function:
     command = click.option("--no-hold", is_flag=True, help="The same as --hold no.")(command)
     return switch("--hold", "-H", help="Whether to use hold.  [default: yes]")(command)
 
 
-def page(command: _F) -> _F:
+def page(command: Function) -> Function:
     words = "The page of the fumen, from 1.  [default: 1]"
     return click.option("--page", "-P", type=click.IntRange(1), metavar="N", help=words)(command)
 
 
-def mode(command: _F) -> _F:
+def mode(command: Function) -> Function:
     modes = _Word("|".join(dict.fromkeys(_MODES.values())), _MODES)
     words = "What must happen while a build is played.  [default: normal]"
     return click.option("--mode", "-M", type=modes, default="normal", help=words)(command)
 
 
-def _lacking(flags: str, advice: str) -> Decorator[_F]:
+def _lacking(flags: str, advice: str) -> Decorator:
     def refuse(context: click.Context, _: click.Parameter, values: tuple[str, ...]) -> None:
         if values:
             names = "{} ({})".format(*flags.split())
@@ -131,10 +131,10 @@ def _lacking(flags: str, advice: str) -> Decorator[_F]:
     )
 
 
-def shared(command: _F) -> _F:
-    """Add the options that every command has, and refuse those of solution-finder's that it lacks."""
+def shared(command: Function) -> Function:
+    """Add the options that every command has, and refuse solution-finder's that it lacks."""
     drops = _Word("soft|hard|180|t-softdrop", _DROPS)
-    options: list[Decorator[_F]] = [
+    options: list[Decorator] = [
         click.argument("positions", nargs=-1, metavar="[POSITION]"),
         click.option(
             "--fumen",

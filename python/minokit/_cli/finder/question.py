@@ -76,7 +76,7 @@ def read_question(options: Options, *, is_setup: bool = False) -> Question:
 
 
 def read_builds(options: Options) -> tuple[list[tuple[Build, str]], Options]:
-    """Return the builds that are given, each with its fumen's comment, and the options completed."""
+    """Return the builds that are given, each with its comment, and the options completed."""
     rules, builds = _rules(options), list[tuple[Build, str]]()
     if not (sources := _sources(options)):
         raise click.UsageError("give the builds as fumens, or in field.txt")
@@ -149,7 +149,7 @@ def _with_comment(options: Options, comment: str) -> Options:
     }
     found, unused = Options(), []
     for flag, value in options_in(comment):
-        # Where lines are the rows that a spin clears, a leading number is the height of another question.
+        # A leading number is a height, and not the rows that a spin is to clear.
         is_known = flag in known and not (
             context.info_name == "spin" and comment.lstrip()[:1].isdigit() and flag == "--lines"
         )

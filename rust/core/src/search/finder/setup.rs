@@ -143,11 +143,17 @@ impl<'a> Setup<'a> {
                 .next()
                 .inspect(|&first| covering[first].push((part.cells, number)));
         }
-        let (covering, total) = (&covering[..], &AtomicUsize::new(0));
+        let mut reach = vec![0; MAX_CELLS + 1];
+        for cell in (0..MAX_CELLS).rev() {
+            reach[cell] =
+                covering[cell].iter().fold(reach[cell + 1], |all, (cells, _)| all | cells);
+        }
+        let (covering, reach, total) = (&covering[..], &reach[..], &AtomicUsize::new(0));
         let firsts = &covering[self.fill.trailing_zeros() as usize];
         let tiler = || Tiler {
             area: self,
             covering,
+            reach,
             total,
             orders: self.orders(),
             core: Vec::new(),
@@ -165,6 +171,8 @@ struct Tiler<'a> {
     area: Setup<'a>,
     /// For each cell, the cells and the number of each part that has it as its first of the fill.
     covering: &'a [Vec<(Cells, u32)>],
+    /// For each cell, all that those parts of it and of the later cells could cover.
+    reach: &'a [Cells],
     /// The number of cores that all threads have found.
     total: &'a AtomicUsize,
     orders: Orders<'a>,
@@ -186,6 +194,7 @@ impl Tiler<'_> {
         let Some(collection) = collections.with(collection, part.kind) else { return Ok(()) };
         let (cells, needs) = (cells | part.cells, needs | part.needs);
         if (needs & !cells).count_ones() as usize > collections.get(collection).room
+            || needs & !cells & !self.reach[(fill & !cells).trailing_zeros() as usize] != 0
             || part.skipped != 0
                 && is_circular(part, self.core.iter().map(|&number| &parts[number as usize]))
         {
@@ -199,7 +208,7 @@ impl Tiler<'_> {
                     self.add(number, (cells, needs), collection, cancel)?;
                 }
             }
-        } else if needs & !cells == 0 && self.orders.find(&self.core, |_| true, cancel)? {
+        } else if self.orders.find(&self.core, |_| true, cancel)? {
             self.found.push(self.orders.one_order(&self.core));
             if self.total.fetch_add(1, Relaxed) >= MAX_BUILDS {
                 return Err(too_many_builds("make the margin smaller, or give fewer pieces"));
