@@ -215,8 +215,9 @@ def check_that_no_edit_gives_another_board(board, spelling, number, edit):
         assert mk.Board.from_text("\n".join(rows)) == board, rows
 
 
-def test_no_edit_to_a_row_of_a_real_board_gives_another_board():
-    for number, line in enumerate(real_data("boards.txt").read_text().split()):
+@pytest.mark.parametrize("step", [5, pytest.param(1, marks=pytest.mark.slow)])
+def test_no_edit_to_a_row_of_a_real_board_gives_another_board(step):
+    for number, line in enumerate(real_data("boards.txt").read_text().split()[::step]):
         board, spelling = mk.Board.from_text(line), SPELLINGS[number % len(SPELLINGS)]
         for row, edit in itertools.product([0, 1, -1], EDITS):
             check_that_no_edit_gives_another_board(board, spelling, row, edit)

@@ -34,7 +34,7 @@ def test_each_command_has_an_example_and_json():
         has_json = any(
             "--json" in option.opts for option in command.params if isinstance(option, click.Option)
         )
-        assert has_json == (path not in [(), ("play",), ("replay",), ("bot",)])
+        assert has_json == (path not in [(), ("play",), ("replay",), ("bot",), ("finder",)])
 
 
 def test_show():

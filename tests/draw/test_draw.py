@@ -121,7 +121,7 @@ def test_a_gif_takes_rules_that_a_fumen_cannot_hold(tmp_path):
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [
-        (lambda f: mk.draw.svg(TSD), TypeError, "a Board, a Game or a Page, not str"),
+        (lambda f: mk.draw.svg(TSD), TypeError, "a Board, a Game, a Page or a Build, not str"),
         (lambda f: mk.draw.svg(BOARD, mk.Board().piece("O", 0, 0)), mk.IllegalMoveError, "not fit"),
         (lambda f: mk.draw.svg(BOARD, path=True), ValueError, "needs a piece"),
         (

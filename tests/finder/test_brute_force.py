@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter
+from itertools import combinations_with_replacement
 from random import Random
 
 import pytest
@@ -11,6 +12,11 @@ import minokit as mk
 from brute_force import Player, area, can_play, cells_of, fewest_sets, longest_combo, meets, spins
 from minokit import finder
 
+OWN_KINDS = {
+    "U": {"size": 3, "cells": [(0, 1), (0, 2), (1, 1), (2, 1), (2, 2)]},
+    "P": {"size": 3, "cells": [(0, 0), (0, 1), (1, 1), (0, 2), (1, 2)]},
+    "D2": {"size": 2, "cells": [(0, 0), (1, 0)]},
+}
 RULES = {
     "ultrastack": mk.Rules("ultrastack", width=6),
     "ars": mk.Rules(rotation="ars", width=6),
@@ -19,6 +25,7 @@ RULES = {
     "simple": mk.Rules(rotation="simple", spin="immobile", width=5),
     "hard-drop": mk.Rules(width=5, moves="hard-drop", kinds={"T": {"moves": "all"}}),
     "20g": mk.Rules("ultrastack", width=5, moves="20g"),
+    "own": mk.Rules(width=5, spin="all", kinds=OWN_KINDS, pieces="TUD2P"),
     "standard": mk.Rules("tetrio-s1"),
 }
 CASES = 600 if os.environ.get("HYPOTHESIS_PROFILE") == "deep" else 40
@@ -67,6 +74,13 @@ def pattern_of(random, rules, kinds, extra):
     return f"{queue()};{queue()}"
 
 
+def most_pieces(sizes, cells):
+    counts = range(cells + 1)
+    return max(
+        n for n in counts for some in combinations_with_replacement(sizes, n) if sum(some) == cells
+    )
+
+
 def pieces_of(builds):
     found = [frozenset(build.pieces) for build in builds]
     assert len(set(found)) == len(found)
@@ -83,14 +97,8 @@ def test_percent_and_path(rules):
         player = Player.within(board, lines)
         written = [split(queue) for queue in finder.queues(pattern, rules)]
         sizes = {len(rules.shape(kind)) for queue in written for kind in queue}
-        counts = [
-            (threes, rest // 4)
-            for threes in range(9 if 3 in sizes else 1)
-            if (rest := len(player.allowed) - 3 * threes) % 4 == 0
-            and rest >= 0
-            and (4 in sizes or not rest)
-        ]
-        queues = sorted({"".join(queue[: max(map(sum, counts)) + hold]) for queue in written})
+        length = most_pieces(sizes, len(player.allowed)) + hold
+        queues = sorted({"".join(queue[:length]) for queue in written})
         solutions = {
             queue: {
                 build

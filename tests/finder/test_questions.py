@@ -11,6 +11,7 @@ from minokit import finder
 
 BOX = mk.Board.from_text("XXXXXX..../" * 4)
 EMPTY = mk.Board()
+GAPPED = mk.Rules(kinds={"G2": {"size": 3, "cells": [(1, 0), (1, 2)]}})
 
 
 def well(columns, rows, rules="guideline"):
@@ -54,6 +55,7 @@ def test_a_question_that_counting_settles_is_an_error(ask, board, pattern, lines
         ),
         (lambda: finder.setup(EMPTY, EMPTY, BOX, "*!"), "fill has no cells"),
         (lambda: finder.setup(EMPTY, BOX, EMPTY, "*p5"), "24 cells, and the pieces have only 20"),
+        (lambda: finder.path(well(1, 2, GAPPED), "G2", lines=2), "an empty row between its cells"),
         (lambda: finder.spin(BOX, "IOL"), "none of the pieces can spin"),
         (lambda: finder.spin(BOX, "T", height=1), "height must be from 2 to 40"),
         (lambda: finder.ren(BOX, "T" * 201), "at most 200 pieces"),
@@ -84,7 +86,7 @@ def test_queues_are_cut_before_they_are_counted():
 
 @pytest.mark.parametrize(
     ("columns", "rows", "pattern"),
-    [(2, 10, "*p6"), (3, 8, "T,[SZO]!,*p3"), (4, 7, "SZ,[SZO]p2,[JLT]p2,[IO]!")],
+    [(2, 10, "*p6"), (3, 8, "T,[SZO]!,*p3"), (4, 7, "SZS,[SZO]p2,[JLT]p2")],
 )
 def test_in_a_deep_well_the_search_of_moves_agrees_with_the_tilings(columns, rows, pattern):
     rate, paths = (

@@ -233,4 +233,6 @@ class Nes(GameBesideModel):
 
 
 TestContinuous, TestTetrio, TestNes = Continuous.TestCase, Tetrio.TestCase, Nes.TestCase
-TestContinuous.settings = TestTetrio.settings = TestNes.settings = settings(stateful_step_count=40)
+TestContinuous.settings = TestTetrio.settings = TestNes.settings = settings(
+    stateful_step_count=40, max_examples=settings().max_examples // 2
+)

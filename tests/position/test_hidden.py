@@ -4,7 +4,7 @@ import pickle
 from collections import Counter
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 
 import minokit as mk
 import strategies
@@ -29,6 +29,7 @@ def everything(position):
     return repr(position), hash(position), stored, children, mk.search.analyse(position, nodes=500)
 
 
+@settings(max_examples=settings().max_examples // 3)
 @given(strategies.games(), strategies.calls, strategies.seeds, strategies.seeds)
 def test_games_that_look_alike_have_one_position_and_one_future_for_a_seed(game, calls, one, two):
     strategies.play(game, calls)

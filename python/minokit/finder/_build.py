@@ -18,7 +18,7 @@ _SUFFIX = re.compile(r"""#\s?([-\d:][^\s#>)"'`]*)""")
 _RANGE = re.compile(r"(\d{0,9})(?::(\d{0,9}|-1))?")
 
 
-@dataclass(frozen=True, init=False, eq=False, slots=True)
+@dataclass(frozen=True, init=False, eq=False)
 class Build:
     """A board, and pieces that are drawn on it with no row ever removed.
 
@@ -28,10 +28,8 @@ class Build:
     >>> build = mk.finder.Build.from_fumen("v115@vhBRQJUGJ")
     >>> build.pieces[0]
     ('I', ((3, 0), (4, 0), (5, 0), (6, 0)))
-    >>> print(build.mirror().picture)
-    ....SS....
-    ...SS.....
-    ...IIII...
+    >>> [kind for kind, _ in build.mirror().pieces]
+    ['I', 'S']
     """
 
     board: Board

@@ -3,7 +3,7 @@
 use tinyvec::TinyVec;
 
 use super::collections::{Collections, MAX_PIECES, counts_of};
-use super::frame::{Area, Frame, Part};
+use super::frame::{Area, Frame, Part, check_rows_touch};
 use super::orders::{Demand, Mode, Orders};
 use super::refusal;
 use crate::board::{Board, MAX_WIDTH, Piece};
@@ -108,6 +108,7 @@ impl Build {
             )));
         }
         for piece in &self.0 {
+            check_rows_touch(board.rules(), piece.kind)?;
             let refuse = |fault: &str| {
                 let kind = board.rules().definition(piece.kind).kind;
                 Err(refusal(format!("the {kind} on {:?} {fault}", &piece.cells[..])))

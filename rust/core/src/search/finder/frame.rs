@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::refusal;
 use crate::board::{Field, Grid, MAX_WIDTH, Piece};
 use crate::error::Result;
-use crate::geometry::{Rotation, bits, low_bits};
+use crate::geometry::{Rotation, Shape, bits, low_bits};
 use crate::named::Named;
 use crate::rules::{Int, KindId, Rules, Spin};
 
@@ -45,6 +45,19 @@ pub(super) fn with_headroom(rules: &Arc<Rules>, rows: usize) -> Result<Arc<Rules
     (options.spawn_row, options.height) = (Int::clamped(spawn_row), Int::clamped(spawn_row + 8));
     options.visible_rows = Int::clamped(spawn_row);
     Rules::new(options).map(Arc::new)
+}
+
+/// Refuses a kind with an empty row between its cells, which a build could not tell from a cleared one.
+pub(super) fn check_rows_touch(rules: &Rules, kind: KindId) -> Result<()> {
+    let definition = rules.definition(kind);
+    let rows = |shape: &Shape| (0..shape.width as usize).fold(0, |rows, x| rows | shape.column(x));
+    if definition.shapes.iter().all(|shape| rows(shape) == low_bits(shape.height as u32)) {
+        return Ok(());
+    }
+    Err(refusal(format!(
+        "a build cannot have the {}, which has an empty row between its cells",
+        definition.kind
+    )))
 }
 
 /// A piece as it is drawn on a frame. Rows that clear before it may split it.
@@ -162,6 +175,7 @@ impl Frame {
     pub fn parts(&self, kinds: &[KindId]) -> Result<Vec<Part>> {
         let mut parts = Vec::new();
         for &kind in kinds {
+            check_rows_touch(&self.rules, kind)?;
             let definition = self.rules.definition(kind);
             for &rotation in
                 Rotation::ALL.iter().filter(|&&r| definition.canonical[r as usize] == r)

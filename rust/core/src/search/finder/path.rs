@@ -33,12 +33,15 @@ pub struct Paths {
     pub saves: Vec<(KindId, u64)>,
 }
 
+/// The numbers of some parts.
+type Parts = Box<[u32]>;
+
 /// What all threads have found.
 #[derive(Default)]
 struct Found {
     /// For the parts of each solution, as a tiling has them: the same in an order of play, and the
     /// number of queues that it covers.
-    solutions: BTreeMap<Box<[u32]>, (Box<[u32]>, u64)>,
+    solutions: BTreeMap<Parts, (Parts, u64)>,
     /// Those of the present queues that the solutions of each collection cover.
     by_collection: FxHashMap<Collection, Vec<Block>>,
 }

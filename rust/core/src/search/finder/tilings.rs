@@ -111,7 +111,7 @@ impl Tilings {
         cancel: &mut Cancel<'_>,
     ) -> Result<Option<Self>> {
         const LEAST_TASKS: usize = 500;
-        let Ok(parts) = frame.parts(&collections.kinds) else { return Ok(None) };
+        let parts = frame.parts(&collections.kinds)?;
         let (mut nodes, mut edges, mut starting) =
             (vec![Range::default()], Vec::new(), vec![Vec::new(); MAX_CELLS]);
         for (part, Part { cells, kind, skipped, .. }) in (0..).zip(&parts) {
