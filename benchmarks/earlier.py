@@ -1,6 +1,6 @@
 """Time one piece of work, and print it as a peer does. Other benchmarks run this under two Pythons.
 
-It uses only what the first release had, so that any release can be the peer.
+What a peer is asked for uses only what the first release had, so that any release can be one.
 """
 
 import contextlib
@@ -51,6 +51,22 @@ def placement_steps() -> Callable[[], int]:
     import environments
 
     return environments.batched_placements(1024)
+
+
+def hard_drop_steps() -> Callable[[], int]:
+    import environments
+
+    return environments.batched_placements(1024, rules=mk.Rules(moves="hard-drop"))
+
+
+def features(which: str) -> Callable[[], int]:
+    """It lists placements in games that have been played tidily for a while."""
+    games = mk.batch.Games(1024, seed=0)
+    for _ in range(60):
+        found = games.placements(rows=0)
+        games.place(found.best(-found.features[:, [0, 2, 3, 4, 4, 4, 4, 5]].sum(axis=1)))
+    options: dict[str, Any] = {"features": mk.batch.DT_FEATURES} if which == "nine" else {}
+    return lambda: sum(len(games.placements(rows=0, **options)) for _ in range(50))
 
 
 def example(path: str) -> Callable[[], int]:

@@ -50,8 +50,8 @@ def batched_keys(count: int, **options: Any) -> Run:
     return run
 
 
-def batched_placements(count: int) -> Run:
-    env = gymnasium.make_vec(PLACEMENTS, count, copy=False)
+def batched_placements(count: int, **options: Any) -> Run:
+    env = gymnasium.make_vec(PLACEMENTS, count, copy=False, **options)
     _, info = env.reset(seed=0)
 
     def run() -> int:
@@ -60,6 +60,14 @@ def batched_placements(count: int) -> Run:
         return steps * count
 
     return run
+
+
+def taken(count: int) -> Run:
+    games = mk.batch.Games(count, seed=0)
+    for _ in range(20):
+        games.place(games.suggest(nodes=0))
+    indices = np.random.default_rng(0).integers(count, size=(STEPS // 10 // count, count))
+    return lambda: sum(len(games.take(row, seed=0)) for row in indices)
 
 
 def puffer(path: Path, count: int) -> Run:

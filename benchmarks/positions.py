@@ -38,6 +38,14 @@ def earlier_rows(python: Path, example: Path, boards: Path) -> Iterator[Row]:
         return Row(name, unit, [program(sys.executable, script, *ours)] * 3, peers)
 
     yield row("Batched placement steps, with masks", "steps", "placement_steps")
+    yield row("The same under `hard-drop`", "steps", "hard_drop_steps", theirs=("placement_steps",))
+    yield row(
+        "`games.placements`: nine features beside eleven",
+        "placements",
+        "features",
+        "nine",
+        theirs=("features", "default"),
+    )
     bot = row(
         "`examples/bot.py`, for each move tried",
         "moves",
@@ -76,6 +84,12 @@ def main(
         *(earlier_rows(*earlier, boards) if earlier else []),
         *(environments.puffer_rows(puffer, 1024) if puffer else []),
         *environments.scaling_rows(1024),
+        Row(
+            "`games.take`, with a seed",
+            "games",
+            [timed(environments.taken(1024))],
+            {"a placement step": [timed(environments.batched_placements(1024))]},
+        ),
     ]
     print_table((row for row in rows if only in row.name), rounds)
     size = sys.getsizeof(mk.Position(real_boards[0], "TIOSZL").children()[0])

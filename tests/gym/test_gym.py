@@ -14,7 +14,9 @@ import minokit.gym
 from helpers import python, snapshot
 from minokit import Action
 
-KEYS, PLACEMENTS = IDS = ["minokit/Keys-v0", "minokit/Placements-v0"]
+KEYS, PLACEMENTS, AFTERSTATES = IDS = [
+    f"minokit/{name}-v0" for name in ("Keys", "Placements", "Afterstates")
+]
 NARROW = mk.Rules("tetrio", width=4, height=12)
 
 
@@ -65,6 +67,9 @@ check_env(gymnasium.make({name!r}).unwrapped)
         (KEYS, {"rules": "nes", "ms": 1000, "max_episode_steps": 70}),
         (PLACEMENTS, {"rules": NARROW, "reward": "attack", "garbage": 0.3}),
         (PLACEMENTS, {"rules": NARROW, "max_episode_steps": 7}),
+        (PLACEMENTS, {"rules": NARROW.replace(moves="hard-drop"), "opponent": 0, "reward": "win"}),
+        (AFTERSTATES, {"rules": NARROW, "garbage": 0.5, "features": mk.batch.DT_FEATURES}),
+        (AFTERSTATES, {"rules": NARROW, "opponent": 0, "max_episode_steps": 7}),
     ],
 )
 def test_the_native_vector_equals_sync_step_for_step(name, options, mode):

@@ -155,6 +155,7 @@ def valid_arguments():
         "fill": mk.Board().replace({(5, 2): "X"}),
         "margin": mk.Board(),
         "at_least": 1,
+        "indices": [0],
     }
     return given
 
@@ -173,12 +174,14 @@ INSTANCES = {
     "Games": lambda: mk.batch.Games(2),
     "Placements": lambda: mk.batch.placements([BOARD], "T"),
     "Rules": mk.Rules,
+    "Matches": lambda: mk.batch.Matches(2),
     "Build": lambda: BUILD,
     "Paths": lambda: mk.finder.path(WELL, "*"),
     "Handling": mk.Handling,
     **{
         name: lambda name=name: started(getattr(mk.gym, name)(*[2] * ("Vector" in name)))
         for name in mk.gym.__all__
+        if name.endswith("Env")
     },
 }
 
@@ -245,7 +248,7 @@ def is_refused(make, changes):
     if function in (mk.finder.percent, mk.finder.path):
         right = right | {"board": WELL} | changes
     # A budget this large is valid, and would only make the test slow.
-    if function in (mk.search.suggest, mk.search.analyse) and any(
+    if function.__name__ in ("suggest", "analyse") and any(
         isinstance(changes.get(name), int) and changes[name] > 130 for name in ["nodes"]
     ):
         return False

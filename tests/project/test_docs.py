@@ -131,6 +131,20 @@ def test_the_numpy_example_learns(tmp_path):
     assert (tmp_path / "learning-curve.png").exists()
 
 
+def test_the_papers_controllers_clear_what_the_paper_says(tmp_path):
+    """A game's rows vary by as much as their mean, so this allows for three standard errors."""
+    result = python(ROOT / "examples" / "reproduce_papers.py", "--games", 150, cwd=tmp_path)
+    means = [[*map(int, row)] for row in re.findall(r"DT-\d0 +(\d+) +(\d+) ", result.stdout)]
+    assert [ours for _, ours in means] == pytest.approx([5000, 4300], rel=0.25)
+    assert (tmp_path / "papers.png").exists()
+
+
+def test_the_attack_example_learns(tmp_path):
+    result = python(ROOT / "examples" / "train_for_attack.py", "--steps", 800, cwd=tmp_path)
+    first, last = map(float, re.findall(r"\d\.\d\d", result.stdout))
+    assert (last > first + 0.05, (tmp_path / "attack-curve.png").exists()) == (True, True)
+
+
 def test_the_dask_example_gives_one_dataset_on_its_own_cluster_or_on_ours(tmp_path):
     command = [ROOT / "examples" / "self_play_dask.py", "--tasks", 3, "--matches", 8, "--output"]
     assert "led to a win" in python(*command, tmp_path / "own.npz").stdout

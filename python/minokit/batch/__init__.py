@@ -15,16 +15,21 @@ if not _find_spec("numpy"):
 
 from minokit._native import _load_numpy
 from minokit.batch._arrays import from_array, kinds, to_array
+from minokit.batch._features import DT_FEATURES, FEATURES
 from minokit.batch._games import STATE, WAIT, Games, Step
-from minokit.batch._placements import FEATURES, Placements, placements
+from minokit.batch._matches import Matches
+from minokit.batch._placements import Placements, features, placements
 
 __all__ = [
+    "DT_FEATURES",
     "FEATURES",
     "STATE",
     "WAIT",
     "Games",
+    "Matches",
     "Placements",
     "Step",
+    "features",
     "from_array",
     "kinds",
     "placements",
@@ -34,4 +39,4 @@ __all__ = [
 _load_numpy()
 
 # Pickles refer to a class by its module. The public one stays valid if a file moves.
-Games.__module__ = Placements.__module__ = Step.__module__ = __name__
+Games.__module__ = Matches.__module__ = Placements.__module__ = Step.__module__ = __name__

@@ -52,7 +52,7 @@ def cells(name: str, value: ArrayLike, rules: Rules, before: tuple[str, ...]) ->
 
     `before` names the axes that come before the rows and columns, for error messages.
     """
-    array = _as_array(name, value)
+    array = as_array(name, value)
     if (
         array.ndim != len(before) + 2
         or array.shape[-1] != rules.width
@@ -81,7 +81,7 @@ def check_range(name: str, array: NDArray[Any], least: int, most: int) -> None:
 
 def vector(name: str, value: ArrayLike, count: int) -> NDArray[np.int64]:
     """Return `value` as a contiguous array of `count` integers."""
-    array = _as_array(name, value)
+    array = as_array(name, value)
     if array.shape != (count,):
         raise ValueError(f"{name} must have the shape ({count},), not {array.shape}")
     if array.dtype is _INT64 and array.flags.carray:
@@ -106,7 +106,7 @@ def vector(name: str, value: ArrayLike, count: int) -> NDArray[np.int64]:
 
 def flags(name: str, value: ArrayLike, count: int) -> Bytes:
     """Return `value`, which is `count` booleans, as bytes."""
-    array = _as_array(name, value)
+    array = as_array(name, value)
     if array.dtype != np.bool_:
         raise TypeError(f"{name} must hold booleans, not {array.dtype}")
     if array.shape != (count,):
@@ -128,7 +128,7 @@ def writable(name: str, value: object, shape: tuple[int, ...], dtype: type[np.ge
     return array if dtype is np.uint8 else array.view(np.uint8)
 
 
-def _as_array(name: str, value: ArrayLike) -> NDArray[Any]:
+def as_array(name: str, value: ArrayLike) -> NDArray[Any]:
     try:
         return np.asarray(value)
     except ValueError as error:

@@ -13,13 +13,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from minokit import _native
-from minokit._checks import integer, number, thread_count
+from minokit._checks import instance, integer, number, thread_count
 from minokit._enums import Action
-from minokit._native import Game, Rules
+from minokit._native import Game, Piece, Position, Rules
 from minokit.batch import _arrays
 from minokit.batch._arrays import Bytes
+from minokit.batch._features import feature_names
 from minokit.batch._placements import Placements, table
 from minokit.batch._rewinding import all_or_nothing
+from minokit.search._bot import checked_settings
 
 WAIT = len(Action)
 STATE = tuple(_native._layout(Rules())[4])
@@ -49,8 +51,9 @@ class Games:
     """`count` games in Rust, which step in one call on up to `threads` threads.
 
     Game i has the seed `seed + i`, or `seed[i]`, and goes exactly as a lone `Game` would.
-    `games[i]` is a copy of it. A call that raises moves no game, even at Ctrl-C. It serves one
-    thread at a time.
+    So batches with the seeds 0 and 1 share all but one game. `games[i]` is a copy of game i, and
+    `games[i] = game` puts a copy in. A call that raises moves no game, even at Ctrl-C. It serves
+    one thread at a time.
     """
 
     def __init__(
@@ -71,8 +74,7 @@ class Games:
         threads = thread_count(threads)
         if len(given := list(islice(games, _MOST_COPIES + 1))) > _MOST_COPIES:
             raise ValueError(f"games must end within {_MOST_COPIES} items")
-        batch = cls.__new__(cls)
-        batch.__setstate__(_native._Games.of(given))
+        batch = cls._around(_native._Games.of(given))
         batch._core.set_threads(threads)
         return batch
 
@@ -85,7 +87,8 @@ class Games:
     def action_shape(self) -> tuple[int, ...]:
         """The sides of the space of placements: hold, spin, rotation, left column and bottom row.
 
-        An action is a flat index into it, as `numpy.ravel_multi_index` gives.
+        An action is a flat index into it, as `numpy.ravel_multi_index` gives. Under
+        `moves="hard-drop"` the spin and the row have one entry each.
         """
         return self._action_shape
 
@@ -134,20 +137,61 @@ class Games:
         self._core.observe([None, None, None, _arrays.writable("out", out, shape, np.bool_)])
         return out
 
-    def placements(self, *, rows: int | None = None) -> Placements:
+    def placements(
+        self, *, rows: int | None = None, features: Iterable[str] | None = None
+    ) -> Placements:
         """Return each game's placements, with hold, as `batch.placements` does for boards."""
         height = self.rules.height
-        return table(
-            self._core.afterstates(height if rows is None else integer("rows", rows, 0, height))
+        rows = height if rows is None else integer("rows", rows, 0, height)
+        return table(self._core.afterstates(rows, feature_names(features), True))
+
+    def take(self, indices: ArrayLike, *, seed: Seeds = None) -> Self:
+        """Return a batch of copies of the games at `indices`, which may repeat.
+
+        With a `seed`, copy i is `game.copy(seed=seed + i)`, in which what is hidden is drawn anew.
+        """
+        if len(shape := _arrays.as_array("indices", indices).shape) != 1 or not shape[0]:
+            raise ValueError(f"indices must have the shape (1 or more,), not {shape}")
+        chosen = _arrays.vector("indices", indices, shape[0])
+        return self._around(
+            self._core.take(chosen, None if seed is None else seeds(seed, shape[0]))
         )
+
+    def action_of(self, index: SupportsIndex, piece: Piece) -> int:
+        """Return the action that plays `piece` in game `index`, or raise `IllegalMoveError`."""
+        return self._core.action_of(self._place_of(index), piece)
+
+    def piece_of(self, index: SupportsIndex, action: SupportsIndex) -> Piece:
+        """Return the placement that `action` plays in game `index`, or raise `IllegalMoveError`."""
+        last = math.prod(self._action_shape) - 1
+        return self._core.piece_of(self._place_of(index), integer("action", action, 0, last))
+
+    def suggest(
+        self, *, nodes: int = 1000, weights: Mapping[str, float] | None = None
+    ) -> NDArray[np.int64]:
+        """Return the action that `search.suggest` ranks first in each game, or 0 if it is over."""
+        actions: NDArray[np.int64] = self._core.opinions(checked_settings(weights, nodes, None, 1))[
+            0
+        ]
+        return actions
+
+    def analyse(
+        self, *, nodes: int = 1000, weights: Mapping[str, float] | None = None
+    ) -> NDArray[np.float32]:
+        """Return the value that `search.analyse` gives each entry of `placements()`."""
+        values: NDArray[np.float32] = self._core.opinions(
+            checked_settings(weights, nodes, None, 1)
+        )[1]
+        return values
 
     def __len__(self) -> int:
         return len(self._core)
 
     def __getitem__(self, index: SupportsIndex) -> Game:
-        if not -len(self) <= (place := operator.index(index)) < len(self):
-            raise IndexError(f"the games are numbered from 0 to {len(self) - 1}")
-        return self._core.game(place % len(self))
+        return self._core.game(self._place_of(index))
+
+    def __setitem__(self, index: SupportsIndex, game: Game) -> None:
+        self._core.set_game(self._place_of(index), instance("game", game, Game))
 
     def __repr__(self) -> str:
         return f"<Games {len(self)} of {self.rules!r}>"
@@ -161,6 +205,17 @@ class Games:
     def __setstate__(self, core: _native._Games) -> None:
         self._core = core
         self._measure()
+
+    @classmethod
+    def _around(cls, core: _native._Games) -> Self:
+        batch = cls.__new__(cls)
+        batch.__setstate__(core)
+        return batch
+
+    def _place_of(self, index: SupportsIndex) -> int:
+        if not -len(self) <= (place := operator.index(index)) < len(self):
+            raise IndexError(f"the games are numbered from 0 to {len(self) - 1}")
+        return place % len(self)
 
     def _measure(self) -> None:
         rows, pieces, actions, *_ = _native._layout(self.rules)
@@ -179,9 +234,11 @@ class Games:
         _native._check_room(count, actions, "masks")
         return np.empty((count, actions), np.uint8)
 
-    def _restart(self, where: ArrayLike | None, seed: Seeds) -> None:
+    def _restart(
+        self, where: ArrayLike | None, seed: Seeds, positions: list[Position | None] | None = None
+    ) -> None:
         chosen = None if where is None else _arrays.flags("where", where, len(self))
-        self._core.restart(None if seed is None else seeds(seed, len(self)), chosen)
+        self._core.restart(None if seed is None else seeds(seed, len(self)), chosen, positions)
 
     def _step(self, actions: ArrayLike, ms: float | None) -> Step:
         self._core.step(_arrays.vector("actions", actions, len(self)), ms, [None] * 4)

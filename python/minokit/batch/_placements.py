@@ -1,7 +1,7 @@
 """Finding every placement on many boards in one call."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -11,8 +11,11 @@ from minokit import _native
 from minokit._checks import integer, thread_count
 from minokit._native import Board, Rules
 from minokit.batch import _arrays
+from minokit.batch._features import feature_names
 
-FEATURES = tuple(_native._layout(Rules())[5])
+
+def _no_counts() -> NDArray[np.int64]:
+    return np.zeros(0, np.int64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,8 +25,12 @@ class Placements:
     The entries of board i run from `starts[i]` up to `starts[i + 1]`, and `index` gives the board
     of each entry. `kind` (a number among `kinds`), `x`, `y`, `rotation` and `spin` describe the
     piece. `lines` is the number of rows that it clears, and `action` is its number for
-    `Games.place`. `boards`, `heights` (of each column) and `features` (named by `FEATURES`)
-    describe the board after the piece has locked.
+    `Games.place`. `boards`, `heights` (of each column) and `features` describe the board after
+    the piece has locked, and before any garbage enters.
+
+    `over` is whether the placement ends the game. `attack`, `sent` and `score` are what it adds,
+    `combo` and `back_to_back` the counts after it, and `entering` the rows of garbage that it lets
+    in.
     """
 
     starts: NDArray[np.int64]
@@ -38,15 +45,31 @@ class Placements:
     boards: NDArray[np.uint8]
     heights: NDArray[np.uint8]
     features: NDArray[np.float32]
+    over: NDArray[np.bool_] = field(default_factory=lambda: np.zeros(0, np.bool_))
+    attack: NDArray[np.int64] = field(default_factory=_no_counts)
+    sent: NDArray[np.int64] = field(default_factory=_no_counts)
+    score: NDArray[np.int64] = field(default_factory=_no_counts)
+    combo: NDArray[np.int64] = field(default_factory=_no_counts)
+    back_to_back: NDArray[np.int64] = field(default_factory=_no_counts)
+    entering: NDArray[np.int64] = field(default_factory=_no_counts)
 
     def __len__(self) -> int:
         return len(self.index)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # An earlier release's pickle lacks the fields that have a default.
+        vars(self).update(vars(Placements(**state)))
 
     def best(self, values: ArrayLike) -> NDArray[np.int64]:
         """Return the `action` with the highest of `values` on each board. The first wins a tie.
 
         A board with no placements gets action 0, which does nothing in a game that has none.
         """
+        rows = self.best_rows(values)
+        return np.where(rows < 0, 0, self.action[rows]) if len(self) else np.zeros_like(rows)
+
+    def best_rows(self, values: ArrayLike) -> NDArray[np.int64]:
+        """Return the entry of each board's `best` placement, or −1 if it has none."""
         values, starts = np.asarray(values), self.starts[:-1]
         if values.shape != (len(self),):
             raise ValueError(f"values must have the shape ({len(self)},), not {values.shape}")
@@ -54,21 +77,34 @@ class Placements:
             raise TypeError(f"values must hold numbers, not {values.dtype}")
         if (is_nan := values != values).any():
             raise ValueError(f"values[{is_nan.argmax()}] is not a number")
-        counts, actions = np.diff(self.starts), np.zeros(len(starts), np.int64)
+        counts, rows = np.diff(self.starts), np.full(len(starts), -1, np.int64)
         if len(starts := starts[counts > 0]):
             highest = np.repeat(np.maximum.reduceat(values, starts), counts[counts > 0])
             winners = np.flatnonzero(values == highest)
-            actions[counts > 0] = self.action[winners[np.searchsorted(winners, starts)]]
-        return actions
+            rows[counts > 0] = winners[np.searchsorted(winners, starts)]
+        return rows
 
 
 def table(arrays: list[Any]) -> Placements:
-    counts, moves, actions, boards, heights, features = arrays
+    counts, moves, actions, boards, heights, features, outcomes = arrays
     starts = np.concatenate([[0], np.cumsum(counts)])
-    kind, x, y, rotation, spin, lines = moves.T
+    kind, x, y, rotation, spin, lines, over = moves.T
     index = np.repeat(np.arange(len(counts)), counts)
     return Placements(
-        starts, index, kind, x, y, rotation, spin, lines, actions, boards, heights, features
+        starts,
+        index,
+        kind,
+        x,
+        y,
+        rotation,
+        spin,
+        lines,
+        actions,
+        boards,
+        heights,
+        features,
+        over.view(np.bool_),
+        *outcomes.T,
     )
 
 
@@ -78,6 +114,7 @@ def placements(
     rules: Rules | str | None = None,
     *,
     rows: int | None = None,
+    features: Iterable[str] | None = None,
     threads: int = 1,
 ) -> Placements:
     """Return every placement of a new piece on each of `boards`, with the board after it.
@@ -85,24 +122,51 @@ def placements(
     `boards` is a list of `Board` objects, or an array indexed `[board, y, x]`. `kinds` is one kind
     for all the boards, or one kind for each board, given as a queue or as numbers. The resulting
     boards are cut to their lowest `rows` rows, and `rows=0` skips making them. The rules default to
-    those of the boards, or else to `guideline`.
+    those of the boards, or else to `guideline`. `features` names the columns of the features, which
+    by default are `FEATURES`. Each piece is played as the only one of a new game.
 
     >>> found = mk.batch.placements([mk.Board()] * 2, "OT")
     >>> found.starts.tolist(), found.features.shape
     ([0, 9, 43], (43, 11))
     """
+    given, ruleset = _boards(boards, rules)
+    rows = ruleset.height if rows is None else integer("rows", rows, 0, ruleset.height)
+    names, threads = feature_names(features), thread_count(threads)
+    return table(
+        _native._afterstates(
+            given, _numbers(kinds, ruleset, len(given)), ruleset, rows, names, threads
+        )
+    )
+
+
+def features(
+    boards: Sequence[Board] | ArrayLike,
+    rules: Rules | str | None = None,
+    *,
+    features: Iterable[str] | None = None,
+) -> NDArray[np.float32]:
+    """Return the features of each of `boards` as it stands, with the arguments of `placements`.
+
+    There is no piece, so `landing_height` and `eroded_cells` are 0.
+
+    >>> board = mk.Board.from_text("XX......../X.........")
+    >>> mk.batch.features([board], features=["holes"]).tolist()
+    [[1.0]]
+    """
+    found: NDArray[np.float32] = _native._features(*_boards(boards, rules), feature_names(features))
+    return found
+
+
+def _boards(boards: Any, rules: Rules | str | None) -> tuple[Any, Rules]:
+    """Return `boards` as the native module takes them, and their rules."""
     first = boards[0] if isinstance(boards, list | tuple) and boards else None
     ruleset = (
         Rules(rules) if rules is not None else first.rules if isinstance(first, Board) else Rules()
     )
     is_list = isinstance(boards, list | tuple) and (not boards or isinstance(first, Board))
-    given: Any = boards
-    given = list(given) if is_list else _arrays.cells("boards", given, ruleset, ("boards",))
-    rows = ruleset.height if rows is None else integer("rows", rows, 0, ruleset.height)
-    threads = thread_count(threads)
-    return table(
-        _native._afterstates(given, _numbers(kinds, ruleset, len(given)), ruleset, rows, threads)
-    )
+    return list(boards) if is_list else _arrays.cells(
+        "boards", boards, ruleset, ("boards",)
+    ), ruleset
 
 
 def _numbers(kinds: Any, rules: Rules, count: int) -> _arrays.Bytes:

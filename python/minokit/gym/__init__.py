@@ -1,25 +1,57 @@
 """Gymnasium environments. It needs the extra `minokit[gym]`, and importing it registers the ids.
 
-`minokit/Keys-v0` steps by key press, and `minokit/Placements-v0` by placement. `gymnasium.make`
+`minokit/Keys-v0` steps by key press, `minokit/Placements-v0` by placement, and
+`minokit/Afterstates-v0` by a choice from a list of placements with their features. `gymnasium.make`
 gives one game, and `gymnasium.make_vec` a native batch.
 """
 
 from importlib.util import find_spec as _find_spec
+from typing import Any as _Any
 
 if not _find_spec("gymnasium"):
     raise ImportError('minokit.gym needs Gymnasium: pip install "minokit[gym]"')
 
 import gymnasium as _gymnasium
 
-from minokit.gym._single import KeysEnv, PlacementsEnv
-from minokit.gym._vector import KeysVectorEnv, PlacementsVectorEnv
+from minokit._native import Rules as _Rules
+from minokit.gym._single import AfterstatesEnv, KeysEnv, PlacementsEnv
+from minokit.gym._task import OUTCOMES
+from minokit.gym._vector import AfterstatesVectorEnv, KeysVectorEnv, PlacementsVectorEnv
 
-__all__ = ["KeysEnv", "KeysVectorEnv", "PlacementsEnv", "PlacementsVectorEnv"]
+__all__ = [
+    "OUTCOMES",
+    "AfterstatesEnv",
+    "AfterstatesVectorEnv",
+    "KeysEnv",
+    "KeysVectorEnv",
+    "PlacementsEnv",
+    "PlacementsVectorEnv",
+    "versus_env",
+]
 
-for _name in __all__:
-    globals()[_name].__module__ = __name__
 
-for _name in ("Keys", "Placements"):
+def versus_env(
+    rules: _Rules | str = "guideline",
+    *,
+    reward: str = "win",
+    max_episode_steps: int = 10_000,
+    render_mode: str | None = None,
+) -> _Any:
+    """Return a PettingZoo parallel environment of one match. It needs `minokit[versus]`.
+
+    The agents are "player_0" and "player_1". An action is a placement, and one that the
+    observation's "action_mask" does not have forfeits the match. `reward` is "win" (1, and −1 for a
+    loss), "lines", "score" or "attack".
+    """
+    if not _find_spec("pettingzoo"):
+        raise ImportError('versus_env needs PettingZoo: pip install "minokit[versus]"')
+    from minokit.gym._versus import VersusEnv
+
+    return VersusEnv(rules, reward, max_episode_steps, render_mode)
+
+
+for _name in ("Keys", "Placements", "Afterstates"):
+    globals()[f"{_name}Env"].__module__ = globals()[f"{_name}VectorEnv"].__module__ = __name__
     _gymnasium.register(
         f"minokit/{_name}-v0",
         entry_point=f"{__name__}:{_name}Env",

@@ -1,5 +1,6 @@
 """Environments of one game."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import gymnasium
@@ -9,16 +10,26 @@ from numpy.typing import NDArray
 
 from minokit import _native
 from minokit._checks import integer, number
-from minokit._native import Game, Rules
-from minokit.batch._games import MOST_MS
+from minokit._errors import IllegalMoveError
+from minokit._native import Game, Piece, Position, Rules
+from minokit.batch._games import MOST_MS, Games
 from minokit.batch._rewinding import all_or_nothing
-from minokit.gym._task import METADATA, MOST_SEED, Task, check_options, first_seed
+from minokit.gym._task import (
+    METADATA,
+    MOST_SEED,
+    PlainSpec,
+    Task,
+    check_options,
+    first_seed,
+    start_of,
+)
 
-Observation = dict[str, NDArray[np.uint8]]
+Observation = dict[str, NDArray[Any]]
 
 
 class _Env(gymnasium.Env[Observation, Any]):
     metadata = METADATA
+    spec: Any = PlainSpec()
 
     def __init__(self, task: Task) -> None:
         self._task, self.render_mode = task, task.screen.mode
@@ -28,6 +39,7 @@ class _Env(gymnasium.Env[Observation, Any]):
         )
         self._core = _native._Games(1, task.rules, 0)
         self._core.set_schedule(task.garbage, 0, False)
+        task.seat_opponents(self._core)
         # The generator that seeded the games. A caller may replace `np_random` with another.
         self._source: np.random.Generator | None = None
 
@@ -39,17 +51,20 @@ class _Env(gymnasium.Env[Observation, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        check_options(options)
-        return all_or_nothing(self._core, self._reset, seed)
+        check_options(options, "position")
+        position = start_of("position", (options or {}).get("position"))
+        return all_or_nothing(self._core, self._reset, seed, position)
 
-    def _reset(self, seed: int | None) -> tuple[Observation, dict[str, Any]]:
+    def _reset(
+        self, seed: int | None, position: Position | None
+    ) -> tuple[Observation, dict[str, Any]]:
         seed = None if seed is None else integer("seed", seed, 0, MOST_SEED)
         super().reset(seed=seed)
-        is_new, self._source = self._source is not self.np_random, self.np_random
-        self._core.restart(first_seed(seed, self.np_random) if is_new else None, None)
-        observation, _, _, _, info = self._core.step_one(None, self._task.ms, 0)
-        if self.render_mode == "human":
-            self.render()
+        is_new = self._source is not self.np_random
+        self._core.restart(first_seed(seed, self.np_random) if is_new else None, None, [position])
+        self._source = self.np_random
+        observation, _, _, _, info = self._core.step_one(None, self._task.ms, 0, self._task.listed)
+        self._complete(observation, info)
         return observation, info
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
@@ -58,11 +73,19 @@ class _Env(gymnasium.Env[Observation, Any]):
     def _step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         task = self._task
         result = self._core.step_one(
-            integer("action", action, 0, task.actions - 1), task.ms, task.reward
+            integer("action", action, 0, task.actions - 1), task.ms, task.reward, task.listed
         )
+        if self.render_mode == "human" or task.has_extras:
+            self._complete(result[0], result[4])
+        return result
+
+    def _complete(self, observation: Observation, info: dict[str, Any]) -> None:
+        for own, extras in zip((observation, info), self._task.extras(self._core), strict=True):
+            own |= {
+                key: array[0] if array.ndim > 1 else array.item() for key, array in extras.items()
+            }
         if self.render_mode == "human":
             self.render()
-        return result
 
     def render(self) -> Any:
         return self._task.screen.render(self.game)
@@ -70,12 +93,21 @@ class _Env(gymnasium.Env[Observation, Any]):
     def close(self) -> None:
         self._task.screen.close()
 
+    def __getstate__(self) -> dict[str, Any]:
+        has_opponents = self._task.opponent is not None
+        return vars(self) | {"_opponents": self._core.opponents() if has_opponents else None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._task.seat_opponents(self._core, vars(self).pop("_opponents", None))
+
 
 class KeysEnv(_Env):
     """A step is one `Action`, or `batch.WAIT`, after which `ms` milliseconds pass.
 
-    `reward` is "lines", "score" or "attack". `garbage` is the mean number of garbage rows received
-    for each piece.
+    `reward` is "lines", "score", "attack" or "win". `garbage` is the mean number of garbage rows
+    received for each piece. With `opponent`, the bot plays a second game, and tries that many moves
+    for each of its own. `reset(options={"position": position})` starts at a `Position`.
     """
 
     def __init__(
@@ -85,15 +117,20 @@ class KeysEnv(_Env):
         reward: str = "lines",
         garbage: float = 0,
         ms: float = 0,
+        opponent: int | None = None,
         render_mode: str | None = None,
     ) -> None:
-        super().__init__(Task(rules, reward, garbage, number("ms", ms, 0, MOST_MS), render_mode))
+        super().__init__(
+            Task(rules, reward, garbage, number("ms", ms, 0, MOST_MS), render_mode, opponent)
+        )
 
 
 class PlacementsEnv(_Env):
     """A step is one placement, as for `batch.Games.place`. The options are those of `KeysEnv`.
 
-    A masked action does nothing and earns nothing, but counts as a step.
+    A masked action does nothing and earns nothing, but counts as a step. `info["action_mask"]` is
+    `int8`, as Gymnasium has it, so `~mask` is not its opposite; `action_masks()` gives booleans.
+    Once the game is over, the mask is all zeros.
     """
 
     def __init__(
@@ -102,12 +139,66 @@ class PlacementsEnv(_Env):
         *,
         reward: str = "lines",
         garbage: float = 0,
+        opponent: int | None = None,
         render_mode: str | None = None,
     ) -> None:
-        super().__init__(Task(rules, reward, garbage, None, render_mode))
+        super().__init__(Task(rules, reward, garbage, None, render_mode, opponent))
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Return whether each action is a legal placement, as `info["action_mask"]` does."""
         mask = np.empty(self._task.actions, np.uint8)
         self._core.observe([None, None, None, mask])
         return mask.view(np.bool_)
+
+    def action_of(self, piece: Piece) -> int:
+        """Return the action that plays `piece`, or raise `IllegalMoveError`."""
+        return self._core.action_of(0, piece)
+
+    def piece_of(self, action: int) -> Piece:
+        """Return the placement that `action` plays, or raise `IllegalMoveError`."""
+        return self._core.piece_of(0, integer("action", action, 0, self._task.actions - 1))
+
+
+class AfterstatesEnv(_Env):
+    """A step is an index into a list of the placements, which is padded to `max_placements`.
+
+    For each, the observation has a row of the `features` that are named, and a row of "outcomes",
+    which `OUTCOMES` names. If there are more placements, the last are left out, `info["overflow"]`
+    counts them, and there is a warning. The other options and the mask are as for `PlacementsEnv`.
+    """
+
+    def __init__(
+        self,
+        rules: Rules | str = "guideline",
+        *,
+        features: Iterable[str] | None = None,
+        max_placements: int | None = None,
+        reward: str = "lines",
+        garbage: float = 0,
+        opponent: int | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        super().__init__(
+            Task(rules, reward, garbage, None, render_mode, opponent, (features, max_placements))
+        )
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Return whether each place of the list has a placement, as `info["action_mask"]` does."""
+        return np.arange(self._task.actions) < len(self._actions())
+
+    def action_of(self, piece: Piece) -> int:
+        """Return where `piece` is in the list, or raise `IllegalMoveError`."""
+        if (action := self._core.action_of(0, piece)) not in (actions := self._actions()):
+            raise IllegalMoveError(f"{piece} is past the end of the list; raise max_placements")
+        return actions.index(action)
+
+    def piece_of(self, action: int) -> Piece:
+        """Return the placement at that place of the list, or raise `IllegalMoveError`."""
+        if (index := integer("action", action, 0, self._task.actions - 1)) >= len(
+            actions := self._actions()
+        ):
+            raise IllegalMoveError(f"action {index} is no placement: the list has {len(actions)}")
+        return self._core.piece_of(0, actions[index])
+
+    def _actions(self) -> list[int]:
+        return list(np.flatnonzero(Games._around(self._core).mask())[: self._task.actions])

@@ -1,6 +1,6 @@
 """Environments of many games, which equal `SyncVectorEnv` over the lone ones step for step."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypedDict, TypeVar, Unpack
 
 import numpy as np
@@ -12,12 +12,21 @@ from numpy.typing import NDArray
 
 from minokit import batch
 from minokit._checks import instance, integer, number
-from minokit._native import Game, Rules
+from minokit._native import Game, Position, Rules
 from minokit.batch import _arrays
 from minokit.batch._games import MOST_MS, seeds
 from minokit.batch._rewinding import all_or_nothing
 from minokit.gym._single import Observation
-from minokit.gym._task import METADATA, MOST_SEED, Task, check_options, first_seed
+from minokit.gym._task import (
+    METADATA,
+    MOST_SEED,
+    Arrays,
+    PlainSpec,
+    Task,
+    check_options,
+    first_seed,
+    start_of,
+)
 
 Info = dict[str, Any]
 Flags = NDArray[np.bool_]
@@ -27,6 +36,7 @@ _Result = TypeVar("_Result")
 class _Options(TypedDict, total=False):
     reward: str
     garbage: float
+    opponent: int | None
     render_mode: str | None
     max_episode_steps: int | None
     autoreset_mode: AutoresetMode | str
@@ -36,22 +46,26 @@ class _Options(TypedDict, total=False):
 
 class _VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
     metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+    spec: Any = PlainSpec()
 
     def __init__(
         self,
         num_envs: int,
         rules: Rules | str,
         ms: float | None,
+        listing: tuple[Iterable[str] | None, int | None] | None = None,
+        /,
         *,
         reward: str = "lines",
         garbage: float = 0,
+        opponent: int | None = None,
         render_mode: str | None = None,
         max_episode_steps: int | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         copy: bool = True,
         threads: int = 1,
     ) -> None:
-        self._task = task = Task(rules, reward, garbage, ms, render_mode)
+        self._task = task = Task(rules, reward, garbage, ms, render_mode, opponent, listing)
         mode, self.render_mode = AutoresetMode(autoreset_mode), render_mode
         self._restarts_at_once = mode == AutoresetMode.SAME_STEP
         self.metadata = self.metadata | {"autoreset_mode": mode}
@@ -61,6 +75,9 @@ class _VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         self.num_envs = integer("num_envs", num_envs, 1, 2**62)
         self._games = batch.Games(num_envs, task.rules, threads=threads)
         self._games._core.set_schedule(task.garbage, limit, mode == AutoresetMode.NEXT_STEP)
+        if opponent is not None:
+            task.seat_opponents(self._games._core)
+            self._games._restart(None, None)
         self.single_observation_space = task.observation_space
         self.single_action_space = spaces.Discrete(task.actions)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
@@ -90,9 +107,9 @@ class _VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
             raise
 
     def _reset(self, seed: Any, options: dict[str, Any] | None) -> tuple[Observation, Info]:
-        check_options(options, "reset_mask")
-        chosen = self._all
-        if options:
+        check_options(options, "reset_mask", "position")
+        chosen, positions = self._all, self._starts((options or {}).get("position"))
+        if options and "reset_mask" in options:
             chosen = _arrays.flags("reset_mask", options["reset_mask"], self.num_envs).view(
                 np.bool_
             )
@@ -106,33 +123,38 @@ class _VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
                 first if is_plain else [_game_seed("seed", first + n) for n in range(self.num_envs)]
             )
             super().reset(seed=first)
-        self._games._restart(chosen, game_seeds)
+        self._games._restart(chosen, game_seeds, positions)
         arrays = self._kept or self._new_arrays()
         self._games._core.observe(arrays)
-        return self._observation(arrays), self._info(
-            self._games._core.results(0)[3:], arrays[3], chosen
+        observation, extras = self._seen(arrays)
+        return self._shown(observation), self._info(
+            self._games._core.results(0)[3:], extras, chosen
         )
 
+    def _starts(self, given: object) -> list[Position | None] | None:
+        if not isinstance(given, list | tuple):
+            return None if given is None else [start_of("position", given)] * self.num_envs
+        if len(given) != self.num_envs:
+            raise ValueError(f"position must have {self.num_envs} items, not {len(given)}")
+        return [start_of(f"position[{index}]", one) for index, one in enumerate(given)]
+
     def _step(self, actions: Any) -> tuple[Observation, NDArray[Any], Flags, Flags, Info]:
-        core, arrays = self._games._core, self._kept or self._new_arrays()
-        core.step(_arrays.vector("actions", actions, self.num_envs), self._task.ms, arrays)
-        rewards, terminated, truncated, *fields = core.results(self._task.reward)
-        finals = {}
+        core, task, arrays = self._games._core, self._task, self._kept or self._new_arrays()
+        core.step(_arrays.vector("actions", actions, self.num_envs), task.ms, arrays, task.listed)
+        rewards, terminated, truncated, *fields = core.results(task.reward)
+        (observation, extras), finals = self._seen(arrays), {}
         if self._restarts_at_once and (ended := terminated | truncated).any():
             last = np.full(self.num_envs, None, object)
             for index in np.flatnonzero(ended):
-                last[index] = {
-                    key: array[index].copy()
-                    for key, array in zip(self._games._shapes, arrays, strict=False)
-                }
+                last[index] = {key: array[index].copy() for key, array in observation.items()}
             finals = {"final_obs": last, "_final_obs": ended, "_final_info": ended.copy()}
-            finals["final_info"] = self._info(fields, arrays[3], ended)
+            finals["final_info"] = self._info(fields, extras, ended)
             self._games._restart(ended, None)
             core.observe(arrays)
-            fields = core.results(0)[3:]
-        info = self._info(fields, arrays[3], self._all)
+            fields, (observation, extras) = core.results(0)[3:], self._seen(arrays)
+        info = self._info(fields, extras, self._all)
         info |= finals
-        return self._observation(arrays), rewards, terminated, truncated, info
+        return self._shown(observation), rewards, terminated, truncated, info
 
     def render(self) -> Any:
         """Return a frame for each game. A human is shown the first."""
@@ -143,27 +165,42 @@ class _VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
     def close_extras(self, **kwargs: Any) -> None:
         self._task.screen.close()
 
-    def _new_arrays(self) -> list[Any]:
-        mask = self._games._new_mask() if self._task.ms is None else None
-        return [*self._games._new_observation().values(), mask]
+    def __getstate__(self) -> dict[str, Any]:
+        has_opponents = self._task.opponent is not None
+        return vars(self) | {"_opponents": self._games._core.opponents() if has_opponents else None}
 
-    def _observation(self, arrays: list[Any]) -> Observation:
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._task.seat_opponents(self._games._core, vars(self).pop("_opponents", None))
+
+    def _new_arrays(self) -> list[Any]:
+        has_mask = self._task.ms is None and self._task.listed is None
+        return [
+            *self._games._new_observation().values(),
+            self._games._new_mask() if has_mask else None,
+        ]
+
+    def _seen(self, arrays: list[Any]) -> tuple[Observation, Arrays]:
+        """Return the observation, and the masks and the like for the info."""
+        observation = {"board": arrays[0], "pieces": arrays[1], "state": arrays[2]}
+        info = {} if arrays[3] is None else {"action_mask": arrays[3].view(np.int8)}
+        if not self._task.has_extras:
+            return observation, info
+        more, more_info = self._task.extras(self._games._core)
+        return observation | more, info | more_info
+
+    def _shown(self, observation: Observation) -> Observation:
         if self.render_mode == "human":
             self.render()
-        return {"board": arrays[0], "pieces": arrays[1], "state": arrays[2]}
+        return observation
 
-    def _info(self, fields: list[Any], mask: Any, chosen: Flags) -> Info:
+    def _info(self, fields: list[Any], extras: Arrays, chosen: Flags) -> Info:
         lines, score, moved = fields
-        info = {"lines": lines, "score": score, "moved": moved}
-        if mask is not None:
-            info["action_mask"] = mask.view(np.int8)
+        info = {"lines": lines, "score": score, "moved": moved, **extras}
         if chosen is not self._all:
             # Gymnasium has zeros for the games that gave no info.
             info = {key: (value.T * chosen).T for key, value in info.items()}
-        info["_lines"], info["_score"], info["_moved"] = chosen.copy(), chosen.copy(), chosen.copy()
-        if mask is not None:
-            info["_action_mask"] = chosen.copy()
-        return info
+        return info | {f"_{key}": chosen.copy() for key in info}
 
 
 def _game_seed(name: str, seed: Any) -> int | None:
@@ -177,7 +214,9 @@ class KeysVectorEnv(_VectorEnv):
     """`num_envs` of `KeysEnv`, in one batch.
 
     It also takes `max_episode_steps`, `autoreset_mode` and `threads`. With `copy=False`, each step
-    writes its observation into the same arrays.
+    writes the board, the pieces, the state and the mask into the same arrays. `reset(seed=s)` gives
+    game i the seed `s + i`, as Gymnasium does, so batches with the seeds 0 and 1 share all but one
+    game.
     """
 
     def __init__(
@@ -203,6 +242,28 @@ class PlacementsVectorEnv(_VectorEnv):
         """Return, for each game, whether each action is a placement."""
         return self._games.mask()
 
-    def placements(self, *, rows: int | None = None) -> batch.Placements:
+    def placements(
+        self, *, rows: int | None = None, features: Iterable[str] | None = None
+    ) -> batch.Placements:
         """Return each game's placements, with their actions, boards and features."""
-        return self._games.placements(rows=rows)
+        return self._games.placements(rows=rows, features=features)
+
+
+class AfterstatesVectorEnv(_VectorEnv):
+    """`num_envs` of `AfterstatesEnv`, in one batch, with the options of `KeysVectorEnv` too."""
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        rules: Rules | str = "guideline",
+        *,
+        features: Iterable[str] | None = None,
+        max_placements: int | None = None,
+        **options: Unpack[_Options],
+    ) -> None:
+        super().__init__(num_envs, rules, None, (features, max_placements), **options)
+
+    def action_masks(self) -> Flags:
+        """Return, for each game, whether each place of its list has a placement."""
+        counts = np.diff(self._games.placements(rows=0, features=()).starts)
+        return np.arange(self._task.actions) < counts[:, None]

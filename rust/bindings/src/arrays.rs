@@ -1,7 +1,7 @@
 //! Boards and their placements as NumPy's arrays. `minokit.batch` checks their types and shapes first.
 
-use minokit::batch::{Afterstates, FEATURES, Layout, STATE, Table};
-use minokit::{Cell, ErrorKind, Grid, KindId, check_room};
+use minokit::batch::{Afterstates, Feature, Layout, STATE, Table, measure_boards};
+use minokit::{Cell, ErrorKind, Grid, KindId, Named, check_room};
 use numpy::{
     Element, PyArray1, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadonlyArrayDyn,
     PyUntypedArrayMethods,
@@ -23,20 +23,25 @@ fn zeros<'py, T: Element>(py: Python<'py>, shape: &[usize]) -> PyResult<Array<'p
     Ok(zeros.call1((shape, numpy::dtype::<T>(py)))?.cast_into()?)
 }
 
+pub fn features_named(names: &[String]) -> PyResult<Vec<Feature>> {
+    names.iter().map(|name| Feature::from_name(name).or_raise()).collect()
+}
+
 /// The counts, and the arrays of a [`Table`].
 pub fn tabulate<'py>(
     py: Python<'py>,
     found: &Afterstates<'_>,
-    rows: usize,
+    (rows, wanted): (usize, &[Feature]),
     width: usize,
     threads: usize,
-) -> PyResult<[Any<'py>; 6]> {
+) -> PyResult<[Any<'py>; 7]> {
     let count = found.counts().sum();
-    check_room(count, 22 + (rows + 1) * width + 4 * FEATURES.len(), "placements").or_raise()?;
-    let (moves, actions) = (zeros::<i8>(py, &[count, 6])?, zeros::<i64>(py, &[count])?);
+    check_room(count, 72 + (rows + 1) * width + 4 * wanted.len(), "placements").or_raise()?;
+    let (moves, actions) = (zeros::<i8>(py, &[count, 7])?, zeros::<i64>(py, &[count])?);
     let (boards, heights) =
         (zeros::<u8>(py, &[count, rows, width])?, zeros::<u8>(py, &[count, width])?);
-    let features = zeros::<f32>(py, &[count, FEATURES.len()])?;
+    let (features, outcomes) =
+        (zeros::<f32>(py, &[count, wanted.len()])?, zeros::<i64>(py, &[count, 6])?);
     {
         let mut borrows = (
             moves.readwrite(),
@@ -44,6 +49,7 @@ pub fn tabulate<'py>(
             boards.readwrite(),
             heights.readwrite(),
             features.readwrite(),
+            outcomes.readwrite(),
         );
         let table = Table {
             moves: borrows.0.as_slice_mut()?.as_chunks_mut().0,
@@ -51,7 +57,9 @@ pub fn tabulate<'py>(
             boards: borrows.2.as_slice_mut()?,
             rows,
             heights: borrows.3.as_slice_mut()?,
-            features: borrows.4.as_slice_mut()?.as_chunks_mut().0,
+            features: borrows.4.as_slice_mut()?,
+            wanted,
+            outcomes: borrows.5.as_slice_mut()?.as_chunks_mut().0,
         };
         interruptibly(py, |cancel| found.write(table, threads, cancel))?;
     }
@@ -63,22 +71,15 @@ pub fn tabulate<'py>(
         boards.into_any(),
         heights.into_any(),
         features.into_any(),
+        outcomes.into_any(),
     ])
 }
 
-/// `boards` is a list of boards under `rules`, or an array of whole boards.
-#[pyfunction]
-pub fn _afterstates<'py>(
-    boards: &Any<'py>,
-    kinds: PyReadonlyArray1<'py, u8>,
-    rules: &Bound<'py, Rules>,
-    rows: usize,
-    threads: usize,
-) -> PyResult<[Any<'py>; 6]> {
-    let (py, given) = (boards.py(), &rules.get().core);
+/// `boards` is a list of boards under the rules that are `given`, or an array of whole boards.
+fn grids_of(boards: &Any<'_>, given: &std::sync::Arc<minokit::Rules>) -> PyResult<Vec<Grid>> {
     let rules = &**given;
     check_room(boards.len()?, size_of::<Grid>(), "boards").or_raise()?;
-    let grids: Vec<Grid> = match boards.extract::<PyReadonlyArrayDyn<'_, u8>>() {
+    Ok(match boards.extract::<PyReadonlyArrayDyn<'_, u8>>() {
         Ok(array) => {
             let (numbers, size) =
                 (array.as_slice()?, array.shape().iter().skip(1).product::<usize>());
@@ -105,7 +106,35 @@ pub fn _afterstates<'py>(
             };
             boards.try_iter()?.enumerate().map(grid).collect::<PyResult<_>>()?
         }
-    };
+    })
+}
+
+#[pyfunction]
+pub fn _features<'py>(
+    boards: &Any<'py>,
+    rules: &Bound<'py, Rules>,
+    names: Vec<String>,
+) -> PyResult<Array<'py, f32>> {
+    let (py, rules, wanted) = (boards.py(), &rules.get().core, features_named(&names)?);
+    let grids = grids_of(boards, rules)?;
+    let table = zeros::<f32>(py, &[grids.len(), wanted.len()])?;
+    let mut borrow = table.readwrite();
+    let values = borrow.as_slice_mut()?;
+    py.detach(|| measure_boards(rules, &grids, &wanted, values));
+    Ok(table.clone())
+}
+
+#[pyfunction]
+pub fn _afterstates<'py>(
+    boards: &Any<'py>,
+    kinds: PyReadonlyArray1<'py, u8>,
+    rules: &Bound<'py, Rules>,
+    rows: usize,
+    names: Vec<String>,
+    threads: usize,
+) -> PyResult<[Any<'py>; 7]> {
+    let (py, rules, wanted) = (boards.py(), &rules.get().core, features_named(&names)?);
+    let grids = grids_of(boards, rules)?;
     let kind = |&number: &u8| match Cell::from_number(rules, number).and_then(Cell::kind) {
         Some(kind) => Ok(kind),
         None => Err(PyValueError::new_err(format!("no kind has the number {number}"))),
@@ -113,7 +142,7 @@ pub fn _afterstates<'py>(
     let kinds = kinds.as_slice()?.iter().map(kind).collect::<PyResult<Vec<KindId>>>()?;
     let found =
         interruptibly(py, |cancel| Afterstates::new(rules, &grids, &kinds, threads, cancel))?;
-    tabulate(py, &found, rows, rules.options().width.get() as usize, threads)
+    tabulate(py, &found, (rows, &wanted), rules.options().width.get() as usize, threads)
 }
 
 /// The rows and pieces of an observation, the sides of the space of placements, the kinds' names,
@@ -122,7 +151,8 @@ pub fn _afterstates<'py>(
 pub fn _layout<'py>(rules: &Bound<'py, Rules>) -> PyResult<Any<'py>> {
     let Layout { rows, pieces, actions, .. } = Layout::of(&rules.get().core);
     let kinds: Vec<_> = rules.get().core.kinds().map(|(kind, _)| rules.get().name(kind)).collect();
-    (rows, pieces, actions, kinds, STATE, FEATURES).into_bound_py_any(rules.py())
+    let features: Vec<_> = Feature::ALL.iter().map(|feature| feature.name()).collect();
+    (rows, pieces, actions, kinds, STATE, features).into_bound_py_any(rules.py())
 }
 
 /// The numbers of the cells, in whole rows up to the highest one that is not empty.

@@ -1,8 +1,8 @@
 //! The native half of `minokit.batch.Games`, which checks the arrays' types and shapes first.
 
-use minokit::batch::{self, Journal, Mark, Moves, Outcome, STATE, Schedule, Views};
+use minokit::batch::{self, Journal, Mark, Moves, Outcome, PASS, STATE, Schedule, Views};
 use minokit::formats::stored::StoredUnderRules;
-use minokit::{ErrorKind, IncomingAttack, Seed, Time, check_room};
+use minokit::{ErrorKind, IncomingAttack, Knowledge, Seed, Time, check_room};
 use numpy::{Element, PyArray1, PyArrayMethods, PyReadonlyArray1, PyReadwriteArrayDyn};
 use pyo3::exceptions::{PyIndexError, PyTypeError, PyValueError};
 use pyo3::intern;
@@ -10,11 +10,14 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
 use crate::arguments::{Any, instance, integer, seed_from};
-use crate::arrays::{Array, tabulate};
+use crate::arrays::{Array, features_named, tabulate};
 use crate::errors::{OrRaise, interruptibly, raise};
 use crate::game::Game;
+use crate::piece::Piece;
+use crate::position::Position;
 use crate::reduce::{Reduced, reduce};
 use crate::rules::Rules;
+use crate::search::{Settings, bot};
 
 /// The arrays for `board`, `pieces`, `state` and the mask; those that are `None` are left out.
 type Out<'py> = [Option<Array<'py, u8>>; 4];
@@ -78,8 +81,10 @@ fn unsigned(name: &str, values: &[i64], most: u32) -> PyResult<Vec<u32>> {
     Ok(values.iter().map(|&value| value as u32).collect())
 }
 
-fn moves(ms: Option<f64>) -> PyResult<Moves> {
-    ms.map_or(Ok(Moves::Placements), |ms| Time::from_millis(ms).map(Moves::Keys)).or_raise()
+/// Keys, if there are the `ms` that follow one; or else placements, perhaps `listed` in so many places.
+fn moves(ms: Option<f64>, listed: Option<u32>) -> PyResult<Moves> {
+    let placements = listed.map_or(Moves::Placements, Moves::Listed);
+    ms.map_or(Ok(placements), |ms| Time::from_millis(ms).map(Moves::Keys)).or_raise()
 }
 
 /// Runs `work` on the arrays of `out`, without the interpreter lock.
@@ -105,19 +110,29 @@ fn signed(count: u64) -> i64 {
     count.try_into().unwrap_or(i64::MAX)
 }
 
-/// The lines, the score or the attack.
+/// The lines, the score, the attack or the win.
 #[inline]
 fn reward(outcome: &Outcome, which: usize) -> f64 {
     match which {
         0 => outcome.lines.into(),
         1 => outcome.score as f64,
-        _ => outcome.attack as f64,
+        2 => outcome.attack as f64,
+        _ => outcome.win.into(),
     }
 }
 
 impl Games {
     fn core(&self) -> &batch::Games {
         self.journal.games()
+    }
+
+    fn get(&self, index: usize) -> PyResult<&minokit::Game> {
+        self.core().get(index).ok_or_else(|| PyIndexError::new_err("there is no such game"))
+    }
+
+    /// Other games under the same rules.
+    fn wrap(&self, py: Python<'_>, games: batch::Games) -> Self {
+        Self { journal: Journal::new(games), rules: self.rules.clone_ref(py) }
     }
 
     fn column<'py, T: Element>(&self, py: Python<'py>, field: impl Fn(&Outcome) -> T) -> Any<'py> {
@@ -158,7 +173,18 @@ impl Games {
     }
 
     fn set_schedule(&mut self, garbage: f64, limit: u64, restarts: bool) {
-        self.journal.games_mut().schedule = Schedule { garbage, limit, restarts };
+        let schedule = &mut self.journal.games_mut().schedule;
+        *schedule = Schedule { garbage, limit, restarts, ..*schedule };
+    }
+
+    /// A pickle leaves these out.
+    fn set_opponents(&mut self, opponents: &Self, settings: Settings) -> PyResult<()> {
+        let bot = bot(&self.rules.get().core, settings)?;
+        self.journal.games_mut().set_opponents(opponents.core(), bot).or_raise()
+    }
+
+    fn opponents(&self, py: Python<'_>) -> PyResult<Self> {
+        Ok(self.wrap(py, self.core().opponents().or_raise()?))
     }
 
     /// Marks this moment, for `rewind`. Every call that changes a game comes after one.
@@ -175,25 +201,115 @@ impl Games {
     }
 
     fn game(&self, py: Python<'_>, index: usize) -> PyResult<Game> {
-        let game =
-            self.core().get(index).ok_or_else(|| PyIndexError::new_err("there is no such game"))?;
-        Ok(Game::wrap(game.clone(), self.rules.clone_ref(py)))
+        Ok(Game::wrap(self.get(index)?.clone(), self.rules.clone_ref(py)))
     }
 
+    fn set_game(&mut self, index: usize, game: PyRef<'_, Game>) -> PyResult<()> {
+        self.get(index)?;
+        self.journal.games_mut().set(index, game.core().clone()).or_raise()
+    }
+
+    /// Negative `indices` count from the end.
+    fn take(&self, indices: PyReadonlyArray1<'_, i64>, seed: Option<&Any<'_>>) -> PyResult<Self> {
+        let (py, count, core) = (indices.py(), self.__len__() as i64, self.core());
+        let checked = |(place, &index): (usize, &i64)| match (-count..count).contains(&index) {
+            true => Ok((if index < 0 { index + count } else { index }) as usize),
+            false => Err(PyIndexError::new_err(format!(
+                "indices[{place}] is {index}, and the games are numbered from 0 to {}",
+                count - 1
+            ))),
+        };
+        let indices =
+            indices.as_slice()?.iter().enumerate().map(checked).collect::<PyResult<Vec<_>>>()?;
+        let seeds = seed.map(|seed| Seeds::read(seed, indices.len())).transpose()?;
+        let taken = interruptibly(py, |cancel| {
+            core.take(&indices, |place| seeds.as_ref()?.get(place), cancel)
+        })?;
+        Ok(self.wrap(py, taken))
+    }
+
+    fn action_of(&self, index: usize, piece: &Any<'_>) -> PyResult<usize> {
+        let (game, layout) = (self.get(index)?, self.core().layout());
+        let piece = Piece::on(game.field(), "piece", piece)?;
+        let (rules, cells) = (&**game.rules(), |piece: minokit::Piece| {
+            piece.detach(game.rules()).cells().collect::<Vec<_>>()
+        });
+        let is_same = |other: &minokit::Piece| {
+            (other.kind, other.spin, cells(*other)) == (piece.kind, piece.spin, cells(piece))
+        };
+        let listed = layout.placements(game).into_iter().find(is_same);
+        let refusal = || {
+            raise(
+                ErrorKind::IllegalMove
+                    .because(format!("no action of game {index} plays {}", piece.detach(rules))),
+            )
+        };
+        listed.map(|piece| layout.action_in(game, piece)).ok_or_else(refusal)
+    }
+
+    fn piece_of(&self, py: Python<'_>, index: usize, action: usize) -> PyResult<Py<Piece>> {
+        let piece = self.core().layout().placement(self.get(index)?, action);
+        let refusal = || {
+            raise(
+                ErrorKind::IllegalMove
+                    .because(format!("action {action} is no placement of game {index}")),
+            )
+        };
+        Ok(self.rules.get().piece(py, piece.ok_or_else(refusal)?)?.clone_ref(py))
+    }
+
+    /// The bot's action for each game, and its value for each placement of them all.
+    fn opinions<'py>(&self, py: Python<'py>, settings: Settings) -> PyResult<[Any<'py>; 2]> {
+        let (bot, core) = (bot(&self.rules.get().core, settings)?, self.core());
+        let opinions = interruptibly(py, |cancel| core.opinions(&bot, cancel))?;
+        let actions = PyArray1::from_iter(py, opinions.iter().map(|(action, _)| *action as i64));
+        let values = PyArray1::from_iter(py, opinions.into_iter().flat_map(|(_, values)| values));
+        Ok([actions.into_any(), values.into_any()])
+    }
+
+    /// For each game, the rows of its waiting attacks in so many `places`, of which the last has all the rest.
+    fn attacks<'py>(&self, py: Python<'py>, places: usize) -> Any<'py> {
+        let mut rows = vec![0_u8; self.__len__() * places];
+        for (index, rows) in rows.chunks_exact_mut(places).enumerate() {
+            for (place, attack) in
+                self.core().get(index).into_iter().flat_map(minokit::Game::attacks).enumerate()
+            {
+                let sum = &mut rows[place.min(places - 1)];
+                *sum = sum.saturating_add(attack.rows.min(255) as u8);
+            }
+        }
+        PyArray1::from_vec(py, rows).into_any()
+    }
+
+    /// `positions` has one for each game, or else is left out.
+    #[pyo3(signature = (seed, chosen, positions = None))]
     fn restart(
         &mut self,
         py: Python<'_>,
         seed: Option<&Any<'_>>,
         chosen: Option<PyReadonlyArray1<'_, u8>>,
+        positions: Option<Vec<Option<Bound<'_, Position>>>>,
     ) -> PyResult<()> {
         let count = self.__len__();
         let seeds = seed.map(|seed| Seeds::read(seed, count)).transpose()?;
         let chosen = chosen.map(|chosen| chosen.to_vec()).transpose()?;
         let is_chosen =
             |&index: &usize| chosen.as_ref().is_none_or(|chosen| chosen.get(index) > Some(&0));
-        let with_seed = |index| (index, seeds.as_ref().and_then(|seeds| seeds.get(index)));
-        py.detach(|| self.journal.restart((0..count).filter(is_chosen).map(with_seed).collect()))
-            .or_raise()
+        let restart = |index: usize| {
+            let view =
+                positions.as_ref().and_then(|all| Some(&all.get(index)?.as_ref()?.get().view));
+            view.map_or(Ok(()), |view| {
+                self.core().check_rules(&format!("the position of game {index}"), view.rules())
+            })?;
+            Ok((
+                index,
+                seeds.as_ref().and_then(|seeds| seeds.get(index)),
+                view.cloned().map(Box::new),
+            ))
+        };
+        let restarts =
+            (0..count).filter(is_chosen).map(restart).collect::<minokit::Result<_>>().or_raise()?;
+        py.detach(|| self.journal.restart(restarts)).or_raise()
     }
 
     fn receive(&mut self, rows: PyReadonlyArray1<'_, i64>) -> PyResult<()> {
@@ -202,15 +318,22 @@ impl Games {
             .or_raise()
     }
 
-    /// With no `ms`, the actions are placements.
+    /// With no `ms`, the actions are placements. Games that are `passed` make none.
+    #[pyo3(signature = (actions, ms, out, listed = None, passed = None))]
     fn step(
         &mut self,
         actions: PyReadonlyArray1<'_, i64>,
         ms: Option<f64>,
         out: Out<'_>,
+        listed: Option<u32>,
+        passed: Option<Vec<usize>>,
     ) -> PyResult<()> {
-        let (py, moves) = (actions.py(), moves(ms)?);
-        let checked = unsigned("actions", actions.as_slice()?, self.core().last_action(moves))?;
+        let (py, moves) = (actions.py(), moves(ms, listed)?);
+        let mut checked = unsigned("actions", actions.as_slice()?, self.core().last_action(moves))?;
+        passed
+            .into_iter()
+            .flatten()
+            .for_each(|index| checked.get_mut(index).into_iter().for_each(|action| *action = PASS));
         drop(actions);
         with_views(py, &out, |views| self.journal.step(moves, checked, views))?.or_raise()
     }
@@ -244,15 +367,17 @@ impl Games {
     }
 
     /// What a lone environment's `step` returns, in one call. With no `action`, it only observes.
+    #[pyo3(signature = (action, ms, which, listed = None))]
     fn step_one<'py>(
         &mut self,
         py: Python<'py>,
         action: Option<u32>,
         ms: Option<f64>,
         which: usize,
+        listed: Option<u32>,
     ) -> PyResult<Bound<'py, PyTuple>> {
-        let (layout, moves) = (*self.core().layout(), moves(ms)?);
-        let masked = if ms.is_none() { layout.action_count() } else { 0 };
+        let (layout, moves) = (*self.core().layout(), moves(ms, listed)?);
+        let masked = if let Moves::Placements = moves { layout.action_count() } else { 0 };
         let (mut board, mut mask) = (vec![0; layout.rows * layout.width], vec![0; masked]);
         let (mut pieces, mut state) = (vec![0; layout.pieces], [0; STATE.len()]);
         let views =
@@ -281,9 +406,18 @@ impl Games {
             .into_pyobject(py)
     }
 
-    fn afterstates<'py>(&self, py: Python<'py>, rows: usize) -> PyResult<[Any<'py>; 6]> {
-        let (threads, width, core) = (self.core().threads, self.core().layout().width, self.core());
-        tabulate(py, &py.detach(move || core.afterstates()).or_raise()?, rows, width, threads)
+    /// Unless it `uses_hidden` pieces and holes, it forecasts only from what a player sees.
+    fn afterstates<'py>(
+        &self,
+        py: Python<'py>,
+        rows: usize,
+        names: Vec<String>,
+        uses_hidden: bool,
+    ) -> PyResult<[Any<'py>; 7]> {
+        let (core, wanted) = (self.core(), features_named(&names)?);
+        let knowledge = if uses_hidden { Knowledge::Everything } else { Knowledge::Visible };
+        let found = interruptibly(py, |cancel| core.afterstates(knowledge, cancel))?;
+        tabulate(py, &found, (rows, &wanted), core.layout().width, core.threads)
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {

@@ -43,7 +43,9 @@ mod _native {
     use crate::errors::OrRaise;
     #[pymodule_export]
     use crate::{
-        arrays::{_afterstates, _board_of, _check_room, _layout, _load_numpy, _numbers_of},
+        arrays::{
+            _afterstates, _board_of, _check_room, _features, _layout, _load_numpy, _numbers_of,
+        },
         backend::{_backend, _backends, _set_backend},
         batch::Games,
         board::Board,

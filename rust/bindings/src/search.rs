@@ -18,9 +18,9 @@ use crate::position::Position;
 
 /// The weights that differ from the defaults, the budget of nodes or of milliseconds if there is
 /// one, and the threads.
-type Settings = (Vec<(String, f32)>, Option<u64>, Option<f64>, usize);
+pub type Settings = (Vec<(String, f32)>, Option<u64>, Option<f64>, usize);
 
-fn bot(rules: &minokit::Rules, (weights, nodes, ms, threads): Settings) -> PyResult<Bot> {
+pub fn bot(rules: &minokit::Rules, (weights, nodes, ms, threads): Settings) -> PyResult<Bot> {
     let time = ms.map(|ms| Duration::try_from_secs_f64(ms / 1000.0)).transpose();
     let time = time.map_err(|error| PyValueError::new_err(error.to_string()))?;
     let budget = time.map(Budget::Time).or(nodes.map(Budget::Nodes)).unwrap_or_default();

@@ -47,7 +47,7 @@ pub use board::{Action, Board, Cell, DetachedPiece, Explanation, Field, Grid, Pi
 pub use cancel::Cancel;
 pub use error::{Error, ErrorKind, Result, quoted};
 pub use game::{
-    Change, Event, Game, Handling, Input, Match, Origin, PlayedMove, Replay, Seed, Setup, Subframe,
+    Change, Event, Game, Handling, Input, Knowledge, Match, Origin, PlayedMove, Replay, Seed, Setup, Subframe,
     TapRate,
 };
 pub use geometry::{Offset, Rotation, Shape, Turn};

@@ -1,79 +1,132 @@
 //! The usual measures of a board after a placement, after Dellacherie, and Thiery and Scherrer.
+//!
+//! Each is worked out for many boards at once, in plain loops that the compiler turns into vectors.
 
-use crate::board::{Grid, Piece};
-use crate::geometry::low_bits;
-use crate::rules::Rules;
+use super::stacks::{LANES, Lanes, Stacks, Word};
+use crate::named::named;
 
-/// The names of the features, in order. More may be added at the end.
-pub const FEATURES: [&str; 11] = [
-    "landing_height",
-    "eroded_cells",
-    "row_transitions",
-    "column_transitions",
-    "holes",
-    "wells",
-    "hole_depth",
-    "rows_with_holes",
-    "bumpiness",
-    "total_height",
-    "max_height",
-];
+named! {
+    /// A measure. Walls and the floor count as filled.
+    Feature, "feature" {
+        /// The mean of the piece's lowest and highest row.
+        #[default]
+        LandingHeight = "landing_height",
+        /// The rows cleared, times the piece's cells in the rows that it filled.
+        ErodedCells = "eroded_cells",
+        /// Changes between filled and empty along the visible rows, and any higher ones of the stack.
+        RowTransitions = "row_transitions",
+        /// The same up each column.
+        ColumnTransitions = "column_transitions",
+        /// Empty cells under a filled one.
+        Holes = "holes",
+        /// 1 + 2 + … + d, for each run of d empty cells with both neighbours filled.
+        Wells = "wells",
+        /// For each hole, the filled cells above it.
+        HoleDepth = "hole_depth",
+        /// The rows that have a hole.
+        RowsWithHoles = "rows_with_holes",
+        /// The differences between the heights of neighbours.
+        Bumpiness = "bumpiness",
+        /// The sum of the heights.
+        TotalHeight = "total_height",
+        /// The highest.
+        MaxHeight = "max_height",
+        /// 1 + 2 + … + d for each column, whose highest empty cell with both neighbours filled is the
+        /// top of d empty ones.
+        TopWells = "top_wells",
+        /// The filled cells that have a hole under them.
+        CellsOverHoles = "cells_over_holes",
+        /// How many of −2 to 2 are the difference between the heights of some neighbours.
+        Diversity = "diversity",
+    }
+}
 
-/// The features of `after`, the grid once `piece` has locked and `lines` rows have gone, of which
-/// those that it filled were `full`.
+/// Adds a value to each lane of a sum.
+macro_rules! add {
+    ($sum:ident[$lane:ident] += $value:expr) => {
+        for $lane in 0..LANES {
+            $sum[$lane] = $sum[$lane].plus($value);
+        }
+    };
+}
+
+impl<W: Word> Stacks<W> {
+    /// One feature of each board, which is 0 if it is of the piece. They must have been `surveyed`.
+    #[inline(always)]
+    pub(super) fn measure(&self, feature: Feature) -> Lanes<W> {
+        let (mut sum, mut any) = ([W::ZERO; LANES], [W::ZERO; LANES]);
+        let (width, wall) = (self.columns.len(), &self.stack);
+        for (x, column) in self.columns.iter().enumerate() {
+            let (under, height) = (&self.under_top[x], &self.heights[x]);
+            let left = if x == 0 { wall } else { &self.columns[x - 1] };
+            let right = self.columns.get(x + 1).unwrap_or(wall);
+            let next_height = &self.heights[(x + 1).min(width - 1)];
+            match feature {
+                Feature::LandingHeight | Feature::ErodedCells | Feature::MaxHeight => {}
+                Feature::RowTransitions => add!(sum[n] += (left[n] ^ column[n]).ones()),
+                Feature::ColumnTransitions => {
+                    add!(sum[n] += ((column[n] ^ (column[n] << 1 | W::ONE)) & self.rows).ones())
+                }
+                Feature::Holes => add!(sum[n] += (under[n] & !column[n]).ones()),
+                Feature::Wells => {
+                    add!(any[n] += !column[n] & left[n] & right[n]);
+                    while has_any(&any) {
+                        add!(sum[n] += any[n].ones());
+                        any.iter_mut().for_each(|well| *well = *well & *well >> 1);
+                    }
+                }
+                Feature::HoleDepth => {
+                    add!(any[n] += under[n] & !column[n]);
+                    while has_any(&any) {
+                        add!(sum[n] += (column[n] & !(any[n] ^ any[n].minus(W::ONE))).ones());
+                        any.iter_mut().for_each(|holes| *holes = *holes & holes.minus(W::ONE));
+                    }
+                }
+                Feature::RowsWithHoles => add!(any[n] += under[n] & !column[n] & !any[n]),
+                Feature::Bumpiness => {
+                    add!(
+                        sum[n] +=
+                            height[n].max(next_height[n]).minus(height[n].min(next_height[n]))
+                    )
+                }
+                Feature::TotalHeight => add!(sum[n] += height[n]),
+                Feature::TopWells => add!(
+                    sum[n] += {
+                        let from_the_top = (!column[n] & left[n] & right[n]).filled_down();
+                        let depth =
+                            (from_the_top & !(column[n] & from_the_top).filled_down()).ones();
+                        (depth * depth.plus(W::ONE)) >> 1
+                    }
+                ),
+                Feature::CellsOverHoles => {
+                    add!(sum[n] += (column[n] & column[n].plus(W::ONE)).ones())
+                }
+                Feature::Diversity if x + 1 == width => {}
+                Feature::Diversity => add!(
+                    any[n] += {
+                        let step = next_height[n].plus(W::of(2)).minus(height[n]).min(W::of(5));
+                        W::ONE << step.get() as u32 & W::of(0b11111) & !any[n]
+                    }
+                ),
+            }
+        }
+        let last = &self.columns[width - 1];
+        match feature {
+            // Each empty row that a player sees has a change at either wall.
+            Feature::RowTransitions => add!(
+                sum[n] += (last[n] ^ wall[n])
+                    .ones()
+                    .plus(self.visible.max(wall[n].ones()).minus(wall[n].ones()) << 1)
+            ),
+            Feature::RowsWithHoles | Feature::Diversity => add!(sum[n] += any[n].ones()),
+            Feature::MaxHeight => add!(sum[n] += wall[n].ones()),
+            _ => {}
+        }
+        sum
+    }
+}
+
 #[inline(always)]
-pub(super) fn measure(
-    rules: &Rules,
-    piece: Piece,
-    full: u64,
-    lines: u32,
-    after: &Grid,
-) -> [f32; FEATURES.len()] {
-    let (shape, columns) = (piece.shape(rules), after.columns());
-    let bottom = piece.y + shape.bottom;
-    let mut eroded = 0;
-    for index in 0..shape.width as usize {
-        eroded += lines * (shape.column(index) << bottom & full).count_ones();
-    }
-    // The walls and the floor are filled. Rows are counted as far up as a player sees.
-    let wall = low_bits(after.stack_height().max(rules.options().visible_rows.get()));
-    let mut across = (columns[columns.len() - 1] ^ wall).count_ones();
-    let [mut along, mut holes, mut wells, mut depth, mut bumps, mut total] = [0; 6];
-    let (mut holed, mut last_height) = (0, u64::BITS - columns[0].leading_zeros());
-    for (x, &column) in columns.iter().enumerate() {
-        let left = if x == 0 { wall } else { columns[x - 1] };
-        let right = columns.get(x + 1).copied().unwrap_or(wall);
-        let height = u64::BITS - column.leading_zeros();
-        let mut covered = !column & low_bits(height);
-        across += (left ^ column).count_ones();
-        along += ((column ^ (column << 1 | 1)) & low_bits(after.height() as u32)).count_ones();
-        (holes, holed) = (holes + covered.count_ones(), holed | covered);
-        (bumps, total, last_height) =
-            (bumps + height.abs_diff(last_height), total + height, height);
-        while covered != 0 {
-            depth += (column >> covered.trailing_zeros()).count_ones();
-            covered &= covered - 1;
-        }
-        let mut well = !column & left & right;
-        while well != 0 {
-            wells += well.count_ones();
-            well &= well >> 1;
-        }
-    }
-    let counts = [
-        0,
-        eroded,
-        across,
-        along,
-        holes,
-        wells,
-        depth,
-        holed.count_ones(),
-        bumps,
-        total,
-        after.stack_height(),
-    ];
-    let mut features = counts.map(|count| count as f32);
-    features[0] = f32::from(bottom) + f32::from(shape.height - 1) / 2.0;
-    features
+fn has_any<W: Word>(lanes: &Lanes<W>) -> bool {
+    lanes.iter().fold(W::ZERO, |all, &word| all | word) != W::ZERO
 }

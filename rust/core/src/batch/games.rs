@@ -10,18 +10,22 @@ use super::slot::{Move, Outcome, Schedule, Slot};
 use crate::board::Action;
 use crate::cancel::Cancel;
 use crate::error::{ErrorKind, Result};
-use crate::game::{Game, Seed, Setup};
+use crate::game::{Game, Knowledge, Origin, Seed, Setup};
 use crate::geometry::bits;
 use crate::memory::check_room;
 use crate::named::Named;
 use crate::pool::{cores, share};
-use crate::position::IncomingAttack;
+use crate::position::{IncomingAttack, PlayerView};
 use crate::rules::Rules;
+use crate::search::Bot;
 use crate::time::Time;
 use crate::vector::Backend;
 
 /// The key action that makes no input.
 pub const WAIT: usize = Action::ALL.len();
+
+/// The placement that leaves a game as it is, and does not count as its step.
+pub const PASS: u32 = u32::MAX;
 
 /// The games that a thread takes at a time: enough to fill the lanes for each kind.
 const PART: usize = 256;
@@ -36,6 +40,8 @@ pub enum Moves {
     Keys(Time),
     /// A placement, as [`Layout::action`] numbers it. One that is not possible does nothing.
     Placements,
+    /// An index into the game's [`Layout::placements`], below this number. Likewise.
+    Listed(u32),
 }
 
 /// A batch. Each game goes as it would alone.
@@ -134,10 +140,7 @@ impl Games {
     /// Puts each game back as it is in `slots`.
     pub(super) fn restore(&mut self, slots: &[Slot]) {
         self.slots.clone_from_slice(slots);
-        for (index, slot) in slots.iter().enumerate() {
-            self.outcomes[index] = slot.unchanged();
-            self.layout.write_turn(&slot.game, index, &mut self.stacks, &mut self.pieces);
-        }
+        (0..slots.len()).for_each(|index| self.refresh(index));
     }
 
     /// The sizes of their arrays.
@@ -155,29 +158,102 @@ impl Games {
         &self.outcomes
     }
 
-    /// Starts the game at `index` again on an empty board. With no `seed`, the next one follows
-    /// from the last.
-    pub fn restart(&mut self, index: usize, seed: Option<Seed>) {
+    /// Starts the game at `index` again, on an empty board or at a `position` under the same rules. With
+    /// no `seed`, the next one follows from the last.
+    pub fn restart(&mut self, index: usize, seed: Option<Seed>, position: Option<&PlayerView>) {
         let slot = &mut self.slots[index];
         slot.restart(seed);
+        if let Some(view) = position {
+            slot.game = Game::new(Setup::at(Origin::Position(view.clone()), slot.game.seed()));
+        }
+        self.refresh(index);
+    }
+
+    /// Puts `game` at `index`. Refused if it has other rules.
+    pub fn set(&mut self, index: usize, game: Game) -> Result<()> {
+        self.check_rules("the game", game.rules())?;
+        self.slots[index] = Slot::new(game);
+        self.refresh(index);
+        Ok(())
+    }
+
+    /// Refuses the `rules` of something with this `name` if they are not the batch's.
+    pub fn check_rules(&self, name: &str, rules: &Arc<Rules>) -> Result<()> {
+        if *rules == self.rules {
+            return Ok(());
+        }
+        Err(ErrorKind::Rules.because(format!("{name} has other rules than the batch")))
+    }
+
+    /// A batch of copies of the games at `indices`, of which there must be one. If `seed` gives one for
+    /// a copy's index, what is hidden in that copy is drawn anew.
+    pub fn take(
+        &self,
+        indices: &[usize],
+        seed: impl Fn(usize) -> Option<Seed>,
+        cancel: &mut Cancel<'_>,
+    ) -> Result<Self> {
+        Self::check_room(&self.rules, indices.len())?;
+        let (layout, count) = (self.layout, indices.len());
+        let (mut slots, mut outcomes) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let [mut stacks, mut pieces] =
+            [layout.cells(), layout.pieces].map(|size| Vec::with_capacity(count * size));
+        for (place, &index) in indices.iter().enumerate() {
+            cancel.tick()?;
+            let slot = &self.slots[index];
+            slots.push(seed(place).map_or_else(|| slot.clone(), |seed| slot.reseeded(seed)));
+            outcomes.push(slot.unchanged());
+            stacks.extend_from_slice(&self.stacks[index * layout.cells()..][..layout.cells()]);
+            pieces.extend_from_slice(&self.pieces[index * layout.pieces..][..layout.pieces]);
+        }
+        Ok(Self { rules: self.rules.clone(), slots, outcomes, stacks, pieces, ..*self })
+    }
+
+    /// Gives each game the one with the same index among `opponents`, which `bot` plays.
+    pub fn set_opponents(&mut self, opponents: &Self, bot: Bot) -> Result<()> {
+        self.check_rules("the opponents' batch", &opponents.rules)?;
+        self.schedule.bot = Some(bot);
+        for (slot, other) in self.slots.iter_mut().zip(&opponents.slots) {
+            slot.opponent = Some(other.game.clone().into());
+        }
+        Ok(())
+    }
+
+    /// A batch of copies of the opponents. Refused if there are none.
+    pub fn opponents(&self) -> Result<Self> {
+        Self::of(self.slots.iter().filter_map(|slot| slot.opponent.as_deref().cloned()).collect())
+    }
+
+    /// Brings what is kept of the game at `index` up to date.
+    fn refresh(&mut self, index: usize) {
+        let slot = &self.slots[index];
         self.outcomes[index] = slot.unchanged();
         self.layout.write_turn(&slot.game, index, &mut self.stacks, &mut self.pieces);
     }
 
     /// Queues an attack on each game. If one of `rows` is out of range, none is queued.
     pub fn receive(&mut self, rows: &[u32]) -> Result<()> {
-        self.check("rows", rows, IncomingAttack::MAX_ROWS)?;
+        self.check("rows", rows, IncomingAttack::MAX_ROWS, false)?;
         self.slots.iter_mut().zip(rows).try_for_each(|(slot, &rows)| slot.game.receive(rows, None))
     }
 
     /// The highest action that stands for one of `moves`.
     pub fn last_action(&self, moves: Moves) -> u32 {
-        (if let Moves::Placements = moves { self.layout.action_count() - 1 } else { WAIT }) as u32
+        match moves {
+            Moves::Keys(_) => WAIT as u32,
+            Moves::Placements => self.layout.action_count() as u32 - 1,
+            Moves::Listed(count) => count.saturating_sub(1),
+        }
     }
 
     /// Makes one of `actions` in each game, and observes it. If one is out of range, none is made.
     pub fn step(&mut self, moves: Moves, actions: &[u32], views: Views<'_>) -> Result<()> {
-        self.check("actions", actions, self.last_action(moves))?;
+        self.check(
+            "actions",
+            actions,
+            self.last_action(moves),
+            matches!(moves, Moves::Placements),
+        )?;
         self.run(Some((moves, actions)), views);
         Ok(())
     }
@@ -188,30 +264,27 @@ impl Games {
     }
 
     /// The placements of each game.
-    pub fn afterstates(&self) -> Result<Afterstates<'_>> {
-        check_room(self.slots.len(), 128 * self.layout.width, "games' placements")?;
-        let mut lists = vec![Vec::new(); self.slots.len()];
-        share(
+    pub fn afterstates(
+        &self,
+        knowledge: Knowledge,
+        cancel: &mut Cancel<'_>,
+    ) -> Result<Afterstates<'_>> {
+        Afterstates::of_games(
+            &self.rules,
+            self.slots.iter().map(|slot| &slot.game),
+            knowledge,
             self.threads,
-            lists.chunks_mut(PART).zip(self.slots.chunks(PART)),
-            |(lists, slots)| {
-                lists
-                    .iter_mut()
-                    .zip(slots)
-                    .for_each(|(list, slot)| *list = slot.game.placements(true));
-            },
-        );
-        let games = self.slots.iter().map(|slot| &slot.game);
-        let parents =
-            games.map(|game| (game.position().grid(), game.piece().map(|piece| piece.kind)));
-        Ok(Afterstates { rules: &self.rules, parents: parents.collect(), lists })
+            cancel,
+        )
     }
 
-    fn check(&self, name: &str, values: &[u32], most: u32) -> Result<()> {
+    fn check(&self, name: &str, values: &[u32], most: u32, may_pass: bool) -> Result<()> {
+        let is_wrong = |&value: &u32| value > most && !(may_pass && value == PASS);
         let message = if values.len() != self.slots.len() {
             format!("{name} must have {} items, not {}", self.slots.len(), values.len())
-        } else if values.iter().fold(0, |highest, &value| value.max(highest)) > most {
-            let index = values.iter().take_while(|&&value| value <= most).count();
+        } else if values.iter().fold(0, |highest, &value| value.max(highest)) > most
+            && let Some(index) = values.iter().position(is_wrong)
+        {
             format!("{name}[{index}] must be from 0 to {most}, not {}", values[index])
         } else {
             return Ok(());
@@ -244,7 +317,7 @@ impl Games {
                 || {
                     match step {
                         Some((Moves::Keys(time), actions)) => part.press_keys(actions, time),
-                        Some((Moves::Placements, actions)) => part.place(actions),
+                        Some((moves, actions)) => part.place(moves, actions),
                         None => {}
                     }
                     part.observe(views);
@@ -266,9 +339,17 @@ struct Part<'a> {
 
 impl Part<'_> {
     #[inline(always)]
-    fn place(&mut self, actions: &[u32]) {
+    fn place(&mut self, moves: Moves, actions: &[u32]) {
         for (index, &action) in actions.iter().enumerate() {
-            self.step(index, Move::Place(action as usize));
+            let next = if let Moves::Listed(_) = moves {
+                Move::Choose(action as usize)
+            } else {
+                Move::Place(action as usize)
+            };
+            match action {
+                PASS => self.outcomes[index] = self.slots[index].unchanged(),
+                _ => self.step(index, next),
+            }
         }
     }
 

@@ -10,14 +10,18 @@ use super::layout::Views;
 use super::slot::Slot;
 use crate::error::Result;
 use crate::game::Seed;
+use crate::position::PlayerView;
 
 /// The work between two copies, in key steps. A copy costs about as much as three.
 const WORK_BETWEEN_COPIES: usize = 128;
 
+/// The arguments of [`Games::restart`].
+pub type Restart = (usize, Option<Seed>, Option<Box<PlayerView>>);
+
 enum Change {
     Step(Moves, Vec<u32>),
     Receive(Vec<u32>),
-    Restart(Vec<(usize, Option<Seed>)>),
+    Restart(Vec<Restart>),
 }
 
 /// A moment that a [`Journal`] can go back to: the number of changes before it.
@@ -84,7 +88,12 @@ impl Journal {
 
     /// [`Games::step`].
     pub fn step(&mut self, moves: Moves, actions: Vec<u32>, views: Views<'_>) -> Result<()> {
-        let work = if let Moves::Placements = moves { 16 } else { 1 };
+        let work = match moves {
+            _ if self.games.schedule.bot.is_some() => WORK_BETWEEN_COPIES,
+            Moves::Keys(_) => 1,
+            Moves::Placements if self.games.layout().is_of_drops() => 4,
+            _ => 16,
+        };
         self.make(Change::Step(moves, actions), work, views)
     }
 
@@ -93,8 +102,8 @@ impl Journal {
         self.make(Change::Receive(rows), 1, Views::default())
     }
 
-    /// [`Games::restart`], for each index and seed.
-    pub fn restart(&mut self, games: Vec<(usize, Option<Seed>)>) -> Result<()> {
+    /// [`Games::restart`], for each of `games`.
+    pub fn restart(&mut self, games: Vec<Restart>) -> Result<()> {
         let work = 1 + 16 * games.len() / self.games.slots.len();
         self.make(Change::Restart(games), work, Views::default())
     }
@@ -123,7 +132,9 @@ impl Change {
             Self::Step(moves, actions) => games.step(*moves, actions, views),
             Self::Receive(rows) => games.receive(rows),
             Self::Restart(chosen) => {
-                chosen.iter().for_each(|&(index, seed)| games.restart(index, seed));
+                chosen.iter().for_each(|(index, seed, position)| {
+                    games.restart(*index, *seed, position.as_deref())
+                });
                 Ok(())
             }
         }

@@ -1,13 +1,10 @@
-//! How boards, games and placements are numbered in arrays. Trained agents depend on all of it.
+//! How boards and games are numbered in arrays. Trained agents depend on all of it.
 
 use std::sync::Arc;
 
-use crate::board::{Board, Cell, Grid, Piece};
+use crate::board::{Board, Cell, Grid};
 use crate::error::{ErrorKind, Result};
-use crate::game::Game;
-use crate::geometry::Rotation;
-use crate::named::Named;
-use crate::rules::{Rules, Spin, SpinRule};
+use crate::rules::{MoveSet, Rules, SpinRule};
 
 /// What the numbers of a game's state are.
 pub const STATE: [&str; 6] = ["rotation", "can_hold", "combo", "back_to_back", "incoming", "level"];
@@ -62,31 +59,21 @@ impl Layout {
     pub fn of(rules: &Rules) -> Self {
         let options = rules.options();
         let (width, height) = (options.width.get() as usize, options.height.get() as usize);
-        let spins = if options.spin == SpinRule::None { 1 } else { 3 };
+        let only_drops = rules.kinds().all(|(_, kind)| kind.moves == MoveSet::HardDrop);
+        let spins = if options.spin == SpinRule::None || only_drops { 1 } else { 3 };
         Self {
             width,
             rows: height
                 .min((options.spawn_row.get() + 4).max(options.visible_rows.get()) as usize),
             pieces: 2 + options.previews.get() as usize,
-            actions: [1 + usize::from(options.hold), spins, 4, width, height],
+            actions: [
+                1 + usize::from(options.hold),
+                spins,
+                4,
+                width,
+                if only_drops { 1 } else { height },
+            ],
         }
-    }
-
-    /// The number of actions in the space of placements.
-    #[inline]
-    pub fn action_count(&self) -> usize {
-        self.actions.iter().product()
-    }
-
-    /// The action that plays `placement`. It rises in the order of [`Game::placements`].
-    #[inline]
-    pub fn action(&self, rules: &Rules, placement: Piece, holds: bool) -> usize {
-        let shape = placement.shape(rules);
-        let (left, bottom) =
-            ((placement.x + shape.left) as usize, (placement.y + shape.bottom) as usize);
-        let digits =
-            [holds.into(), placement.spin as usize, placement.rotation as usize, left, bottom];
-        digits.iter().zip(self.actions).fold(0, |sum, (digit, side)| sum * side + digit)
     }
 
     /// The board whose cells have `numbers`: whole rows, no more than the rules' height.
@@ -108,26 +95,5 @@ impl Layout {
             cells.fold(0, |word, (&number, y)| word | u64::from(number != 0) << y)
         };
         Grid::new(rules).with_columns((0..width as usize).map(column))
-    }
-
-    /// The placement of `game` that `action` plays, if there is one. The reverse of
-    /// [`Layout::action`].
-    #[inline]
-    pub(super) fn placement(&self, game: &Game, action: usize) -> Option<Piece> {
-        let mut rest = action as u32;
-        let mut digit = |axis: usize| {
-            let side = self.actions[axis] as u32;
-            let digit = rest % side;
-            rest /= side;
-            digit as usize
-        };
-        let (bottom, left, rotation, spin) = (digit(4), digit(3), digit(2), digit(1));
-        let (start, field) = (game.playable()[rest as usize]?, game.field());
-        let (rotation, spin) = (Rotation::ALL[rotation], Spin::ALL[spin]);
-        let shape = field.rules.definition(start.kind).shape(rotation);
-        let (x, y) = (left as i8 - shape.left, bottom as i8 - shape.bottom);
-        let piece = Piece { kind: start.kind, spin, rotation, x, y };
-        let is_listed = field.rules.definition(start.kind).canonical[rotation as usize] == rotation;
-        (is_listed && field.is_placement(start, piece)).then_some(piece)
     }
 }

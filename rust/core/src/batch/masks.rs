@@ -1,13 +1,18 @@
 //! Masks of the actions that are placements. A kernel's planes are already in the order of the
 //! actions, so they are expanded into bytes, and no piece is made.
 
+use super::actions::{has_clear_sky, playable};
 use super::layout::Layout;
 use super::slot::Slot;
 use crate::placements::Fields;
+use crate::rules::{KindId, Rules};
 
 /// Writes 1 for each placement of each game of `slots`, into `masks` that are all zeros.
 pub(super) fn write_masks(layout: &Layout, slots: &[Slot], masks: &mut [u8]) {
     let rules = &**slots[0].game.rules();
+    if layout.is_of_drops() {
+        return write_masks_of_drops(layout, slots, masks);
+    }
     // A game's mask has a part for the piece in play, and one for the piece that holding brings.
     let [parts, .., width, height] = layout.actions;
     let size = layout.action_count() / parts;
@@ -15,7 +20,7 @@ pub(super) fn write_masks(layout: &Layout, slots: &[Slot], masks: &mut [u8]) {
     let mut searches = vec![(Vec::new(), Vec::new()); rules.kinds().count()];
     for (index, Slot { game, .. }) in slots.iter().enumerate() {
         let field = game.field();
-        for (start, part) in game.playable().into_iter().zip(index * parts..(index + 1) * parts) {
+        for (start, part) in playable(game).into_iter().zip(index * parts..(index + 1) * parts) {
             let Some(start) = start else { continue };
             if field.spawn(start.kind) == Some(start) {
                 let (grids, offsets) = &mut searches[start.kind.index()];
@@ -33,4 +38,34 @@ pub(super) fn write_masks(layout: &Layout, slots: &[Slot], masks: &mut [u8]) {
     for ((kind, _), (grids, offsets)) in rules.kinds().zip(&searches) {
         Fields { rules, grids }.expand(kind, offsets, masks);
     }
+}
+
+/// The same, where an action has no spin and no row.
+fn write_masks_of_drops(layout: &Layout, slots: &[Slot], masks: &mut [u8]) {
+    let (rules, parts) = (&**slots[0].game.rules(), layout.actions[0]);
+    let size = layout.action_count() / parts;
+    let open: Vec<u8> = rules.kinds().flat_map(|(kind, _)| open_mask(rules, kind)).collect();
+    for (Slot { game, .. }, mask) in slots.iter().zip(masks.chunks_exact_mut(parts * size)) {
+        for (start, part) in playable(game).into_iter().zip(mask.chunks_exact_mut(size)) {
+            match start {
+                Some(start) if has_clear_sky(game.field(), start) => {
+                    part.copy_from_slice(&open[start.kind.index() * size..][..size])
+                }
+                Some(start) => game.field().placements(start).mark_columns(layout.width, part),
+                None => {}
+            }
+        }
+    }
+}
+
+/// The mask of `kind` under a clear sky, by rotation and column.
+fn open_mask(rules: &Rules, kind: KindId) -> impl Iterator<Item = u8> {
+    let (definition, width) = (rules.definition(kind), rules.width());
+    (0..4 * width).map(move |index| {
+        let (state, left) = (index / width, index % width);
+        u8::from(
+            definition.canonical[state] as usize == state
+                && left + definition.shapes[state].width as usize <= width,
+        )
+    })
 }

@@ -1,5 +1,6 @@
 //! Many games and boards in one call, in and out of flat arrays, for learning code.
 
+mod actions;
 mod afterstates;
 mod features;
 mod games;
@@ -8,11 +9,14 @@ mod layout;
 mod masks;
 mod observation;
 mod slot;
+mod stacks;
+mod teacher;
 
 pub use afterstates::{Afterstates, Table};
-pub use features::FEATURES;
-pub use games::{Games, Moves, WAIT};
-pub use journal::{Journal, Mark};
+pub use features::Feature;
+pub use games::{Games, Moves, PASS, WAIT};
+pub use journal::{Journal, Mark, Restart};
 pub use layout::{Layout, STATE, Views};
 pub(crate) use slot::{Episode, Slot};
 pub use slot::{Outcome, Schedule};
+pub use stacks::measure_boards;

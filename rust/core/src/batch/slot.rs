@@ -1,14 +1,18 @@
 //! One game of a batch, and the episode that it is in.
 
 use super::layout::Layout;
+use super::teacher::opinion;
 use crate::board::Action;
+use crate::cancel::Cancel;
 use crate::game::{Game, Seed, Stream};
 use crate::position::Lock;
+use crate::search::Bot;
 use crate::time::Time;
 
-/// These set the streams of attacks and of later seeds apart from the game's own.
+/// These set the streams of attacks, of later seeds and of opponents apart from the game's own.
 const ATTACKS: u64 = u64::from_be_bytes(*b"attacks!");
 const SEEDS: u64 = u64::from_be_bytes(*b"episodes");
+const OPPONENTS: u64 = u64::from_be_bytes(*b"opponent");
 
 /// What makes games into the episodes of an environment.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,6 +23,8 @@ pub struct Schedule {
     pub limit: u64,
     /// Whether the step after an episode's end starts the next, and ignores its action.
     pub restarts: bool,
+    /// What plays the opponents, in a batch that has any.
+    pub bot: Option<Bot>,
 }
 
 /// What one step did to one game.
@@ -26,8 +32,10 @@ pub struct Schedule {
 pub struct Outcome {
     /// Whether the action did anything.
     pub moved: bool,
-    /// Whether the game has ended.
+    /// Whether the game has ended, or its opponent's has.
     pub over: bool,
+    /// 1 if this step won against the opponent, and −1 if it lost.
+    pub win: i8,
     /// Whether the episode has reached its limit of steps.
     pub truncated: bool,
     /// Rows cleared.
@@ -63,6 +71,8 @@ pub(crate) struct Episode {
 #[repr(C, align(64))] // What a step reads is then in few cache lines.
 pub(crate) struct Slot {
     pub episode: Episode,
+    /// It places a piece for each of the game's.
+    pub opponent: Option<Box<Game>>,
     pub game: Game,
 }
 
@@ -73,6 +83,8 @@ pub(super) enum Move {
     Key(Option<Action>, Time),
     /// An action in the space of placements.
     Place(usize),
+    /// An index into the list of those that are possible.
+    Choose(usize),
 }
 
 impl Episode {
@@ -83,7 +95,7 @@ impl Episode {
 
 impl Slot {
     pub fn new(game: Game) -> Self {
-        Self { episode: Episode::new(game.seed()), game }
+        Self { episode: Episode::new(game.seed()), opponent: None, game }
     }
 
     /// Starts again on an empty board. With no `seed`, the next one follows from the last.
@@ -91,13 +103,27 @@ impl Slot {
         let seed = seed.unwrap_or_else(|| self.game.seed().following(SEEDS));
         self.game.restart(seed);
         self.episode = Episode::new(seed);
+        self.opponent.iter_mut().for_each(|opponent| opponent.restart(seed.following(OPPONENTS)));
+    }
+
+    /// A copy in which what is hidden is drawn anew from `seed`.
+    pub fn reseeded(&self, seed: Seed) -> Self {
+        let opponent =
+            self.opponent.as_ref().map(|game| game.reseeded(seed.following(OPPONENTS)).into());
+        let episode = Episode { attacks: Episode::new(seed).attacks, ..self.episode };
+        Self { episode, opponent, game: self.game.reseeded(seed) }
+    }
+
+    #[inline(always)]
+    fn is_over(&self) -> bool {
+        self.game.is_over() || self.opponent.as_ref().is_some_and(|opponent| opponent.is_over())
     }
 
     /// The outcome of a step that did nothing.
     #[inline(always)]
     pub fn unchanged(&self) -> Outcome {
         let totals = [self.game.position().lines(), self.game.score()];
-        Outcome { over: self.game.is_over(), totals, ..Outcome::default() }
+        Outcome { over: self.is_over(), totals, ..Outcome::default() }
     }
 
     /// Plays one step. Returns whether the stack, the hold or the queue may have changed.
@@ -119,13 +145,14 @@ impl Slot {
         let moved = match next {
             Move::Key(Some(action), _) => game.apply(action),
             Move::Key(None, _) => false,
-            Move::Place(action) => match layout.placement(game, action) {
-                Some(piece) => {
-                    game.place_unchecked(piece);
-                    true
-                }
-                None => false,
-            },
+            Move::Place(action) => {
+                layout.placement(game, action).map(|piece| game.place_unchecked(piece)).is_some()
+            }
+            Move::Choose(index) => layout
+                .placements(game)
+                .get(index)
+                .map(|&piece| game.place_unchecked(piece))
+                .is_some(),
         };
         *outcome = Outcome { moved, ..Outcome::default() };
         let mut has_changed = moved && matches!(next, Move::Key(Some(Action::Hold), _));
@@ -139,14 +166,17 @@ impl Slot {
             has_changed = true;
             game.advance_or_end(time, |lock| outcome.count(lock));
         }
+        if has_changed && let Some(bot) = &schedule.bot {
+            outcome.win = self.let_opponent_play(bot, layout, locked_before, outcome.sent);
+        }
         if has_changed && schedule.garbage > 0.0 {
             self.receive_attacks(locked_before, schedule.garbage);
         }
+        outcome.over = self.is_over();
         let (game, episode) = (&self.game, &mut self.episode);
         episode.steps = episode.steps.saturating_add(1);
         outcome.score = game.score() - score_before;
         outcome.totals = [game.position().lines(), game.score()];
-        outcome.over = game.is_over();
         outcome.truncated = (1..=episode.steps).contains(&schedule.limit);
         episode.has_ended = outcome.over || outcome.truncated;
         has_changed
@@ -159,6 +189,28 @@ impl Slot {
         let (game, columns) = (&self.game, self.game.position().grid().padded_columns());
         let counts = self.episode.steps ^ game.score() ^ game.position().pieces();
         counts ^ u64::from(game.time() == Time::ZERO) ^ columns[1] ^ columns[9]
+    }
+
+    /// Lets the opponent place a piece for each after the first `locked_before`, and then exchanges
+    /// attacks as a match does. Returns [`Outcome::win`].
+    #[cold]
+    fn let_opponent_play(
+        &mut self,
+        bot: &Bot,
+        layout: &Layout,
+        locked_before: u64,
+        sent: u64,
+    ) -> i8 {
+        let Some(opponent) = self.opponent.as_deref_mut().filter(|game| !game.is_over()) else {
+            return 0;
+        };
+        for _ in locked_before..self.game.position().pieces() {
+            if let Ok((Some(piece), _)) = opinion(bot, layout, opponent, &mut Cancel::never()) {
+                self.game.take_attack(opponent.place_unchecked(piece).sent);
+            }
+        }
+        opponent.take_attack(sent);
+        i8::from(opponent.is_over()) - i8::from(self.game.is_over())
     }
 
     /// Attacks the game at random, with `mean_rows` for each piece after the first `locked_before`.

@@ -17,7 +17,7 @@ const VERSION: i64 = 1;
 const MAX_MARKS: usize = 1_000_000;
 
 /// The default preset comes first. Each may start from one above it.
-const PRESET_FILES: [(&str, &str); 7] = [
+const PRESET_FILES: [(&str, &str); 8] = [
     ("guideline", include_str!("../../presets/guideline.toml")),
     ("jstris", include_str!("../../presets/jstris.toml")),
     ("tetrio", include_str!("../../presets/tetrio.toml")),
@@ -25,6 +25,7 @@ const PRESET_FILES: [(&str, &str); 7] = [
     ("ultrastack", include_str!("../../presets/ultrastack.toml")),
     ("nes", include_str!("../../presets/nes.toml")),
     ("tgm", include_str!("../../presets/tgm.toml")),
+    ("simplified", include_str!("../../presets/simplified.toml")),
 ];
 
 type Preset = (&'static str, Arc<Rules>);
@@ -95,7 +96,8 @@ impl Rules {
             // Rows that would follow another change have to be pinned.
             if preset.replace(changes.clone()).ok().as_ref() != Some(self) {
                 changes.extend(
-                    ["spawn_row", "visible_rows"].map(|key| (key.into(), table[key].clone())),
+                    ["height", "spawn_row", "visible_rows"]
+                        .map(|key| (key.into(), table[key].clone())),
                 );
             }
             (*name, changes)
@@ -125,6 +127,7 @@ fn find<'a>(name: &str, presets: &'a [Preset]) -> Result<&'a Arc<Rules>> {
 fn change(base: &Options, changes: Table) -> Result<Rules> {
     let is_given = |path: &[&str]| has_key(&changes, path);
     let (has_spawn_row, has_visible_rows) = (is_given(&["spawn_row"]), is_given(&["visible_rows"]));
+    let has_height = is_given(&["height"]);
     let [has_clock, has_lock, has_style] =
         [["timing", "clock"], ["timing", "lock"], ["controls", "style"]]
             .map(|path| is_given(&path));
@@ -144,6 +147,11 @@ fn change(base: &Options, changes: Table) -> Result<Rules> {
     }
 
     // Rows that were not given follow those that were, so that a new height alone makes sense.
+    if base.top.partial_lock_out && !has_spawn_row && !has_height {
+        let moved = i64::from(options.visible_rows.get()) - i64::from(base.visible_rows.get());
+        options.spawn_row = Int::clamped(i64::from(base.spawn_row.get()) + moved);
+        options.height = Int::clamped(i64::from(base.height.get()) + moved);
+    }
     let height = i64::from(options.height.get());
     if !has_spawn_row && options.height < base.height {
         options.spawn_row = options.spawn_row.min(Int::clamped(height - 2));

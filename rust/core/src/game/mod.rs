@@ -4,6 +4,7 @@ mod attacks;
 pub(crate) mod clock;
 pub(crate) mod dealer;
 mod event;
+mod forecasts;
 pub(crate) mod garbage;
 mod handling;
 mod moves;
@@ -21,6 +22,8 @@ use std::sync::Arc;
 
 use clock::{AnyClock, Clock};
 pub use event::{Change, Event};
+pub(crate) use forecasts::Forecasts;
+pub use forecasts::Knowledge;
 pub use handling::Handling;
 pub use moves::PlayedMove;
 pub use random::Seed;

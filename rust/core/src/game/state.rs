@@ -232,10 +232,16 @@ impl State {
     /// Adds `points`, and returns those that fitted under the rules' limit.
     #[inline(always)]
     fn earn(&mut self, points: u64) -> u64 {
-        let limit = Some(self.rules.options().score.limit.get().into()).filter(|&limit| limit > 0);
-        let earned = points.min(limit.unwrap_or(u64::MAX).saturating_sub(self.score));
+        let earned = self.within_limit(points);
         self.score += earned;
         earned
+    }
+
+    /// Those of `points` that would fit under the rules' limit.
+    #[inline(always)]
+    pub fn within_limit(&self, points: u64) -> u64 {
+        let limit = Some(self.rules.options().score.limit.get().into()).filter(|&limit| limit > 0);
+        points.min(limit.unwrap_or(u64::MAX).saturating_sub(self.score))
     }
 }
 

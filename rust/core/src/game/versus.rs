@@ -27,6 +27,14 @@ pub struct Match {
     games: [Game; 2],
 }
 
+impl Game {
+    /// Queues the rows that an opponent has `sent`.
+    pub(crate) fn take_attack(&mut self, sent: u64) {
+        self.receive(sent.min(IncomingAttack::MAX_ROWS.into()) as u32, None)
+            .expect("the rows are in range");
+    }
+}
+
 impl Match {
     /// A match between `games`, from where they stand.
     pub fn new(games: [Game; 2]) -> Self {
@@ -57,7 +65,7 @@ impl Match {
             .try_for_each(|(game, piece)| game.check_placement(piece))?;
         let locks = [0, 1].map(|side| self.games[side].place_unchecked(placements[side]));
         for (game, lock) in self.games.iter_mut().rev().zip(&locks) {
-            game.receive(lock.sent.min(IncomingAttack::MAX_ROWS.into()) as u32, None)?;
+            game.take_attack(lock.sent);
         }
         Ok(locks)
     }

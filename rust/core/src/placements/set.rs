@@ -122,6 +122,13 @@ impl Placements {
         }
     }
 
+    /// The same for a `mask` that goes only by rotation and left column.
+    pub(crate) fn mark_columns(&self, width: usize, mask: &mut [u8]) {
+        for (plane, &columns) in self.occupied.iter().enumerate() {
+            bits(columns.into()).for_each(|left| mask[plane % 4 * width + left as usize] = 1);
+        }
+    }
+
     /// Adds `piece`, which must be of this kind and on the board.
     pub(super) fn insert(&mut self, piece: Piece) {
         let (plane, left, bottom) = self.locate(piece);

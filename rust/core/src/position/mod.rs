@@ -5,6 +5,7 @@
 //! outside it, in an [`Upcoming`]. A [`PlayerView`] owns all of these, for a caller who wants one value.
 
 mod attack;
+mod forecast;
 mod hold;
 mod lock;
 mod parts;
@@ -14,6 +15,7 @@ mod turn;
 mod view;
 
 pub(crate) use attack::attack_multiplier;
+pub(crate) use forecast::Forecast;
 pub(crate) use hold::Hold;
 pub use lock::Lock;
 pub use parts::PositionParts;

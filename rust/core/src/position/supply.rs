@@ -71,6 +71,11 @@ impl<'a> Upcoming<'a> {
     pub const NOTHING: Self =
         Self { queue: &[], attacks: &[], spent: 0, multiplier: 1.0, entered: 0 };
 
+    /// A `queue` and some `attacks`, while attacks are multiplied by `multiplier`.
+    pub(crate) fn new(queue: &'a [KindId], attacks: &'a [IncomingAttack], multiplier: f64) -> Self {
+        Self { queue, attacks, multiplier, ..Self::NOTHING }
+    }
+
     /// The pieces after the one in play.
     #[inline]
     pub fn queue(&self) -> &'a [KindId] {

@@ -123,6 +123,16 @@ impl Position {
         self.player.incoming == 0 && stack <= rules.spawn_floor() && !is_hidden(rules, piece)
     }
 
+    /// A number of rows within which every piece that clears nothing and is no spin lets in the same
+    /// garbage, and has the same effect on the next spawn.
+    #[inline(always)]
+    pub(crate) fn quiet_rows(&self, rules: &Rules) -> u32 {
+        let entering = self.player.incoming.min(u64::BITS.into()) as u32;
+        let under_the_spawn = rules.spawn_floor().saturating_sub(entering);
+        let rows = under_the_spawn.min(rules.options().visible_rows.get()).min(rules.open_rows());
+        if self.grid.stack_height() <= under_the_spawn { rows } else { 0 }
+    }
+
     /// Pushes `garbage` in at once. A piece in play is lifted to the first height at which it fits,
     /// and judged there by the grade of its last move if that `turned` it. The game is over if the
     /// piece goes through the ceiling, or a cell does where the rules forbid that.
@@ -158,20 +168,25 @@ impl Position {
     #[inline(always)]
     fn clear_rows(&mut self, rules: &Rules, piece: Piece, colours: Option<&mut Colours>) -> Clear {
         let shape = piece.shape(rules);
-        let (cleared, garbage) =
-            if (piece.y + shape.bottom + shape.height) as u32 > rules.open_rows() {
-                self.clear_at_the_top(rules, piece, colours)
-            } else if self.player.garbage_rows != 0 && rules.avalanches_on(piece.spin) {
-                self.clear_with_avalanche(rules, piece, colours)
-            } else {
-                let cleared = self.grid.lock(rules, piece);
-                if let Some(colours) = colours {
-                    colours.lock(rules, piece, cleared);
-                }
-                let garbage = self.player.garbage_rows & cleared.rows != 0;
-                Cleared::remove(cleared.rows, std::slice::from_mut(&mut self.player.garbage_rows));
-                (cleared, garbage)
-            };
+        let (cleared, garbage) = if sticks_out(rules, piece) {
+            self.grid.fill(shape, piece.x, piece.y);
+            colours
+                .into_iter()
+                .for_each(|colours| _ = colours.lock(rules, piece, Cleared::default()));
+            (Cleared::default(), false)
+        } else if (piece.y + shape.bottom + shape.height) as u32 > rules.open_rows() {
+            self.clear_at_the_top(rules, piece, colours)
+        } else if self.player.garbage_rows != 0 && rules.avalanches_on(piece.spin) {
+            self.clear_with_avalanche(rules, piece, colours)
+        } else {
+            let cleared = self.grid.lock(rules, piece);
+            if let Some(colours) = colours {
+                colours.lock(rules, piece, cleared);
+            }
+            let garbage = self.player.garbage_rows & cleared.rows != 0;
+            Cleared::remove(cleared.rows, std::slice::from_mut(&mut self.player.garbage_rows));
+            (cleared, garbage)
+        };
         let perfect = cleared.lines > 0 && self.grid.stack_height() == 0;
         Clear { lines: cleared.lines, spin: piece.spin, perfect, garbage }
     }
@@ -278,11 +293,20 @@ impl Position {
     }
 }
 
-/// Whether `piece` is wholly above the visible rows, under rules that have a lock out for that.
+/// Whether `piece` has a cell above the visible rows, under rules in which it then clears nothing.
+#[inline(always)]
+fn sticks_out(rules: &Rules, piece: Piece) -> bool {
+    let (options, shape) = (rules.options(), piece.shape(rules));
+    options.top.partial_lock_out
+        && (piece.y + shape.bottom + shape.height) as u32 > options.visible_rows.get()
+}
+
+/// Whether `piece` is so far above the visible rows that the rules have a lock out for it.
 #[inline(always)]
 fn is_hidden(rules: &Rules, piece: Piece) -> bool {
     let options = rules.options();
     options.lock_out && (piece.y + piece.shape(rules).bottom) as u32 >= options.visible_rows.get()
+        || sticks_out(rules, piece)
 }
 
 /// Whether it matters which rows hold garbage. Where it does not, a position forgets them, so that

@@ -76,6 +76,8 @@ pub struct Top {
     pub push_out: bool,
     /// Whether a piece that clears rows can lock out too.
     pub lock_out_on_clear: bool,
+    /// Whether a piece with any cell above the visible rows ends the game, and clears nothing.
+    pub partial_lock_out: bool,
     /// Whether garbage still enters after a piece that locks out.
     pub garbage_before_lock_out: bool,
     /// Whether cells that lock above the visible rows and the spawn stay there.

@@ -224,7 +224,7 @@ fn restore_garbage(
 }
 
 pub(super) fn store_games(batch: &Games) -> v2::Games {
-    let Schedule { garbage, limit, restarts } = batch.schedule;
+    let Schedule { garbage, limit, restarts, .. } = batch.schedule;
     let slot = |slot: &Slot| {
         let Episode { steps, has_ended, attacks } = slot.episode;
         (store_game(&slot.game), v1::Episode { steps, has_ended, attacks: attacks.into() })
@@ -239,11 +239,11 @@ pub(super) fn store_games(batch: &Games) -> v2::Games {
 pub(super) fn restore_games(rules: &Arc<Rules>, stored: v2::Games) -> Result<Games> {
     let slot = |(game, v1::Episode { steps, has_ended, attacks })| {
         let episode = Episode { steps, has_ended, attacks: attacks.into() };
-        Ok(Slot { episode, game: restore_game(rules, game)? })
+        Ok(Slot { episode, opponent: None, game: restore_game(rules, game)? })
     };
     let mut batch = Games::of_slots(stored.games.into_iter().map(slot).collect::<Result<_>>()?)?;
     let v1::Schedule { garbage, limit, restarts } = stored.schedule;
     (batch.schedule, batch.threads) =
-        (Schedule { garbage, limit, restarts }, stored.threads.max(1));
+        (Schedule { garbage, limit, restarts, bot: None }, stored.threads.max(1));
     Ok(batch)
 }

@@ -60,18 +60,6 @@ impl Fields<'_> {
         counts
     }
 
-    /// The placements of one new piece on each board, whose kind is at the same index of `kinds`.
-    pub(crate) fn placements_of_each(self, kinds: &[KindId]) -> Vec<Vec<Piece>> {
-        let (Self { rules, grids }, mut lists) = (self, vec![Vec::new(); kinds.len()]);
-        for (kind, _) in rules.kinds() {
-            let indices: Vec<_> = (0..kinds.len()).filter(|&index| kinds[index] == kind).collect();
-            let chosen: Vec<Grid> = indices.iter().map(|&index| grids[index]).collect();
-            let found = Fields { rules, grids: &chosen }.placements(Backend::current(), &[kind]);
-            indices.into_iter().zip(found).for_each(|(index, list)| lists[index] = list);
-        }
-        lists
-    }
-
     /// [`Placements::expand`](super::Placements::expand) for a new piece of `kind` on each board,
     /// whose mask begins in `masks` at the offset with the same index.
     pub(crate) fn expand(self, kind: KindId, offsets: &[usize], masks: &mut [u8]) {

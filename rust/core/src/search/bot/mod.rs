@@ -89,6 +89,16 @@ impl Bot {
         self.rank(&view, &game.placements_in_time(may_hold, rate), pace, cancel)
     }
 
+    /// Ranks some of the placements of `view`.
+    pub(crate) fn choose(
+        &self,
+        view: &PlayerView,
+        placements: &[Piece],
+        cancel: &mut Cancel<'_>,
+    ) -> Result<Analysis> {
+        self.rank(view, placements, None, cancel)
+    }
+
     /// Ranks `first_moves`, each of which must be of a kind that `view` can play, and fit.
     fn rank(
         &self,

@@ -1,0 +1,157 @@
+"""Matches of two players that step together."""
+
+import math
+import secrets
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import fields
+from typing import Any, Self, SupportsIndex, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from minokit import _native
+from minokit._checks import integer
+from minokit._native import Rules
+from minokit.batch import _arrays
+from minokit.batch._arrays import Bytes
+from minokit.batch._games import Games, Step
+from minokit.batch._rewinding import all_or_nothing
+
+_Result = TypeVar("_Result")
+
+# The waiting attacks that a player is shown one by one.
+ATTACKS = 8
+_MOST_ROWS = 1_000_000_000
+
+
+def versus_view(own: _native._Games, other: dict[str, Bytes]) -> dict[str, Bytes]:
+    """Return what the players of `own` see besides their games, given the `other`'s observation."""
+    attacks = own.attacks(ATTACKS).reshape(-1, ATTACKS)
+    return {"attacks": attacks, "opponent_board": other["board"], "opponent_state": other["state"]}
+
+
+class Matches:
+    """`count` matches, in which both players place at once and then receive each other's attack.
+
+    Arrays are indexed `[player, match]`. Player p of match i has the seed `seed + 2 * i + p`. A
+    match ends when a game does, or when a player forfeits by an action that the mask does not have.
+    A call that raises moves no game.
+
+    >>> matches = mk.batch.Matches(4, seed=0)
+    >>> while not matches.over.all():
+    ...     careless = matches.mask()[1].argmax(axis=1)
+    ...     _ = matches.place([matches.players[0].suggest(nodes=0), careless])
+    >>> matches.winner.tolist()
+    [0, 0, 0, 0]
+    """
+
+    def __init__(
+        self,
+        count: int,
+        rules: Rules | str = "guideline",
+        *,
+        seed: SupportsIndex | None = None,
+        threads: int = 1,
+    ) -> None:
+        self._players = (
+            Games(count, rules, seed=0, threads=threads),
+            Games(count, rules, seed=0, threads=threads),
+        )
+        self._forfeits = np.zeros((2, len(self)), np.bool_)
+        self.reset(seed=secrets.randbits(62) if seed is None else seed)
+
+    @property
+    def players(self) -> tuple[Games, Games]:
+        """The two players' own batches, for their `placements`, `suggest` and single games."""
+        return self._players
+
+    @property
+    def over(self) -> NDArray[np.bool_]:
+        """Whether each match has ended."""
+        return np.logical_or(*self._losses())  # type: ignore[no-any-return]
+
+    @property
+    def winner(self) -> NDArray[np.int64]:
+        """The player who has won each match, or −1 if it goes on or was drawn."""
+        first, second = self._losses()
+        return np.where(first == second, -1, first.astype(np.int64))
+
+    def place(self, actions: ArrayLike) -> Step:
+        """Play one placement for each player of each match that has not ended."""
+        if (array := _arrays.as_array("actions", actions)).shape != (2, len(self)):
+            raise ValueError(f"actions must have the shape (2, {len(self)}), not {array.shape}")
+        return self._all_or_nothing(self._place, array)
+
+    def reset(self, where: ArrayLike | None = None, *, seed: SupportsIndex | None = None) -> None:
+        """Start again the matches for which `where` is true, as `Games.reset` does."""
+        first = None if seed is None else integer("seed", seed, -(2**63), 2**64 - 2 * len(self))
+        self._all_or_nothing(self._reset, where, first)
+
+    def observe(self) -> dict[str, Bytes]:
+        """Return what each player sees: what `Games.observe` gives, and more.
+
+        "attacks" has the rows of the eight oldest attacks that wait, of which the last includes any
+        later ones. "opponent_board" and "opponent_state" are the other player's.
+        """
+        own = [games.observe() for games in self._players]
+        seen = [
+            own[side] | versus_view(games._core, own[1 - side])
+            for side, games in enumerate(self._players)
+        ]
+        return {key: np.stack([seen[0][key], seen[1][key]]) for key in seen[0]}
+
+    def mask(self) -> NDArray[np.bool_]:
+        """Return, for each player, match and action, whether it is a placement."""
+        return np.stack([games.mask() for games in self._players])
+
+    def __len__(self) -> int:
+        return len(self._players[0])
+
+    def __repr__(self) -> str:
+        return f"<Matches {len(self)} of {self._players[0].rules!r}>"
+
+    def __copy__(self) -> Self:
+        return deepcopy(self)
+
+    def __getstate__(self) -> tuple[tuple[Games, Games], list[list[bool]]]:
+        return self._players, self._forfeits.tolist()
+
+    def __setstate__(self, state: tuple[tuple[Games, Games], list[list[bool]]]) -> None:
+        self._players, self._forfeits = state[0], np.array(state[1], np.bool_)
+
+    def _losses(self) -> NDArray[np.bool_]:
+        over = np.stack([Step(*games._core.outcomes()).over for games in self._players])
+        return over | self._forfeits
+
+    def _all_or_nothing(self, call: Callable[..., _Result], *arguments: object) -> _Result:
+        (first, second), forfeits = (games._core for games in self._players), self._forfeits
+        try:
+            return all_or_nothing(first, lambda: all_or_nothing(second, call, *arguments))
+        except BaseException:
+            self._forfeits = forfeits
+            raise
+
+    def _place(self, actions: NDArray[Any]) -> Step:
+        ended, steps = self.over, []
+        for side, games in enumerate(self._players):
+            own = _arrays.vector(f"actions[{side}]", actions[side], len(self))
+            _arrays.check_range(f"actions[{side}]", own, 0, math.prod(games.action_shape) - 1)
+            games._core.step(own, None, [None] * 4, None, np.flatnonzero(ended).tolist())
+            steps.append(Step(*games._core.outcomes()))
+        for games, other in zip(self._players, reversed(steps), strict=True):
+            games._core.receive(np.minimum(other.sent, _MOST_ROWS))
+        both: dict[str, Any] = {
+            item.name: np.stack([getattr(step, item.name) for step in steps])
+            for item in fields(Step)
+        }
+        self._forfeits = self._forfeits | ~(both["moved"] | ended)
+        both["over"] = self._losses()
+        return Step(**both)
+
+    def _reset(self, where: ArrayLike | None, seed: int | None) -> None:
+        for side, games in enumerate(self._players):
+            games._restart(
+                where, None if seed is None else range(seed + side, seed + 2 * len(self), 2)
+            )
+        self._forfeits = self._forfeits & (where is not None and ~np.asarray(where))

@@ -1,0 +1,161 @@
+//! How placements are numbered. Trained agents depend on all of it.
+//!
+//! Where pieces can only be hard-dropped, an action has no spin and no row. Near the spawn a rotation
+//! and a column may still have several placements. The action is then the highest, with the least spin.
+
+use super::layout::Layout;
+use crate::board::{Field, MAX_WIDTH, Piece};
+use crate::game::Game;
+use crate::geometry::{MAX_BOX, Rotation};
+use crate::named::Named;
+use crate::rules::{KindId, Rules, Spin};
+
+/// The piece in play, and the one that holding would bring if the player can see that.
+#[inline(always)]
+pub(super) fn playable(game: &Game) -> [Option<Piece>; 2] {
+    game.position().playable(game.rules(), game.previews().first().copied())
+}
+
+/// Whether `start` can turn and shift above the stack, so that it has a drop in every rotation and column.
+#[inline(always)]
+pub(super) fn has_clear_sky(field: Field<'_>, start: Piece) -> bool {
+    start.is_at_spawn(field.rules)
+        && Some(field.grid.stack_height()) <= field.rules.tables(start.kind).clear_sky
+}
+
+/// The piece of `kind` with the corner of its cells at (`left`, `bottom`).
+#[inline(always)]
+fn piece_at(rules: &Rules, kind: KindId, rotation: Rotation, left: usize, bottom: usize) -> Piece {
+    let shape = rules.definition(kind).shape(rotation);
+    Piece {
+        kind,
+        spin: Spin::None,
+        rotation,
+        x: left as i8 - shape.left,
+        y: bottom as i8 - shape.bottom,
+    }
+}
+
+impl Layout {
+    /// The number of actions in the space of placements.
+    #[inline]
+    pub fn action_count(&self) -> usize {
+        self.actions.iter().product()
+    }
+
+    /// Whether an action is only a hold, a rotation and a column.
+    #[inline(always)]
+    pub(super) fn is_of_drops(&self) -> bool {
+        self.actions[4] == 1
+    }
+
+    /// The action that plays `placement`. It rises in the order of [`Layout::placements`].
+    #[inline(always)]
+    pub fn action(&self, rules: &Rules, placement: Piece, holds: bool) -> usize {
+        let (shape, [_, spins, _, width, rows]) = (placement.shape(rules), self.actions);
+        let (left, bottom) =
+            ((placement.x + shape.left) as usize, (placement.y + shape.bottom) as usize);
+        let plane = 4 * (usize::from(holds) * spins + (placement.spin as usize).min(spins - 1))
+            + placement.rotation as usize;
+        (plane * width + left) * rows + bottom.min(rows - 1)
+    }
+
+    /// [`Layout::action`] for one of the placements of `game`.
+    pub fn action_in(&self, game: &Game, placement: Piece) -> usize {
+        self.action(
+            game.rules(),
+            placement,
+            game.piece().is_some_and(|piece| piece.kind != placement.kind),
+        )
+    }
+
+    /// The placements of `game` that have an action.
+    pub fn placements(&self, game: &Game) -> Vec<Piece> {
+        let mut list = Vec::with_capacity(128);
+        playable(game)
+            .into_iter()
+            .flatten()
+            .for_each(|start| self.list(game.field(), start, &mut list));
+        list
+    }
+
+    /// Adds to `list` those placements from `start` that have an action.
+    #[inline(always)]
+    pub(super) fn list(&self, field: Field<'_>, start: Piece, list: &mut Vec<Piece>) {
+        if !self.is_of_drops() {
+            list.extend(field.placements(start).iter());
+        } else if has_clear_sky(field, start) {
+            list_drops(field, start.kind, list);
+        } else {
+            list_highest(field, start, list);
+        }
+    }
+
+    /// The placement of `game` that `action` plays, if there is one. The reverse of [`Layout::action`].
+    #[inline(always)]
+    pub fn placement(&self, game: &Game, action: usize) -> Option<Piece> {
+        let mut rest = action as u32;
+        let mut digit = |axis: usize| {
+            let side = self.actions[axis] as u32;
+            let digit = rest % side;
+            rest /= side;
+            digit as usize
+        };
+        let (bottom, left, rotation, spin) = (digit(4), digit(3), digit(2), digit(1));
+        let start = if rest == 0 { game.piece() } else { *playable(game).get(rest as usize)? }?;
+        let (field, rotation) = (game.field(), Rotation::ALL[rotation]);
+        let (rules, definition) = (field.rules, field.rules.definition(start.kind));
+        let piece =
+            Piece { spin: Spin::ALL[spin], ..piece_at(rules, start.kind, rotation, left, bottom) };
+        if definition.canonical[rotation as usize] != rotation {
+            None
+        } else if !self.is_of_drops() {
+            field.is_placement(start, piece).then_some(piece)
+        } else if has_clear_sky(field, start) {
+            let above = Piece { y: start.y, ..piece };
+            field.fits(above).then(|| Piece {
+                y: above.y - field.grid.room_below(above.shape(rules), above.x, above.y) as i8,
+                ..above
+            })
+        } else {
+            let is_there = |other: &Piece| (other.rotation, other.x) == (rotation, piece.x);
+            field.placements(start).iter().filter(is_there).min_by_key(|other| -other.y)
+        }
+    }
+}
+
+/// Adds the straight drops of `kind` from above the stack.
+#[inline(always)]
+fn list_drops(field: Field<'_>, kind: KindId, list: &mut Vec<Piece>) {
+    let (definition, mut heights) =
+        (field.rules.definition(kind), [0; MAX_WIDTH + MAX_BOX as usize]);
+    heights.iter_mut().zip(field.grid.heights()).for_each(|(slot, height)| *slot = height as u8);
+    for &rotation in
+        Rotation::ALL.iter().filter(|&&state| definition.canonical[state as usize] == state)
+    {
+        let (shape, mut bottoms) = (definition.shape(rotation), [0_u8; MAX_WIDTH]);
+        for dx in 0..shape.width as usize {
+            let lowest = shape.column(dx).trailing_zeros() as u8;
+            for (bottom, height) in bottoms.iter_mut().zip(&heights[dx..][..MAX_WIDTH]) {
+                *bottom = height.saturating_sub(lowest).max(*bottom);
+            }
+        }
+        let lefts = 0..(field.grid.width() + 1).saturating_sub(shape.width as usize);
+        list.extend(lefts.map(|left| {
+            piece_at(field.rules, kind, rotation, left, bottoms[left % MAX_WIDTH].into())
+        }));
+    }
+}
+
+/// Adds the highest placement from `start` in each rotation and column.
+#[inline(never)]
+fn list_highest(field: Field<'_>, start: Piece, list: &mut Vec<Piece>) {
+    let (first, place) = (list.len(), |piece: &Piece| (piece.rotation as u8, piece.x));
+    list.extend(field.placements(start).iter());
+    if !list[first..].is_sorted_by(|a, b| place(a) < place(b)) {
+        let mut own = list.split_off(first);
+        own.sort_by_key(|piece| (place(piece), -piece.y));
+        own.dedup_by_key(|piece| place(piece));
+        list.append(&mut own);
+    }
+}
