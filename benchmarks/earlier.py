@@ -59,12 +59,35 @@ def hard_drop_steps() -> Callable[[], int]:
     return environments.batched_placements(1024, rules=mk.Rules(moves="hard-drop"))
 
 
+def tidy_move(games: "mk.batch.Games") -> Any:
+    found = games.placements(rows=0)
+    return found.best(-found.features[:, [0, 2, 3, 4, 4, 4, 4, 5]].sum(axis=1))
+
+
+def tidy_steps(moves: str) -> Callable[[], int]:
+    """It plays some tidy games again, and takes the mask after each step."""
+    rules = mk.Rules() if moves == "all" else mk.Rules(moves=moves)
+    games, script = mk.batch.Games(1024, rules, seed=0), []
+    for _ in range(100):
+        script.append(tidy_move(games))
+        games.place(script[-1])
+    mask = games.mask()
+
+    def run() -> int:
+        games.reset(seed=0)
+        for actions in script:
+            games.place(actions)
+            games.mask(mask)
+        return len(script) * len(games)
+
+    return run
+
+
 def features(which: str) -> Callable[[], int]:
     """It lists placements in games that have been played tidily for a while."""
     games = mk.batch.Games(1024, seed=0)
     for _ in range(60):
-        found = games.placements(rows=0)
-        games.place(found.best(-found.features[:, [0, 2, 3, 4, 4, 4, 4, 5]].sum(axis=1)))
+        games.place(tidy_move(games))
     options: dict[str, Any] = {"features": mk.batch.DT_FEATURES} if which == "nine" else {}
     return lambda: sum(len(games.placements(rows=0, **options)) for _ in range(50))
 

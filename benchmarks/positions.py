@@ -40,6 +40,13 @@ def earlier_rows(python: Path, example: Path, boards: Path) -> Iterator[Row]:
     yield row("Batched placement steps, with masks", "steps", "placement_steps")
     yield row("The same under `hard-drop`", "steps", "hard_drop_steps", theirs=("placement_steps",))
     yield row(
+        "`games.place` and `mask` under `hard-drop`, in tidy play",
+        "steps",
+        "tidy_steps",
+        "hard-drop",
+        theirs=("tidy_steps", "all"),
+    )
+    yield row(
         "`games.placements`: nine features beside eleven",
         "placements",
         "features",

@@ -88,7 +88,7 @@ class Placements:
 def table(arrays: list[Any]) -> Placements:
     counts, moves, actions, boards, heights, features, outcomes = arrays
     starts = np.concatenate([[0], np.cumsum(counts)])
-    kind, x, y, rotation, spin, lines, over = moves.T
+    kind, x, y, rotation, spin, lines, over, _ = moves.T
     index = np.repeat(np.arange(len(counts)), counts)
     return Placements(
         starts,

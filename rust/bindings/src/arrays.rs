@@ -17,10 +17,13 @@ use crate::rules::Rules;
 
 pub type Array<'py, T> = Bound<'py, PyArrayDyn<T>>;
 
-/// NumPy's own `zeros`, which raises if there is no memory.
-fn zeros<'py, T: Element>(py: Python<'py>, shape: &[usize]) -> PyResult<Array<'py, T>> {
-    let zeros = py.import("numpy")?.getattr("zeros")?;
-    Ok(zeros.call1((shape, numpy::dtype::<T>(py)))?.cast_into()?)
+/// An array from NumPy's own `zeros` or `empty`, which raise if there is no memory.
+fn made_by<'py, T: Element>(
+    py: Python<'py>,
+    function: &str,
+    shape: &[usize],
+) -> PyResult<Array<'py, T>> {
+    Ok(py.import("numpy")?.call_method1(function, (shape, numpy::dtype::<T>(py)))?.cast_into()?)
 }
 
 pub fn features_named(names: &[String]) -> PyResult<Vec<Feature>> {
@@ -37,11 +40,16 @@ pub fn tabulate<'py>(
 ) -> PyResult<[Any<'py>; 7]> {
     let count = found.counts().sum();
     check_room(count, 72 + (rows + 1) * width + 4 * wanted.len(), "placements").or_raise()?;
-    let (moves, actions) = (zeros::<i8>(py, &[count, 7])?, zeros::<i64>(py, &[count])?);
-    let (boards, heights) =
-        (zeros::<u8>(py, &[count, rows, width])?, zeros::<u8>(py, &[count, width])?);
-    let (features, outcomes) =
-        (zeros::<f32>(py, &[count, wanted.len()])?, zeros::<i64>(py, &[count, 6])?);
+    let (moves, actions) =
+        (made_by::<i8>(py, "empty", &[count, 8])?, made_by::<i64>(py, "empty", &[count])?);
+    let (boards, heights) = (
+        made_by::<u8>(py, "zeros", &[count, rows, width])?,
+        made_by::<u8>(py, "empty", &[count, width])?,
+    );
+    let (features, outcomes) = (
+        made_by::<f32>(py, "empty", &[count, wanted.len()])?,
+        made_by::<i64>(py, "zeros", &[count, 6])?,
+    );
     {
         let mut borrows = (
             moves.readwrite(),
@@ -117,7 +125,7 @@ pub fn _features<'py>(
 ) -> PyResult<Array<'py, f32>> {
     let (py, rules, wanted) = (boards.py(), &rules.get().core, features_named(&names)?);
     let grids = grids_of(boards, rules)?;
-    let table = zeros::<f32>(py, &[grids.len(), wanted.len()])?;
+    let table = made_by::<f32>(py, "empty", &[grids.len(), wanted.len()])?;
     let mut borrow = table.readwrite();
     let values = borrow.as_slice_mut()?;
     py.detach(|| measure_boards(rules, &grids, &wanted, values));

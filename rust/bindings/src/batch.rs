@@ -244,7 +244,7 @@ impl Games {
                     .because(format!("no action of game {index} plays {}", piece.detach(rules))),
             )
         };
-        listed.map(|piece| layout.action_in(game, piece)).ok_or_else(refusal)
+        listed.map(|piece| layout.action(game, piece)).ok_or_else(refusal)
     }
 
     fn piece_of(&self, py: Python<'_>, index: usize, action: usize) -> PyResult<Py<Piece>> {

@@ -47,8 +47,8 @@ pub use board::{Action, Board, Cell, DetachedPiece, Explanation, Field, Grid, Pi
 pub use cancel::Cancel;
 pub use error::{Error, ErrorKind, Result, quoted};
 pub use game::{
-    Change, Event, Game, Handling, Input, Knowledge, Match, Origin, PlayedMove, Replay, Seed, Setup, Subframe,
-    TapRate,
+    Change, Event, Game, Handling, Input, Knowledge, Match, Origin, PlayedMove, Replay, Seed,
+    Setup, Subframe, TapRate,
 };
 pub use geometry::{Offset, Rotation, Shape, Turn};
 pub use memory::check_room;

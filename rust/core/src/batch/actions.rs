@@ -6,7 +6,7 @@
 use super::layout::Layout;
 use crate::board::{Field, MAX_WIDTH, Piece};
 use crate::game::Game;
-use crate::geometry::{MAX_BOX, Rotation};
+use crate::geometry::{MAX_BOX, Rotation, Turn};
 use crate::named::Named;
 use crate::rules::{KindId, Rules, Spin};
 
@@ -49,24 +49,26 @@ impl Layout {
         self.actions[4] == 1
     }
 
-    /// The action that plays `placement`. It rises in the order of [`Layout::placements`].
+    /// The action with these `digits`: hold, spin, rotation, left column and bottom row. It rises in
+    /// the order of [`Layout::placements`].
     #[inline(always)]
-    pub fn action(&self, rules: &Rules, placement: Piece, holds: bool) -> usize {
-        let (shape, [_, spins, _, width, rows]) = (placement.shape(rules), self.actions);
-        let (left, bottom) =
-            ((placement.x + shape.left) as usize, (placement.y + shape.bottom) as usize);
-        let plane = 4 * (usize::from(holds) * spins + (placement.spin as usize).min(spins - 1))
-            + placement.rotation as usize;
-        (plane * width + left) * rows + bottom.min(rows - 1)
+    pub(super) fn action_of(&self, digits: [u8; 5]) -> u32 {
+        let mut action = 0;
+        for (digit, side) in digits.into_iter().zip(self.actions) {
+            action = action * side as u32 + u32::from(digit).min(side as u32 - 1);
+        }
+        action
     }
 
-    /// [`Layout::action`] for one of the placements of `game`.
-    pub fn action_in(&self, game: &Game, placement: Piece) -> usize {
-        self.action(
-            game.rules(),
-            placement,
+    /// The action that plays one of the placements of `game`.
+    pub fn action(&self, game: &Game, placement: Piece) -> usize {
+        let (shape, holds) = (
+            placement.shape(game.rules()),
             game.piece().is_some_and(|piece| piece.kind != placement.kind),
-        )
+        );
+        let (left, bottom) = ((placement.x + shape.left) as u8, (placement.y + shape.bottom) as u8);
+        self.action_of([holds.into(), placement.spin as u8, placement.rotation as u8, left, bottom])
+            as usize
     }
 
     /// The placements of `game` that have an action.
@@ -83,7 +85,7 @@ impl Layout {
     #[inline(always)]
     pub(super) fn list(&self, field: Field<'_>, start: Piece, list: &mut Vec<Piece>) {
         if !self.is_of_drops() {
-            list.extend(field.placements(start).iter());
+            field.placements(start).append_to(list);
         } else if has_clear_sky(field, start) {
             list_drops(field, start.kind, list);
         } else {
@@ -94,14 +96,13 @@ impl Layout {
     /// The placement of `game` that `action` plays, if there is one. The reverse of [`Layout::action`].
     #[inline(always)]
     pub fn placement(&self, game: &Game, action: usize) -> Option<Piece> {
-        let mut rest = action as u32;
-        let mut digit = |axis: usize| {
-            let side = self.actions[axis] as u32;
-            let digit = rest % side;
-            rest /= side;
-            digit as usize
+        let split = |number: u32, axis: usize| match self.actions[axis] as u32 {
+            1 => (number, 0),
+            side => (number / side, (number % side) as usize),
         };
-        let (bottom, left, rotation, spin) = (digit(4), digit(3), digit(2), digit(1));
+        let (rest, bottom) = split(action as u32, 4);
+        let (rest, left) = split(rest, 3);
+        let (rotation, (rest, spin)) = (rest as usize % 4, split(rest / 4, 1));
         let start = if rest == 0 { game.piece() } else { *playable(game).get(rest as usize)? }?;
         let (field, rotation) = (game.field(), Rotation::ALL[rotation]);
         let (rules, definition) = (field.rules, field.rules.definition(start.kind));
@@ -112,16 +113,45 @@ impl Layout {
         } else if !self.is_of_drops() {
             field.is_placement(start, piece).then_some(piece)
         } else if has_clear_sky(field, start) {
-            let above = Piece { y: start.y, ..piece };
-            field.fits(above).then(|| Piece {
-                y: above.y - field.grid.room_below(above.shape(rules), above.x, above.y) as i8,
-                ..above
-            })
+            let (shape, mut bottom) = (definition.shape(rotation), 0);
+            for (dx, column) in
+                field.grid.columns().get(left..left + shape.width as usize)?.iter().enumerate()
+            {
+                bottom = (u64::BITS - column.leading_zeros())
+                    .saturating_sub(shape.column(dx).trailing_zeros())
+                    .max(bottom);
+            }
+            Some(Piece { y: piece.y + bottom as i8, ..piece })
+        } else if let Some(landed) = straight_drop(field, start, piece) {
+            Some(landed)
         } else {
             let is_there = |other: &Piece| (other.rotation, other.x) == (rotation, piece.x);
             field.placements(start).iter().filter(is_there).min_by_key(|other| -other.y)
         }
     }
+}
+
+/// Where `start` lands if it turns and shifts to the rotation and the column of `goal`. `None`
+/// if that is blocked or leads under a roof, or if it lands so high that it may be a spin.
+#[inline(never)]
+fn straight_drop(field: Field<'_>, start: Piece, goal: Piece) -> Option<Piece> {
+    let mut piece = start;
+    let turn = if start.rotation.turned(Turn::CounterClockwise) == goal.rotation {
+        Turn::CounterClockwise
+    } else {
+        Turn::Clockwise
+    };
+    while piece.rotation != goal.rotation {
+        piece = field.turn(piece, turn)?.piece;
+    }
+    while piece.x != goal.x {
+        piece = Some(Piece { x: piece.x + (goal.x - piece.x).signum(), ..piece })
+            .filter(|&next| field.fits(next))?;
+    }
+    let landed = field.dropped(piece);
+    (landed.y < piece.y
+        && field.grid.is_open_landing(landed.shape(field.rules), landed.x, landed.y))
+    .then_some(landed)
 }
 
 /// Adds the straight drops of `kind` from above the stack.
@@ -151,7 +181,7 @@ fn list_drops(field: Field<'_>, kind: KindId, list: &mut Vec<Piece>) {
 #[inline(never)]
 fn list_highest(field: Field<'_>, start: Piece, list: &mut Vec<Piece>) {
     let (first, place) = (list.len(), |piece: &Piece| (piece.rotation as u8, piece.x));
-    list.extend(field.placements(start).iter());
+    field.placements(start).append_to(list);
     if !list[first..].is_sorted_by(|a, b| place(a) < place(b)) {
         let mut own = list.split_off(first);
         own.sort_by_key(|piece| (place(piece), -piece.y));

@@ -30,7 +30,7 @@ pub const PASS: u32 = u32::MAX;
 /// The games that a thread takes at a time: enough to fill the lanes for each kind.
 const PART: usize = 256;
 
-/// Those that take a key together: few enough to stay in the fastest cache until they are observed.
+/// Those that take a key or a drop together: few enough to stay in the fastest cache until they are observed.
 const KEY_PART: usize = u64::BITS as usize;
 
 /// What the actions of a step stand for.
@@ -301,7 +301,8 @@ impl Games {
             let size = views.mask.len().div_ceil(self.threads.clamp(1, cores()));
             share(self.threads, views.mask.chunks_mut(size), |masks| masks.fill(0));
         }
-        let size = if let Some((Moves::Keys(_), _)) = step { KEY_PART } else { PART };
+        let is_light = layout.is_of_drops() || matches!(step, Some((Moves::Keys(_), _)));
+        let size = if is_light { KEY_PART } else { PART };
         let parts = self.slots.chunks_mut(size).zip((0..).step_by(size)).map(|(slots, start)| {
             let count = slots.len();
             let outcomes = take(&mut outcomes, count);
@@ -340,6 +341,7 @@ struct Part<'a> {
 impl Part<'_> {
     #[inline(always)]
     fn place(&mut self, moves: Moves, actions: &[u32]) {
+        self.read_ahead();
         for (index, &action) in actions.iter().enumerate() {
             let next = if let Moves::Listed(_) = moves {
                 Move::Choose(action as usize)
@@ -360,14 +362,19 @@ impl Part<'_> {
         for (index, &action) in actions.iter().enumerate() {
             groups[action as usize] |= 1 << index;
         }
-        // These reads wait for memory all at once, where the steps would each wait in turn.
-        black_box(self.slots.iter().fold(0, |sum: u64, slot| sum ^ slot.read_ahead()));
+        self.read_ahead();
         for (action, group) in groups.into_iter().enumerate() {
             let key = Move::Key(Action::ALL.get(action).copied(), time);
             for index in bits(group) {
                 self.step(index as usize, key);
             }
         }
+    }
+
+    /// These reads wait for memory all at once, where the steps would each wait in turn.
+    #[inline(always)]
+    fn read_ahead(&self) {
+        black_box(self.slots.iter().fold(0, |sum: u64, slot| sum ^ slot.read_ahead()));
     }
 
     #[inline(always)]

@@ -5,9 +5,10 @@ use super::actions::{has_clear_sky, playable};
 use super::layout::Layout;
 use super::slot::Slot;
 use crate::placements::Fields;
-use crate::rules::{KindId, Rules};
+use crate::rules::Definition;
 
 /// Writes 1 for each placement of each game of `slots`, into `masks` that are all zeros.
+#[inline(always)]
 pub(super) fn write_masks(layout: &Layout, slots: &[Slot], masks: &mut [u8]) {
     let rules = &**slots[0].game.rules();
     if layout.is_of_drops() {
@@ -41,10 +42,14 @@ pub(super) fn write_masks(layout: &Layout, slots: &[Slot], masks: &mut [u8]) {
 }
 
 /// The same, where an action has no spin and no row.
+#[inline(always)]
 fn write_masks_of_drops(layout: &Layout, slots: &[Slot], masks: &mut [u8]) {
     let (rules, parts) = (&**slots[0].game.rules(), layout.actions[0]);
     let size = layout.action_count() / parts;
-    let open: Vec<u8> = rules.kinds().flat_map(|(kind, _)| open_mask(rules, kind)).collect();
+    let mut open = vec![0; rules.kinds().count() * size];
+    for ((_, kind), mask) in rules.kinds().zip(open.chunks_exact_mut(size)) {
+        mark_every_drop(kind, mask);
+    }
     for (Slot { game, .. }, mask) in slots.iter().zip(masks.chunks_exact_mut(parts * size)) {
         for (start, part) in playable(game).into_iter().zip(mask.chunks_exact_mut(size)) {
             match start {
@@ -58,14 +63,11 @@ fn write_masks_of_drops(layout: &Layout, slots: &[Slot], masks: &mut [u8]) {
     }
 }
 
-/// The mask of `kind` under a clear sky, by rotation and column.
-fn open_mask(rules: &Rules, kind: KindId) -> impl Iterator<Item = u8> {
-    let (definition, width) = (rules.definition(kind), rules.width());
-    (0..4 * width).map(move |index| {
-        let (state, left) = (index / width, index % width);
-        u8::from(
-            definition.canonical[state] as usize == state
-                && left + definition.shapes[state].width as usize <= width,
-        )
-    })
+/// Writes the `mask` of a `kind` under a clear sky, by rotation and column.
+fn mark_every_drop(kind: &Definition, mask: &mut [u8]) {
+    let width = mask.len() / 4;
+    for (state, columns) in mask.chunks_exact_mut(width).enumerate() {
+        let count = (width + 1).saturating_sub(kind.shapes[state].width as usize);
+        columns[..count].fill((kind.canonical[state] as usize == state).into());
+    }
 }

@@ -10,13 +10,14 @@ mod masks;
 mod observation;
 mod slot;
 mod stacks;
+mod table;
 mod teacher;
 
-pub use afterstates::{Afterstates, Table};
-pub use features::Feature;
+pub use afterstates::Afterstates;
+pub use features::{Feature, measure_boards};
 pub use games::{Games, Moves, PASS, WAIT};
 pub use journal::{Journal, Mark, Restart};
 pub use layout::{Layout, STATE, Views};
 pub(crate) use slot::{Episode, Slot};
 pub use slot::{Outcome, Schedule};
-pub use stacks::measure_boards;
+pub use table::Table;

@@ -145,14 +145,16 @@ impl Slot {
         let moved = match next {
             Move::Key(Some(action), _) => game.apply(action),
             Move::Key(None, _) => false,
-            Move::Place(action) => {
-                layout.placement(game, action).map(|piece| game.place_unchecked(piece)).is_some()
+            Move::Place(number) | Move::Choose(number) => {
+                let piece = match next {
+                    Move::Place(_) => layout.placement(game, number),
+                    _ => layout.placements(game).get(number).copied(),
+                };
+                if let Some(piece) = piece {
+                    game.place_unchecked(piece);
+                }
+                piece.is_some()
             }
-            Move::Choose(index) => layout
-                .placements(game)
-                .get(index)
-                .map(|&piece| game.place_unchecked(piece))
-                .is_some(),
         };
         *outcome = Outcome { moved, ..Outcome::default() };
         let mut has_changed = moved && matches!(next, Move::Key(Some(Action::Hold), _));

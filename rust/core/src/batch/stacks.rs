@@ -2,9 +2,8 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Mul, Not, Range, Shl, Shr};
 
-use super::features::Feature;
-use crate::board::Grid;
-use crate::geometry::low_bits;
+use crate::board::{Grid, Piece};
+use crate::geometry::{MAX_BOX, Shape, low_bits};
 use crate::rules::Rules;
 
 /// The boards that are worked on together.
@@ -61,6 +60,48 @@ macro_rules! words {
 }
 words!(u16, u32, u64);
 
+const BOX: u32 = MAX_BOX as u32;
+
+/// One piece in each lane, by the corner of its cells.
+pub(super) struct Pieces {
+    /// Its [`Shape::outline`].
+    cells: Lanes<u32>,
+    pub left: Lanes<u8>,
+    pub bottom: Lanes<u8>,
+    pub height: Lanes<u8>,
+    /// The rows that it clears, times its cells in the rows that it filled.
+    pub eroded: Lanes<u16>,
+}
+
+impl Default for Pieces {
+    /// Single cells on the floor, whose features are 0.
+    fn default() -> Self {
+        Self {
+            cells: [1; LANES],
+            left: [0; LANES],
+            bottom: [0; LANES],
+            height: [1; LANES],
+            eroded: [0; LANES],
+        }
+    }
+}
+
+impl Pieces {
+    #[inline(always)]
+    pub fn put(&mut self, lane: usize, piece: &Piece, shape: Shape) {
+        (self.cells[lane], self.height[lane]) = (shape.outline(), shape.height as u8);
+        (self.left[lane], self.bottom[lane]) =
+            ((piece.x + shape.left) as u8, (piece.y + shape.bottom) as u8);
+    }
+
+    /// The number of one piece's cells that are in some `rows`.
+    #[inline(always)]
+    pub fn cells_in(&self, lane: usize, rows: u64) -> u32 {
+        let own = (rows >> self.bottom[lane] & low_bits(BOX)) as u32;
+        (0..BOX).map(|x| (self.cells[lane] >> (BOX * x) & own).count_ones()).sum()
+    }
+}
+
 /// One board in each lane. Unless a word has 64 bits, no stack may reach its top bit.
 pub(super) struct Stacks<W> {
     pub columns: Vec<Lanes<W>>,
@@ -72,6 +113,7 @@ pub(super) struct Stacks<W> {
     /// All the rows of a board, and the number of those that are visible.
     pub rows: W,
     pub visible: W,
+    rows_of_heights: Vec<u8>,
 }
 
 impl<W: Word> Stacks<W> {
@@ -86,6 +128,7 @@ impl<W: Word> Stacks<W> {
             stack: [W::ZERO; LANES],
             rows,
             visible,
+            rows_of_heights: vec![0; LANES * rules.width() + 8],
         }
     }
 
@@ -103,6 +146,19 @@ impl<W: Word> Stacks<W> {
         for (column, &word) in self.columns.iter_mut().zip(grid.columns()) {
             for lane in 0..LANES {
                 column[lane] = column[lane] & !chosen[lane] | W::of(word) & chosen[lane];
+            }
+        }
+    }
+
+    /// Adds its piece to each board.
+    #[inline(always)]
+    pub fn add(&mut self, pieces: &Pieces) {
+        for (x, column) in (0_u8..).zip(&mut self.columns) {
+            for lane in 0..LANES {
+                let place = u32::from(x.wrapping_sub(pieces.left[lane]).min(BOX as u8));
+                let cells = pieces.cells[lane] >> (BOX * place) & low_bits(BOX) as u32;
+                let bottom = u32::from(pieces.bottom[lane]) % (8 * size_of::<W>() as u32);
+                column[lane] = column[lane] | W::of(cells.into()) << bottom;
             }
         }
     }
@@ -136,36 +192,28 @@ impl<W: Word> Stacks<W> {
         self.stack = stack;
     }
 
-    /// Writes the `features` of the first boards into `table`, which has a row for each. Those of
-    /// the piece are left as they are.
+    /// Writes the heights of the first boards into `table`, which has a row for each.
     #[inline(always)]
-    pub fn write_features(&self, features: &[Feature], table: &mut [f32]) {
-        for (place, &feature) in features.iter().enumerate() {
-            if !matches!(feature, Feature::LandingHeight | Feature::ErodedCells) {
-                let (counts, mut values) = (self.measure(feature), [0.0; LANES]);
+    pub fn write_heights(&mut self, table: &mut [u8]) {
+        // Eight are stored at once. Any that spill into the next row are overwritten later.
+        for (group, columns) in self.heights.chunks(8).enumerate().rev() {
+            let mut words = [0_u64; LANES];
+            for (place, heights) in columns.iter().enumerate() {
                 for lane in 0..LANES {
-                    values[lane] = counts[lane].get() as i32 as f32;
-                }
-                for (row, value) in table.chunks_exact_mut(features.len()).zip(values) {
-                    row[place] = value;
+                    words[lane] |= heights[lane].get() << (8 * place);
                 }
             }
+            scatter(&words, &mut self.rows_of_heights[8 * group..], self.heights.len());
         }
+        table.copy_from_slice(&self.rows_of_heights[..table.len()]);
     }
 }
 
-/// Writes the `features` of each of `grids` into a `table` of zeros.
-pub fn measure_boards(rules: &Rules, grids: &[Grid], features: &[Feature], table: &mut [f32]) {
-    let mut stacks = Stacks::<u64>::new(rules);
-    for (grids, table) in grids.chunks(LANES).zip(table.chunks_mut(LANES * features.len().max(1))) {
-        for (lane, grid) in grids.iter().enumerate() {
-            stacks
-                .columns
-                .iter_mut()
-                .zip(grid.columns())
-                .for_each(|(column, &word)| column[lane] = word);
-        }
-        stacks.survey();
-        stacks.write_features(features, table);
+/// Stores `words` in turn, each so many bytes after the last.
+#[inline(never)]
+pub(super) fn scatter(words: &Lanes<u64>, bytes: &mut [u8], stride: usize) {
+    for (lane, word) in words.iter().enumerate() {
+        let start = lane * usize::from(stride as u8);
+        bytes[start..start + 8].copy_from_slice(&word.to_le_bytes());
     }
 }

@@ -40,7 +40,7 @@ impl Games {
             {
                 cancel.check()?;
                 let (best, values) = opinion(bot, layout, game, cancel)?;
-                found.push((index, best.map_or(0, |piece| layout.action_in(game, piece)), values));
+                found.push((index, best.map_or(0, |piece| layout.action(game, piece)), values));
             }
             Ok(found)
         })?;

@@ -56,6 +56,12 @@ impl<'a> Forecasts<'a> {
         }
     }
 
+    /// [`Position::quiet_rows`], or none if the placements may differ in more than a position knows.
+    #[inline]
+    pub fn quiet_rows(&self) -> u32 {
+        if self.needs_copy { 0 } else { self.game.position().quiet_rows(self.game.rules()) }
+    }
+
     /// That of one of the game's placements. The position after it is put in `after`.
     #[inline(always)]
     pub fn of(&self, piece: Piece, after: &mut Position) -> Forecast {

@@ -105,6 +105,27 @@ impl Placements {
         )
     }
 
+    /// Adds the pieces to `list`, in order. For a long list this is faster than [`Placements::iter`].
+    #[inline(always)]
+    pub(crate) fn append_to(&self, list: &mut Vec<Piece>) {
+        list.reserve(self.count);
+        for (plane, &columns) in self.occupied.iter().enumerate() {
+            let (spin, rotation, corner) =
+                (Spin::ALL[plane / 4], Rotation::ALL[plane % 4], self.rotations[plane % 4].1);
+            for left in bits(columns.into()) {
+                for bottom in bits(self.word(plane, left as usize)) {
+                    list.push(Piece {
+                        kind: self.kind,
+                        spin,
+                        rotation,
+                        x: left as i8 - corner.0,
+                        y: bottom as i8 - corner.1,
+                    });
+                }
+            }
+        }
+    }
+
     /// The pieces, as a list.
     #[inline]
     pub fn to_vec(&self) -> Vec<Piece> {
