@@ -24,7 +24,9 @@ from minokit.batch import WAIT, Games
 def action_of(game, piece, shape):
     left, bottom = map(min, zip(*piece.cells, strict=True))
     return np.ravel_multi_index(
-        (int(piece.kind != game.piece.kind), piece.spin, piece.rotation, left, bottom), shape
+        (int(piece.kind != game.piece.kind), piece.spin, piece.rotation, left, bottom),
+        shape,
+        "clip",
     )
 
 

@@ -90,15 +90,11 @@ def papers_features(board):
 
     wells = depth = 0
     for x in range(width):
-        walled = [
-            y
-            for y in range(64)
-            if not is_filled(x, y) and is_filled(x - 1, y) and is_filled(x + 1, y)
-        ]
-        below = range(max(walled, default=-1), -1, -1)
-        wells += sum(
-            range(1 + len(list(itertools.takewhile(lambda y, x=x: not is_filled(x, y), below))))
-        )
+        length = 0
+        for y in reversed(range(64)):
+            is_walled = is_filled(x - 1, y) and is_filled(x + 1, y)
+            length = length + 1 if not is_filled(x, y) and (length or is_walled) else 0
+            wells += length
         for hole in (y for y in range(board.heights[x]) if not is_filled(x, y)):
             depth += len(
                 list(itertools.takewhile(lambda y, x=x: is_filled(x, y), itertools.count(hole + 1)))
@@ -112,7 +108,7 @@ def papers_features(board):
 
 @given(strategies.any_boards)
 def test_the_papers_features_follow_their_definitions(board):
-    names, kind = ["top_wells", "cells_over_holes", "diversity"], board.rules.pieces[0]
+    names, kind = ["deep_wells", "cells_over_holes", "diversity"], board.rules.pieces[0]
     assert batch.features([board], features=names).tolist() == [papers_features(board)]
     found, usual = batch.placements([board], kind, features=names), batch.placements([board], kind)
     afters = [batch.from_array(array, board.rules) for array in found.boards]

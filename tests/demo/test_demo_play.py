@@ -258,7 +258,7 @@ def test_the_mouse_works_the_menu(player):
     menu = player.screen
     menu.click(menu.left + menu.width - 220, menu.top + 7.5 * menu.row_height, True)
     menu.click(menu.left + 5, menu.top + 1.5 * menu.row_height, True)
-    assert "Sprint tgm" in player.read()
+    assert f"Sprint {mk.Rules.presets()[-1]}" in player.read()
 
 
 ANY_KEY = sorted(

@@ -140,7 +140,7 @@ def test_the_papers_controllers_clear_what_the_paper_says(tmp_path):
 
 
 def test_the_attack_example_learns(tmp_path):
-    result = python(ROOT / "examples" / "train_for_attack.py", "--steps", 800, cwd=tmp_path)
+    result = python(ROOT / "examples" / "train_for_attack.py", "--steps", 4000, cwd=tmp_path)
     first, last = map(float, re.findall(r"\d\.\d\d", result.stdout))
     assert (last > first + 0.05, (tmp_path / "attack-curve.png").exists()) == (True, True)
 

@@ -222,7 +222,11 @@ class Game:
 
     def lock(self, piece):
         cells, spin = self.board.describe(piece)
-        rows = self.board.lock(piece)
+        sticks_out = self.rules.top["partial_lock_out"] and any(
+            y >= self.rules.visible_rows for _, y in cells
+        )
+        self.board.cells |= dict.fromkeys(cells if sticks_out else (), piece.kind)
+        rows = [] if sticks_out else self.board.lock(piece)
         perfect = bool(rows) and not self.board.cells
         is_opener = self.tally.pieces < self.rules.garbage["opener"]
         had_garbage = any("X" in row for row in rows)
@@ -233,7 +237,8 @@ class Game:
         self.piece, self.has_held = None, False
         self.report("lock")
         is_hidden = all(y >= self.rules.visible_rows for _, y in cells)
-        if not rows and ((is_hidden and self.rules.lock_out) or not self.admit_garbage()):
+        locks_out = sticks_out or (is_hidden and self.rules.lock_out)
+        if not rows and (locks_out or not self.admit_garbage()):
             return self.end()
         self.spawn_at = self.spawn_time(piece, bool(rows))
         if not self.is_timed or self.spawn_at == self.time:

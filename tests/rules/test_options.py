@@ -372,6 +372,14 @@ CASES = [
         False,
     ),
     (
+        "top.partial_lock_out",
+        {},
+        True,
+        after("over", "HARD_DROP", text=HIGH[11:], queue="OI"),
+        False,
+        True,
+    ),
+    (
         "top.lock_out_on_clear",
         {},
         True,

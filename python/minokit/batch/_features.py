@@ -12,7 +12,7 @@ _MOST = 64
 
 # Programs count on the default columns, so later features are left out of these.
 FEATURES = _ALL[:11]
-DT_FEATURES = (*_ALL[:5], "top_wells", "cells_over_holes", "rows_with_holes", "diversity")
+DT_FEATURES = (*_ALL[:5], "deep_wells", "cells_over_holes", "rows_with_holes", "diversity")
 
 
 def feature_names(features: Iterable[str] | None) -> tuple[str, ...]:

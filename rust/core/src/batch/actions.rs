@@ -10,12 +10,6 @@ use crate::geometry::{MAX_BOX, Rotation, Turn};
 use crate::named::Named;
 use crate::rules::{KindId, Rules, Spin};
 
-/// The piece in play, and the one that holding would bring if the player can see that.
-#[inline(always)]
-pub(super) fn playable(game: &Game) -> [Option<Piece>; 2] {
-    game.position().playable(game.rules(), game.previews().first().copied())
-}
-
 /// Whether `start` can turn and shift above the stack, so that it has a drop in every rotation and column.
 #[inline(always)]
 pub(super) fn has_clear_sky(field: Field<'_>, start: Piece) -> bool {
@@ -41,6 +35,15 @@ impl Layout {
     #[inline]
     pub fn action_count(&self) -> usize {
         self.actions.iter().product()
+    }
+
+    /// The piece in play, and the one that holding would bring if the player can see that.
+    #[inline(always)]
+    pub(super) fn playable(&self, game: &Game) -> [Option<Piece>; 2] {
+        match self.tells_hidden {
+            true => game.playable(),
+            false => game.position().playable(game.rules(), game.previews().first().copied()),
+        }
     }
 
     /// Whether an action is only a hold, a rotation and a column.
@@ -74,7 +77,7 @@ impl Layout {
     /// The placements of `game` that have an action.
     pub fn placements(&self, game: &Game) -> Vec<Piece> {
         let mut list = Vec::with_capacity(128);
-        playable(game)
+        self.playable(game)
             .into_iter()
             .flatten()
             .for_each(|start| self.list(game.field(), start, &mut list));
@@ -103,7 +106,8 @@ impl Layout {
         let (rest, bottom) = split(action as u32, 4);
         let (rest, left) = split(rest, 3);
         let (rotation, (rest, spin)) = (rest as usize % 4, split(rest / 4, 1));
-        let start = if rest == 0 { game.piece() } else { *playable(game).get(rest as usize)? }?;
+        let start =
+            if rest == 0 { game.piece() } else { *self.playable(game).get(rest as usize)? }?;
         let (field, rotation) = (game.field(), Rotation::ALL[rotation]);
         let (rules, definition) = (field.rules, field.rules.definition(start.kind));
         let piece =

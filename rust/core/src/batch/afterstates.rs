@@ -1,6 +1,5 @@
 //! Every placement on many boards, with what it does and the board after it.
 
-use super::actions::playable;
 use super::layout::Layout;
 use super::table::{Table, write_part};
 use crate::board::{Field, Grid, Piece};
@@ -48,12 +47,12 @@ impl<'a> Afterstates<'a> {
         cancel: &mut Cancel<'_>,
     ) -> Result<Self> {
         let parents = grids.iter().zip(kinds).map(|(grid, &kind)| Parent::Board(grid, kind));
-        Self::list(rules, parents.collect(), threads, cancel)
+        Self::list((rules, Layout::of(rules)), parents.collect(), threads, cancel)
     }
 
     /// Those of each of `games`, which are under `rules`.
     pub(super) fn of_games(
-        rules: &'a Rules,
+        rules: (&'a Rules, Layout),
         games: impl Iterator<Item = &'a Game>,
         knowledge: Knowledge,
         threads: usize,
@@ -68,14 +67,13 @@ impl<'a> Afterstates<'a> {
     }
 
     fn list(
-        rules: &'a Rules,
+        (rules, layout): (&'a Rules, Layout),
         parents: Vec<Parent<'a>>,
         threads: usize,
         cancel: &mut Cancel<'_>,
     ) -> Result<Self> {
         check_room(parents.len(), 64 * rules.width(), "boards' placements")?;
-        let (layout, mut lists) =
-            (Layout::of(rules), vec![List::default(); parents.len().div_ceil(PART)]);
+        let mut lists = vec![List::default(); parents.len().div_ceil(PART)];
         share_until(
             threads,
             lists.iter_mut().zip(parents.chunks(PART)),
@@ -89,7 +87,7 @@ impl<'a> Afterstates<'a> {
                             let (field, before) =
                                 (Field { rules, grid: parent.grid() }, list.pieces.len());
                             let starts = match parent {
-                                Parent::Game(game, _) => playable(game),
+                                Parent::Game(game, _) => layout.playable(game),
                                 Parent::Board(_, kind) => [field.spawn(kind), None],
                             };
                             for start in starts.into_iter().flatten() {

@@ -33,9 +33,9 @@ named! {
         TotalHeight = "total_height",
         /// The highest.
         MaxHeight = "max_height",
-        /// 1 + 2 + … + d for each column, whose highest empty cell with both neighbours filled is the
-        /// top of d empty ones.
-        TopWells = "top_wells",
+        /// 1 + 2 + … + d for each well, which begins at an empty cell with both neighbours filled
+        /// and goes down d cells to the next filled one.
+        DeepWells = "deep_wells",
         /// The filled cells that have a hole under them.
         CellsOverHoles = "cells_over_holes",
         /// How many of −2 to 2 are the difference between the heights of some neighbours.
@@ -116,8 +116,13 @@ impl<W: Word> Stacks<W> {
             }
             Feature::TotalHeight => add!(for height in heights, sum[n] += height[n]),
             Feature::MaxHeight => add!(sum[n] += stack[n].ones()),
-            Feature::TopWells => {
-                add!(for [left, own, right] in self.with_neighbours(), sum[n] += top_well(own[n], left[n] & right[n]));
+            Feature::DeepWells => {
+                for [left, own, right] in self.with_neighbours() {
+                    add!(any[n] += !own[n] & left[n] & right[n]);
+                    while has_any(&any) {
+                        add!(sum[n] += take_well(own[n], &mut any[n]));
+                    }
+                }
             }
             Feature::CellsOverHoles => {
                 add!(for own in columns, sum[n] += (own[n] & own[n].plus(W::ONE)).ones())
@@ -131,11 +136,14 @@ impl<W: Word> Stacks<W> {
     }
 }
 
-/// The share of one column in [`Feature::TopWells`], given the rows in which it is `walled` in.
+/// Takes the highest well of a `column` off its empty cells that are `walled` in, and returns its share
+/// in [`Feature::DeepWells`].
 #[inline(always)]
-fn top_well<W: Word>(column: W, walled: W) -> W {
-    let from_the_top = (walled & !column).filled_down();
-    let depth = (from_the_top ^ (column & from_the_top).filled_down()).ones();
+fn take_well<W: Word>(column: W, walled: &mut W) -> W {
+    let from_the_top = walled.filled_down();
+    let under = (column & from_the_top).filled_down();
+    let depth = (from_the_top ^ under).ones();
+    *walled = *walled & under;
     (depth * depth.plus(W::ONE)) >> 1
 }
 

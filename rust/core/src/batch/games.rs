@@ -65,7 +65,7 @@ pub enum Moves {
 #[derive(Clone, Debug)]
 pub struct Games {
     rules: Arc<Rules>,
-    layout: Layout,
+    pub(crate) layout: Layout,
     pub(crate) slots: Vec<Slot>,
     outcomes: Vec<Outcome>,
     /// The locked cells and the pieces of each game's observation. Most keys change neither, so
@@ -270,7 +270,7 @@ impl Games {
         cancel: &mut Cancel<'_>,
     ) -> Result<Afterstates<'_>> {
         Afterstates::of_games(
-            &self.rules,
+            (&self.rules, self.layout),
             self.slots.iter().map(|slot| &slot.game),
             knowledge,
             self.threads,

@@ -20,6 +20,9 @@ pub struct Layout {
     pub pieces: usize,
     /// The sides of the space of placements: hold, spin, rotation, left column and bottom row.
     pub actions: [usize; 5],
+    /// Whether holding has placements even if it would bring a hidden piece. Only batches that were
+    /// stored in the first format do, so that they play on as they did.
+    pub(crate) tells_hidden: bool,
 }
 
 /// Arrays to write observations into, one game after another. The first three are left out
@@ -63,6 +66,7 @@ impl Layout {
         let spins = if options.spin == SpinRule::None || only_drops { 1 } else { 3 };
         Self {
             width,
+            tells_hidden: false,
             rows: height
                 .min((options.spawn_row.get() + 4).max(options.visible_rows.get()) as usize),
             pieces: 2 + options.previews.get() as usize,

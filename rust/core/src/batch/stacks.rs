@@ -154,11 +154,11 @@ impl<W: Word> Stacks<W> {
     #[inline(always)]
     pub fn add(&mut self, pieces: &Pieces) {
         for (x, column) in (0_u8..).zip(&mut self.columns) {
-            for lane in 0..LANES {
+            for (lane, word) in column.iter_mut().enumerate() {
                 let place = u32::from(x.wrapping_sub(pieces.left[lane]).min(BOX as u8));
                 let cells = pieces.cells[lane] >> (BOX * place) & low_bits(BOX) as u32;
                 let bottom = u32::from(pieces.bottom[lane]) % (8 * size_of::<W>() as u32);
-                column[lane] = column[lane] | W::of(cells.into()) << bottom;
+                *word = *word | W::of(cells.into()) << bottom;
             }
         }
     }

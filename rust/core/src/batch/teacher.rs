@@ -21,9 +21,13 @@ pub(super) fn opinion(
     let (Some(view), placements) = (game.view(), layout.placements(game)) else {
         return Ok((None, Vec::new()));
     };
-    let plans = bot.choose(&view, &placements, cancel)?.plans;
+    let known = view.position().playable(view.rules(), view.upcoming().queue().first().copied());
+    let is_known = |piece: &Piece| known.iter().flatten().any(|start| start.kind == piece.kind);
+    let plans = bot
+        .choose(&view, &placements.iter().copied().filter(is_known).collect::<Vec<_>>(), cancel)?
+        .plans;
     let value = |piece: &Piece| {
-        plans.iter().find(|plan| plan.moves[0] == *piece).expect("each has a plan").value
+        plans.iter().find(|plan| plan.moves[0] == *piece).map_or(f32::MIN, |plan| plan.value)
     };
     Ok((plans.first().map(|plan| plan.moves[0]), placements.iter().map(value).collect()))
 }

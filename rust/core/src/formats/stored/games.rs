@@ -233,6 +233,7 @@ pub(super) fn store_games(batch: &Games) -> v2::Games {
         games: batch.slots.iter().map(slot).collect(),
         schedule: v1::Schedule { garbage, limit, restarts },
         threads: batch.threads,
+        tells_hidden: batch.layout.tells_hidden,
     }
 }
 
@@ -245,5 +246,6 @@ pub(super) fn restore_games(rules: &Arc<Rules>, stored: v2::Games) -> Result<Gam
     let v1::Schedule { garbage, limit, restarts } = stored.schedule;
     (batch.schedule, batch.threads) =
         (Schedule { garbage, limit, restarts, bot: None }, stored.threads.max(1));
+    batch.layout.tells_hidden = stored.tells_hidden;
     Ok(batch)
 }

@@ -277,8 +277,8 @@ pub struct Schedule {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Games<G = Game> {
-    pub games: Vec<(G, Episode)>,
+pub struct Games {
+    pub games: Vec<(Game, Episode)>,
     pub schedule: Schedule,
     pub threads: usize,
 }

@@ -305,7 +305,15 @@ pub struct NesClock {
     pub owes_drop: bool,
 }
 
-pub type Games = v1::Games<Game>;
+#[derive(Serialize, Deserialize)]
+pub struct Games {
+    pub games: Vec<(Game, v1::Episode)>,
+    pub schedule: v1::Schedule,
+    pub threads: usize,
+    /// Whether its masks have the placements of a hidden piece that holding would bring.
+    #[serde(default)]
+    pub tells_hidden: bool,
+}
 
 impl From<v1::Replay> for Replay {
     fn from(v1::Replay { board, seed, handling, queue, held, inputs }: v1::Replay) -> Self {
@@ -340,6 +348,6 @@ impl From<v1::Game> for Game {
 impl From<v1::Games> for Games {
     fn from(v1::Games { games, schedule, threads }: v1::Games) -> Self {
         let games = games.into_iter().map(|(game, episode)| (game.into(), episode)).collect();
-        Self { games, schedule, threads }
+        Self { games, schedule, threads, tells_hidden: true }
     }
 }

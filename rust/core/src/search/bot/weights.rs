@@ -117,6 +117,20 @@ impl Weights {
         let sends = tables.iter().any(|table| (1..=5).any(|lines| table.continued(lines) > 0))
             && attack.multiplier.get() + attack.ramp.get() > 0.0;
         let is_classic = matches!(system, ScoreSystem::Nes | ScoreSystem::Tgm);
-        if sends && !is_classic { Self::default() } else { Self::FOR_SCORE }
+        let points = &rules.options().score.clears;
+        match sends && !is_classic {
+            true => Self::default(),
+            // If four rows at once are worth no more than one by one, all that counts is to stay alive.
+            false if points.continued(4) <= points.continued(1).saturating_mul(4) => Self {
+                burn: 0.0,
+                points: 0.0,
+                well: 0.0,
+                well_ready: 0.0,
+                right_column: 0.0,
+                overhangs: 0.0,
+                ..Self::FOR_SCORE
+            },
+            false => Self::FOR_SCORE,
+        }
     }
 }
