@@ -1,65 +1,21 @@
-"""Time the solver beside solution-finder, and test the bot's play. See docs/performance.md."""
+"""Test the bot's play, and time the placements that can be reached in time.
 
-import json
-import re
+See docs/performance.md.
+"""
+
 import statistics
-import subprocess
-import tempfile
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 import minokit as mk
-from compare import FILE, Row, print_table
-from workloads import Result, Work, timed
-
-
-def percent(jar: Path, board: mk.Board, pattern: str, threads: int) -> Work:
-    """Return a run of solution-finder's `percent` command.
-
-    It reports the time of its search, so Java's start-up and its own set-up are not counted.
-    """
-    options = ["-t", board.to_fumen(), "-p", pattern, "-c", 4, "-th", threads, "-fc", 0, "-td", 0]
-
-    def run() -> Result:
-        with tempfile.TemporaryDirectory() as folder:
-            command = ["java", "-jar", jar, "percent", *options]
-            output = subprocess.check_output(list(map(str, command)), text=True, cwd=folder)
-        if not (found := re.search(r"time = (\d+) ms.*success = \S+ \((\d+)/", output, re.DOTALL)):
-            raise ValueError(f"{jar} printed no time and rate: {output!r}")
-        return Result(int(found[2]), int(found[1]) / 1000)
-
-    return run
-
-
-def rate(board: mk.Board, pattern: str, threads: int) -> Work:
-    return timed(lambda: mk.search.perfect_clear_rate(board, pattern, threads=threads)[0])
-
-
-def solver_rows(jar: Path, path: Path) -> Iterator[Row]:
-    cases = [json.loads(line) for line in path.read_text().splitlines()]
-    puzzles = [(mk.Board.from_text(case["board"]), case["pattern"]) for case in cases]
-    for threads in (1, 2):
-        for number, (puzzle, case) in enumerate(zip(puzzles, cases, strict=True), 1):
-            peers = {"solution-finder": [percent(jar, *puzzle, threads)]}
-            name = f"Case {number} (`{puzzle[1]}`), threads: {threads}"
-            yield Row(name, "queues", [rate(*puzzle, threads)], peers, case["total"])
+from compare import FILE
 
 
 @click.group(help=__doc__)
 def main() -> None:
     pass
-
-
-@main.command()
-@click.argument("jar", type=FILE)
-@click.argument("cases", type=FILE)
-@click.option("--rounds", type=click.IntRange(1), default=3, show_default=True)
-def solver(jar: Path, cases: Path, rounds: int) -> None:
-    """JAR is solution-finder's. Each line of CASES is JSON with a board, pattern and total."""
-    print_table(solver_rows(jar, cases), rounds)
 
 
 @main.command()

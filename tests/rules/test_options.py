@@ -375,7 +375,7 @@ CASES = [
         "top.partial_lock_out",
         {},
         True,
-        after("over", "HARD_DROP", text=HIGH[11:], queue="OI"),
+        after("over", "DAS_RIGHT", "HARD_DROP", text=HIGH[11:], queue="OI"),
         False,
         True,
     ),
