@@ -166,6 +166,11 @@ fn on_a_seeded_sample() {
 }
 
 #[test]
+fn where_a_kick_jumps_over_rows_into_a_deep_hole() {
+    compare(4142..4143);
+}
+
+#[test]
 #[ignore = "takes minutes"]
 fn on_a_million_boards() {
     compare(600..600 + (1_000_000 / BOARDS) as u64);

@@ -112,7 +112,11 @@ impl<L: Lanes> Flood<'_, L> {
         // Holes that lie deeper than any turn goes from what is reached are left alone, until that changes.
         let (open, mut tried) = (column_set(open), 0);
         while tried != open {
-            let near = self.rows | self.rows.down(tables.plunge);
+            // A kick can jump over rows, so those that are reached need not touch.
+            let mut near = self.rows;
+            for _ in 0..tables.plunge {
+                near = near | near.down(1);
+            }
             let columns = match (!near & L::under(self.token, 1)).is_empty() {
                 true => open,
                 false => tried | self.open_in(near, open & !tried),
