@@ -6,6 +6,7 @@ the value of the last board moves towards what the best placement from there is 
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,7 +42,7 @@ class Network:
         hidden = self.hidden(inputs)
         errors = (hidden @ self.weights[2] - targets) / len(inputs)
         back = np.outer(errors, self.weights[2]) * (hidden > 0)
-        slopes = inputs.T @ back, back.sum(axis=0), hidden.T @ errors
+        slopes: list[Any] = [inputs.T @ back, back.sum(axis=0), hidden.T @ errors]
         for array, (mean, square), slope in zip(self.weights, self.moments, slopes, strict=True):
             mean += 0.1 * (slope - mean)
             square += 0.01 * (slope**2 - square)
