@@ -9,8 +9,8 @@ Any argument that takes rules accepts either a `Rules` or the name of a preset, 
 34
 """
 
+from minokit import _methods
 from minokit._enums import Action, Rotation, Spin
-from minokit._errors import IllegalMoveError, ParseError, RulesError
 from minokit._native import (
     _VERSION,
     Board,
@@ -18,12 +18,19 @@ from minokit._native import (
     Explanation,
     Game,
     Handling,
+    IllegalMoveError,
     Lock,
+    ParseError,
     Piece,
     Position,
     Replay,
     Rules,
+    RulesError,
+    _use_enums,
 )
+
+_use_enums(Action, Rotation, Spin)
+_methods.add_to_classes()
 
 __version__ = _VERSION
 _MODULES = ("batch", "draw", "finder", "fumen", "search", "tbp", "tetrio")
@@ -37,6 +44,7 @@ __all__ = [
     "Handling",
     "IllegalMoveError",
     "Lock",
+    "Move",
     "ParseError",
     "Piece",
     "Position",
@@ -57,19 +65,24 @@ if TYPE_CHECKING:
     from minokit import search as search
     from minokit import tbp as tbp
     from minokit import tetrio as tetrio
+    from minokit._moves import Move
 else:
 
     def __getattr__(name: str) -> object:
-        """Import a module on first use, so that `import minokit` stays quick."""
+        """Import a module, or `Move`, on first use, so that `import minokit` stays quick."""
         if name in _MODULES:
             from importlib import import_module
 
             return import_module(f"minokit.{name}")
+        if name == "Move":
+            from minokit._moves import Move
+
+            return Move
         raise AttributeError(f"module 'minokit' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
         # Tools import all that this lists, so it leaves out what needs an extra.
-        return sorted({*globals(), "draw", "finder", "fumen", "search", "tbp", "tetrio"})
+        return sorted({*globals(), "Move", "draw", "finder", "fumen", "search", "tbp", "tetrio"})
 
 
 del TYPE_CHECKING

@@ -5,8 +5,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, Self, TypeAlias, TypedDict, Unpack, final, type_check_only
 
 from minokit._enums import Action, Rotation, Spin
+from minokit._moves import Move
 
 __all__ = [
+    "_ATTACKS",
+    "_DOCSTRINGS",
     "_MAX_REPLAY",
     "_MAX_TETRIO",
     "_MAX_TEXT",
@@ -16,12 +19,15 @@ __all__ = [
     "Explanation",
     "Game",
     "Handling",
+    "IllegalMoveError",
     "Lock",
     "Page",
+    "ParseError",
     "Piece",
     "Position",
     "Replay",
     "Rules",
+    "RulesError",
     "_Games",
     "_Match",
     "_afterstates",
@@ -45,7 +51,6 @@ __all__ = [
     "_layout",
     "_load_numpy",
     "_mirrored_build",
-    "_moves",
     "_numbers_of",
     "_obstacle",
     "_overlay",
@@ -60,11 +65,13 @@ __all__ = [
     "_queues",
     "_recordings",
     "_ren",
+    "_seeds",
     "_set_backend",
     "_setup",
     "_spin",
     "_suggest",
     "_unpickle",
+    "_use_enums",
 ]
 
 _Path: TypeAlias = str | os.PathLike[str]
@@ -79,6 +86,8 @@ _Rate: TypeAlias = tuple[int, int, str | None]
 _EventType: TypeAlias = Literal["spawn", "move", "rotate", "hold", "lock", "garbage", "over"]
 
 _VERSION: str
+_ATTACKS: int
+_DOCSTRINGS: list[str]
 _MAX_TEXT: int
 _MAX_REPLAY: int
 _MAX_TETRIO: int
@@ -130,7 +139,8 @@ def _suggest(
 def _analyse(
     position: Position, settings: _Settings, limit: tuple[Game, float] | None
 ) -> list[tuple[float, tuple[Piece, ...], int]]: ...
-def _moves(replay: Replay) -> list[tuple[Position, Board, Lock, float, bool]]: ...
+def _seeds(seed: Any, count: int) -> list[int]: ...
+def _use_enums(action: type[Action], rotation: type[Rotation], spin: type[Spin]) -> None: ...
 def _judge(position: Position, played: Piece, settings: _Settings) -> tuple[Piece, float]: ...
 def _recordings(
     text: str,
@@ -148,6 +158,15 @@ def _pages_of_replay(replay: Replay) -> list[Page]: ...
 def _queue(queue: str | Iterable[str], rules: Rules) -> list[str]: ...
 def _set_backend(name: str) -> None: ...
 def _unpickle(tag: str, payload: bytes, rules: Rules | None) -> object: ...
+
+class RulesError(ValueError):
+    """Raised when rules have an unknown name, a value out of range or options that conflict."""
+
+class ParseError(ValueError):
+    """Raised when text or stored data, such as a board, a fumen or a replay, cannot be read."""
+
+class IllegalMoveError(ValueError):
+    """Raised when a piece does not fit on the board, or cannot reach the place asked for."""
 
 @type_check_only
 class _Options(TypedDict, total=False):
@@ -367,7 +386,9 @@ class Rules:
     def kicks(self) -> Mapping[str, _Table]:
         """Your own kick tables, keyed by name. A table lists the shifts that each turn tries."""
 
-    def _updated(self) -> Rules: ...
+    def _corrected(self) -> Rules: ...
+    @staticmethod
+    def _from_kick_file(text: str) -> Rules: ...
     def _tests(self, kind: str) -> list[list[list[tuple[int, int]]]]: ...
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
@@ -381,15 +402,14 @@ class Handling:
     All times are in milliseconds. DAS (delayed auto-shift) is how long left or right must be held
     before it starts to repeat. ARR (auto-repeat rate) is the time between the repeats.
 
-    A setting that you leave out has its value from the `guideline` preset: DAS 167, ARR 33, soft
-    drop at 20 times gravity, no DAS cut, and every switch off. To start from the settings of other
-    rules, use `Game(rules).handling.replace(...)`.
+    A setting that you leave out is `None`, and each game takes it from its own rules.
+    `game.handling` has every setting.
 
     Give either `soft_drop_factor` or `soft_drop_interval`, but not both. An interval of 0 makes
     soft drop instant.
 
     >>> Handling(das=100, arr=0, soft_drop_interval=0)
-    Handling(das=100, arr=0, soft_drop_interval=0, das_cut=0)
+    Handling(das=100, arr=0, soft_drop_interval=0)
     """
 
     def __new__(
@@ -419,11 +439,11 @@ class Handling:
         """Return a copy of these settings with the given ones changed."""
 
     @property
-    def das(self) -> float:
+    def das(self) -> float | None:
         """Delayed auto-shift: the milliseconds from pressing left or right to its first repeat."""
 
     @property
-    def arr(self) -> float:
+    def arr(self) -> float | None:
         """Auto-repeat rate: the milliseconds between repeats while left or right is held.
 
         With 0, the piece goes as far as it can at once.
@@ -444,18 +464,18 @@ class Handling:
         """
 
     @property
-    def das_cut(self) -> float:
+    def das_cut(self) -> float | None:
         """The milliseconds for which a blocked repeat pauses after a turn or a new piece.
 
         It applies when left or right is being held against a wall or the stack.
         """
 
     @property
-    def das_cancel(self) -> bool:
+    def das_cancel(self) -> bool | None:
         """Whether, with left and right both held, releasing one restarts the other's DAS delay."""
 
     @property
-    def drop_first(self) -> bool:
+    def drop_first(self) -> bool | None:
         """Whether a piece that falls instantly drops into a gap instead of sliding over it.
 
         The fall then happens after each column that the piece moves sideways. TETR.IO calls this
@@ -463,7 +483,7 @@ class Handling:
         """
 
     @property
-    def safe_lock(self) -> bool:
+    def safe_lock(self) -> bool | None:
         """Whether a hard drop is ignored for seven frames after a piece has locked by itself.
 
         This stops a late press from dropping the next piece by accident.
@@ -516,7 +536,7 @@ class Board:
     """A grid of cells, together with the rules that it is played under. `Board()` is empty.
 
     A board never changes: methods such as `place` return a new one. Two boards are equal if their
-    rules are equal and each cell has the same colour in both.
+    rules and their `unknown_rows` are equal, and each cell has the same colour in both.
 
     `board[x, y]` is the cell in column x and row y, counted from (0, 0) at the bottom left. It is
     `None` if the cell is empty, "X" if it is garbage (a grey cell), and otherwise the kind of the
@@ -583,7 +603,16 @@ class Board:
     def key(self) -> bytes:
         """Bytes that identify the board's size and which cells are filled, ignoring colours.
 
-        Use it as a dictionary key, to notice when a search reaches the same board twice.
+        Use it as a dictionary key, to notice when a search reaches the same board twice. Boards
+        that differ in their `unknown_rows` have different keys.
+        """
+
+    @property
+    def unknown_rows(self) -> int:
+        """The number of rows, from the floor, that never clear.
+
+        It is 0 unless the board comes from a `Position` in which garbage with an unknown hole has
+        entered. A game that starts on such a board draws those holes from its seed.
         """
 
     @property
@@ -613,12 +642,13 @@ class Board:
         cells: Mapping[tuple[int, int], str | None] | None = None,
         *,
         rules: Rules | str | None = None,
+        unknown_rows: int | None = None,
     ) -> Board:
         """Return a copy of the board with some cells changed, or with other rules.
 
         `cells` maps (x, y) to a kind, to "X" for garbage or to `None` for an empty cell. Full rows
         are not cleared. If the new rules cannot hold one of the board's existing cells, this raises
-        `RulesError`.
+        `RulesError`. Emptying a cell of the highest unknown row makes that row known.
 
         >>> print(Board().replace({(0, 0): "X", (2, 0): "L"}))
         X.L.......
@@ -734,7 +764,7 @@ class Board:
         """Return the board after `piece` has locked and any full rows have cleared.
 
         The piece locks exactly where it is. It is not dropped first, and nothing checks that a
-        player could get it there.
+        player could get it there. The rules of the top of the board apply, as in a game.
         """
 
     def perft(self, queue: str | Iterable[str], threads: int = 1) -> int:
@@ -815,7 +845,11 @@ class Lock:
 
     @property
     def piece(self) -> Piece:
-        """The piece, in the place where it locked."""
+        """The piece, in the place where it locked.
+
+        If two rotation states cover the same cells, as for an S, it is in the one that `placements`
+        lists, however it was turned.
+        """
 
     @property
     def lines(self) -> int:
@@ -892,6 +926,13 @@ class Event:
     def rows(self) -> int | None:
         """The number of rows that entered the board for a "garbage" event, and otherwise `None`."""
 
+    @property
+    def finesse_fault(self) -> bool:
+        """Whether this is the lock of a piece that took more presses than `Board.finesse` gives.
+
+        The presses are those of the shifts and turns, made while the piece was in play.
+        """
+
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
 
@@ -948,13 +989,13 @@ class Position:
         incoming: _Attacks = 0,
         bag: str | Iterable[str] | None = None,
         piece: Piece | None = None,
-        pieces: int = 0,
+        pieces: int | None = None,
         sent: int = 0,
         lines: int = 0,
         level: int | None = None,
         combo_surplus: int = 0,
         time: float = 0,
-        unknown_rows: int = 0,
+        unknown_rows: int | None = None,
         over: bool = False,
     ) -> Self: ...
     def replace(self, **changes: Unpack[_PositionFields]) -> Position:
@@ -1051,7 +1092,30 @@ class Position:
         """The number of pieces locked so far.
 
         It decides whether the game is still in its opener, the first pieces of a game, during which
-        some rules let an attack cancel twice as much garbage.
+        some rules let an attack cancel twice as much garbage. If you leave it out, only an empty
+        board is taken to be at the start of its game.
+        """
+
+    @property
+    def surge(self) -> int:
+        """The rows that the back-to-back chain has charged, as in `Game.surge`."""
+
+    @property
+    def heights(self) -> tuple[int, ...]:
+        """The height of each column, as in `Board.heights`."""
+
+    @property
+    def holes(self) -> int:
+        """The number of holes, as in `Board.holes`."""
+
+    def mirror(self) -> Position:
+        """Return the position flipped from left to right, with no `last_lock`.
+
+        J and L swap everywhere, as do S and Z, and the holes of the waiting attacks are flipped too.
+        Raises `ValueError` if the rules have no kind that is the mirror image of one of its pieces.
+
+        >>> Position(Board.from_text("XX........"), "JST").mirror()
+        Position(Board.from_text('........XX', 'guideline'), 'LZT')
         """
 
     @property
@@ -1088,7 +1152,7 @@ class Position:
         """The number of rows from the floor up to the highest garbage whose hole is not known.
 
         A position never guesses where a hole is. Garbage with an unknown hole enters as completely
-        filled rows, and none of the rows counted here can be cleared.
+        filled rows, and none of the rows counted here can be cleared. By default, it is the board's.
         """
 
     @property
@@ -1168,8 +1232,8 @@ class Game:
         """Return every place where the piece in play can come to rest, from where it is now.
 
         If `hold` is true, the list goes on with the placements of the piece that holding would
-        bring, unless that piece is of the same kind. The list is empty between pieces and once the
-        game is over.
+        bring, unless that piece is of the same kind or no preview shows it. The list is empty
+        between pieces and once the game is over.
 
         By default the player has unlimited time. With `taps`, the list has only the placements that
         a player who makes that many shifts a second can reach from this moment, under the game's
@@ -1327,6 +1391,30 @@ class Game:
         """Whether the game has ended."""
 
     @property
+    def reason(self) -> Literal["goal", "block-out", "lock-out", "garbage"] | None:
+        """Why the game ended, or `None` while it goes on.
+
+        With "goal", it reached the level or the lines that its rules ask for. With "block-out", a
+        new piece had no room to spawn. With "lock-out", a piece locked above the visible rows. With
+        "garbage", the stack or the piece was pushed through the ceiling.
+        """
+
+    @property
+    def pieces(self) -> int:
+        """The number of pieces locked so far."""
+
+    @property
+    def attack(self) -> int:
+        """The rows of garbage earned so far, before any were used to cancel.
+
+        In a game that starts from a position, it starts at the position's `sent`.
+        """
+
+    @property
+    def sent(self) -> int:
+        """The rows of garbage sent so far, after cancelling."""
+
+    @property
     def can_hold(self) -> bool:
         """Whether the player could use hold at this moment."""
 
@@ -1423,6 +1511,18 @@ class Replay:
         [(250.0, 'press', (<Action.LEFT: 0>,))]
         """
 
+    def moves(self) -> list[Move]:
+        """Return a `Move` for each piece that locks, with the position in which it was played.
+
+        >>> game = Game(queue="S", record=True)
+        >>> for action in (Action.ROTATE_CCW, Action.HARD_DROP):
+        ...     _ = game.apply(action)
+        >>> (move,) = game.replay.moves()
+        >>> move.piece in move.position.placements(), move.finesse_fault
+        (True, False)
+        """
+
+    def _moves(self) -> list[tuple[Position, Board, Lock, float, bool]]: ...
     def events(self) -> list[Event]:
         """Return every event of the game, from just after the first piece has spawned.
 
@@ -1576,20 +1676,21 @@ class _Games:
     def action_of(self, index: int, piece: Piece) -> int: ...
     def piece_of(self, index: int, action: int) -> Piece: ...
     def opinions(self, settings: _Settings) -> list[Any]: ...
-    def attacks(self, places: int) -> Any: ...
+    def attacks(self) -> Any: ...
+    def first_ended(self) -> int | None: ...
     def restart(
         self, seed: Any, chosen: Any, positions: Sequence[Position | None] | None = None
     ) -> None: ...
     def receive(self, rows: Any) -> None: ...
     def step(self, actions: Any, ms: float | None, passed: list[int] = ...) -> list[Any]: ...
     def step_observing(
-        self, actions: Any, ms: float | None, which: int, listed: int | None, out: Sequence[Any]
+        self, actions: Any, ms: float | None, reward: str, listed: int | None, out: Sequence[Any]
     ) -> list[Any]: ...
     def observe(self, out: Sequence[Any]) -> None: ...
     def over(self) -> Any: ...
-    def results(self, which: int) -> list[Any]: ...
+    def info(self) -> list[Any]: ...
     def step_one(
-        self, action: int | None, ms: float | None, which: int, listed: int | None = None
+        self, action: int | None, ms: float | None, reward: str, listed: int | None = None
     ) -> tuple[dict[str, Any], float, bool, bool, dict[str, Any]]: ...
-    def afterstates(self, rows: int, names: Sequence[str], uses_hidden: bool) -> list[Any]: ...
+    def afterstates(self, rows: int, names: Sequence[str]) -> list[Any]: ...
     def __len__(self) -> int: ...

@@ -147,7 +147,7 @@ def _pages_of_replay(
     name: str, text: str, rules: mk.Rules | None, selection: Selection
 ) -> list[Page]:
     game, *others = selection.among(replays.games_in(name, text))
-    if rules and rules._updated() != game.replay.rules._updated():
+    if rules and rules._corrected() != game.replay.rules._corrected():
         raise mk.RulesError("a replay has rules of its own; leave out --rules")
     if others:
         note(

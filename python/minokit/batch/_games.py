@@ -51,9 +51,9 @@ class Step:
 class Games:
     """A batch of `count` games, all of which are stepped by one call, on up to `threads` threads.
 
-    Each game plays exactly as a single `Game` with the same seed would. Game i has the seed
-    `seed + i`, or `seed[i]` if you give a list. Note that batches with the seeds 0 and 1 therefore
-    share all but one of their games.
+    Each game plays exactly as a single `Game` with the same seed would. If `seed` is a list, game
+    i has the seed `seed[i]`. If it is one number, each game's seed is derived from that, in such a
+    way that batches with different seeds have unrelated games. `games[i].seed` gives it.
 
     `games[i]` returns a copy of game i, and `games[i] = game` copies a game into the batch. If a
     call raises an exception, even at Ctrl-C, no game has moved. Only one Python thread can use a
@@ -63,10 +63,7 @@ class Games:
     def __init__(
         self, count: int, rules: Rules | str = "guideline", *, seed: Seeds = None, threads: int = 1
     ) -> None:
-        count, threads = (
-            integer("count", count, 1, 2**62),
-            thread_count(threads),
-        )
+        count, threads = integer("count", count, 1, 2**62), thread_count(threads)
         first = secrets.randbits(62) if seed is None else seeds(seed, count)
         self._core = _native._Games(count, rules, first)
         self._core.set_threads(threads)
@@ -168,13 +165,13 @@ class Games:
         """
         height = self.rules.height
         rows = height if rows is None else integer("rows", rows, 0, height)
-        return table(self._core.afterstates(rows, feature_names(features), True))
+        return table(self._core.afterstates(rows, feature_names(features)))
 
     def take(self, indices: ArrayLike, *, seed: Seeds = None) -> Self:
         """Return a new batch with a copy of each game in `indices`. An index may be repeated.
 
-        With a `seed`, copy i is made by `game.copy(seed=seed + i)`, so whatever the player cannot
-        see is drawn again.
+        With a `seed`, whatever the player cannot see is drawn again in each copy, as by
+        `game.copy(seed=...)`. The copies' seeds come from `seed` as those of a new batch do.
         """
         if len(shape := _arrays.as_array("indices", indices).shape) != 1 or not shape[0]:
             raise ValueError(f"indices must have the shape (1 or more,), not {shape}")
@@ -205,19 +202,13 @@ class Games:
 
         A game that is over gets the action 0.
         """
-        actions: NDArray[np.int64] = self._core.opinions(checked_settings(weights, nodes, None, 1))[
-            0
-        ]
-        return actions
+        return self._opinions(nodes, weights)[0]
 
     def analyse(
         self, *, nodes: int = 1000, weights: Mapping[str, float] | None = None
     ) -> NDArray[np.float32]:
         """Return the bot's value for each entry of `placements()`, as in `search.analyse`."""
-        values: NDArray[np.float32] = self._core.opinions(
-            checked_settings(weights, nodes, None, 1)
-        )[1]
-        return values
+        return self._opinions(nodes, weights)[1]
 
     def __len__(self) -> int:
         return len(self._core)
@@ -246,6 +237,9 @@ class Games:
         batch = cls.__new__(cls)
         batch.__setstate__(core)
         return batch
+
+    def _opinions(self, nodes: int, weights: Mapping[str, float] | None) -> list[NDArray[Any]]:
+        return self._core.opinions(checked_settings(weights, nodes, None, 1))
 
     def _place_of(self, index: SupportsIndex) -> int:
         if not -len(self) <= (place := operator.index(index)) < len(self):

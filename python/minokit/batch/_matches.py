@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from minokit import _native
-from minokit._checks import integer
 from minokit._native import Rules
 from minokit.batch import _arrays
 from minokit.batch._arrays import Bytes
@@ -20,14 +19,12 @@ from minokit.batch._games import Games, Step
 
 _Result = TypeVar("_Result")
 
-# The waiting attacks that a player is shown one by one.
-ATTACKS = 8
 _MOST_ROWS = 1_000_000_000
 
 
 def versus_view(own: _native._Games, other: dict[str, Bytes]) -> dict[str, Bytes]:
     """Return what the players of `own` see besides their games, given the `other`'s observation."""
-    attacks = own.attacks(ATTACKS).reshape(-1, ATTACKS)
+    attacks = own.attacks().reshape(len(own), -1)
     return {"attacks": attacks, "opponent_board": other["board"], "opponent_state": other["state"]}
 
 
@@ -38,8 +35,8 @@ class Matches:
     attack. A match ends when either game does, or when a player forfeits by giving an action that
     `mask` does not allow.
 
-    Arrays are indexed `[player, match]`. Player p of match i has the seed `seed + 2 * i + p`. If a
-    call raises an exception, no game has moved.
+    Arrays are indexed `[player, match]`. Each player of each match has a seed of their own, which is
+    derived from `seed`. If a call raises an exception, no game has moved.
 
     >>> matches = mk.batch.Matches(4, seed=0)
     >>> while not matches.over.all():
@@ -91,8 +88,8 @@ class Matches:
 
     def reset(self, where: ArrayLike | None = None, *, seed: SupportsIndex | None = None) -> None:
         """Restart the matches for which `where` is true, or by default all. See `Games.reset`."""
-        first = None if seed is None else integer("seed", seed, -(2**63), 2**64 - 2 * len(self))
-        self._all_or_nothing(self._reset, where, first)
+        seeds = None if seed is None else _native._seeds(seed, 2 * len(self))
+        self._all_or_nothing(self._reset, where, seeds)
 
     def observe(self) -> dict[str, Bytes]:
         """Return what each player sees: the arrays of `Games.observe`, and three more.
@@ -169,9 +166,7 @@ class Matches:
         both["over"] = self._losses()
         return Step(**both)
 
-    def _reset(self, where: ArrayLike | None, seed: int | None) -> None:
+    def _reset(self, where: ArrayLike | None, seeds: list[int] | None) -> None:
         for side, games in enumerate(self._players):
-            games._restart(
-                where, None if seed is None else range(seed + side, seed + 2 * len(self), 2)
-            )
+            games._restart(where, seeds and seeds[side::2])
         self._forfeits = self._forfeits & (where is not None and ~np.asarray(where))

@@ -33,7 +33,7 @@ class Placements:
     - `lines`, `attack`, `sent` and `score` are what the placement adds to each of those totals.
     - `combo` and `back_to_back` are those two counts after the placement.
     - `entering` is the number of rows of garbage that then enter the board.
-    - `over` says whether the placement ends the game.
+    - `over` says whether the placement ends the game, as far as the player can tell.
     """
 
     starts: NDArray[np.int64]

@@ -1,5 +1,6 @@
 """Environments of one game."""
 
+import secrets
 from collections.abc import Iterable
 from typing import Any
 
@@ -42,6 +43,7 @@ class _Env(gymnasium.Env[Observation, Any]):
         task.seat_opponents(self._core)
         # The generator that seeded the games. A caller may replace `np_random` with another.
         self._source: np.random.Generator | None = None
+        self._is_seeded = False
 
     @property
     def game(self) -> Game:
@@ -59,11 +61,15 @@ class _Env(gymnasium.Env[Observation, Any]):
         self, seed: int | None, position: Position | None
     ) -> tuple[Observation, dict[str, Any]]:
         seed = None if seed is None else integer("seed", seed, 0, MOST_SEED)
-        super().reset(seed=seed)
+        # Gymnasium gives the seed -1 to a generator that the caller has put in.
+        self._is_seeded |= seed is not None or self.np_random_seed == -1
+        # Copies of an environment that was never seeded must not deal alike.
+        super().reset(seed=seed if self._is_seeded else secrets.randbits(62))
         is_new = self._source is not self.np_random
-        self._core.restart(first_seed(seed, self.np_random) if is_new else None, None, [position])
+        self._core.restart([first_seed(seed, self.np_random) if is_new else None], None, [position])
         self._source = self.np_random
-        observation, _, _, _, info = self._core.step_one(None, self._task.ms, 0, self._task.listed)
+        task = self._task
+        observation, *_, info = self._core.step_one(None, task.ms, task.reward, task.listed)
         self._complete(observation, info)
         return observation, info
 

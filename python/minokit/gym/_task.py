@@ -17,7 +17,7 @@ from minokit._checks import choice, instance, integer, number
 from minokit._native import Position, Rules
 from minokit._plurals import counted
 from minokit.batch._features import feature_names
-from minokit.batch._matches import ATTACKS, versus_view
+from minokit.batch._matches import versus_view
 from minokit.batch._placements import table
 from minokit.gym._screen import MODES, Screen
 
@@ -54,7 +54,7 @@ def game_spaces(rules: Rules, has_opponent: bool) -> dict[str, spaces.Space[Any]
     kinds = spaces.MultiDiscrete([len(batch.kinds(rules))] * pieces, np.uint8)
     found: dict[str, spaces.Space[Any]] = {"board": board, "pieces": kinds, "state": state}
     if has_opponent:
-        found["attacks"] = spaces.Box(0, 255, (ATTACKS,), np.uint8)
+        found["attacks"] = spaces.Box(0, 255, (_native._ATTACKS,), np.uint8)
         found["opponent_board"], found["opponent_state"] = board_and_state()
     return found
 
@@ -78,7 +78,7 @@ class Task:
         listing: tuple[Iterable[str] | None, int | None] | None = None,
     ) -> None:
         self.rules, self.ms = rules_of(rules), ms
-        self.reward = REWARDS.index(choice("reward", reward, REWARDS))
+        self.reward = choice("reward", reward, REWARDS)
         self.garbage = number("garbage", garbage, 0, 2.5)
         if opponent is not None:
             self.opponent = integer("opponent", opponent, 0, _MOST_NODES)
@@ -117,7 +117,7 @@ class Task:
         if self.opponent is not None:
             observation |= versus_view(core, batch.Games._around(core.opponents()).observe())
         if self.listed is not None:
-            found = table(core.afterstates(0, self.features, False))
+            found = table(core.afterstates(0, self.features))
             counts, places = (
                 np.diff(found.starts),
                 np.arange(len(found)) - found.starts[found.index],

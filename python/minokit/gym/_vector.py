@@ -1,10 +1,12 @@
-"""Environments of many games, which equal `SyncVectorEnv` over the lone ones step for step."""
+"""Environments of many games. Given a seed for each, they equal `SyncVectorEnv` step for step."""
 
+import secrets
 from collections.abc import Callable, Iterable
 from typing import Any, TypedDict, TypeVar, Unpack
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.error import ResetNeeded
 from gymnasium.utils import seeding
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
@@ -68,7 +70,8 @@ class _VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
     ) -> None:
         self._task = task = Task(rules, reward, garbage, ms, render_mode, opponent, listing)
         mode, self.render_mode = AutoresetMode(autoreset_mode), render_mode
-        self._restarts_at_once = mode == AutoresetMode.SAME_STEP
+        self._restarts_at_once, self._is_seeded = mode == AutoresetMode.SAME_STEP, False
+        self._never_restarts = mode == AutoresetMode.DISABLED
         self.metadata = self.metadata | {"autoreset_mode": mode}
         # -1 is how `gymnasium.make` is told that there is no limit.
         has_limit = max_episode_steps not in (None, -1)
@@ -118,19 +121,17 @@ class _VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         if isinstance(game_seeds, list):
             game_seeds = [_game_seed(f"seed[{index}]", one) for index, one in enumerate(game_seeds)]
         elif game_seeds is not None:
-            first = integer("seed", game_seeds, 0, MOST_SEED)
-            is_plain = first + self.num_envs <= 2**64
-            game_seeds = (
-                first if is_plain else [_game_seed("seed", first + n) for n in range(self.num_envs)]
-            )
-            super().reset(seed=first)
+            super().reset(seed=integer("seed", game_seeds, 0, MOST_SEED))
+            game_seeds = _game_seed("seed", game_seeds)
+        if not self._is_seeded and not isinstance(game_seeds, int):
+            # Copies of an environment that was never seeded must not deal alike.
+            self._games._restart(chosen, secrets.randbits(62))
         self._games._restart(chosen, game_seeds, positions)
+        self._is_seeded |= any(one is not None for one in np.atleast_1d(game_seeds))
         arrays = self._kept or self._new_arrays()
         self._games._core.observe(arrays)
         observation, extras = self._seen(arrays)
-        return self._shown(observation), self._info(
-            self._games._core.results(0)[3:], extras, chosen
-        )
+        return self._shown(observation), self._info(self._games._core.info(), extras, chosen)
 
     def _starts(self, given: object) -> list[Position | None] | None:
         if not isinstance(given, list | tuple):
@@ -143,6 +144,8 @@ class _VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
 
     def _step(self, actions: Any) -> tuple[Observation, NDArray[Any], Flags, Flags, Info]:
         core, task, arrays = self._games._core, self._task, self._kept or self._new_arrays()
+        if self._never_restarts and (index := core.first_ended()) is not None:
+            raise ResetNeeded(f"the episode of game {index} has ended; reset it before a step")
         rewards, terminated, truncated, *fields = core.step_observing(
             _arrays.vector("actions", actions, self.num_envs),
             task.ms,
@@ -159,7 +162,7 @@ class _VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
             finals["final_info"] = self._info(fields, extras, ended)
             self._games._restart(ended, None)
             core.observe(arrays)
-            fields, (observation, extras) = core.results(0)[3:], self._seen(arrays)
+            fields, (observation, extras) = core.info(), self._seen(arrays)
         info = self._info(fields, extras, self._all)
         info |= finals
         return self._shown(observation), rewards, terminated, truncated, info
@@ -225,8 +228,8 @@ class KeysVectorEnv(_VectorEnv):
     With `copy=False`, each step writes the board, the pieces, the state and the mask over those of
     the previous step, instead of making new arrays.
 
-    `reset(seed=s)` gives game i the seed `s + i`, as is usual in Gymnasium. Note that batches with
-    the seeds 0 and 1 therefore share all but one of their games.
+    `reset` takes a list with a seed for each game, or one number from which their seeds are derived
+    as in `batch.Games`.
     """
 
     def __init__(

@@ -1,5 +1,6 @@
 """An environment for two players, under PettingZoo's parallel API."""
 
+import secrets
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,7 @@ class VersusEnv(ParallelEnv):  # type: ignore[misc]
         self.render_mode = choice("render_mode", render_mode, [None, *_MODES])
         self._screen = Screen(self.render_mode, _native._layout(self._rules)[0], 1)
         self._matches, self._steps = Matches(1, self._rules), 0
+        self._is_seeded = False
         self.possible_agents, self.agents = list(_AGENTS), list[str]()
         count = self._matches.mask().shape[-1]
         self.action_spaces: Each = {agent: spaces.Discrete(count) for agent in _AGENTS}
@@ -52,7 +54,10 @@ class VersusEnv(ParallelEnv):  # type: ignore[misc]
         # PettingZoo's own test passes options that mean nothing, so only this one is refused.
         if "position" in (options or {}):
             raise ValueError("a match cannot start at a position")
-        self._matches.reset(seed=None if seed is None else 2 * integer("seed", seed, 0, 2**63 - 1))
+        if seed is not None:
+            seed, self._is_seeded = integer("seed", seed, 0, 2**64 - 1), True
+        # Copies of an environment that was never seeded must not deal alike.
+        self._matches.reset(seed=seed if self._is_seeded else secrets.randbits(62))
         self.agents, self._steps = list(_AGENTS), 0
         return self._seen([False, False])
 

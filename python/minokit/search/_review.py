@@ -20,10 +20,7 @@ class ReviewedMove:
     which is given to a move that the bot expects to lose the game. If the bot finds nothing better,
     `best` is the same as `played` and `loss` is 0.
 
-    `position` is the position in which the player chose the move, and `board` is its board with the
-    colours kept. `lock` is the result of the move, and `time` is when the piece locked, in
-    milliseconds. `finesse_fault` is true if the player used more key presses than the minimum that
-    `Board.finesse` gives.
+    The other attributes are those of the `Move`.
     """
 
     played: Piece
@@ -62,10 +59,10 @@ def review(
     )
     if progress is not None and not callable(progress):
         raise TypeError(f"progress must be a function, not {type(progress).__name__}")
-    moves, reviewed = _native._moves(instance("replay", replay, Replay)), []
-    for position, board, lock, time, is_fault in moves:
-        best, loss = _native._judge(position, lock.piece, settings)
-        reviewed.append(ReviewedMove(lock.piece, best, loss, position, board, lock, time, is_fault))
+    moves, reviewed = instance("replay", replay, Replay).moves(), []
+    for move in moves:
+        best, loss = _native._judge(move.position, move.piece, settings)
+        reviewed.append(ReviewedMove(move.piece, best, loss, **vars(move)))
         if progress is not None:
             progress(len(reviewed), len(moves))
     return reviewed

@@ -61,10 +61,13 @@ where
     })
 }
 
-/// `number` as a seed.
-pub fn seed_from(number: i128) -> minokit::Result<Seed> {
+pub fn read_seed(name: &str, value: &Any<'_>) -> PyResult<Seed> {
+    let number = integer(name, value, ErrorKind::Invalid)?;
     Seed::new(number).ok_or_else(|| {
-        ErrorKind::Invalid.because(format!("a seed must be from -2**63 to 2**64 - 1, not {number}"))
+        raise(
+            ErrorKind::Invalid
+                .because(format!("{name} must be from -2**63 to 2**64 - 1, not {number}")),
+        )
     })
 }
 

@@ -108,7 +108,7 @@ fn grids_of(boards: &Any<'_>, given: &std::sync::Arc<minokit::Rules>) -> PyResul
                             .because(format!("boards[{index}] has other rules than the rest")),
                     )
                 };
-                (core.rules() == given || core.rules().updated() == given.updated())
+                (core.rules() == given || core.rules().corrected() == given.corrected())
                     .then(|| *core.grid())
                     .ok_or_else(other)
             };

@@ -1,15 +1,17 @@
 //! The native half of `minokit.batch.Games`, which checks the arrays' types and shapes first.
 
-use minokit::batch::{self, Journal, Mark, Moves, Outcome, PASS, STATE, Schedule, Views};
+use minokit::batch::{
+    self, Journal, Layout, Mark, Moves, Outcome, PASS, Reward, STATE, Schedule, Views,
+};
 use minokit::formats::stored::StoredUnderRules;
-use minokit::{ErrorKind, IncomingAttack, Knowledge, Seed, Time, check_room, counted};
+use minokit::{ErrorKind, IncomingAttack, Named, Seed, Time, check_room, counted};
 use numpy::{Element, PyArray1, PyArrayMethods, PyReadonlyArray1, PyReadwriteArrayDyn};
 use pyo3::exceptions::{PyIndexError, PyTypeError, PyValueError};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
-use crate::arguments::{Any, instance, integer, seed_from};
+use crate::arguments::{Any, instance, read_seed};
 use crate::arrays::{Array, features_named, tabulate};
 use crate::errors::{OrRaise, interruptibly, raise};
 use crate::game::Game;
@@ -29,43 +31,41 @@ pub struct Games {
     pub rules: Py<Rules>,
 }
 
-/// One seed for the first game and the next numbers for the others, or each game's own or none.
+/// One seed from which those of all the games are derived, or each game's own or none.
 enum Seeds {
-    From(i128),
+    Derived(Seed),
     Each(Vec<Option<Seed>>),
 }
 
 impl Seeds {
     fn read(value: &Any<'_>, count: usize) -> PyResult<Self> {
-        let seed = |name: &str, value: &Any<'_>, later: usize| {
-            let first: i128 = integer(name, value, ErrorKind::Invalid)?;
-            seed_from(first)
-                .and(seed_from(first.saturating_add(later as i128)))
-                .map_err(|e| raise(e.at(name)))
-        };
         let Ok(list) = value.cast::<pyo3::types::PyList>() else {
-            let later = count.saturating_sub(1);
-            return Ok(Self::From(i128::from(seed("seed", value, later)?) - later as i128));
+            return read_seed("seed", value).map(Self::Derived);
         };
         if list.len() != count {
-            return Err(PyValueError::new_err(format!(
-                "seed must have {}, not {}",
-                counted(count, "item"),
-                list.len()
-            )));
+            let message = format!("seed must have {}, not {}", counted(count, "item"), list.len());
+            return Err(PyValueError::new_err(message));
         }
         let each = list.iter().enumerate().map(|(index, item)| {
-            (!item.is_none()).then(|| seed(&format!("seed[{index}]"), &item, 0)).transpose()
+            (!item.is_none()).then(|| read_seed(&format!("seed[{index}]"), &item)).transpose()
         });
         each.collect::<PyResult<_>>().map(Self::Each)
     }
 
     fn get(&self, index: usize) -> Option<Seed> {
         match self {
-            Self::From(first) => Seed::new(first + index as i128),
+            Self::Derived(seed) => Some(seed.of_game(index as u64)),
             Self::Each(seeds) => seeds[index],
         }
     }
+}
+
+/// The seeds of the first `count` games that one `seed` stands for.
+#[pyfunction]
+pub fn _seeds(seed: &Any<'_>, count: usize) -> PyResult<Vec<i128>> {
+    let seed = read_seed("seed", seed)?;
+    check_room(count, 100, "seeds").or_raise()?;
+    Ok((0..count as u64).map(|index| seed.of_game(index).into()).collect())
 }
 
 /// A copy of `values`, each of which must be from 0 to `most`. Another thread could change the
@@ -111,17 +111,6 @@ fn signed(count: u64) -> i64 {
     count.try_into().unwrap_or(i64::MAX)
 }
 
-/// The lines, the score, the attack or the win.
-#[inline]
-fn reward(outcome: &Outcome, which: usize) -> f64 {
-    match which {
-        0 => outcome.lines.into(),
-        1 => outcome.score as f64,
-        2 => outcome.attack as f64,
-        _ => outcome.win.into(),
-    }
-}
-
 impl Games {
     fn core(&self) -> &batch::Games {
         self.journal.games()
@@ -163,14 +152,12 @@ impl Games {
     }
 
     #[staticmethod]
-    fn of(games: Vec<Any<'_>>) -> PyResult<Self> {
-        check_room(games.len(), size_of::<minokit::Game>(), "games").or_raise()?;
-        let core = |(index, game)| {
-            Ok(Game::snapshot(instance(&format!("games[{index}]"), game)?)?.core().clone())
-        };
-        let core = batch::Games::of(games.iter().enumerate().map(core).collect::<PyResult<_>>()?)
-            .or_raise()?;
-        Ok(Self { journal: Journal::new(core), rules: games[0].getattr("rules")?.extract()? })
+    fn of(py: Python<'_>, games: Vec<Any<'_>>) -> PyResult<Self> {
+        let snapshot = |(index, game)| Game::snapshot(instance(&format!("games[{index}]"), game)?);
+        let games = games.iter().enumerate().map(snapshot).collect::<PyResult<Vec<_>>>()?;
+        let core =
+            batch::Games::of(&games.iter().map(Game::core).collect::<Vec<_>>()).or_raise()?;
+        Ok(Self { journal: Journal::new(core), rules: games[0].rules_object().clone_ref(py) })
     }
 
     fn set_threads(&mut self, threads: usize) {
@@ -236,20 +223,10 @@ impl Games {
     fn action_of(&self, index: usize, piece: &Any<'_>) -> PyResult<usize> {
         let (game, layout) = (self.get(index)?, self.core().layout());
         let piece = Piece::on(game.field(), "piece", piece)?;
-        let (rules, cells) = (&**game.rules(), |piece: minokit::Piece| {
-            piece.detach(game.rules()).cells().collect::<Vec<_>>()
-        });
-        let is_same = |other: &minokit::Piece| {
-            (other.kind, other.spin, cells(*other)) == (piece.kind, piece.spin, cells(piece))
-        };
-        let listed = layout.placements(game).into_iter().find(is_same);
-        let refusal = || {
-            raise(
-                ErrorKind::IllegalMove
-                    .because(format!("no action of game {index} plays {}", piece.detach(rules))),
-            )
-        };
-        listed.map(|piece| layout.action(game, piece)).ok_or_else(refusal)
+        layout
+            .checked_action(game, piece)
+            .map_err(|error| error.at(format_args!("game {index}")))
+            .or_raise()
     }
 
     fn piece_of(&self, py: Python<'_>, index: usize, action: usize) -> PyResult<Py<Piece>> {
@@ -272,18 +249,14 @@ impl Games {
         Ok([actions.into_any(), values.into_any()])
     }
 
-    /// For each game, the rows of its waiting attacks in so many `places`, of which the last has all the rest.
-    fn attacks<'py>(&self, py: Python<'py>, places: usize) -> Any<'py> {
-        let mut rows = vec![0_u8; self.__len__() * places];
-        for (index, rows) in rows.chunks_exact_mut(places).enumerate() {
-            for (place, attack) in
-                self.core().get(index).into_iter().flat_map(minokit::Game::attacks).enumerate()
-            {
-                let sum = &mut rows[place.min(places - 1)];
-                *sum = sum.saturating_add(attack.rows.min(255) as u8);
-            }
-        }
-        PyArray1::from_vec(py, rows).into_any()
+    /// The rows of the waiting attacks of each game, one game after another.
+    fn attacks<'py>(&self, py: Python<'py>) -> Any<'py> {
+        let games = (0..self.__len__()).filter_map(|index| self.core().get(index));
+        PyArray1::from_iter(py, games.flat_map(Layout::attacks)).into_any()
+    }
+
+    fn first_ended(&self) -> Option<usize> {
+        self.core().first_ended()
     }
 
     /// `positions` has one for each game, or else is left out.
@@ -301,15 +274,15 @@ impl Games {
         let is_chosen =
             |&index: &usize| chosen.as_ref().is_none_or(|chosen| chosen.get(index) > Some(&0));
         let restart = |index: usize| {
-            let view =
-                positions.as_ref().and_then(|all| Some(&all.get(index)?.as_ref()?.get().view));
-            view.map_or(Ok(()), |view| {
-                self.core().check_rules(&format!("the position of game {index}"), view.rules())
+            let position =
+                positions.as_ref().and_then(|all| Some(&all.get(index)?.as_ref()?.get().core));
+            position.map_or(Ok(()), |position| {
+                self.core().check_rules(&format!("the position of game {index}"), position.rules())
             })?;
             Ok((
                 index,
                 seeds.as_ref().and_then(|seeds| seeds.get(index)),
-                view.cloned().map(Box::new),
+                position.cloned().map(Box::new),
             ))
         };
         let restarts =
@@ -348,19 +321,26 @@ impl Games {
         ])
     }
 
-    /// An environment's step, which observes into `out` and returns `results`.
+    /// An environment's step, which observes into `out` and returns the rewards, terminated,
+    /// truncated and `info`.
     fn step_observing<'py>(
         &mut self,
         actions: PyReadonlyArray1<'py, i64>,
         ms: Option<f64>,
-        which: usize,
+        reward: &str,
         listed: Option<u32>,
         out: Out<'_>,
     ) -> PyResult<[Any<'py>; 6]> {
-        let (py, moves) = (actions.py(), moves(ms, listed)?);
+        let (py, moves, reward) =
+            (actions.py(), moves(ms, listed)?, Reward::from_name(reward).or_raise()?);
         let checked = self.checked(actions, moves)?;
         with_views(py, &out, |views| self.journal.step(moves, checked, views))?.or_raise()?;
-        Ok(self.results(py, which))
+        let [lines, score, moved] = self.info(py);
+        let (rewards, truncated) = (
+            self.column(py, |outcome| outcome.earns(reward)),
+            self.column(py, |outcome| outcome.truncated),
+        );
+        Ok([rewards, self.over(py), truncated, lines, score, moved])
     }
 
     fn observe(&mut self, py: Python<'_>, out: Out<'_>) -> PyResult<()> {
@@ -371,12 +351,9 @@ impl Games {
         self.column(py, |outcome| outcome.over)
     }
 
-    /// An environment's reward, terminated and truncated, and its info's lines, score and moved.
-    fn results<'py>(&self, py: Python<'py>, which: usize) -> [Any<'py>; 6] {
+    /// The lines, the score and `moved` of an environment's info.
+    fn info<'py>(&self, py: Python<'py>) -> [Any<'py>; 3] {
         [
-            self.column(py, |outcome| reward(outcome, which)),
-            self.column(py, |outcome| outcome.over),
-            self.column(py, |outcome| outcome.truncated),
             self.column(py, |outcome| signed(outcome.totals[0])),
             self.column(py, |outcome| signed(outcome.totals[1])),
             self.column(py, |outcome| outcome.moved),
@@ -384,16 +361,17 @@ impl Games {
     }
 
     /// What a lone environment's `step` returns, in one call. With no `action`, it only observes.
-    #[pyo3(signature = (action, ms, which, listed = None))]
+    #[pyo3(signature = (action, ms, reward, listed = None))]
     fn step_one<'py>(
         &mut self,
         py: Python<'py>,
         action: Option<u32>,
         ms: Option<f64>,
-        which: usize,
+        reward: &str,
         listed: Option<u32>,
     ) -> PyResult<Bound<'py, PyTuple>> {
         let (layout, moves) = (*self.core().layout(), moves(ms, listed)?);
+        let reward = Reward::from_name(reward).or_raise()?;
         let masked = if let Moves::Placements = moves { layout.action_count() } else { 0 };
         let (mut board, mut mask) = (vec![0; layout.rows * layout.width], vec![0; masked]);
         let (mut pieces, mut state) = (vec![0; layout.pieces], [0; STATE.len()]);
@@ -419,26 +397,22 @@ impl Games {
                 PyArray1::from_vec(py, mask.into_iter().map(|byte| byte as i8).collect()),
             )?;
         }
-        (observation, reward(&outcome, which), outcome.over, outcome.truncated, info)
+        (observation, outcome.earns(reward), outcome.over, outcome.truncated, info)
             .into_pyobject(py)
     }
 
-    /// Unless it `uses_hidden` pieces and holes, it forecasts only from what a player sees.
     fn afterstates<'py>(
         &self,
         py: Python<'py>,
         rows: usize,
         names: Vec<String>,
-        uses_hidden: bool,
     ) -> PyResult<[Any<'py>; 7]> {
         let (core, wanted) = (self.core(), features_named(&names)?);
-        let knowledge = if uses_hidden { Knowledge::Everything } else { Knowledge::Visible };
-        let found = interruptibly(py, |cancel| core.afterstates(knowledge, cancel))?;
+        let found = interruptibly(py, |cancel| core.afterstates(cancel))?;
         tabulate(py, &found, (rows, &wanted), core.layout().width, core.threads)
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
-        check_room(self.__len__(), 4096, "pickled games").or_raise()?;
-        reduce(py, "Games", &self.core().to_bytes(), Some(self.rules.as_any()))
+        reduce(py, "Games", &self.core().to_bytes().or_raise()?, Some(self.rules.as_any()))
     }
 }

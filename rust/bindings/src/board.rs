@@ -13,7 +13,6 @@ use crate::arguments::{self, Any, in_range, integer, limited_items, pair};
 use crate::enums::Enum;
 use crate::errors::{OrRaise, interruptibly, raise, wrong_type};
 use crate::explanation::Explanation;
-use crate::notebook::svg;
 use crate::piece::Piece;
 use crate::reduce::{Reduced, reduce};
 use crate::rules::Rules;
@@ -57,6 +56,15 @@ impl Hash for Board {
     }
 }
 
+/// `board` with the argument `unknown_rows`, if that is given.
+pub fn with_unknown_rows(
+    board: minokit::Board,
+    rows: Option<&Any<'_>>,
+) -> PyResult<minokit::Board> {
+    let Some(rows) = rows else { return Ok(board) };
+    board.with_unknown_rows(in_range("unknown_rows", rows, 0..=u32::MAX)?).or_raise()
+}
+
 fn coordinates(value: &Any<'_>) -> PyResult<(i32, i32)> {
     let pair = value.cast::<PyTuple>().ok().filter(|pair| pair.len() == 2);
     let pair = pair.ok_or_else(|| wrong_type("a cell's position", "a pair (x, y)", value))?;
@@ -74,6 +82,14 @@ fn distinct_actions(value: &Any<'_>) -> PyResult<Vec<Action>> {
         }
     }
     Ok(actions)
+}
+
+getters! { Board, |board, py|
+    rows: PyTuple::new(py, board.core.grid().rows())?,
+    heights: PyTuple::new(py, board.core.grid().heights())?,
+    holes: board.core.grid().holes(),
+    unknown_rows: board.core.grid().unknown_rows(),
+    key: PyBytes::new(py, &board.core.grid().key()),
 }
 
 #[pymethods]
@@ -119,24 +135,6 @@ impl Board {
         Ok(Self { core: minokit::Board::from_rows(core.clone(), &rows).or_raise()?, rules })
     }
 
-    #[doc = docstring!("Board.rows")]
-    #[getter]
-    fn rows<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        PyTuple::new(py, self.core.grid().rows())
-    }
-
-    #[doc = docstring!("Board.heights")]
-    #[getter]
-    fn heights<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        PyTuple::new(py, self.core.grid().heights())
-    }
-
-    #[doc = docstring!("Board.holes")]
-    #[getter]
-    fn holes(&self) -> u32 {
-        self.core.grid().holes()
-    }
-
     #[doc = docstring!("Board.mirror")]
     fn mirror(&self, py: Python<'_>) -> Self {
         Self { core: self.core.mirror(), rules: self.rules.clone_ref(py) }
@@ -145,12 +143,6 @@ impl Board {
     #[doc = docstring!("Board.to_fumen")]
     fn to_fumen(&self) -> PyResult<String> {
         fumen::encode([&fumen::Page::new(self.core.clone().into())]).or_raise()
-    }
-
-    #[doc = docstring!("Board.key")]
-    #[getter]
-    fn key<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
-        PyBytes::new(py, &self.core.grid().key())
     }
 
     fn __getitem__<'py>(&self, cell: &Any<'py>) -> PyResult<Option<Bound<'py, PyString>>> {
@@ -163,12 +155,13 @@ impl Board {
     }
 
     #[doc = docstring!("Board.replace")]
-    #[pyo3(signature = (cells = None, *, rules = None))]
+    #[pyo3(signature = (cells = None, *, rules = None, unknown_rows = None))]
     fn replace(
         &self,
         py: Python<'_>,
         cells: Option<&Any<'_>>,
         rules: Option<&Any<'_>>,
+        unknown_rows: Option<&Any<'_>>,
     ) -> PyResult<Self> {
         let rules = Rules::from_python(py, rules.or(Some(self.rules.bind(py).as_any())))?;
         let mut changes = Vec::new();
@@ -182,7 +175,8 @@ impl Board {
                 changes.push((coordinates(&place)?, cell.unwrap_or(Ok(Cell::EMPTY)).or_raise()?));
             }
         }
-        Ok(Self { core: self.core.replace(rules.get().core.clone(), &changes).or_raise()?, rules })
+        let core = self.core.replace(rules.get().core.clone(), &changes).or_raise()?;
+        Ok(Self { core: with_unknown_rows(core, unknown_rows)?, rules })
     }
 
     #[doc = docstring!("Board.spawn")]
@@ -320,34 +314,23 @@ impl Board {
         interruptibly(queue.py(), |cancel| self.core.field().perft(&kinds, threads, cancel))
     }
 
-    fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Any<'py>> {
-        svg(slf)
-    }
-
     fn __str__(&self) -> String {
         self.core.to_string()
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
         let rules = self.rules.get().expression(py)?;
-        Ok(match self.core.grid().stack_height() {
-            0 => format!("Board({rules})"),
-            _ => {
-                format!("Board.from_text('{}', {rules})", self.core.to_string().replace('\n', "/"))
-            }
+        let (grid, text) = (self.core.grid(), self.core.to_string().replace('\n', "/"));
+        Ok(match (grid.stack_height(), grid.unknown_rows()) {
+            (0, _) => format!("Board({rules})"),
+            (_, 0) => format!("Board.from_text('{text}', {rules})"),
+            (_, rows) => format!("Board.from_text('{text}', {rules}).replace(unknown_rows={rows})"),
         })
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
-        reduce(py, "Board", &self.core.to_bytes(), Some(self.rules.as_any()))
-    }
-
-    fn __copy__(slf: Py<Self>) -> Py<Self> {
-        slf
-    }
-
-    #[pyo3(signature = (_memo, /))]
-    fn __deepcopy__(slf: Py<Self>, _memo: &Any<'_>) -> Py<Self> {
-        slf
+        reduce(py, "Board", &self.core.to_bytes().or_raise()?, Some(self.rules.as_any()))
     }
 }
+
+copies_as_itself!(Board);

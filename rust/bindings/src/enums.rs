@@ -1,6 +1,7 @@
-//! The core's enums as the `IntEnum`s of `minokit._enums`.
+//! The core's enums as the `IntEnum`s that the Python package defines.
 
 use minokit::{Action, ErrorKind, Named, Rotation, Spin};
+use pyo3::exceptions::PyImportError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyType};
@@ -34,10 +35,17 @@ pub trait Enum: Named + PartialEq {
 
 #[inline]
 fn members<T: Enum>(py: Python<'_>) -> PyResult<&'static Vec<Py<PyAny>>> {
-    T::cache().get_or_try_init(py, || {
-        let class = py.import("minokit._enums")?.getattr(T::CLASS)?;
-        T::ALL.iter().map(|variant| Ok(class.getattr(variant.name())?.unbind())).collect()
-    })
+    T::cache().get(py).ok_or_else(|| PyImportError::new_err("minokit has not been imported whole"))
+}
+
+/// Takes the members of Python's three classes.
+#[pyfunction]
+pub fn _use_enums(action: &Any<'_>, rotation: &Any<'_>, spin: &Any<'_>) -> PyResult<()> {
+    fn take<T: Enum>(class: &Any<'_>) -> PyResult<()> {
+        let members = T::ALL.iter().map(|variant| Ok(class.getattr(variant.name())?.unbind()));
+        T::cache().get_or_try_init(class.py(), || members.collect()).map(drop)
+    }
+    take::<Action>(action).and(take::<Rotation>(rotation)).and(take::<Spin>(spin))
 }
 
 fn from_integer<T: Enum>(name: &str, value: &Any<'_>) -> PyResult<T> {

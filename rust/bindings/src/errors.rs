@@ -1,15 +1,15 @@
 //! The core's errors as Python's exceptions, and Ctrl-C as the core's cancellation.
 
 use minokit::{Cancel, Error, ErrorKind};
+use pyo3::create_exception;
 use pyo3::exceptions::{
     PyIndexError, PyKeyboardInterrupt, PyMemoryError, PyTypeError, PyValueError,
 };
-use pyo3::import_exception;
 use pyo3::prelude::*;
 
-import_exception!(minokit._errors, IllegalMoveError);
-import_exception!(minokit._errors, ParseError);
-import_exception!(minokit._errors, RulesError);
+create_exception!(minokit, IllegalMoveError, PyValueError, docstring!("IllegalMoveError"));
+create_exception!(minokit, ParseError, PyValueError, docstring!("ParseError"));
+create_exception!(minokit, RulesError, PyValueError, docstring!("RulesError"));
 
 /// The exception for `error`.
 #[cold]

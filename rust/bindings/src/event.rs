@@ -22,62 +22,20 @@ impl Lock {
     }
 }
 
+getters! { Lock, |lock, py|
+    piece: Piece::new(py, lock.0.piece)?,
+    spin: lock.0.piece.spin.member(py)?,
+    lines: lock.0.lines,
+    score: lock.0.score,
+    attack: lock.0.attack,
+    sent: lock.0.sent,
+    combo: lock.0.combo,
+    back_to_back: lock.0.back_to_back,
+    perfect_clear: lock.0.perfect_clear,
+}
+
 #[pymethods]
 impl Lock {
-    #[doc = docstring!("Lock.piece")]
-    #[getter]
-    fn piece(&self, py: Python<'_>) -> PyResult<Piece> {
-        Piece::new(py, self.0.piece)
-    }
-
-    #[doc = docstring!("Lock.spin")]
-    #[getter]
-    fn spin(&self, py: Python<'_>) -> PyResult<Py<PyAny>> {
-        self.0.piece.spin.member(py)
-    }
-
-    #[doc = docstring!("Lock.lines")]
-    #[getter]
-    fn lines(&self) -> u32 {
-        self.0.lines
-    }
-
-    #[doc = docstring!("Lock.score")]
-    #[getter]
-    fn score(&self) -> u64 {
-        self.0.score
-    }
-
-    #[doc = docstring!("Lock.attack")]
-    #[getter]
-    fn attack(&self) -> u64 {
-        self.0.attack
-    }
-
-    #[doc = docstring!("Lock.sent")]
-    #[getter]
-    fn sent(&self) -> u64 {
-        self.0.sent
-    }
-
-    #[doc = docstring!("Lock.combo")]
-    #[getter]
-    fn combo(&self) -> u32 {
-        self.0.combo
-    }
-
-    #[doc = docstring!("Lock.back_to_back")]
-    #[getter]
-    fn back_to_back(&self) -> u32 {
-        self.0.back_to_back
-    }
-
-    #[doc = docstring!("Lock.perfect_clear")]
-    #[getter]
-    fn perfect_clear(&self) -> bool {
-        self.0.perfect_clear
-    }
-
     fn __repr__(&self) -> String {
         let minokit::Lock { piece, lines, score, attack, sent, combo, back_to_back, perfect_clear } =
             self.0;
@@ -99,13 +57,18 @@ impl Lock {
 pub struct Event(pub minokit::Event<DetachedPiece>);
 
 impl Event {
-    pub fn new(rules: &minokit::Rules, minokit::Event { time, change }: minokit::Event) -> Self {
-        Self(minokit::Event { time, change: change.map(|piece| piece.detach(rules)) })
+    pub fn new(rules: &minokit::Rules, event: minokit::Event) -> Self {
+        let minokit::Event { time, change, is_finesse_fault } = event;
+        Self(minokit::Event {
+            time,
+            change: change.map(|piece| piece.detach(rules)),
+            is_finesse_fault,
+        })
     }
 
-    /// What Python can see of it.
+    /// Its time as Python sees it, and what happened then.
     fn identity(&self) -> (u64, Change<DetachedPiece>) {
-        (self.time().to_bits(), self.0.change)
+        (self.0.time.millis().to_bits(), self.0.change)
     }
 }
 
@@ -119,6 +82,14 @@ impl Hash for Event {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.identity().hash(state);
     }
+}
+
+getters! { Event, |event, py|
+    time: event.0.time.millis(),
+    piece: event.0.change.piece().map(|piece| Piece::new(py, piece)).transpose()?,
+    lock: if let Change::Lock(lock) = event.0.change { Some(Lock(lock)) } else { None },
+    rows: if let Change::Garbage(rows) = event.0.change { Some(rows) } else { None },
+    finesse_fault: event.0.is_finesse_fault,
 }
 
 #[pymethods]
@@ -137,30 +108,6 @@ impl Event {
         }
     }
 
-    #[doc = docstring!("Event.time")]
-    #[getter]
-    fn time(&self) -> f64 {
-        self.0.time.millis()
-    }
-
-    #[doc = docstring!("Event.piece")]
-    #[getter]
-    fn piece(&self, py: Python<'_>) -> PyResult<Option<Piece>> {
-        self.0.change.piece().map(|piece| Piece::new(py, piece)).transpose()
-    }
-
-    #[doc = docstring!("Event.lock")]
-    #[getter]
-    fn lock(&self) -> Option<Lock> {
-        if let Change::Lock(lock) = self.0.change { Some(Lock(lock)) } else { None }
-    }
-
-    #[doc = docstring!("Event.rows")]
-    #[getter]
-    fn rows(&self) -> Option<u32> {
-        if let Change::Garbage(rows) = self.0.change { Some(rows) } else { None }
-    }
-
     fn __repr__(&self) -> String {
         let detail = match self.0.change {
             Change::Lock(lock) => format!(" {}", Lock(lock).__repr__()),
@@ -169,7 +116,7 @@ impl Event {
                 change.piece().map_or(String::new(), |piece| format!(" {}", describe(&piece)))
             }
         };
-        format!("<Event {} time={}{detail}>", self.name(), self.time())
+        format!("<Event {} time={}{detail}>", self.name(), self.0.time.millis())
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {

@@ -12,7 +12,6 @@ use crate::arguments::{self, Any, instance, items};
 use crate::board::Board;
 use crate::errors::{OrRaise, interruptibly, wrong_type};
 use crate::game::Replay;
-use crate::notebook::svg;
 use crate::piece::{Piece, describe};
 use crate::reduce::{Reduced, reduce};
 use crate::rules::Rules;
@@ -32,8 +31,25 @@ impl PartialEq for Page {
 
 impl Hash for Page {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (&self.core.board, self.core.piece.map(|piece| piece.corner()), self.comment()).hash(state);
+        (
+            &self.core.board,
+            self.core.piece.map(|piece| piece.corner()),
+            self.core.comment.to_string(),
+        )
+            .hash(state);
     }
+}
+
+getters! { Page, |page, py|
+    board: Board { core: (*page.core.board).clone(), rules: page.rules.clone_ref(py) },
+    comment: page.core.comment.to_string(),
+    held: page.core.comment.quiz().and_then(|quiz| quiz.0),
+    queue: PyTuple::new(py, page.core.comment.quiz().map_or(Vec::new(), |quiz| quiz.1.collect()))?,
+    garbage_row: page.core.garbage_text(),
+    lock: page.core.flags.lock,
+    rise: page.core.flags.rise,
+    mirror: page.core.flags.mirror,
+    colour: page.core.flags.colour,
 }
 
 #[pymethods]
@@ -93,12 +109,6 @@ impl Page {
         slf.get_type().call((), Some(&fields))
     }
 
-    #[doc = docstring!("Page.board")]
-    #[getter]
-    fn board(&self, py: Python<'_>) -> Board {
-        Board { core: (*self.core.board).clone(), rules: self.rules.clone_ref(py) }
-    }
-
     #[doc = docstring!("Page.piece")]
     #[getter]
     fn piece(&self, py: Python<'_>) -> PyResult<Option<&Py<Piece>>> {
@@ -106,61 +116,9 @@ impl Page {
         rules.piece_or_none(py, self.core.piece.and_then(|piece| piece.under(&rules.core)))
     }
 
-    #[doc = docstring!("Page.comment")]
-    #[getter]
-    fn comment(&self) -> String {
-        self.core.comment.to_string()
-    }
-
-    #[doc = docstring!("Page.held")]
-    #[getter]
-    fn held(&self) -> Option<char> {
-        self.core.comment.quiz()?.0
-    }
-
-    #[doc = docstring!("Page.queue")]
-    #[getter]
-    fn queue<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        PyTuple::new(py, self.core.comment.quiz().map_or(Vec::new(), |quiz| quiz.1.collect()))
-    }
-
-    #[doc = docstring!("Page.garbage_row")]
-    #[getter]
-    fn garbage_row(&self) -> String {
-        self.core.garbage_text()
-    }
-
-    #[doc = docstring!("Page.lock")]
-    #[getter]
-    fn lock(&self) -> bool {
-        self.core.flags.lock
-    }
-
-    #[doc = docstring!("Page.rise")]
-    #[getter]
-    fn rise(&self) -> bool {
-        self.core.flags.rise
-    }
-
-    #[doc = docstring!("Page.mirror")]
-    #[getter]
-    fn mirror(&self) -> bool {
-        self.core.flags.mirror
-    }
-
-    #[doc = docstring!("Page.colour")]
-    #[getter]
-    fn colour(&self) -> bool {
-        self.core.flags.colour
-    }
-
-    fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Any<'py>> {
-        svg(slf)
-    }
-
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
         let fumen::Page { board, piece, garbage_row, flags, .. } = &self.core;
-        let comment = Some(self.comment()).filter(|comment| !comment.is_empty());
+        let comment = Some(self.core.comment.to_string()).filter(|comment| !comment.is_empty());
         let parts = [
             Some(board.to_string().replace('\n', "/")),
             piece.as_ref().map(describe),
@@ -178,11 +136,11 @@ impl Page {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
-        reduce(py, "Page", &self.core.to_bytes(), Some(self.rules.as_any()))
+        reduce(py, "Page", &self.core.to_bytes().or_raise()?, Some(self.rules.as_any()))
     }
 }
 
-fn wrap(py: Python<'_>, pages: Vec<fumen::Page>, rules: &Py<Rules>) -> Vec<Page> {
+pub fn wrap(py: Python<'_>, pages: Vec<fumen::Page>, rules: &Py<Rules>) -> Vec<Page> {
     pages.into_iter().map(|core| Page { core, rules: rules.clone_ref(py) }).collect()
 }
 

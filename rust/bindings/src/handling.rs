@@ -18,8 +18,27 @@ pub struct Handling(pub minokit::Handling);
 
 impl Hash for Handling {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        [self.das(), self.arr(), self.das_cut()].map(f64::to_bits).hash(state);
+        [self.0.das, self.0.arr, self.0.das_cut]
+            .map(|time| time.map(|time| time.get().to_bits()))
+            .hash(state);
     }
+}
+
+getters! { Handling, |handling, py|
+    das: handling.0.das.map(Millis::get),
+    arr: handling.0.arr.map(Millis::get),
+    das_cut: handling.0.das_cut.map(Millis::get),
+    soft_drop_factor: match handling.0.soft_drop {
+        Some(SoftDrop::Factor(factor)) => Some(factor.get()),
+        _ => None,
+    },
+    soft_drop_interval: match handling.0.soft_drop {
+        Some(SoftDrop::Interval(millis)) => Some(millis.get()),
+        _ => None,
+    },
+    das_cancel: handling.0.das_cancel,
+    drop_first: handling.0.drop_first,
+    safe_lock: handling.0.safe_lock,
 }
 
 #[pymethods]
@@ -40,8 +59,7 @@ impl Handling {
         drop_first: Option<&Any<'_>>,
         safe_lock: Option<&Any<'_>>,
     ) -> PyResult<Self> {
-        let default = Self(minokit::Handling::of(&minokit::Rules::presets()[0].1));
-        default.replace(
+        Self(minokit::Handling::default()).replace(
             das,
             arr,
             soft_drop_factor,
@@ -72,10 +90,12 @@ impl Handling {
         let refuse = |name, error: Error| raise(error.recast(ErrorKind::Invalid).under(name));
         let millis =
             |name, value: &Any<'_>| Millis::new(number(name, value)?).map_err(|e| refuse(name, e));
-        let or_old =
-            |name, value: Option<&Any<'_>>, old| value.map_or(Ok(old), |value| millis(name, value));
-        let switch =
-            |name, value: Option<&Any<'_>>, old| value.map_or(Ok(old), |value| flag(name, value));
+        let or_old = |name, value: Option<&Any<'_>>, old| {
+            value.map_or(Ok(old), |value| millis(name, value).map(Some))
+        };
+        let switch = |name, value: Option<&Any<'_>>, old| {
+            value.map_or(Ok(old), |value| flag(name, value).map(Some))
+        };
         Ok(Self(minokit::Handling {
             das: or_old("das", das, self.0.das)?,
             arr: or_old("arr", arr, self.0.arr)?,
@@ -86,11 +106,11 @@ impl Handling {
             soft_drop: match (soft_drop_factor, soft_drop_interval) {
                 (None, None) => self.0.soft_drop,
                 (Some(factor), None) => {
-                    SoftDrop::times_gravity(number("soft_drop_factor", factor)?)
-                        .map_err(|error| refuse("soft_drop_factor", error))?
+                    let speed = SoftDrop::times_gravity(number("soft_drop_factor", factor)?);
+                    Some(speed.map_err(|error| refuse("soft_drop_factor", error))?)
                 }
                 (None, Some(interval)) => {
-                    SoftDrop::Interval(millis("soft_drop_interval", interval)?)
+                    Some(SoftDrop::Interval(millis("soft_drop_interval", interval)?))
                 }
                 (Some(_), Some(_)) => {
                     let message = "give soft_drop_factor or soft_drop_interval, not both";
@@ -100,71 +120,18 @@ impl Handling {
         }))
     }
 
-    #[doc = docstring!("Handling.das")]
-    #[getter]
-    fn das(&self) -> f64 {
-        self.0.das.get()
-    }
-
-    #[doc = docstring!("Handling.arr")]
-    #[getter]
-    fn arr(&self) -> f64 {
-        self.0.arr.get()
-    }
-
-    #[doc = docstring!("Handling.soft_drop_factor")]
-    #[getter]
-    fn soft_drop_factor(&self) -> Option<f64> {
-        if let SoftDrop::Factor(factor) = self.0.soft_drop { Some(factor.get()) } else { None }
-    }
-
-    #[doc = docstring!("Handling.soft_drop_interval")]
-    #[getter]
-    fn soft_drop_interval(&self) -> Option<f64> {
-        if let SoftDrop::Interval(millis) = self.0.soft_drop { Some(millis.get()) } else { None }
-    }
-
-    #[doc = docstring!("Handling.das_cut")]
-    #[getter]
-    fn das_cut(&self) -> f64 {
-        self.0.das_cut.get()
-    }
-
-    #[doc = docstring!("Handling.das_cancel")]
-    #[getter]
-    fn das_cancel(&self) -> bool {
-        self.0.das_cancel
-    }
-
-    #[doc = docstring!("Handling.drop_first")]
-    #[getter]
-    fn drop_first(&self) -> bool {
-        self.0.drop_first
-    }
-
-    #[doc = docstring!("Handling.safe_lock")]
-    #[getter]
-    fn safe_lock(&self) -> bool {
-        self.0.safe_lock
-    }
-
-    fn __repr__(&self) -> String {
-        let soft_drop = match self.0.soft_drop {
-            SoftDrop::Factor(factor) => format!("soft_drop_factor={}", factor.get()),
-            SoftDrop::Interval(millis) => format!("soft_drop_interval={}", millis.get()),
-        };
-        let switches = [
-            (", das_cancel=True", self.0.das_cancel),
-            (", drop_first=True", self.0.drop_first),
-            (", safe_lock=True", self.0.safe_lock),
-        ];
-        let switches = switches.map(|(words, is_on)| if is_on { words } else { "" }).concat();
-        format!(
-            "Handling(das={}, arr={}, {soft_drop}, das_cut={}{switches})",
-            self.das(),
-            self.arr(),
-            self.das_cut()
-        )
+    fn __repr__(slf: &Bound<'_, Self>) -> PyResult<String> {
+        let mut given = Vec::new();
+        for name in
+            "das arr soft_drop_factor soft_drop_interval das_cut das_cancel drop_first safe_lock"
+                .split(' ')
+        {
+            let value = slf.getattr(name)?;
+            if !value.is_none() {
+                given.push(format!("{name}={}", value.to_string().trim_end_matches(".0")));
+            }
+        }
+        Ok(format!("Handling({})", given.join(", ")))
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {

@@ -1,13 +1,10 @@
-//! The Python module `minokit._native`. It converts and calls, and decides nothing.
+//! The Python module `minokit._native`. It converts and calls, decides nothing, and imports nothing
+//! from the Python package.
 
 #![expect(clippy::doc_lazy_continuation, reason = "the docstrings hold doctests, not Markdown")]
 
-/// The docstring that the stub file gives `name`.
-macro_rules! docstring {
-    ($name:literal) => {
-        include_str!(concat!(env!("OUT_DIR"), "/docstrings/", $name))
-    };
-}
+#[macro_use]
+mod macros;
 
 mod arguments;
 mod arrays;
@@ -18,12 +15,10 @@ mod enums;
 mod errors;
 mod event;
 mod explanation;
-mod files;
 mod finder;
 mod fumen;
 mod game;
 mod handling;
-mod notebook;
 mod options;
 mod piece;
 mod position;
@@ -48,8 +43,10 @@ mod _native {
             _afterstates, _board_of, _check_room, _features, _layout, _load_numpy, _numbers_of,
         },
         backend::{_backend, _backends, _set_backend},
-        batch::Games,
+        batch::{_seeds, Games},
         board::Board,
+        enums::_use_enums,
+        errors::{IllegalMoveError, ParseError, RulesError},
         event::{Event, Lock},
         explanation::Explanation,
         finder::{
@@ -66,8 +63,8 @@ mod _native {
         position::Position,
         rules::{_queue, Rules},
         search::{
-            _analyse, _default_weights, _judge, _moves, _obstacle, _perfect_clear_rate,
-            _perfect_clears, _suggest,
+            _analyse, _default_weights, _judge, _obstacle, _perfect_clear_rate, _perfect_clears,
+            _suggest,
         },
         tetrio::_recordings,
         unpickle::_unpickle,
@@ -76,6 +73,16 @@ mod _native {
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
         Backend::select_from_environment().or_raise()?;
+        crate::reduce::remember_unpickle(module)?;
+        // The Python package adds these methods.
+        let docstrings = [
+            docstring!("Rules.load"),
+            docstring!("Replay.load"),
+            docstring!("Replay.save"),
+            docstring!("Replay.moves"),
+        ];
+        module.add("_DOCSTRINGS", docstrings)?;
+        module.add("_ATTACKS", minokit::batch::ATTACKS)?;
         module.add("_MAX_TEXT", minokit::formats::text::MAX_TEXT)?;
         module.add("_MAX_REPLAY", minokit::formats::stored::MAX_REPLAY)?;
         module.add("_MAX_TETRIO", minokit::formats::tetrio::MAX_BYTES)?;

@@ -7,6 +7,15 @@ use pyo3::types::{PyBytes, PyTuple};
 /// What `__reduce__` returns.
 pub type Reduced<'py> = PyResult<Bound<'py, PyTuple>>;
 
+static UNPICKLE: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+
+/// Notes the function of `module` that pickles call.
+pub fn remember_unpickle(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    UNPICKLE
+        .get_or_try_init(module.py(), || module.getattr("_unpickle").map(Bound::unbind))
+        .map(drop)
+}
+
 /// How to rebuild the value of class `tag` from its `payload` and its `rules`, if it has any.
 pub fn reduce<'py>(
     py: Python<'py>,
@@ -14,7 +23,5 @@ pub fn reduce<'py>(
     payload: &[u8],
     rules: Option<&Py<PyAny>>,
 ) -> Reduced<'py> {
-    static UNPICKLE: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    let unpickle = UNPICKLE.import(py, "minokit._native", "_unpickle")?;
-    (unpickle, (tag, PyBytes::new(py, payload), rules)).into_pyobject(py)
+    (UNPICKLE.get(py), (tag, PyBytes::new(py, payload), rules)).into_pyobject(py)
 }

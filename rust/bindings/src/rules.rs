@@ -5,9 +5,8 @@ use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
 use minokit::formats::stored::Stored;
-use minokit::formats::text::MAX_TEXT;
 use minokit::rules::{HalfTurn, RotationSystem, SpinRule};
-use minokit::{ErrorKind, KindId, Named, Offset, Rotation, Turn};
+use minokit::{KindId, Named, Offset, Rotation, Turn};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString, PyTuple};
@@ -15,10 +14,10 @@ use pyo3::types::{PyDict, PyList, PyString, PyTuple};
 use crate::arguments::{self, Any};
 use crate::enums::Enum;
 use crate::errors::{OrRaise, wrong_type};
+use crate::options;
 use crate::piece::{Piece, PieceCache, get_or_make};
 use crate::reduce::{Reduced, reduce};
 use crate::twins::{self, Lineage};
-use crate::{files, options};
 
 #[doc = docstring!("Rules")]
 #[pyclass(module = "minokit", frozen, eq, hash)]
@@ -171,15 +170,9 @@ impl Rules {
         PyTuple::new(py, minokit::Rules::presets().iter().map(|(name, _)| name))
     }
 
-    #[doc = docstring!("Rules.load")]
     #[staticmethod]
-    fn load(path: &Any<'_>) -> PyResult<Py<Self>> {
-        let name = path.py().import("os")?.call_method1("fsdecode", (path,))?;
-        let is_kick_file =
-            name.call_method0("lower")?.call_method1("endswith", (".properties",))?.is_truthy()?;
-        let read =
-            if is_kick_file { minokit::Rules::from_kick_file } else { minokit::Rules::from_toml };
-        Self::wrap(path.py(), files::read(&name, MAX_TEXT, ErrorKind::Rules, read)?.into())
+    fn _from_kick_file(py: Python<'_>, text: &str) -> PyResult<Py<Self>> {
+        Self::wrap(py, py.detach(|| minokit::Rules::from_kick_file(text)).or_raise()?.into())
     }
 
     #[doc = docstring!("Rules.from_toml")]
@@ -232,8 +225,8 @@ impl Rules {
     }
 
     /// The preset that these rules are an earlier form of, or else these rules.
-    fn _updated(&self, py: Python<'_>) -> PyResult<Py<Self>> {
-        Self::wrap(py, self.core.updated().clone())
+    fn _corrected(&self, py: Python<'_>) -> PyResult<Py<Self>> {
+        Self::wrap(py, self.core.corrected().clone())
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
@@ -249,165 +242,20 @@ impl Rules {
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
         reduce(py, "Rules", &self.core.to_bytes(), None)
     }
+}
 
-    fn __copy__(slf: Py<Self>) -> Py<Self> {
-        slf
-    }
+copies_as_itself!(Rules);
 
-    #[pyo3(signature = (_memo, /))]
-    fn __deepcopy__(slf: Py<Self>, _memo: &Any<'_>) -> Py<Self> {
-        slf
-    }
+/// Gives each top-level option an attribute of the same name.
+macro_rules! option_getters {
+    ($($name:ident)+) => {
+        getters! { Rules, |rules, py| $($name: rules.option(py, stringify!($name))?,)+ }
+    };
+}
 
-    #[doc = docstring!("Rules.rotation")]
-    #[getter]
-    fn rotation<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
-        self.option(py, "rotation")
-    }
-
-    #[doc = docstring!("Rules.half_turn")]
-    #[getter]
-    fn half_turn<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
-        self.option(py, "half_turn")
-    }
-
-    #[doc = docstring!("Rules.floor_retry")]
-    #[getter]
-    fn floor_retry<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
-        self.option(py, "floor_retry")
-    }
-
-    #[doc = docstring!("Rules.moves")]
-    #[getter]
-    fn moves<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
-        self.option(py, "moves")
-    }
-
-    #[doc = docstring!("Rules.spin")]
-    #[getter]
-    fn spin<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
-        self.option(py, "spin")
-    }
-
-    #[doc = docstring!("Rules.avalanche")]
-    #[getter]
-    fn avalanche<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
-        self.option(py, "avalanche")
-    }
-
-    #[doc = docstring!("Rules.width")]
-    #[getter]
-    fn width<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
-        self.option(py, "width")
-    }
-
-    #[doc = docstring!("Rules.height")]
-    #[getter]
-    fn height<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
-        self.option(py, "height")
-    }
-
-    #[doc = docstring!("Rules.spawn_row")]
-    #[getter]
-    fn spawn_row<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
-        self.option(py, "spawn_row")
-    }
-
-    #[doc = docstring!("Rules.visible_rows")]
-    #[getter]
-    fn visible_rows<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
-        self.option(py, "visible_rows")
-    }
-
-    #[doc = docstring!("Rules.pieces")]
-    #[getter]
-    fn pieces<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
-        self.option(py, "pieces")
-    }
-
-    #[doc = docstring!("Rules.randomizer")]
-    #[getter]
-    fn randomizer<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
-        self.option(py, "randomizer")
-    }
-
-    #[doc = docstring!("Rules.previews")]
-    #[getter]
-    fn previews<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
-        self.option(py, "previews")
-    }
-
-    #[doc = docstring!("Rules.hold")]
-    #[getter]
-    fn hold<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
-        self.option(py, "hold")
-    }
-
-    #[doc = docstring!("Rules.lock_out")]
-    #[getter]
-    fn lock_out<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
-        self.option(py, "lock_out")
-    }
-
-    #[doc = docstring!("Rules.clutch")]
-    #[getter]
-    fn clutch<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
-        self.option(py, "clutch")
-    }
-
-    #[doc = docstring!("Rules.top")]
-    #[getter]
-    fn top<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
-        self.option(py, "top")
-    }
-
-    #[doc = docstring!("Rules.timing")]
-    #[getter]
-    fn timing<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
-        self.option(py, "timing")
-    }
-
-    #[doc = docstring!("Rules.controls")]
-    #[getter]
-    fn controls<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
-        self.option(py, "controls")
-    }
-
-    #[doc = docstring!("Rules.levels")]
-    #[getter]
-    fn levels<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
-        self.option(py, "levels")
-    }
-
-    #[doc = docstring!("Rules.score")]
-    #[getter]
-    fn score<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
-        self.option(py, "score")
-    }
-
-    #[doc = docstring!("Rules.attack")]
-    #[getter]
-    fn attack<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
-        self.option(py, "attack")
-    }
-
-    #[doc = docstring!("Rules.garbage")]
-    #[getter]
-    fn garbage<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
-        self.option(py, "garbage")
-    }
-
-    #[doc = docstring!("Rules.kinds")]
-    #[getter]
-    fn kinds<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
-        self.option(py, "kinds")
-    }
-
-    #[doc = docstring!("Rules.kicks")]
-    #[getter]
-    fn kicks<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
-        self.option(py, "kicks")
-    }
+option_getters! {
+    rotation half_turn floor_retry moves spin avalanche width height spawn_row visible_rows pieces
+    randomizer previews hold lock_out clutch top timing controls levels score attack garbage kinds kicks
 }
 
 /// The names of the kinds in `queue`.

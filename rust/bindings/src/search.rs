@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use minokit::search::finder::{Effort, Progress};
-use minokit::search::{Analysis, Bot, Budget, Puzzle, Weights};
+use minokit::search::{Analysis, Bot, Budget, Effort, Progress, Puzzle, Weights};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
@@ -11,8 +10,7 @@ use pyo3::types::{PyList, PyTuple};
 use crate::arguments::{self, Any, instance};
 use crate::board::Board;
 use crate::errors::{OrRaise, interruptibly, with_progress};
-use crate::event::Lock;
-use crate::game::{Game, Replay};
+use crate::game::Game;
 use crate::piece::Piece;
 use crate::position::Position;
 
@@ -40,10 +38,10 @@ fn analyse(
     settings: Settings,
     limit: Limit<'_>,
 ) -> PyResult<Analysis> {
-    let (py, view) = (position.py(), &position.get().view);
-    let bot = bot(view.rules(), settings)?;
+    let (py, core) = (position.py(), &position.get().core);
+    let bot = bot(core.rules(), settings)?;
     let Some((game, taps)) = limit else {
-        return interruptibly(py, |cancel| bot.analyse(view, cancel));
+        return interruptibly(py, |cancel| bot.analyse(core, cancel));
     };
     let game = Game::snapshot(&game)?;
     let (rate, game) = (game.read_taps(&taps)?, game.core());
@@ -75,23 +73,6 @@ pub fn _analyse<'py>(
     plans.into_iter().map(|plan| Ok((plan.value, moves(plan.moves)?, nodes))).collect()
 }
 
-/// The position and the board before a move, its lock and its time, and whether it was a finesse fault.
-type PlayedMove = (Position, Board, Lock, f64, bool);
-
-/// Each piece that locks in `replay`.
-#[pyfunction]
-pub fn _moves(replay: &Bound<'_, Replay>) -> PyResult<Vec<PlayedMove>> {
-    let (py, replay) = (replay.py(), replay.get());
-    let rules = replay.rules(py)?;
-    let convert = |minokit::PlayedMove { view, board, lock, time, is_finesse_fault }| {
-        let lock = Lock::new(view.rules(), lock);
-        let position = Position { view, last_lock: None, rules: rules.clone_ref(py) };
-        let board = Board { core: board, rules: rules.clone_ref(py) };
-        (position, board, lock, time.millis(), is_finesse_fault)
-    };
-    Ok(interruptibly(py, |cancel| replay.0.moves(cancel))?.into_iter().map(convert).collect())
-}
-
 /// The bot's move, and what `played` loses beside it.
 #[pyfunction]
 pub fn _judge(
@@ -99,11 +80,11 @@ pub fn _judge(
     played: &Bound<'_, Piece>,
     settings: Settings,
 ) -> PyResult<(Piece, f32)> {
-    let view = &position.get().view;
-    let bot = bot(view.rules(), settings)?;
-    let played = played.get().core.attach(view.rules()).or_raise()?;
-    let verdict = interruptibly(position.py(), |cancel| bot.judge(view, played, cancel))?;
-    Ok((Piece::new(position.py(), verdict.best.detach(view.rules()))?, verdict.loss))
+    let core = &position.get().core;
+    let bot = bot(core.rules(), settings)?;
+    let played = played.get().core.attach(core.rules()).or_raise()?;
+    let verdict = interruptibly(position.py(), |cancel| bot.judge(core, played, cancel))?;
+    Ok((Piece::new(position.py(), verdict.best.detach(core.rules()))?, verdict.loss))
 }
 
 #[pyfunction]
@@ -143,7 +124,8 @@ pub fn _perfect_clear_rate(
     progress: Option<Py<PyAny>>,
 ) -> PyResult<(u64, u64)> {
     let (py, core) = (board.py(), &instance::<Board>("board", board)?.get().core);
-    let pattern = core.rules().parse_pattern(arguments::text("pattern", pattern)?).or_raise()?;
+    let text = arguments::text("pattern", pattern)?;
+    let pattern = interruptibly(py, |cancel| core.rules().parse_pattern(text, cancel))?;
     let (puzzle, done, total) =
         (Puzzle { field: core.field(), lines, hold }, &Progress::default(), pattern.total());
     let tell = |py: Python<'_>, share: f64| {
@@ -171,9 +153,8 @@ pub fn _obstacle(
 ) -> PyResult<Option<String>> {
     let core = &board.get().core;
     let (puzzle, rules) = (Puzzle { field: core.field(), lines, hold }, core.rules());
-    match is_pattern {
-        true => rules.parse_pattern(pieces).and_then(|pattern| puzzle.pattern_obstacle(&pattern)),
-        false => rules.parse_queue(pieces).and_then(|queue| puzzle.obstacle(&queue)),
-    }
-    .or_raise()
+    interruptibly(board.py(), |cancel| match is_pattern {
+        true => puzzle.pattern_obstacle(&rules.parse_pattern(pieces, cancel)?),
+        false => puzzle.obstacle(&rules.parse_queue(pieces)?),
+    })
 }

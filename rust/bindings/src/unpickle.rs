@@ -63,8 +63,8 @@ pub fn _unpickle(
         }
         ("Game", Some(rules)) => Game::wrap(read_under(payload, &rules)?, rules).into_py_any(py),
         ("Position", Some(rules)) => {
-            let (view, last_lock) = read_under(payload, &rules)?;
-            Position { view, last_lock, rules }.into_py_any(py)
+            let (core, last_lock) = read_under(payload, &rules)?;
+            Position { core, last_lock, rules }.into_py_any(py)
         }
         _ => Err(damaged(&format!("{} cannot be made from it", quoted(tag)))),
     }

@@ -15,7 +15,6 @@ named! {
     /// One of a piece's four states, each a clockwise turn from the one before.
     Rotation, "rotation" {
         /// State 0.
-        #[default]
         Spawn = "SPAWN",
         /// State R.
         Right = "RIGHT",

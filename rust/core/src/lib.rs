@@ -4,7 +4,7 @@
 //! | --- | --- |
 //! | choose or define the rules | [`Rules`] |
 //! | move one piece, or find where it can go | [`Board`], [`Field`] and [`Placements`] |
-//! | search, with hold, attack and garbage | [`Position`] and [`PlayerView`] |
+//! | search, with hold, attack and garbage | [`Position`] and [`BarePosition`] |
 //! | play, turn by turn or in real time | [`Game`], [`Match`] and [`Replay`] |
 //! | ask the bot or the perfect-clear solver | [`search`] |
 //! | step many games into arrays | [`batch`] |
@@ -47,14 +47,14 @@ pub use board::{Action, Board, Cell, DetachedPiece, Explanation, Field, Grid, Pi
 pub use cancel::Cancel;
 pub use error::{Error, ErrorKind, Result, counted, quoted};
 pub use game::{
-    Change, Event, Game, Handling, Input, Knowledge, Match, Origin, PlayedMove, Replay, Seed,
-    Setup, Subframe, TapRate,
+    Change, Event, FullHandling, Game, Handling, Input, Match, Move, Origin, Replay, Seed, Setup,
+    Subframe, TapRate,
 };
 pub use geometry::{Offset, Rotation, Shape, Turn};
 pub use memory::check_room;
 pub use named::Named;
 pub use placements::{Fields, MAX_DEPTH, Placements, Start};
-pub use position::{IncomingAttack, Lock, PlayerView, Position, PositionParts, Upcoming};
+pub use position::{BarePosition, IncomingAttack, Lock, Position, PositionParts, Reason, Upcoming};
 pub use rules::{Kind, KindId, Rules, Spin};
 pub use time::Time;
 pub use vector::Backend;

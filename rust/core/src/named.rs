@@ -23,18 +23,25 @@ pub trait Named: Copy + strum::VariantArray + Into<&'static str> {
     }
 }
 
-/// Defines an enum that implements [`Named`], and that serde writes by those names.
+/// Defines an enum that implements [`Named`], and that serde writes by those names. Its first
+/// variant is its default.
 macro_rules! named {
     (
         $(#[$doc:meta])*
         $type:ident, $what:literal { $($(#[$variant_doc:meta])* $variant:ident = $name:literal,)+ }
     ) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(serde::Serialize, serde::Deserialize, strum::VariantArray, strum::IntoStaticStr)]
         #[serde(into = "&str", try_from = "String")]
         pub enum $type {
             $($(#[$variant_doc])* #[strum(serialize = $name)] $variant,)+
+        }
+
+        impl Default for $type {
+            fn default() -> Self {
+                <Self as $crate::named::Named>::ALL[0]
+            }
         }
 
         impl TryFrom<String> for $type {

@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::{Add, AddAssign, Sub, SubAssign};
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::{Error, ErrorKind, Result, quoted};
 
 const DECIMALS: usize = 15;
@@ -11,7 +13,8 @@ const TICKS_PER_MILLI: i128 = 10_i128.pow(DECIMALS as u32);
 
 /// A moment or a duration, in whole units of 10⁻¹⁵ ms. That is finer than the rounding in the
 /// floats that callers pass, so sums of frames and of fractional milliseconds do not drift.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub struct Time(i128);
 
 impl Time {
@@ -161,6 +164,20 @@ impl FromStr for Time {
             .filter(|ticks| fraction.len() <= DECIMALS && (-limit..=limit).contains(ticks))
             .map(Self)
             .ok_or_else(|| ErrorKind::Parse.because(format!("{} is not a time", quoted(text))))
+    }
+}
+
+impl From<Time> for String {
+    fn from(time: Time) -> Self {
+        time.to_string()
+    }
+}
+
+impl TryFrom<String> for Time {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
     }
 }
 

@@ -54,7 +54,7 @@ pub fn exercise(mut game: Game) {
 pub fn check_stored(game: &Game) {
     let (bytes, rules) = (game.to_bytes(), game.rules());
     assert_eq!(Game::from_bytes(&bytes, rules).unwrap().to_bytes(), bytes);
-    if let Some(view) = game.view() {
+    if let Some(view) = game.position() {
         let stored = (view, game.last_lock());
         assert_eq!(StoredUnderRules::from_bytes(&stored.to_bytes(), rules), Ok(stored));
     }

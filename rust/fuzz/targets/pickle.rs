@@ -7,7 +7,7 @@ use minokit::batch::{Games, Moves, Views};
 use minokit::formats::fumen::{self, Page};
 use minokit::formats::stored::{Stored, StoredUnderRules};
 use minokit::{
-    Board, DetachedPiece, Event, Explanation, Game, Handling, Lock, Origin, PlayerView, Rules,
+    Board, DetachedPiece, Event, Explanation, Game, FullHandling, Lock, Origin, Position, Rules,
     Seed, Setup, Time,
 };
 use minokit_fuzz::{RULES, exercise, setup};
@@ -26,12 +26,12 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let board = Board::new(rules.clone());
         _ = (piece.to_string(), board.field().attach(&piece).map(|piece| board.place(piece)));
     }
-    if let Ok(handling) = Handling::from_bytes(&payload) {
+    if let Ok(handling) = FullHandling::from_bytes(&payload) {
         exercise(Game::new(Setup { handling, ..setup(rules.clone()) }));
     }
-    if let Ok((view, _)) = <(PlayerView, Option<Lock>)>::from_bytes(&payload, rules) {
+    if let Ok((view, _)) = <(Position, Option<Lock>)>::from_bytes(&payload, rules) {
         for (child, _) in view.children().step_by(7) {
-            assert_eq!(PlayerView::from_parts(child.to_parts()), Ok(child));
+            assert_eq!(Position::from_parts(child.to_parts()), Ok(child));
         }
         exercise(Game::recorded(Setup::at(Origin::Position(view), Seed::default())));
     }

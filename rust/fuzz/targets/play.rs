@@ -84,7 +84,7 @@ fn compare_generators(game: &Game) {
 
 /// A position plays a move as its game does, and as a game that is rebuilt from it.
 fn compare_position(game: &Game, number: u8) {
-    let Some(view) = game.view() else { return };
+    let Some(view) = game.position() else { return };
     let piece = *view.placements().iter().cycle().nth(number.into()).unwrap();
     let (child, lock) = view.play(piece).unwrap();
     let seed = u64::from(number).into();
@@ -94,10 +94,10 @@ fn compare_position(game: &Game, number: u8) {
             (lock.lines, lock.attack, lock.sent),
             (theirs.lines, theirs.attack, theirs.sent)
         );
-        assert_eq!(child.position().incoming(), twin.position().incoming());
+        assert_eq!(child.bare_position().incoming(), twin.bare_position().incoming());
         assert!(
-            child.position().grid().unknown_rows() > 0
-                || child.position().grid() == twin.position().grid()
+            child.bare_position().grid().unknown_rows() > 0
+                || child.bare_position().grid() == twin.bare_position().grid()
         );
     }
 }
@@ -138,7 +138,7 @@ fn call(game: &mut Game, data: &mut Unstructured<'_>) -> Result<()> {
                 *bot.weights.get_mut(name).unwrap() = -f32::from(number.rotate_left(index) % 4);
             }
             if let Some(Ok(found)) =
-                game.view().map(|view| briefly(|cancel| bot.analyse(&view, cancel)))
+                game.position().map(|view| briefly(|cancel| bot.analyse(&view, cancel)))
             {
                 game.place(found.plans[0].moves[0]).unwrap();
             }

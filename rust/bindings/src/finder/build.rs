@@ -11,7 +11,7 @@ use super::Builds;
 use crate::arguments::{Any, in_range, limited_items, pair};
 use crate::board::Board;
 use crate::errors::{OrRaise, interruptibly};
-use crate::fumen::Page;
+use crate::fumen::{Page, wrap};
 use crate::piece::Piece;
 
 /// More pieces than a build may have, and more cells than a piece.
@@ -105,16 +105,9 @@ pub fn _build_pages(board: &Bound<'_, Board>, pieces: &Any<'_>) -> PyResult<(Vec
     let (py, Board { core, rules }) = (board.py(), board.get());
     let build = read_build(board.get(), pieces)?;
     let (moves, can_be_played) = interruptibly(py, |cancel| build.moves(core, cancel))?;
-    let mut standing = core.without_full_rows();
-    let page = |piece: minokit::Piece| {
-        let page = fumen::Page {
-            piece: Some(piece.detach(core.rules())),
-            ..fumen::Page::new(standing.clone().into())
-        };
-        standing = standing.place(piece);
-        Page { core: page, rules: rules.clone_ref(py) }
-    };
-    Ok((moves.into_iter().map(page).collect(), can_be_played))
+    let moves: Vec<_> = moves.into_iter().map(|piece| piece.detach(core.rules())).collect();
+    let pages = fumen::pages_of_moves(&core.without_full_rows(), &moves).or_raise()?;
+    Ok((wrap(py, pages.into_iter().take(moves.len()).collect(), rules), can_be_played))
 }
 
 /// The garbage of a picture, and each way to cut its other cells into pieces.

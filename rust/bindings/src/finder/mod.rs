@@ -2,8 +2,8 @@
 
 mod build;
 
-use minokit::search::finder::{self, Effort, Mode, Progress, Question, QueueSet};
-use minokit::search::{MAX_WRITTEN, Pattern};
+use minokit::search::finder::{self, Mode, Question};
+use minokit::search::{Effort, Pattern, Progress, QueueSet};
 use minokit::{Cancel, ErrorKind, Named};
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
@@ -65,12 +65,7 @@ fn rate(
     solved: &QueueSet,
     cancel: &mut Cancel<'_>,
 ) -> minokit::Result<Rate> {
-    let (count, total) = (solved.count(), pattern.total());
-    let failed = match total - count > MAX_WRITTEN as u64 {
-        true => None,
-        false => pattern.listed(rules, |number| !solved.contains(number), cancel)?,
-    };
-    Ok((count, total, failed))
+    Ok((solved.count(), pattern.total(), pattern.listed(rules, Some(solved), cancel)?))
 }
 
 /// The queues with a space after each, if they can be listed, and their number.
@@ -78,12 +73,8 @@ fn rate(
 pub fn _queues(pattern: &str, rules: &Bound<'_, Rules>) -> PyResult<(Option<String>, u64)> {
     let (py, rules) = (rules.py(), &rules.get().core);
     interruptibly(py, |cancel| {
-        let pattern = rules.parse_pattern(pattern)?;
-        let is_too_long = pattern.total() > MAX_WRITTEN as u64;
-        Ok((
-            if is_too_long { None } else { pattern.listed(rules, |_| true, cancel)? },
-            pattern.total(),
-        ))
+        let pattern = rules.parse_pattern(pattern, cancel)?;
+        Ok((pattern.listed(rules, None, cancel)?, pattern.total()))
     })
 }
 
@@ -151,19 +142,16 @@ pub fn _cover(
     mode: &str,
     running: Running,
 ) -> PyResult<(u64, Vec<u64>, u64, u64)> {
-    let refuse = |message: &str| raise(ErrorKind::Invalid.because(message));
-    let (first, _) = builds.first().ok_or_else(|| refuse("there are no builds"))?;
+    let (first, _) =
+        builds.first().ok_or_else(|| raise(ErrorKind::Invalid.because("there are no builds")))?;
     let (py, rules, mode) =
         (first.py(), first.get().core.rules(), Mode::from_name(mode).or_raise()?);
-    if builds.iter().any(|(board, _)| board.get().core.rules() != rules) {
-        return Err(refuse("the builds' boards must all have the same rules"));
-    }
     let builds = builds
         .iter()
         .map(|(board, pieces)| Ok((&board.get().core, read_build(board.get(), pieces)?)));
     let builds = builds.collect::<PyResult<Vec<_>>>()?;
     run(py, running, |effort| {
-        let pattern = rules.parse_pattern(pattern)?;
+        let pattern = rules.parse_pattern(pattern, effort.cancel)?;
         let coverage = finder::cover(&builds, (&pattern, hold), mode, effort)?;
         Ok((pattern.total(), coverage.covered, coverage.any, coverage.all))
     })

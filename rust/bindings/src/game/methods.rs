@@ -1,20 +1,21 @@
 //! The methods of `Game`.
 
 use minokit::formats::stored::StoredUnderRules;
-use minokit::{Action, ErrorKind, IncomingAttack, Origin, Seed, Setup, Subframe, TapRate, Time};
+use minokit::{
+    Action, ErrorKind, IncomingAttack, Named, Origin, Seed, Setup, Subframe, TapRate, Time,
+};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyString, PyTuple};
+use pyo3::types::{PyList, PyTuple};
 
 use super::calls::{Call, calls};
 use super::{Game, Replay};
-use crate::arguments::{self, Any, in_range, instance, integer, number, seed_from};
+use crate::arguments::{self, Any, in_range, instance, number, read_seed};
 use crate::board::Board;
 use crate::enums::Enum;
 use crate::errors::{OrRaise, raise};
 use crate::event::{Event, Lock};
 use crate::handling::Handling;
-use crate::notebook::svg;
 use crate::piece::Piece;
 use crate::position::Position;
 use crate::reduce::{Reduced, reduce};
@@ -28,9 +29,11 @@ impl Game {
         handling: Option<&Any<'_>>,
         record: bool,
     ) -> PyResult<Self> {
-        let mut setup = Setup::at(origin, seed.map_or_else(random_seed, read_seed)?);
+        let mut setup =
+            Setup::at(origin, seed.map_or_else(random_seed, |seed| read_seed("seed", seed))?);
         if let Some(handling) = handling {
-            setup.handling = instance::<Handling>("handling", handling)?.get().0;
+            setup.handling =
+                instance::<Handling>("handling", handling)?.get().0.under(setup.origin.rules());
         }
         let core = if record { minokit::Game::recorded(setup) } else { minokit::Game::new(setup) };
         Ok(Self::wrap(core, rules))
@@ -68,7 +71,7 @@ fn first_board(
     if rules.get() == board.rules.get() {
         return Ok(Board { core: board.core.clone(), rules });
     }
-    if rules.get().core.updated() != board.core.rules().updated() {
+    if rules.get().core.corrected() != board.core.rules().corrected() {
         return Err(raise(ErrorKind::Rules.because(format!(
             "the game's rules are {}, but its board's are {}; \
              leave the game's out, or pass board.replace(rules=...)",
@@ -79,16 +82,39 @@ fn first_board(
     Ok(Board { core: board.core.replace(rules.get().core.clone(), &[]).or_raise()?, rules })
 }
 
-fn read_seed(seed: &Any<'_>) -> PyResult<Seed> {
-    seed_from(integer("seed", seed, ErrorKind::Invalid)?).or_raise()
-}
-
 fn random_seed() -> PyResult<Seed> {
     getrandom::u64().map(Seed::from).map_err(|error| PyOSError::new_err(error.to_string()))
 }
 
 fn read_rows(rows: &Any<'_>) -> PyResult<u32> {
     in_range("rows", rows, 0..=IncomingAttack::MAX_ROWS)
+}
+
+getters! { Game by Game::read, |game, py|
+    rules: game.0.rules.clone_ref(py),
+    seed: i128::from(game.core().seed()),
+    handling: Handling(game.core().handling().into()),
+    board: Board { core: game.core().board(), rules: game.0.rules.clone_ref(py) },
+    position: game.core().position().map(|core| {
+        Position { core, last_lock: game.core().last_lock(), rules: game.0.rules.clone_ref(py) }
+    }),
+    held: game.core().bare_position().held().map(|kind| game.0.rules.get().name(kind).clone_ref(py)),
+    lock_progress: game.core().lock_progress(),
+    score: game.core().score(),
+    attack: game.core().attack(),
+    can_hold: game.core().can_hold(),
+    surge: game.core().surge(),
+    lines: game.core().bare_position().lines(),
+    level: game.core().bare_position().level(),
+    pieces: game.core().bare_position().pieces(),
+    sent: game.core().bare_position().sent(),
+    combo: game.core().bare_position().combo(),
+    back_to_back: game.core().bare_position().back_to_back(),
+    incoming: game.core().bare_position().incoming(),
+    over: game.core().is_over(),
+    reason: game.core().bare_position().reason().map(Named::name),
+    time: game.core().time().millis(),
+    last_lock: game.core().last_lock().map(|lock| Lock::new(game.core().rules(), lock)),
 }
 
 #[pymethods]
@@ -125,9 +151,9 @@ impl Game {
         handling: Option<&Any<'_>>,
         record: bool,
     ) -> PyResult<Self> {
-        let Position { view, rules, .. } = instance::<Position>("position", position)?.get();
+        let Position { core, rules, .. } = instance::<Position>("position", position)?.get();
         let rules = rules.clone_ref(position.py());
-        Self::start(Origin::Position(view.clone()), rules, seed, handling, record)
+        Self::start(Origin::Position(core.clone()), rules, seed, handling, record)
     }
 
     #[doc = docstring!("Game.apply")]
@@ -247,7 +273,10 @@ impl Game {
     fn copy(slf: &Bound<'_, Self>, seed: Option<&Any<'_>>) -> PyResult<Self> {
         let game = Self::snapshot(slf)?;
         let Some(seed) = seed else { return Ok(game) };
-        Ok(Self::wrap(game.core().reseeded(read_seed(seed)?), game.0.rules.clone_ref(slf.py())))
+        Ok(Self::wrap(
+            game.core().reseeded(read_seed("seed", seed)?),
+            game.0.rules.clone_ref(slf.py()),
+        ))
     }
 
     fn __copy__(slf: &Bound<'_, Self>) -> PyResult<Self> {
@@ -261,11 +290,7 @@ impl Game {
 
     fn __reduce__<'py>(slf: &Bound<'py, Self>) -> Reduced<'py> {
         let game = Self::snapshot(slf)?;
-        reduce(slf.py(), "Game", &game.core().to_bytes(), Some(game.0.rules.as_any()))
-    }
-
-    fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Any<'py>> {
-        svg(slf)
+        reduce(slf.py(), "Game", &game.core().to_bytes().or_raise()?, Some(game.0.rules.as_any()))
     }
 
     fn __repr__(slf: &Bound<'_, Self>) -> PyResult<String> {
@@ -275,46 +300,10 @@ impl Game {
             "<Game {} seed={} lines={} score={}{}>",
             snapshot.0.rules.get().expression(slf.py())?,
             i128::from(game.seed()),
-            game.position().lines(),
+            game.bare_position().lines(),
             game.score(),
             if game.is_over() { " over" } else { "" }
         ))
-    }
-
-    #[doc = docstring!("Game.rules")]
-    #[getter]
-    fn rules(slf: &Bound<'_, Self>) -> PyResult<Py<Rules>> {
-        Self::read(slf, |game| game.0.rules.clone_ref(slf.py()))
-    }
-
-    #[doc = docstring!("Game.seed")]
-    #[getter]
-    fn seed(slf: &Bound<'_, Self>) -> PyResult<i128> {
-        Self::read(slf, |game| game.core().seed().into())
-    }
-
-    #[doc = docstring!("Game.handling")]
-    #[getter]
-    fn handling(slf: &Bound<'_, Self>) -> PyResult<Handling> {
-        Self::read(slf, |game| Handling(game.core().handling()))
-    }
-
-    #[doc = docstring!("Game.board")]
-    #[getter]
-    fn board(slf: &Bound<'_, Self>) -> PyResult<Board> {
-        Self::read(slf, |game| Board {
-            core: game.core().board(),
-            rules: game.0.rules.clone_ref(slf.py()),
-        })
-    }
-
-    #[doc = docstring!("Game.position")]
-    #[getter]
-    fn position(slf: &Bound<'_, Self>) -> PyResult<Option<Position>> {
-        Self::read(slf, |game| {
-            let (view, last_lock) = (game.core().view()?, game.core().last_lock());
-            Some(Position { view, last_lock, rules: game.0.rules.clone_ref(slf.py()) })
-        })
     }
 
     #[doc = docstring!("Game.piece")]
@@ -333,20 +322,6 @@ impl Game {
         Ok(piece.map(|piece| piece.clone_ref(slf.py())))
     }
 
-    #[doc = docstring!("Game.lock_progress")]
-    #[getter]
-    fn lock_progress(slf: &Bound<'_, Self>) -> PyResult<f64> {
-        Self::read(slf, |game| game.core().lock_progress())
-    }
-
-    #[doc = docstring!("Game.held")]
-    #[getter]
-    fn held(slf: &Bound<'_, Self>) -> PyResult<Option<Py<PyString>>> {
-        Self::read(slf, |game| {
-            Some(game.0.rules.get().name(game.core().position().held()?).clone_ref(slf.py()))
-        })
-    }
-
     #[doc = docstring!("Game.queue")]
     #[getter]
     fn queue<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
@@ -357,54 +332,6 @@ impl Game {
         )
     }
 
-    #[doc = docstring!("Game.score")]
-    #[getter]
-    fn score(slf: &Bound<'_, Self>) -> PyResult<u64> {
-        Self::read(slf, |game| game.core().score())
-    }
-
-    #[doc = docstring!("Game.lines")]
-    #[getter]
-    fn lines(slf: &Bound<'_, Self>) -> PyResult<u64> {
-        Self::read(slf, |game| game.core().position().lines())
-    }
-
-    #[doc = docstring!("Game.level")]
-    #[getter]
-    fn level(slf: &Bound<'_, Self>) -> PyResult<u32> {
-        Self::read(slf, |game| game.core().position().level())
-    }
-
-    #[doc = docstring!("Game.can_hold")]
-    #[getter]
-    fn can_hold(slf: &Bound<'_, Self>) -> PyResult<bool> {
-        Self::read(slf, |game| game.core().can_hold())
-    }
-
-    #[doc = docstring!("Game.combo")]
-    #[getter]
-    fn combo(slf: &Bound<'_, Self>) -> PyResult<u32> {
-        Self::read(slf, |game| game.core().position().combo())
-    }
-
-    #[doc = docstring!("Game.back_to_back")]
-    #[getter]
-    fn back_to_back(slf: &Bound<'_, Self>) -> PyResult<u32> {
-        Self::read(slf, |game| game.core().position().back_to_back())
-    }
-
-    #[doc = docstring!("Game.surge")]
-    #[getter]
-    fn surge(slf: &Bound<'_, Self>) -> PyResult<u64> {
-        Self::read(slf, |game| game.core().surge())
-    }
-
-    #[doc = docstring!("Game.incoming")]
-    #[getter]
-    fn incoming(slf: &Bound<'_, Self>) -> PyResult<u64> {
-        Self::read(slf, |game| game.core().position().incoming())
-    }
-
     #[doc = docstring!("Game.attacks")]
     #[getter]
     fn attacks<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
@@ -412,27 +339,9 @@ impl Game {
         PyTuple::new(slf.py(), game.core().attacks().map(|attack| (attack.rows, attack.hole)))
     }
 
-    #[doc = docstring!("Game.over")]
-    #[getter]
-    fn over(slf: &Bound<'_, Self>) -> PyResult<bool> {
-        Self::read(slf, |game| game.core().is_over())
-    }
-
-    #[doc = docstring!("Game.time")]
-    #[getter]
-    fn time(slf: &Bound<'_, Self>) -> PyResult<f64> {
-        Self::read(slf, |game| game.core().time().millis())
-    }
-
-    #[doc = docstring!("Game.last_lock")]
-    #[getter]
-    fn last_lock(slf: &Bound<'_, Self>) -> PyResult<Option<Lock>> {
-        Self::read(slf, |game| Some(Lock::new(game.core().rules(), game.core().last_lock()?)))
-    }
-
     #[doc = docstring!("Game.replay")]
     #[getter]
     fn replay(slf: &Bound<'_, Self>) -> PyResult<Option<Replay>> {
-        Self::read(slf, |game| game.core().replay().cloned().map(Replay))
+        Ok(Self::read(slf, |game| game.core().replay())?.or_raise()?.map(Replay))
     }
 }

@@ -1,36 +1,39 @@
 //! The methods of `Replay`.
 
-use minokit::formats::stored::MAX_REPLAY;
-use minokit::{ErrorKind, Time};
+use minokit::{Move, Time};
 use pyo3::prelude::*;
 
 use super::calls::{Call, calls};
 use super::{Game, Replay};
 use crate::arguments::{self, Any, number};
+use crate::board::Board;
 use crate::errors::{OrRaise, interruptibly};
-use crate::event::Event;
-use crate::files;
+use crate::event::{Event, Lock};
 use crate::handling::Handling;
+use crate::position::Position;
 use crate::reduce::{Reduced, reduce};
 use crate::rules::Rules;
 
+impl Replay {
+    fn rules_object(&self, py: Python<'_>) -> PyResult<Py<Rules>> {
+        Rules::wrap(py, self.0.setup.origin.rules().clone())
+    }
+}
+
+getters! { Replay, |replay, py|
+    rules: replay.rules_object(py)?,
+    seed: i128::from(replay.0.setup.seed),
+    handling: Handling(replay.0.setup.handling.into()),
+    duration: replay.0.duration().millis(),
+}
+
 #[pymethods]
 impl Replay {
-    #[doc = docstring!("Replay.load")]
-    #[staticmethod]
-    fn load(path: &Any<'_>) -> PyResult<Self> {
-        files::read(path, MAX_REPLAY, ErrorKind::Parse, minokit::Replay::from_json).map(Self)
-    }
-
-    #[doc = docstring!("Replay.save")]
-    fn save(&self, path: &Any<'_>) -> PyResult<()> {
-        files::write(path, &self.to_json()?)
-    }
-
     #[doc = docstring!("Replay.from_json")]
     #[staticmethod]
     fn from_json(text: &Any<'_>) -> PyResult<Self> {
-        minokit::Replay::from_json(arguments::text("text", text)?).map(Self).or_raise()
+        let (py, text) = (text.py(), arguments::text("text", text)?);
+        py.detach(|| minokit::Replay::from_json(text)).map(Self).or_raise()
     }
 
     #[doc = docstring!("Replay.to_json")]
@@ -44,12 +47,12 @@ impl Replay {
         let until =
             until.map(|ms| Time::from_millis(number("until", ms)?).or_raise()).transpose()?;
         let core = interruptibly(py, |cancel| self.0.play(until, cancel))?;
-        Ok(Game::wrap(core, self.rules(py)?))
+        Ok(Game::wrap(core, self.rules_object(py)?))
     }
 
     #[doc = docstring!("Replay.start")]
     fn start(&self, py: Python<'_>) -> PyResult<Game> {
-        Ok(Game::wrap(minokit::Game::new(self.0.setup.clone()), self.rules(py)?))
+        Ok(Game::wrap(minokit::Game::new(self.0.setup.clone()), self.rules_object(py)?))
     }
 
     #[doc = docstring!("Replay.inputs")]
@@ -64,45 +67,31 @@ impl Replay {
         Ok(events.into_iter().map(|event| Event::new(rules, event)).collect())
     }
 
-    #[doc = docstring!("Replay.rules")]
-    #[getter]
-    pub(crate) fn rules(&self, py: Python<'_>) -> PyResult<Py<Rules>> {
-        Rules::wrap(py, self.0.setup.origin.rules().clone())
-    }
-
-    #[doc = docstring!("Replay.seed")]
-    #[getter]
-    fn seed(&self) -> i128 {
-        self.0.setup.seed.into()
-    }
-
-    #[doc = docstring!("Replay.handling")]
-    #[getter]
-    fn handling(&self) -> Handling {
-        Handling(self.0.setup.handling)
-    }
-
-    #[doc = docstring!("Replay.duration")]
-    #[getter]
-    fn duration(&self) -> f64 {
-        self.0.duration().millis()
+    /// The fields of each `minokit.Move`, but for the piece.
+    #[expect(clippy::type_complexity, reason = "it is unpacked at once")]
+    fn _moves(&self, py: Python<'_>) -> PyResult<Vec<(Position, Board, Lock, f64, bool)>> {
+        let rules = self.rules_object(py)?;
+        let convert = |Move { position, board, lock, time, is_finesse_fault }| {
+            let lock = Lock::new(position.rules(), lock);
+            let position = Position { core: position, last_lock: None, rules: rules.clone_ref(py) };
+            let board = Board { core: board, rules: rules.clone_ref(py) };
+            (position, board, lock, time.millis(), is_finesse_fault)
+        };
+        Ok(interruptibly(py, |cancel| self.0.moves(cancel))?.into_iter().map(convert).collect())
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
-        let rules = self.rules(py)?.get().expression(py)?;
-        Ok(format!("<Replay {rules} seed={} duration={}>", self.seed(), self.duration()))
+        let rules = self.rules_object(py)?.get().expression(py)?;
+        Ok(format!(
+            "<Replay {rules} seed={} duration={}>",
+            i128::from(self.0.setup.seed),
+            self.0.duration().millis()
+        ))
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
         reduce(py, "Replay", &self.0.to_bytes().or_raise()?, None)
     }
-
-    fn __copy__(slf: Py<Self>) -> Py<Self> {
-        slf
-    }
-
-    #[pyo3(signature = (_memo, /))]
-    fn __deepcopy__(slf: Py<Self>, _memo: &Any<'_>) -> Py<Self> {
-        slf
-    }
 }
+
+copies_as_itself!(Replay);

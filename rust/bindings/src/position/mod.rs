@@ -6,22 +6,21 @@ use std::fmt::Write;
 use std::hash::{Hash, Hasher};
 
 use minokit::formats::stored::StoredUnderRules;
-use minokit::{KindId, PlayerView, PositionParts, Time};
+use minokit::{KindId, PositionParts, Time};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList, PyString, PyTuple};
+use pyo3::types::{PyDict, PyList, PyTuple};
 
 use crate::arguments::{Any, flag, in_range, instance, number, queue as read_queue, text};
-use crate::board::Board;
+use crate::board::{Board, with_unknown_rows};
 use crate::errors::OrRaise;
 use crate::event::Lock;
-use crate::notebook::svg;
 use crate::piece::Piece;
 use crate::reduce::{Reduced, reduce};
 use crate::rules::Rules;
 use crate::twins;
 
-/// The keyword arguments. Each reads back under its name, but `incoming` in full only as `attacks`.
-const KEYWORDS: [&str; 15] = [
+/// The keyword arguments that the board does not hold. Each reads back under its name, but `incoming` in full only as `attacks`.
+const KEYWORDS: [&str; 14] = [
     "held",
     "can_hold",
     "combo",
@@ -35,14 +34,13 @@ const KEYWORDS: [&str; 15] = [
     "level",
     "combo_surplus",
     "time",
-    "unknown_rows",
     "over",
 ];
 
 #[doc = docstring!("Position")]
 #[pyclass(module = "minokit", frozen, eq, hash)]
 pub struct Position {
-    pub view: PlayerView,
+    pub core: minokit::Position,
     pub last_lock: Option<minokit::Lock>,
     #[doc = docstring!("Position.rules")]
     #[pyo3(get)]
@@ -51,27 +49,27 @@ pub struct Position {
 
 impl PartialEq for Position {
     fn eq(&self, other: &Self) -> bool {
-        self.view == other.view
+        self.core == other.core
     }
 }
 
 impl Hash for Position {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.view.hash(state);
+        self.core.hash(state);
     }
 }
 
 impl Position {
     #[inline(always)]
-    fn after(&self, py: Python<'_>, (view, lock): (PlayerView, minokit::Lock)) -> Self {
-        Self { view, last_lock: Some(lock), rules: self.rules.clone_ref(py) }
+    fn after(&self, py: Python<'_>, (core, lock): (minokit::Position, minokit::Lock)) -> Self {
+        Self { core, last_lock: Some(lock), rules: self.rules.clone_ref(py) }
     }
 
     /// Does `work` on this position, or on a copy if its rules are [another thread's](twins).
     #[inline(always)]
     fn at_home<T>(&self, py: Python<'_>, work: impl FnOnce(&Self) -> PyResult<T>) -> PyResult<T> {
         let moved = twins::for_this_thread(py, self.rules.get())?.map(|rules| Self {
-            view: self.view.moved_to(rules.get().core.clone()),
+            core: self.core.moved_to(rules.get().core.clone()),
             last_lock: self.last_lock,
             rules,
         });
@@ -82,7 +80,7 @@ impl Position {
     #[inline(always)]
     fn attached(&self, piece: &Any<'_>) -> PyResult<minokit::Piece> {
         let detached = &instance::<Piece>("piece", piece)?.get().core;
-        detached.attach(self.view.rules()).or_raise()
+        detached.attach(self.core.rules()).or_raise()
     }
 
     fn names<'py>(&self, py: Python<'py>, kinds: &[KindId]) -> PyResult<Bound<'py, PyTuple>> {
@@ -100,6 +98,31 @@ impl Position {
     }
 }
 
+getters! { Position, |position, py|
+    board: Board { core: position.core.board(), rules: position.rules.clone_ref(py) },
+    heights: PyTuple::new(py, position.core.bare().grid().heights())?,
+    holes: position.core.bare().grid().holes(),
+    unknown_rows: position.core.bare().grid().unknown_rows(),
+    queue: position.names(py, &position.core.queue().collect::<Vec<_>>())?,
+    bag: position.core.bag().map(|bag| position.names(py, bag)).transpose()?,
+    piece: position.rules.get().piece_or_none(py, position.core.moved_piece())?,
+    held: position.core.bare().held().map(|kind| position.rules.get().name(kind)),
+    can_hold: position.core.is_hold_ready(),
+    attacks: PyTuple::new(py, position.core.upcoming().attacks().map(|attack| (attack.rows, attack.hole)))?,
+    combo: position.core.bare().combo(),
+    back_to_back: position.core.bare().back_to_back(),
+    incoming: position.core.bare().incoming(),
+    pieces: position.core.bare().pieces(),
+    sent: position.core.bare().sent(),
+    lines: position.core.bare().lines(),
+    level: position.core.bare().level(),
+    surge: position.core.surge(),
+    combo_surplus: position.core.combo_surplus(),
+    time: position.core.time().millis(),
+    over: position.core.bare().is_over(),
+    last_lock: position.last_lock.map(|lock| Lock::new(position.core.rules(), lock)),
+}
+
 #[pymethods]
 impl Position {
     #[new]
@@ -110,8 +133,8 @@ impl Position {
             level = None, combo_surplus = None, time = None, unknown_rows = None, over = None
         ),
         text_signature = "(board, queue, *, held=None, can_hold=True, combo=0, back_to_back=0, \
-            incoming=0, bag=None, piece=None, pieces=0, sent=0, lines=0, level=None, \
-            combo_surplus=0, time=0, unknown_rows=0, over=False)"
+            incoming=0, bag=None, piece=None, pieces=None, sent=0, lines=0, level=None, \
+            combo_surplus=0, time=0, unknown_rows=None, over=False)"
     )]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keyword arguments")]
     fn new(
@@ -140,11 +163,11 @@ impl Position {
             value.map(|value| in_range(name, value, 0..=u32::MAX)).transpose()
         };
         let total = |name, value: Option<&Any<'_>>| {
-            value.map_or(Ok(0), |value| in_range(name, value, 0..=u64::MAX))
+            value.map(|value| in_range(name, value, 0..=u64::MAX)).transpose()
         };
         let millis = time.map_or(Ok(0.0), |time| number("time", time))?;
         let parts = PositionParts {
-            board: board.clone(),
+            board: with_unknown_rows(board.clone(), unknown_rows)?,
             queue: read_queue(queue, rules)?,
             held: held
                 .map(|held| arguments::kind(rules, "held", text("held", held)?))
@@ -156,16 +179,15 @@ impl Position {
             bag: bag.map(|value| arguments::bag(rules, value)).transpose()?,
             piece: piece.map(|piece| Piece::on(board.field(), "piece", piece)).transpose()?,
             pieces: total("pieces", pieces)?,
-            sent: total("sent", sent)?,
-            lines: total("lines", lines)?,
+            sent: total("sent", sent)?.unwrap_or(0),
+            lines: total("lines", lines)?.unwrap_or(0),
             level: count("level", level)?,
             combo_surplus: count("combo_surplus", combo_surplus)?.unwrap_or(0),
             time: Time::from_millis(millis).or_raise()?,
-            unknown_rows: count("unknown_rows", unknown_rows)?.unwrap_or(0),
             is_over: over.map_or(Ok(false), |value| flag("over", value))?,
         };
-        let view = PlayerView::from_parts(parts).or_raise()?;
-        Ok(Self { view, last_lock: None, rules: object.clone_ref(py) })
+        let core = minokit::Position::from_parts(parts).or_raise()?;
+        Ok(Self { core, last_lock: None, rules: object.clone_ref(py) })
     }
 
     #[doc = docstring!("Position.replace")]
@@ -184,7 +206,7 @@ impl Position {
 
     #[doc = docstring!("Position.placements")]
     fn placements<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        self.at_home(py, |this| this.rules.get().list(py, this.view.placements().into_iter()))
+        self.at_home(py, |this| this.rules.get().list(py, this.core.placements().into_iter()))
     }
 
     #[doc = docstring!("Position.play")]
@@ -194,11 +216,11 @@ impl Position {
             py,
             #[inline(always)]
             |this| {
-                this.view
+                this.core
                     .play_then(
                         this.attached(piece)?,
                         #[inline(always)]
-                        |view, lock| Bound::new(py, this.after(py, (view, lock))),
+                        |core, lock| Bound::new(py, this.after(py, (core, lock))),
                     )
                     .or_raise()?
             },
@@ -207,13 +229,13 @@ impl Position {
 
     #[doc = docstring!("Position.play_unchecked")]
     fn play_unchecked(&self, piece: &Any<'_>) -> PyResult<Self> {
-        Ok(self.after(piece.py(), self.view.play_unchecked(self.attached(piece)?).or_raise()?))
+        Ok(self.after(piece.py(), self.core.play_unchecked(self.attached(piece)?).or_raise()?))
     }
 
     #[doc = docstring!("Position.children")]
     fn children<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
         self.at_home(py, |this| {
-            let children = this.view.children().map(
+            let children = this.core.children().map(
                 #[inline(always)]
                 |child| this.after(py, child),
             );
@@ -221,138 +243,29 @@ impl Position {
         })
     }
 
-    #[doc = docstring!("Position.board")]
-    #[getter]
-    fn board(&self, py: Python<'_>) -> Board {
-        Board { core: self.view.board(), rules: self.rules.clone_ref(py) }
-    }
-
-    #[doc = docstring!("Position.queue")]
-    #[getter]
-    fn queue<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        self.names(py, &self.view.queue().collect::<Vec<_>>())
-    }
-
-    #[doc = docstring!("Position.held")]
-    #[getter]
-    fn held(&self) -> Option<&Py<PyString>> {
-        self.view.position().held().map(|kind| self.rules.get().name(kind))
-    }
-
-    #[doc = docstring!("Position.can_hold")]
-    #[getter]
-    fn can_hold(&self) -> bool {
-        self.view.is_hold_ready()
-    }
-
-    #[doc = docstring!("Position.combo")]
-    #[getter]
-    fn combo(&self) -> u32 {
-        self.view.position().combo()
-    }
-
-    #[doc = docstring!("Position.back_to_back")]
-    #[getter]
-    fn back_to_back(&self) -> u32 {
-        self.view.position().back_to_back()
-    }
-
-    #[doc = docstring!("Position.incoming")]
-    #[getter]
-    fn incoming(&self) -> u64 {
-        self.view.position().incoming()
-    }
-
-    #[doc = docstring!("Position.attacks")]
-    #[getter]
-    fn attacks<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        PyTuple::new(py, self.view.upcoming().attacks().map(|attack| (attack.rows, attack.hole)))
-    }
-
-    #[doc = docstring!("Position.bag")]
-    #[getter]
-    fn bag<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyTuple>>> {
-        self.view.bag().map(|bag| self.names(py, bag)).transpose()
-    }
-
-    #[doc = docstring!("Position.piece")]
-    #[getter]
-    fn piece(&self, py: Python<'_>) -> PyResult<Option<&Py<Piece>>> {
-        self.rules.get().piece_or_none(py, self.view.moved_piece())
-    }
-
-    #[doc = docstring!("Position.pieces")]
-    #[getter]
-    fn pieces(&self) -> u64 {
-        self.view.position().pieces()
-    }
-
-    #[doc = docstring!("Position.sent")]
-    #[getter]
-    fn sent(&self) -> u64 {
-        self.view.position().sent()
-    }
-
-    #[doc = docstring!("Position.lines")]
-    #[getter]
-    fn lines(&self) -> u64 {
-        self.view.position().lines()
-    }
-
-    #[doc = docstring!("Position.level")]
-    #[getter]
-    fn level(&self) -> u32 {
-        self.view.position().level()
-    }
-
-    #[doc = docstring!("Position.combo_surplus")]
-    #[getter]
-    fn combo_surplus(&self) -> u32 {
-        self.view.combo_surplus()
-    }
-
-    #[doc = docstring!("Position.time")]
-    #[getter]
-    fn time(&self) -> f64 {
-        self.view.time().millis()
-    }
-
-    #[doc = docstring!("Position.unknown_rows")]
-    #[getter]
-    fn unknown_rows(&self) -> u32 {
-        self.view.position().grid().unknown_rows()
-    }
-
-    #[doc = docstring!("Position.over")]
-    #[getter]
-    fn over(&self) -> bool {
-        self.view.position().is_over()
-    }
-
-    #[doc = docstring!("Position.last_lock")]
-    #[getter]
-    fn last_lock(&self) -> Option<Lock> {
-        self.last_lock.map(|lock| Lock::new(self.view.rules(), lock))
-    }
-
-    fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Any<'py>> {
-        svg(slf)
+    #[doc = docstring!("Position.mirror")]
+    fn mirror(&self, py: Python<'_>) -> PyResult<Self> {
+        Ok(Self {
+            core: self.core.mirror().or_raise()?,
+            last_lock: None,
+            rules: self.rules.clone_ref(py),
+        })
     }
 
     fn __str__(&self) -> String {
-        self.view.board().to_string()
+        self.core.board().to_string()
     }
 
     fn __repr__(slf: &Bound<'_, Self>) -> PyResult<String> {
-        let (py, view) = (slf.py(), &slf.get().view);
+        let (py, core) = (slf.py(), &slf.get().core);
         let queue: String =
-            view.queue().map(|kind| view.rules().definition(kind).kind.to_string()).collect();
+            core.queue().map(|kind| core.rules().definition(kind).kind.to_string()).collect();
         let board = slf.getattr("board")?;
         let defaults = Self::keywords(&slf.get_type().call1((&board, ""))?.cast_into()?)?;
         let mut call = format!("Position({}, '{queue}'", board.repr()?);
         for (name, value) in Self::keywords(slf)? {
             // The default of `level` goes by `lines`, so beside those it is always given.
-            let is_needed = name.eq("level")? && slf.get().lines() > 0;
+            let is_needed = name.eq("level")? && core.bare().lines() > 0;
             if is_needed || defaults.as_any().get_item(&name)?.ne(&value)? {
                 let shown = match value.cast::<Piece>() {
                     Ok(piece) => piece.get().expression(&slf.get().rules.get().expression(py)?),
@@ -365,16 +278,9 @@ impl Position {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
-        let payload = (self.view.clone(), self.last_lock).to_bytes();
+        let payload = (self.core.clone(), self.last_lock).to_bytes().or_raise()?;
         reduce(py, "Position", &payload, Some(self.rules.as_any()))
     }
-
-    fn __copy__(slf: Py<Self>) -> Py<Self> {
-        slf
-    }
-
-    #[pyo3(signature = (_memo, /))]
-    fn __deepcopy__(slf: Py<Self>, _memo: &Any<'_>) -> Py<Self> {
-        slf
-    }
 }
+
+copies_as_itself!(Position);

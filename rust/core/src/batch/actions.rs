@@ -4,18 +4,12 @@
 //! and a column may still have several placements. The action is then the highest, with the least spin.
 
 use super::layout::Layout;
-use crate::board::{Field, MAX_WIDTH, Piece};
+use crate::board::{Field, Piece};
+use crate::error::{ErrorKind, Result};
 use crate::game::Game;
-use crate::geometry::{MAX_BOX, Rotation, Turn};
+use crate::geometry::{Rotation, Turn};
 use crate::named::Named;
 use crate::rules::{KindId, Rules, Spin};
-
-/// Whether `start` can turn and shift above the stack, so that it has a drop in every rotation and column.
-#[inline(always)]
-pub(super) fn has_clear_sky(field: Field<'_>, start: Piece) -> bool {
-    start.is_at_spawn(field.rules)
-        && Some(field.grid.stack_height()) <= field.rules.tables(start.kind).clear_sky
-}
 
 /// The piece of `kind` with the corner of its cells at (`left`, `bottom`).
 #[inline(always)]
@@ -35,15 +29,6 @@ impl Layout {
     #[inline]
     pub fn action_count(&self) -> usize {
         self.actions.iter().product()
-    }
-
-    /// The piece in play, and the one that holding would bring if the player can see that.
-    #[inline(always)]
-    pub(super) fn playable(&self, game: &Game) -> [Option<Piece>; 2] {
-        match self.tells_hidden {
-            true => game.playable(),
-            false => game.position().playable(game.rules(), game.previews().first().copied()),
-        }
     }
 
     /// Whether an action is only a hold, a rotation and a column.
@@ -74,10 +59,21 @@ impl Layout {
             as usize
     }
 
+    /// The action that plays `piece` in `game`, in whichever state the piece covers its cells.
+    /// Refused if there is none.
+    pub fn checked_action(&self, game: &Game, piece: Piece) -> Result<usize> {
+        let listed = piece.canonical(game.rules());
+        let action = self.action(game, listed);
+        (self.placement(game, action) == Some(listed)).then_some(action).ok_or_else(|| {
+            ErrorKind::IllegalMove
+                .because(format!("no action plays {}", piece.detach(game.rules())))
+        })
+    }
+
     /// The placements of `game` that have an action.
     pub fn placements(&self, game: &Game) -> Vec<Piece> {
         let mut list = Vec::with_capacity(128);
-        self.playable(game)
+        game.playable()
             .into_iter()
             .flatten()
             .for_each(|start| self.list(game.field(), start, &mut list));
@@ -89,7 +85,7 @@ impl Layout {
     pub(super) fn list(&self, field: Field<'_>, start: Piece, list: &mut Vec<Piece>) {
         if !self.is_of_drops() {
             field.placements(start).append_to(list);
-        } else if has_clear_sky(field, start) {
+        } else if field.has_clear_sky(start) {
             list_drops(field, start.kind, list);
         } else {
             list_highest(field, start, list);
@@ -106,8 +102,7 @@ impl Layout {
         let (rest, bottom) = split(action as u32, 4);
         let (rest, left) = split(rest, 3);
         let (rotation, (rest, spin)) = (rest as usize % 4, split(rest / 4, 1));
-        let start =
-            if rest == 0 { game.piece() } else { *self.playable(game).get(rest as usize)? }?;
+        let start = if rest == 0 { game.piece() } else { *game.playable().get(rest as usize)? }?;
         let (field, rotation) = (game.field(), Rotation::ALL[rotation]);
         let (rules, definition) = (field.rules, field.rules.definition(start.kind));
         let piece =
@@ -116,16 +111,10 @@ impl Layout {
             None
         } else if !self.is_of_drops() {
             field.is_placement(start, piece).then_some(piece)
-        } else if has_clear_sky(field, start) {
-            let (shape, mut bottom) = (definition.shape(rotation), 0);
-            for (dx, column) in
-                field.grid.columns().get(left..left + shape.width as usize)?.iter().enumerate()
-            {
-                bottom = (u64::BITS - column.leading_zeros())
-                    .saturating_sub(shape.column(dx).trailing_zeros())
-                    .max(bottom);
-            }
-            Some(Piece { y: piece.y + bottom as i8, ..piece })
+        } else if field.has_clear_sky(start) {
+            let shape = definition.shape(rotation);
+            (left + shape.width as usize <= self.width)
+                .then(|| Piece { y: piece.y + field.grid.landing_row(shape, left) as i8, ..piece })
         } else if let Some(landed) = straight_drop(field, start, piece) {
             Some(landed)
         } else {
@@ -161,22 +150,20 @@ fn straight_drop(field: Field<'_>, start: Piece, goal: Piece) -> Option<Piece> {
 /// Adds the straight drops of `kind` from above the stack.
 #[inline(always)]
 fn list_drops(field: Field<'_>, kind: KindId, list: &mut Vec<Piece>) {
-    let (definition, mut heights) =
-        (field.rules.definition(kind), [0; MAX_WIDTH + MAX_BOX as usize]);
-    heights.iter_mut().zip(field.grid.heights()).for_each(|(slot, height)| *slot = height as u8);
+    let definition = field.rules.definition(kind);
     for &rotation in
         Rotation::ALL.iter().filter(|&&state| definition.canonical[state as usize] == state)
     {
-        let (shape, mut bottoms) = (definition.shape(rotation), [0_u8; MAX_WIDTH]);
-        for dx in 0..shape.width as usize {
-            let lowest = shape.column(dx).trailing_zeros() as u8;
-            for (bottom, height) in bottoms.iter_mut().zip(&heights[dx..][..MAX_WIDTH]) {
-                *bottom = height.saturating_sub(lowest).max(*bottom);
-            }
-        }
+        let shape = definition.shape(rotation);
         let lefts = 0..(field.grid.width() + 1).saturating_sub(shape.width as usize);
         list.extend(lefts.map(|left| {
-            piece_at(field.rules, kind, rotation, left, bottoms[left % MAX_WIDTH].into())
+            piece_at(
+                field.rules,
+                kind,
+                rotation,
+                left,
+                field.grid.landing_row(shape, left) as usize,
+            )
         }));
     }
 }

@@ -5,7 +5,7 @@ use super::table::{Table, write_part};
 use crate::board::{Field, Grid, Piece};
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::game::{Game, Knowledge};
+use crate::game::Game;
 use crate::memory::check_room;
 use crate::pool::share_until;
 use crate::rules::{KindId, Rules};
@@ -17,7 +17,7 @@ const PART: usize = 256;
 /// Where pieces are placed.
 #[derive(Clone, Copy)]
 pub(super) enum Parent<'a> {
-    Game(&'a Game, Knowledge),
+    Game(&'a Game),
     /// A new game's board, and its only piece.
     Board(&'a Grid, KindId),
 }
@@ -33,12 +33,12 @@ pub(super) struct List {
 pub struct Afterstates<'a> {
     rules: &'a Rules,
     parents: Vec<Parent<'a>>,
-    /// One for each [`PART`] of those.
+    /// One for each [`PART`] of the parents.
     lists: Vec<List>,
 }
 
 impl<'a> Afterstates<'a> {
-    /// Those of a new piece of each of `kinds`, on the grid with the same index.
+    /// The placements of a new piece of each of `kinds`, on the grid with the same index.
     pub fn new(
         rules: &'a Rules,
         grids: &'a [Grid],
@@ -50,20 +50,14 @@ impl<'a> Afterstates<'a> {
         Self::list((rules, Layout::of(rules)), parents.collect(), threads, cancel)
     }
 
-    /// Those of each of `games`, which are under `rules`.
+    /// The placements of each of `games`, which are under `rules`.
     pub(super) fn of_games(
         rules: (&'a Rules, Layout),
         games: impl Iterator<Item = &'a Game>,
-        knowledge: Knowledge,
         threads: usize,
         cancel: &mut Cancel<'_>,
     ) -> Result<Self> {
-        Self::list(
-            rules,
-            games.map(|game| Parent::Game(game, knowledge)).collect(),
-            threads,
-            cancel,
-        )
+        Self::list(rules, games.map(Parent::Game).collect(), threads, cancel)
     }
 
     fn list(
@@ -87,7 +81,7 @@ impl<'a> Afterstates<'a> {
                             let (field, before) =
                                 (Field { rules, grid: parent.grid() }, list.pieces.len());
                             let starts = match parent {
-                                Parent::Game(game, _) => layout.playable(game),
+                                Parent::Game(game) => game.playable(),
                                 Parent::Board(_, kind) => [field.spawn(kind), None],
                             };
                             for start in starts.into_iter().flatten() {
@@ -133,7 +127,7 @@ impl<'a> Parent<'a> {
     #[inline(always)]
     pub fn grid(self) -> &'a Grid {
         match self {
-            Self::Game(game, _) => game.position().grid(),
+            Self::Game(game) => game.bare_position().grid(),
             Self::Board(grid, _) => grid,
         }
     }

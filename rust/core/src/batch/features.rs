@@ -11,7 +11,6 @@ named! {
     /// A measure. Walls and the floor count as filled.
     Feature, "feature" {
         /// The mean of the piece's lowest and highest row.
-        #[default]
         LandingHeight = "landing_height",
         /// The rows cleared, times the piece's cells in the rows that it filled.
         ErodedCells = "eroded_cells",

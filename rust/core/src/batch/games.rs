@@ -10,12 +10,12 @@ use super::slot::{Move, Outcome, Schedule, Slot};
 use crate::board::Action;
 use crate::cancel::Cancel;
 use crate::error::{ErrorKind, Result, counted};
-use crate::game::{Game, Knowledge, Origin, Seed, Setup};
+use crate::game::{Game, Origin, Seed, Setup};
 use crate::geometry::bits;
 use crate::memory::check_room;
 use crate::named::Named;
 use crate::pool::{cores, share};
-use crate::position::{IncomingAttack, PlayerView};
+use crate::position::{IncomingAttack, Position};
 use crate::rules::Rules;
 use crate::search::Bot;
 use crate::time::Time;
@@ -30,7 +30,7 @@ pub const PASS: u32 = u32::MAX;
 /// The games that a thread takes at a time: enough to fill the lanes for each kind.
 const PART: usize = 256;
 
-/// Those that take a key or a drop together: few enough to stay in the fastest cache until they are observed.
+/// The games that take a key or a drop together: few enough to stay in the fastest cache until they are observed.
 const KEY_PART: usize = u64::BITS as usize;
 
 /// What the actions of a step stand for.
@@ -40,7 +40,8 @@ pub enum Moves {
     Keys(Time),
     /// A placement, as [`Layout::action`] numbers it. One that is not possible does nothing.
     Placements,
-    /// An index into the game's [`Layout::placements`], below this number. Likewise.
+    /// An index into the game's [`Layout::placements`], below this number. One past the end of that
+    /// list does nothing.
     Listed(u32),
 }
 
@@ -79,11 +80,15 @@ pub struct Games {
 }
 
 impl Games {
-    /// Refuses `count` games if memory could not hold them once their boards are full, with the
-    /// copy that a [`Journal`](super::Journal) keeps.
-    pub fn check_room(rules: &Rules, count: usize) -> Result<()> {
+    /// Refuses `count` games that have so many `extra` bytes in all, if memory could not hold them
+    /// once their boards are full, with the copy that a [`Journal`](super::Journal) keeps.
+    fn check_room(rules: &Rules, count: usize, extra: usize) -> Result<()> {
         let cells = 3 * rules.width() * rules.options().height.get() as usize;
-        check_room(count, 2 * (size_of::<(Slot, Outcome)>() + cells), "games")
+        check_room(
+            count,
+            2 * (size_of::<(Slot, Outcome)>() + cells + extra / count.max(1)),
+            "games",
+        )
     }
 
     /// `count` new games, with the seeds that `seed` gives for their indices.
@@ -93,7 +98,7 @@ impl Games {
         mut seed: impl FnMut(usize) -> Seed,
         cancel: &mut Cancel<'_>,
     ) -> Result<Self> {
-        Self::check_room(&rules, count)?;
+        Self::check_room(&rules, count, 0)?;
         let (setup, mut slots) = (Setup::new(rules, Seed::default()), Vec::with_capacity(count));
         for index in 0..count {
             cancel.tick()?;
@@ -102,10 +107,11 @@ impl Games {
         Self::of_slots(slots)
     }
 
-    /// A batch of `games`. Refused if there are none, or their rules differ.
-    pub fn of(games: Vec<Game>) -> Result<Self> {
-        games.first().map_or(Ok(()), |game| Self::check_room(game.rules(), games.len()))?;
-        Self::of_slots(games.into_iter().map(Slot::new).collect())
+    /// A batch of copies of `games`. Refused if there are none, or their rules differ.
+    pub fn of(games: &[&Game]) -> Result<Self> {
+        let extra = games.iter().map(|game| game.extra_bytes()).sum();
+        games.first().map_or(Ok(()), |game| Self::check_room(game.rules(), games.len(), extra))?;
+        Self::of_slots(games.iter().map(|&game| Slot::new(game.clone())).collect())
     }
 
     pub(crate) fn of_slots(slots: Vec<Slot>) -> Result<Self> {
@@ -158,13 +164,18 @@ impl Games {
         &self.outcomes
     }
 
+    /// The index of the first game whose episode has ended.
+    pub fn first_ended(&self) -> Option<usize> {
+        self.slots.iter().position(|slot| slot.episode.has_ended)
+    }
+
     /// Starts the game at `index` again, on an empty board or at a `position` under the same rules. With
     /// no `seed`, the next one follows from the last.
-    pub fn restart(&mut self, index: usize, seed: Option<Seed>, position: Option<&PlayerView>) {
+    pub fn restart(&mut self, index: usize, seed: Option<Seed>, position: Option<&Position>) {
         let slot = &mut self.slots[index];
         slot.restart(seed);
-        if let Some(view) = position {
-            slot.game = Game::new(Setup::at(Origin::Position(view.clone()), slot.game.seed()));
+        if let Some(position) = position {
+            slot.game = Game::new(Setup::at(Origin::Position(position.clone()), slot.game.seed()));
         }
         self.refresh(index);
     }
@@ -193,7 +204,8 @@ impl Games {
         seed: impl Fn(usize) -> Option<Seed>,
         cancel: &mut Cancel<'_>,
     ) -> Result<Self> {
-        Self::check_room(&self.rules, indices.len())?;
+        let extra = indices.iter().map(|&index| self.slots[index].game.extra_bytes()).sum();
+        Self::check_room(&self.rules, indices.len(), extra)?;
         let (layout, count) = (self.layout, indices.len());
         let (mut slots, mut outcomes) = (Vec::with_capacity(count), Vec::with_capacity(count));
         let [mut stacks, mut pieces] =
@@ -221,7 +233,7 @@ impl Games {
 
     /// A batch of copies of the opponents. Refused if there are none.
     pub fn opponents(&self) -> Result<Self> {
-        Self::of(self.slots.iter().filter_map(|slot| slot.opponent.as_deref().cloned()).collect())
+        Self::of(&self.slots.iter().filter_map(|slot| slot.opponent.as_deref()).collect::<Vec<_>>())
     }
 
     /// Brings what is kept of the game at `index` up to date.
@@ -264,15 +276,10 @@ impl Games {
     }
 
     /// The placements of each game.
-    pub fn afterstates(
-        &self,
-        knowledge: Knowledge,
-        cancel: &mut Cancel<'_>,
-    ) -> Result<Afterstates<'_>> {
+    pub fn afterstates(&self, cancel: &mut Cancel<'_>) -> Result<Afterstates<'_>> {
         Afterstates::of_games(
             (&self.rules, self.layout),
             self.slots.iter().map(|slot| &slot.game),
-            knowledge,
             self.threads,
             cancel,
         )

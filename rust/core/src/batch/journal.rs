@@ -10,13 +10,13 @@ use super::layout::Views;
 use super::slot::Slot;
 use crate::error::Result;
 use crate::game::Seed;
-use crate::position::PlayerView;
+use crate::position::Position;
 
 /// The work between two copies, in key steps. A copy costs about as much as three.
 const WORK_BETWEEN_COPIES: usize = 128;
 
 /// The arguments of [`Games::restart`].
-pub type Restart = (usize, Option<Seed>, Option<Box<PlayerView>>);
+pub type Restart = (usize, Option<Seed>, Option<Box<Position>>);
 
 enum Change {
     Step(Moves, Vec<u32>),
@@ -59,10 +59,7 @@ impl Journal {
         if self.work_left == 0 {
             self.forget();
             self.copy.extend_from_slice(&self.games.slots);
-            // A game that records takes longer and longer to copy.
-            let replays = self.copy.iter().filter_map(|slot| slot.game.replay());
-            let inputs: usize = replays.map(|replay| replay.inputs.len()).sum();
-            self.work_left = WORK_BETWEEN_COPIES + inputs / self.copy.len();
+            self.work_left = WORK_BETWEEN_COPIES;
         }
         self.copied_at + self.changes.len() as Mark
     }

@@ -9,6 +9,9 @@ use crate::rules::{MoveSet, Rules, SpinRule};
 /// What the numbers of a game's state are.
 pub const STATE: [&str; 6] = ["rotation", "can_hold", "combo", "back_to_back", "incoming", "level"];
 
+/// How many waiting attacks a player is shown one by one.
+pub const ATTACKS: usize = 8;
+
 /// The sizes of the arrays under one set of rules. A board is whole rows from the bottom.
 #[derive(Clone, Copy, Debug)]
 pub struct Layout {
@@ -20,9 +23,6 @@ pub struct Layout {
     pub pieces: usize,
     /// The sides of the space of placements: hold, spin, rotation, left column and bottom row.
     pub actions: [usize; 5],
-    /// Whether holding has placements even if it would bring a hidden piece. Only batches that were
-    /// stored in the first format do, so that they play on as they did.
-    pub(crate) tells_hidden: bool,
 }
 
 /// Arrays to write observations into, one game after another. The first three are left out
@@ -66,7 +66,6 @@ impl Layout {
         let spins = if options.spin == SpinRule::None || only_drops { 1 } else { 3 };
         Self {
             width,
-            tells_hidden: false,
             rows: height
                 .min((options.spawn_row.get() + 4).max(options.visible_rows.get()) as usize),
             pieces: 2 + options.previews.get() as usize,

@@ -1,7 +1,6 @@
 //! Masks of the actions that are placements. A kernel's planes are already in the order of the
 //! actions, so they are expanded into bytes, and no piece is made.
 
-use super::actions::has_clear_sky;
 use super::layout::Layout;
 use super::slot::Slot;
 use crate::placements::Fields;
@@ -21,9 +20,7 @@ pub(super) fn write_masks(layout: &Layout, slots: &[Slot], masks: &mut [u8]) {
     let mut searches = vec![(Vec::new(), Vec::new()); rules.kinds().count()];
     for (index, Slot { game, .. }) in slots.iter().enumerate() {
         let field = game.field();
-        for (start, part) in
-            layout.playable(game).into_iter().zip(index * parts..(index + 1) * parts)
-        {
+        for (start, part) in game.playable().into_iter().zip(index * parts..(index + 1) * parts) {
             let Some(start) = start else { continue };
             if field.spawn(start.kind) == Some(start) {
                 let (grids, offsets) = &mut searches[start.kind.index()];
@@ -53,9 +50,9 @@ fn write_masks_of_drops(layout: &Layout, slots: &[Slot], masks: &mut [u8]) {
         mark_every_drop(kind, mask);
     }
     for (Slot { game, .. }, mask) in slots.iter().zip(masks.chunks_exact_mut(parts * size)) {
-        for (start, part) in layout.playable(game).into_iter().zip(mask.chunks_exact_mut(size)) {
+        for (start, part) in game.playable().into_iter().zip(mask.chunks_exact_mut(size)) {
             match start {
-                Some(start) if has_clear_sky(game.field(), start) => {
+                Some(start) if game.field().has_clear_sky(start) => {
                     part.copy_from_slice(&open[start.kind.index() * size..][..size])
                 }
                 Some(start) => game.field().placements(start).mark_columns(layout.width, part),

@@ -2,6 +2,7 @@
 
 mod actions;
 mod afterstates;
+mod consequences;
 mod features;
 mod games;
 mod journal;
@@ -17,7 +18,7 @@ pub use afterstates::Afterstates;
 pub use features::{Feature, measure_boards};
 pub use games::{Games, Moves, PASS, WAIT};
 pub use journal::{Journal, Mark, Restart};
-pub use layout::{Layout, STATE, Views};
+pub use layout::{ATTACKS, Layout, STATE, Views};
 pub(crate) use slot::{Episode, Slot};
-pub use slot::{Outcome, Schedule};
+pub use slot::{Outcome, Reward, Schedule};
 pub use table::Table;

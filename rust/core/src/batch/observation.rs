@@ -1,6 +1,6 @@
 //! What a player sees of a game, as bytes.
 
-use super::layout::{Layout, STATE};
+use super::layout::{ATTACKS, Layout, STATE};
 use crate::board::Cell;
 use crate::game::Game;
 use crate::rules::KindId;
@@ -70,16 +70,26 @@ impl Layout {
     fn write_pieces(game: &Game, pieces: &mut [u8]) {
         let number = |kind: Option<KindId>| kind.map_or(Cell::EMPTY, Cell::mino).number();
         pieces[0] = number(game.piece().map(|piece| piece.kind));
-        pieces[1] = number(game.position().held());
+        pieces[1] = number(game.bare_position().held());
         for (byte, &kind) in pieces[2..].iter_mut().zip(game.previews()) {
             *byte = number(Some(kind));
         }
     }
 
+    /// The rows of each attack that waits for `game`, up to 255. The last number has all the rest.
+    pub fn attacks(game: &Game) -> [u8; ATTACKS] {
+        let mut rows = [0_u8; ATTACKS];
+        for (place, attack) in game.attacks().enumerate() {
+            let sum = &mut rows[place.min(ATTACKS - 1)];
+            *sum = sum.saturating_add(attack.rows.min(255) as u8);
+        }
+        rows
+    }
+
     /// The numbers of [`STATE`].
     #[inline(always)]
     pub(super) fn state(game: &Game) -> [u8; STATE.len()] {
-        let (position, byte) = (game.position(), |number: u64| number.min(255) as u8);
+        let (position, byte) = (game.bare_position(), |number: u64| number.min(255) as u8);
         [
             game.piece().map_or(0, |piece| piece.rotation as u8),
             game.can_hold().into(),

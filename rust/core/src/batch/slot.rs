@@ -5,6 +5,7 @@ use super::teacher::opinion;
 use crate::board::Action;
 use crate::cancel::Cancel;
 use crate::game::{Game, Seed, Stream};
+use crate::named::named;
 use crate::position::Lock;
 use crate::search::Bot;
 use crate::time::Time;
@@ -21,7 +22,7 @@ pub struct Schedule {
     pub garbage: f64,
     /// The step on which an episode is cut short; 0 for none.
     pub limit: u64,
-    /// Whether the step after an episode's end starts the next, and ignores its action.
+    /// Whether the step after an episode's end starts the next. Either way it ignores its action.
     pub restarts: bool,
     /// What plays the opponents, in a batch that has any.
     pub bot: Option<Bot>,
@@ -50,7 +51,32 @@ pub struct Outcome {
     pub totals: [u64; 2],
 }
 
+named! {
+    /// What an environment rewards.
+    Reward, "reward" {
+        /// Rows cleared.
+        Lines = "lines",
+        /// Points earned.
+        Score = "score",
+        /// Rows of attack, before cancelling.
+        Attack = "attack",
+        /// 1 for a win, and −1 for a loss.
+        Win = "win",
+    }
+}
+
 impl Outcome {
+    /// The amount of `reward` that it earns.
+    #[inline]
+    pub fn earns(&self, reward: Reward) -> f64 {
+        match reward {
+            Reward::Lines => self.lines.into(),
+            Reward::Score => self.score as f64,
+            Reward::Attack => self.attack as f64,
+            Reward::Win => self.win.into(),
+        }
+    }
+
     fn count(&mut self, lock: &Lock) {
         self.lines += lock.lines;
         self.attack = self.attack.saturating_add(lock.attack);
@@ -122,7 +148,7 @@ impl Slot {
     /// The outcome of a step that did nothing.
     #[inline(always)]
     pub fn unchanged(&self) -> Outcome {
-        let totals = [self.game.position().lines(), self.game.score()];
+        let totals = [self.game.bare_position().lines(), self.game.score()];
         Outcome { over: self.is_over(), totals, ..Outcome::default() }
     }
 
@@ -135,13 +161,15 @@ impl Slot {
         schedule: &Schedule,
         outcome: &mut Outcome,
     ) -> bool {
-        if self.episode.has_ended && schedule.restarts {
-            self.restart(None);
+        if self.episode.has_ended {
+            if schedule.restarts {
+                self.restart(None);
+            }
             *outcome = self.unchanged();
-            return true;
+            return schedule.restarts;
         }
         let game = &mut self.game;
-        let (locked_before, score_before) = (game.position().pieces(), game.score());
+        let (locked_before, score_before) = (game.bare_position().pieces(), game.score());
         let moved = match next {
             Move::Key(Some(action), _) => game.apply(action),
             Move::Key(None, _) => false,
@@ -158,7 +186,7 @@ impl Slot {
         };
         *outcome = Outcome { moved, ..Outcome::default() };
         let mut has_changed = moved && matches!(next, Move::Key(Some(Action::Hold), _));
-        if game.position().pieces() > locked_before {
+        if game.bare_position().pieces() > locked_before {
             has_changed = true;
             outcome.count(&game.last_lock().expect("a piece has locked"));
         }
@@ -178,7 +206,7 @@ impl Slot {
         let (game, episode) = (&self.game, &mut self.episode);
         episode.steps = episode.steps.saturating_add(1);
         outcome.score = game.score() - score_before;
-        outcome.totals = [game.position().lines(), game.score()];
+        outcome.totals = [game.bare_position().lines(), game.score()];
         outcome.truncated = (1..=episode.steps).contains(&schedule.limit);
         episode.has_ended = outcome.over || outcome.truncated;
         has_changed
@@ -188,8 +216,8 @@ impl Slot {
     /// it returns has no meaning.
     #[inline(always)]
     pub(super) fn read_ahead(&self) -> u64 {
-        let (game, columns) = (&self.game, self.game.position().grid().padded_columns());
-        let counts = self.episode.steps ^ game.score() ^ game.position().pieces();
+        let (game, columns) = (&self.game, self.game.bare_position().grid().padded_columns());
+        let counts = self.episode.steps ^ game.score() ^ game.bare_position().pieces();
         counts ^ u64::from(game.time() == Time::ZERO) ^ columns[1] ^ columns[9]
     }
 
@@ -206,7 +234,7 @@ impl Slot {
         let Some(opponent) = self.opponent.as_deref_mut().filter(|game| !game.is_over()) else {
             return 0;
         };
-        for _ in locked_before..self.game.position().pieces() {
+        for _ in locked_before..self.game.bare_position().pieces() {
             if let Ok((Some(piece), _)) = opinion(bot, layout, opponent, &mut Cancel::never()) {
                 self.game.take_attack(opponent.place_unchecked(piece).sent);
             }
@@ -217,7 +245,7 @@ impl Slot {
 
     /// Attacks the game at random, with `mean_rows` for each piece after the first `locked_before`.
     fn receive_attacks(&mut self, locked_before: u64, mean_rows: f64) {
-        for _ in locked_before..self.game.position().pieces() {
+        for _ in locked_before..self.game.bare_position().pieces() {
             let [chance, rows] = [1 << 30, 4].map(|bound| self.episode.attacks.below(bound));
             if (chance as f64) < mean_rows / 2.5 * f64::from(1 << 30) {
                 self.game.receive(1 + rows as u32, None).expect("the rows are in range");

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use super::afterstates::{List, Parent};
+use super::consequences::{Consequences, Trials};
 use super::features::{Feature, FeatureRows};
 use super::layout::{Layout, take};
 use super::stacks::{LANES, Lanes, Pieces, Stacks, Word};
 use crate::board::{Cell, Grid, Piece};
-use crate::game::Forecasts;
 use crate::geometry::{Shape, bits, low_bits};
-use crate::position::{Forecast, Position, Upcoming};
+use crate::position::BarePosition;
 use crate::rules::Rules;
 
 /// Arrays with one entry for each placement. `outcomes` and `boards` must start as zeros.
@@ -24,9 +24,9 @@ pub struct Table<'a> {
     pub boards: &'a mut [u8],
     /// Rows for each of `boards`.
     pub rows: usize,
-    /// The height of each of its columns.
+    /// The height of each column of that board.
     pub heights: &'a mut [u8],
-    /// Its features, which are those `wanted`.
+    /// The features of that board, which are those `wanted`.
     pub features: &'a mut [f32],
     /// The features that each entry has.
     pub wanted: &'a [Feature],
@@ -48,10 +48,10 @@ impl<'a> Table<'a> {
     }
 
     #[inline(always)]
-    fn put_forecast(&mut self, index: usize, forecast: &Forecast) {
-        self.outcomes[index] = counts(forecast);
+    fn put(&mut self, index: usize, found: &Consequences) {
+        self.outcomes[index] = counts(found);
         (self.moves[index][5], self.moves[index][6]) =
-            (forecast.lock.lines as i8, forecast.is_over.into());
+            (found.lock.lines as i8, found.is_over.into());
     }
 }
 
@@ -97,8 +97,8 @@ struct Writer<'a> {
     pieces: Pieces,
     rows: FeatureRows,
     /// What a plain placement on the present parent does, once that is known; `None` for nothing.
-    usual: Option<Option<Forecast>>,
-    after: Position,
+    usual: Option<Option<Consequences>>,
+    after: BarePosition,
 }
 
 impl<'a> Writer<'a> {
@@ -110,7 +110,7 @@ impl<'a> Writer<'a> {
             pieces: Pieces::default(),
             rows: FeatureRows::new(wanted),
             usual: None,
-            after: Position::on_grid(rules, Grid::new(rules), None),
+            after: BarePosition::on_grid(rules, Grid::new(rules), None),
         }
     }
 
@@ -125,7 +125,7 @@ impl<'a> Writer<'a> {
         for (parent, lanes, _) in runs {
             stacks.put(lanes.clone(), parent.grid());
             in_play[lanes.clone()].fill(match *parent {
-                Parent::Game(game, _) => game.piece().map_or(0, |piece| piece.kind.0),
+                Parent::Game(game) => game.piece().map_or(0, |piece| piece.kind.0),
                 Parent::Board(_, kind) => kind.0,
             });
         }
@@ -194,44 +194,31 @@ impl<'a> Writer<'a> {
         stacks: &mut Stacks<W>,
         table: &mut Table<'_>,
     ) {
-        let rules = self.rules;
-        let new;
-        let (before, forecasts) = match *parent {
-            Parent::Game(game, knowledge) => {
-                (game.position(), Some(Forecasts::new(game, knowledge)))
-            }
-            Parent::Board(grid, _) => {
-                new = Position::on_grid(rules, *grid, None);
-                (&new, None)
-            }
-        };
+        let trials = Trials::new(self.rules, *parent);
         // Plain placements all do the same, and mostly nothing.
-        let quiet_rows =
-            forecasts.as_ref().map_or_else(|| before.quiet_rows(rules), Forecasts::quiet_rows)
-                as u8;
+        let quiet_rows = trials.quiet_rows() as u8;
         let all = low_bits(lanes.end as u32) & !low_bits(lanes.start as u32);
         let plain = all & up_to(tops, quiet_rows);
         self.usual = self.usual.filter(|_| !is_first);
         if plain != 0 {
             if self.usual.is_none() {
                 let piece = pieces[plain.trailing_zeros() as usize];
-                let usual = forecast(rules, before, forecasts.as_ref(), piece, &mut self.after);
+                let usual = trials.play(piece, &mut self.after);
                 self.usual = Some((usual.is_over || counts(&usual) != [0; 6]).then_some(usual));
             }
             if let Some(Some(usual)) = &self.usual {
-                bits(plain).for_each(|lane| table.put_forecast(lane as usize, usual));
+                bits(plain).for_each(|lane| table.put(lane as usize, usual));
             }
         }
         for lane in bits(all & !plain).map(|lane| lane as usize % LANES) {
-            let forecast =
-                forecast(rules, before, forecasts.as_ref(), pieces[lane], &mut self.after);
-            table.put_forecast(lane, &forecast);
-            if forecast.entering == 0 {
+            let found = trials.play(pieces[lane], &mut self.after);
+            table.put(lane, &found);
+            if found.entering == 0 {
                 for (column, &word) in stacks.columns.iter_mut().zip(self.after.grid().columns()) {
                     column[lane] = W::of(word);
                 }
                 self.pieces.eroded[lane] =
-                    (forecast.lock.lines * self.pieces.cells_in(lane, full[lane].get())) as u16;
+                    (found.lock.lines * self.pieces.cells_in(lane, full[lane].get())) as u16;
             }
         }
     }
@@ -252,7 +239,7 @@ fn up_to(values: &Lanes<u8>, most: u8) -> u64 {
 
 /// An entry of [`Table::outcomes`].
 #[inline(always)]
-fn counts(Forecast { lock, entering, .. }: &Forecast) -> [i64; 6] {
+fn counts(Consequences { lock, entering, .. }: &Consequences) -> [i64; 6] {
     let signed = |count: u64| count.min(i64::MAX as u64) as i64;
     [
         signed(lock.attack),
@@ -262,23 +249,4 @@ fn counts(Forecast { lock, entering, .. }: &Forecast) -> [i64; 6] {
         lock.back_to_back.into(),
         (*entering).into(),
     ]
-}
-
-/// The forecast for `piece` in a game, or else in a position with nothing to come. The position after
-/// it is put in `after`.
-#[inline(never)]
-fn forecast(
-    rules: &Rules,
-    before: &Position,
-    game: Option<&Forecasts<'_>>,
-    piece: Piece,
-    after: &mut Position,
-) -> Forecast {
-    match game {
-        Some(forecasts) => forecasts.of(piece, after),
-        None => {
-            *after = *before;
-            after.forecast(rules, piece, Upcoming::NOTHING)
-        }
-    }
 }

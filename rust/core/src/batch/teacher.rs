@@ -18,14 +18,10 @@ pub(super) fn opinion(
     game: &Game,
     cancel: &mut Cancel<'_>,
 ) -> Result<(Option<Piece>, Vec<f32>)> {
-    let (Some(view), placements) = (game.view(), layout.placements(game)) else {
+    let (Some(position), placements) = (game.position(), layout.placements(game)) else {
         return Ok((None, Vec::new()));
     };
-    let known = view.position().playable(view.rules(), view.upcoming().queue().first().copied());
-    let is_known = |piece: &Piece| known.iter().flatten().any(|start| start.kind == piece.kind);
-    let plans = bot
-        .choose(&view, &placements.iter().copied().filter(is_known).collect::<Vec<_>>(), cancel)?
-        .plans;
+    let plans = bot.rank(&position, &placements, None, cancel)?.plans;
     let value = |piece: &Piece| {
         plans.iter().find(|plan| plan.moves[0] == *piece).map_or(f32::MIN, |plan| plan.value)
     };

@@ -8,13 +8,11 @@ use super::grid::{Grid, MAX_WIDTH};
 use super::movement::Field;
 use super::piece::Piece;
 use crate::error::{ErrorKind, Result};
-use crate::geometry::bits;
+use crate::geometry::{bits, low_bits};
 use crate::rules::{Kind, Rules};
 
-/// The kinds that are each other's mirror image.
-const MIRRORED: [[&str; 2]; 4] = [["J", "L"], ["L", "J"], ["S", "Z"], ["Z", "S"]];
-
-/// A board. It compares by its rules and the colour of each cell.
+/// A board. It compares by its rules, the colour of each cell and its
+/// [unknown rows](Grid::unknown_rows).
 ///
 /// ```
 /// use minokit::{Board, Rules};
@@ -68,7 +66,18 @@ impl Board {
     /// A board from a `grid` and `colours` that have the same cells filled.
     #[inline]
     pub(crate) fn from_parts(rules: Arc<Rules>, grid: &Grid, colours: Colours) -> Self {
-        Self { rules, grid: grid.with_unknown_rows(0), colours }
+        Self { rules, grid: *grid, colours }
+    }
+
+    /// The same cells, of which the lowest `rows` never clear. Refused if the stack is lower.
+    pub fn with_unknown_rows(mut self, rows: u32) -> Result<Self> {
+        let stack = self.grid.stack_height();
+        if rows > stack {
+            let message = format!("must be at most the stack's {stack}, not {rows}");
+            return Err(ErrorKind::Invalid.because(message).under("unknown_rows"));
+        }
+        self.grid.unknown_rows = rows as u8;
+        Ok(self)
     }
 
     /// Its rules.
@@ -93,6 +102,10 @@ impl Board {
         &self.colours
     }
 
+    pub(crate) fn into_colours(self) -> Colours {
+        self.colours
+    }
+
     /// Its rows from the bottom, up to the highest one that is not empty.
     pub fn rows(&self) -> impl DoubleEndedIterator<Item = &[Cell]> {
         self.cells().chunks(self.grid.width())
@@ -110,12 +123,21 @@ impl Board {
     }
 
     /// Puts `cell`, which must be of the board's rules, at (x, y), or gives an error off the board.
-    /// Nothing clears.
+    /// Nothing clears. If that gives the highest unknown row a hole, the row is known from then on.
     pub fn set(&mut self, x: i32, y: i32, cell: Cell) -> Result<()> {
         let index = self.index_of(x, y)?;
         self.colours.first((y as usize + 1) * self.grid.width())[index] = cell;
         self.grid.set(x as usize, y as usize, cell != Cell::EMPTY);
+        if cell == Cell::EMPTY && (y as u32) < self.grid.unknown_rows() {
+            self.grid.unknown_rows = (u64::BITS - self.solid_rows().leading_zeros()) as u8;
+        }
         Ok(())
+    }
+
+    /// Those of the unknown rows that have no hole, as bits.
+    pub(crate) fn solid_rows(&self) -> u64 {
+        let unknown = low_bits(self.grid.unknown_rows());
+        self.grid.columns().iter().fold(unknown, |rows, column| rows & column)
     }
 
     /// The same cells under `rules`, but for `changes`: places, each with the cell of `rules` that
@@ -139,26 +161,29 @@ impl Board {
     /// The board after `piece`, which must fit, locks where it is.
     pub fn place(&self, piece: Piece) -> Self {
         let mut board = self.clone();
-        let cleared = board.grid.lock(&self.rules, piece);
+        let cleared = board.grid.lock(&self.rules, piece, 0);
         board.colours.lock(&self.rules, piece, cleared);
         board
     }
 
     /// The board once its full rows have cleared.
     pub fn without_full_rows(&self) -> Self {
-        let rows = self.rows().filter(|row| row.contains(&Cell::EMPTY));
-        Self::from_cells(self.rules.clone(), &rows.flatten().copied().collect::<Vec<_>>())
+        let mut board = self.clone();
+        let cleared = board.grid.remove(self.grid.full_rows(), 0);
+        board.colours.follow_clear(self.grid.width(), cleared);
+        board
     }
 
-    /// The board with left and right exchanged, in which J and L swap colours, as do S and Z.
+    /// The board with left and right exchanged, on which each mino has the colour of its kind's
+    /// [mirror image](Rules::mirrored).
     pub fn mirror(&self) -> Self {
         let mirrored = |&cell: &Cell| {
-            let name = cell.kind().map(|kind| self.rules.definition(kind).kind);
-            let pair = MIRRORED.iter().find(|[from, _]| name.is_some_and(|n| n.as_str() == *from));
-            pair.and_then(|[_, to]| Cell::named(&self.rules, to).ok()).unwrap_or(cell)
+            cell.kind().and_then(|kind| self.rules.mirrored(kind).ok()).map_or(cell, Cell::mino)
         };
         let cells: Vec<_> = self.rows().flat_map(|row| row.iter().rev()).map(mirrored).collect();
-        Self::from_cells(self.rules.clone(), &cells)
+        let mut board = Self::from_cells(self.rules.clone(), &cells);
+        board.grid.unknown_rows = self.grid.unknown_rows;
+        board
     }
 
     /// The same cells under other rules. Refuses to lose a cell or its colour.
@@ -175,6 +200,7 @@ impl Board {
                 })?;
             }
         }
+        board.grid.unknown_rows = self.grid.unknown_rows;
         Ok(board)
     }
 
@@ -189,7 +215,9 @@ impl Board {
 
 impl PartialEq for Board {
     fn eq(&self, other: &Self) -> bool {
-        self.rules == other.rules && self.cells() == other.cells()
+        self.rules == other.rules
+            && self.cells() == other.cells()
+            && self.grid.unknown_rows == other.grid.unknown_rows
     }
 }
 

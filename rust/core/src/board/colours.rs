@@ -1,6 +1,7 @@
 //! The colour of each cell. A [`Grid`] decides what clears, and the colours follow it.
 
-use super::grid::{Cleared, Grid};
+use super::grid::Grid;
+use super::lock::Cleared;
 use super::piece::Piece;
 use crate::error::Result;
 use crate::geometry::{bits, low_bits};
@@ -132,11 +133,13 @@ impl Colours {
     #[inline(always)]
     pub fn lock(&mut self, rules: &Rules, piece: Piece, cleared: Cleared) -> bool {
         let (definition, width) = (rules.definition(piece.kind), rules.width());
-        let shape = definition.shape(piece.rotation);
-        let cells = self.first((piece.y + shape.bottom + shape.height) as usize * width);
+        let cells = self.first(piece.top(rules) as usize * width);
         let centre = isize::from(piece.y) * width as isize + isize::from(piece.x);
         for &offset in definition.offsets(piece.rotation) {
             cells[(centre + isize::from(offset)) as usize] = Cell::mino(piece.kind);
+        }
+        if let Some(kept) = cleared.kept_rows {
+            self.cut(usize::from(kept) * width);
         }
         cleared.lines > 0 && self.follow_clear(width, cleared)
     }
@@ -151,17 +154,17 @@ impl Colours {
             row.fill(Cell::GARBAGE);
             hole.into_iter().for_each(|hole| row[usize::from(hole)] = Cell::EMPTY);
         }
-        self.cut(grid);
+        self.cut(grid.stack_height() as usize * width);
     }
 
-    /// Empties the cells above the stack of `grid`.
-    pub fn cut(&mut self, grid: &Grid) {
-        self.0[grid.stack_height() as usize * grid.width()..].fill(Cell::EMPTY);
+    /// Empties all but the first `count` cells.
+    fn cut(&mut self, count: usize) {
+        self.0.get_mut(count..).unwrap_or_default().fill(Cell::EMPTY);
     }
 
     /// Follows a grid that has `cleared` some rows, and returns whether any of them held garbage.
     pub fn follow_clear(&mut self, width: usize, cleared: Cleared) -> bool {
-        let Cleared { rows, lines, avalanche_floor } = cleared;
+        let Cleared { rows, lines, avalanche_floor, .. } = cleared;
         let held_garbage = self.remove_rows(width, rows);
         let Some(floor) = avalanche_floor else { return held_garbage };
         let top = u64::BITS - rows.leading_zeros() - rows.count_ones();

@@ -2,9 +2,8 @@
 
 use std::array::from_fn;
 
-use super::piece::Piece;
-use crate::geometry::{MAX_BOX, STANDARD_WIDTH, Shape, bits, low_bits};
-use crate::rules::{Rules, Spin};
+use crate::geometry::{MAX_BOX, STANDARD_WIDTH, Shape, low_bits};
+use crate::rules::Rules;
 
 /// The most columns that a board may have.
 pub const MAX_WIDTH: usize = 32;
@@ -26,21 +25,10 @@ pub struct Grid {
     width: u8,
     height: u8,
     /// The number of rows up to the highest filled cell.
-    stack: u8,
-    unknown_rows: u8,
+    pub(super) stack: u8,
+    pub(super) unknown_rows: u8,
     /// Zero beyond `width`, and above `height`.
-    columns: [u64; MAX_WIDTH],
-}
-
-/// The rows that a lock cleared.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Cleared {
-    /// The rows that were full once the piece was in place, as bits.
-    pub rows: u64,
-    /// How many rows went, with those that an avalanche filled.
-    pub lines: u32,
-    /// If there was an avalanche, the lowest row that cells could fall into.
-    pub avalanche_floor: Option<u8>,
+    pub(super) columns: [u64; MAX_WIDTH],
 }
 
 impl Grid {
@@ -106,17 +94,16 @@ impl Grid {
         self.heights().sum::<u32>() - filled.sum::<u32>()
     }
 
-    /// The number of rows up to the highest row of garbage whose hole is not known. Such a row is
-    /// kept as a full one, so it seals off those under it, and none of them ever clears.
+    /// The number of rows, from the floor, that never clear. The highest of them is garbage whose
+    /// hole is not known. It is kept as a full row, so it seals off those under it.
     #[inline]
     pub fn unknown_rows(&self) -> u32 {
         self.unknown_rows.into()
     }
 
-    /// The same cells, with that number of [`Grid::unknown_rows`], which the stack must have.
-    #[inline]
-    pub(crate) fn with_unknown_rows(self, rows: u32) -> Self {
-        Self { unknown_rows: rows as u8, ..self }
+    /// The same cells on a grid of the size that `rules` give, which must hold them.
+    pub(crate) fn under(&self, rules: &Rules) -> Self {
+        Self { height: rules.options().height.get() as u8, ..*self }
     }
 
     /// The range of its coordinates, for a message.
@@ -147,7 +134,7 @@ impl Grid {
     }
 
     #[inline]
-    fn measure_stack(&mut self) {
+    pub(super) fn measure_stack(&mut self) {
         let rows = self.columns().iter().fold(0, |rows, column| rows | column);
         self.stack = (u64::BITS - rows.leading_zeros()) as u8;
     }
@@ -214,6 +201,18 @@ impl Grid {
         bottom - (u64::BITS - (blocked & low_bits(bottom)).leading_zeros())
     }
 
+    /// The row in which the lowest cells of `shape` land if it falls from above the stack, with its
+    /// leftmost in column `left`. The board must be wide enough for that.
+    #[inline(always)]
+    pub(crate) fn landing_row(&self, shape: Shape, left: usize) -> u32 {
+        let mut blocked = 0;
+        for index in 0..shape.width as usize {
+            let lowest = shape.column(index).trailing_zeros();
+            blocked |= self.columns[(left + index) % MAX_WIDTH].unbounded_shr(lowest);
+        }
+        u64::BITS - blocked.leading_zeros()
+    }
+
     /// Fills the cells of `shape`, centred on (x, y), where it must fit.
     #[inline]
     pub(crate) fn fill(&mut self, shape: Shape, x: i8, y: i8) {
@@ -229,64 +228,6 @@ impl Grid {
         let mut after = *self;
         after.fill(shape, x, y);
         after.full_rows()
-    }
-
-    /// Locks `piece`, which must fit, and clears the rows that are then full.
-    #[inline(always)]
-    pub(crate) fn lock(&mut self, rules: &Rules, piece: Piece) -> Cleared {
-        let (definition, shape) = (rules.definition(piece.kind), piece.shape(rules));
-        let may_clear = if self.width() == STANDARD_WIDTH {
-            // Adding to every column alike takes a few vector instructions, and no branch.
-            let (left, bottom) = ((piece.x + shape.left) as usize, piece.y + shape.bottom);
-            let (cells, mut full) = (definition.standard_columns(piece.rotation, left), u64::MAX);
-            for (column, cells) in self.columns[..STANDARD_WIDTH].iter_mut().zip(cells) {
-                *column |= cells << bottom;
-                full &= *column;
-            }
-            self.stack = self.stack.max((bottom + shape.height) as u8);
-            full != 0
-        } else {
-            self.fill(shape, piece.x, piece.y);
-            true
-        };
-        if may_clear { self.clear(rules, piece.spin) } else { Cleared::default() }
-    }
-
-    /// Clears the full rows, after a lock with this `spin`. If that starts an avalanche, the cells
-    /// under the highest of them first fall down their columns, and the rows that this fills go too.
-    pub(crate) fn clear(&mut self, rules: &Rules, spin: Spin) -> Cleared {
-        let rows = self.full_rows();
-        if rows == 0 {
-            return Cleared::default();
-        }
-        let (width, floor, mut full) = (self.width(), self.unknown_rows, rows);
-        let is_avalanche = rules.avalanches_on(spin);
-        if is_avalanche {
-            let loose = low_bits(u64::BITS - full.leading_zeros()) & !low_bits(floor.into());
-            for column in &mut self.columns[..width] {
-                *column = *column & !loose | low_bits((*column & loose).count_ones()) << floor;
-            }
-            full = self.full_rows();
-        }
-        Cleared::remove(full, &mut self.columns[..width]);
-        self.measure_stack();
-        Cleared { rows, lines: full.count_ones(), avalanche_floor: is_avalanche.then_some(floor) }
-    }
-
-    /// Takes out `rows`, whether or not they are full.
-    pub(crate) fn remove(&mut self, rows: u64) -> Cleared {
-        let width = self.width();
-        Cleared::remove(rows, &mut self.columns[..width]);
-        self.unknown_rows -= (rows & low_bits(self.unknown_rows())).count_ones() as u8;
-        self.measure_stack();
-        Cleared { rows, lines: rows.count_ones(), avalanche_floor: None }
-    }
-
-    /// Empties all but the lowest `rows`.
-    pub(crate) fn cut(&mut self, rows: u32) {
-        self.columns.iter_mut().for_each(|column| *column &= low_bits(rows));
-        self.measure_stack();
-        self.unknown_rows = self.unknown_rows.min(self.stack);
     }
 
     /// Pushes `rows` of garbage in from below, with a gap in column `hole` if that is known.
@@ -306,25 +247,14 @@ impl Grid {
         overflows
     }
 
-    /// Bytes that two grids share exactly when they have one size and the same filled cells.
+    /// Bytes that two grids share exactly when they have one size, the same filled cells and the same
+    /// unknown rows.
     pub fn key(&self) -> Vec<u8> {
         let length = self.stack_height().div_ceil(8) as usize;
         let columns =
             self.columns().iter().flat_map(|word| word.to_le_bytes().into_iter().take(length));
-        [self.width, self.height].into_iter().chain(columns).collect()
-    }
-}
-
-impl Cleared {
-    /// Takes `rows` out of each of `words`, in which bit y is row y, and moves those above down.
-    #[inline]
-    pub fn remove(rows: u64, words: &mut [u64]) {
-        for (gone, row) in bits(rows).enumerate() {
-            let below = low_bits(row - gone as u32);
-            for word in &mut *words {
-                *word = *word & below | *word >> 1 & !below;
-            }
-        }
+        let unknown = Some(self.unknown_rows).filter(|&rows| rows > 0);
+        [self.width, self.height].into_iter().chain(columns).chain(unknown).collect()
     }
 }
 

@@ -153,7 +153,7 @@ impl<'a> Field<'a> {
 
     /// How many rows `piece` would clear if it locked where it is.
     pub fn lines_cleared(self, piece: Piece) -> u32 {
-        { *self.grid }.lock(self.rules, piece).lines
+        { *self.grid }.lock(self.rules, piece, 0).lines
     }
 
     /// A new piece in state `rotation`, `lift` rows above its usual place, if it fits.

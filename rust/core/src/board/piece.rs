@@ -11,7 +11,6 @@ named! {
     /// One input.
     Action, "action" {
         /// One column left.
-        #[default]
         Left = "LEFT",
         /// One column right.
         Right = "RIGHT",
@@ -82,6 +81,21 @@ impl Piece {
         rules.definition(self.kind).shape(self.rotation)
     }
 
+    /// The number of rows from the floor up to its highest cell.
+    #[inline(always)]
+    pub(crate) fn top(self, rules: &Rules) -> u32 {
+        let shape = self.shape(rules);
+        (self.y + shape.bottom + shape.height) as u32
+    }
+
+    /// Whether it has a cell above the visible rows, under rules in which it then clears nothing
+    /// and ends the game.
+    #[inline(always)]
+    pub(crate) fn sticks_out(self, rules: &Rules) -> bool {
+        let options = rules.options();
+        options.top.partial_lock_out && self.top(rules) > options.visible_rows.get()
+    }
+
     /// Whether it stands as a new piece does.
     #[inline]
     pub(crate) fn is_at_spawn(self, rules: &Rules) -> bool {
@@ -93,6 +107,9 @@ impl Piece {
     pub fn canonical(self, rules: &Rules) -> Self {
         let definition = rules.definition(self.kind);
         let rotation = definition.canonical[self.rotation as usize];
+        if rotation == self.rotation {
+            return self;
+        }
         let (given, first) = (definition.shape(self.rotation), definition.shape(rotation));
         let (x, y) = (self.x + given.left - first.left, self.y + given.bottom - first.bottom);
         Self { rotation, x, y, ..self }

@@ -3,6 +3,7 @@
 //! Alternatives stand on lines of their own, or have `;` between them.
 
 use super::text::{MAX_QUEUE, as_typed, is_blank, lines};
+use crate::cancel::Cancel;
 use crate::error::{Error, ErrorKind, Result};
 use crate::rules::{KindId, Rules, split_queue};
 use crate::search::{Alternatives, Draw, MAX_QUEUES, Pattern};
@@ -159,11 +160,11 @@ fn alternatives(line: &str, is_file: bool) -> impl Iterator<Item = (usize, usize
 
 impl Rules {
     /// Reads a pattern. The error names the character at fault, counted from 1.
-    pub fn parse_pattern(&self, text: &str) -> Result<Pattern> {
-        Pattern::new(self.read_alternatives(text, MAX_QUEUES)?)
+    pub fn parse_pattern(&self, text: &str, cancel: &mut Cancel<'_>) -> Result<Pattern> {
+        Pattern::new(self.read_alternatives(text, MAX_QUEUES)?, cancel)
     }
 
-    /// The same, with no limit on the number of its queues.
+    /// Reads a pattern without listing it, and so with no limit on the number of its queues.
     pub fn parse_alternatives(&self, text: &str) -> Result<Alternatives> {
         self.read_alternatives(text, u64::MAX)
     }

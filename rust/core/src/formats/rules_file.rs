@@ -11,7 +11,7 @@ use crate::memory::check_room;
 use crate::rules::{ClockSystem, Int, Options, Rules};
 
 /// The newest version of the rules format.
-const VERSION: i64 = 1;
+const VERSION: i64 = 2;
 
 /// The largest rules, with every kick table that there may be, have about four fifths of this.
 const MAX_MARKS: usize = 1_000_000;
@@ -37,22 +37,6 @@ static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| {
         presets.push((name, Arc::new(rules)));
     }
     presets
-});
-
-/// Each form that a preset had in an earlier release, as changes to that preset.
-const EARLIER_FILES: [&str; 4] = [
-    include_str!("../../presets/earlier/jstris-1.toml"),
-    include_str!("../../presets/earlier/nes-1.toml"),
-    include_str!("../../presets/earlier/tetrio-1.toml"),
-    include_str!("../../presets/earlier/tetrio-s1-1.toml"),
-];
-
-static EARLIER_FORMS: LazyLock<Vec<(Arc<Rules>, Rules)>> = LazyLock::new(|| {
-    let form = |text: &str| {
-        let name = text.parse::<Table>().ok()?.remove("preset")?;
-        Some((find(name.as_str()?, &PRESETS).ok()?.clone(), read(text, &PRESETS).ok()?))
-    };
-    EARLIER_FILES.map(|text| form(text).expect("an earlier form is valid")).into()
 });
 
 impl Rules {
@@ -107,13 +91,6 @@ impl Rules {
             changes.to_string().len() * if *name == PRESETS[0].0 { 2 } else { 3 }
         };
         changes.min_by_key(cost).expect("there are presets")
-    }
-
-    /// The preset that these rules are an earlier form of, or else these rules. A board that was
-    /// stored before its preset was corrected may still be used with that preset.
-    pub fn updated(self: &Arc<Self>) -> &Arc<Self> {
-        let preset = EARLIER_FORMS.iter().find(|(_, earlier)| earlier == &**self);
-        preset.map_or(self, |(preset, _)| preset)
     }
 }
 
@@ -230,23 +207,26 @@ fn compile(mut table: Table, presets: &[Preset]) -> Result<Rules> {
         let key = table.keys().find(|key| key.eq_ignore_ascii_case(name))?.clone();
         table.remove(&key)
     };
-    match take("version") {
-        None | Some(Value::Integer(1..=VERSION)) => {}
-        Some(Value::Integer(newer @ VERSION..)) => {
+    let version = match take("version") {
+        None => VERSION,
+        Some(Value::Integer(known @ 1..=VERSION)) => known,
+        Some(Value::Integer(newer)) if newer > VERSION => {
             let message = format!(
                 "{newer} is newer than {VERSION}, the last that this minokit reads; upgrade it"
             );
             return Err(refuse("version", message));
         }
         Some(_) => return Err(refuse("version", format!("must be the number {VERSION}"))),
-    }
+    };
     let blank = Options::default();
     let base = match take("preset") {
         None => presets.first().map_or(&blank, |(_, rules)| rules.options()),
         Some(Value::String(name)) => find(&name, presets).map_err(|e| e.under("preset"))?.options(),
         Some(_) => return Err(refuse("preset", "expected the name of a preset".into())),
     };
-    change(base, table)
+    let needs_generator = version == 1 && !has_key(&table, &["garbage", "generator"]);
+    let rules = change(base, table)?;
+    if needs_generator { super::stored::with_first_generator(rules) } else { Ok(rules) }
 }
 
 /// Where in the text the deepest part of `path` that it has is written.

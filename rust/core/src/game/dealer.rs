@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tinyvec::{ArrayVec, TinyVec};
 
 use super::random::{Seed, Stream};
-use crate::position::PlayerView;
+use crate::position::Position;
 use crate::rules::{KindId, Randomizer, Rules};
 
 /// The length of the TGM randomizer's history, and the most draws that it makes for one piece.
@@ -39,20 +39,20 @@ impl Dealer {
         Self::empty(rules, seed).filled(rules)
     }
 
-    /// One that deals the pieces of `view` after the one in play, and then the rest of its bag.
-    pub fn continuing(view: &PlayerView, seed: Seed) -> Self {
-        let (rules, later) = (&**view.rules(), view.upcoming().queue());
+    /// One that deals the pieces of `position` after the one in play, and then the rest of its bag.
+    pub fn continuing(position: &Position, seed: Seed) -> Self {
+        let (rules, later) = (&**position.rules(), position.upcoming().queue());
         let mut dealer = Self::empty(rules, seed);
-        view.queue().for_each(|kind| dealer.remember(kind));
-        let mut bag = view.bag().unwrap_or_default().to_vec();
+        position.queue().for_each(|kind| dealer.remember(kind));
+        let mut bag = position.bag().unwrap_or_default().to_vec();
         bag.sort_unstable();
         dealer.stream.shuffle(&mut bag);
-        if view.bag().is_some() && later.len() <= previews(rules) {
+        if position.bag().is_some() && later.len() <= previews(rules) {
             dealer.upcoming.extend(later.iter().chain(&bag).copied());
             dealer.has_drawn = true;
         } else {
-            let given: Arc<[_]> = view.queue().chain(bag).collect();
-            dealer.used = usize::from(view.position().piece().is_some());
+            let given: Arc<[_]> = position.queue().chain(bag).collect();
+            dealer.used = usize::from(position.bare().piece().is_some());
             dealer.given = Some(given).filter(|given| !given.is_empty());
         }
         dealer.filled(rules)
@@ -111,7 +111,7 @@ impl Dealer {
     /// The stream from which a new game with this `seed` draws its pieces.
     #[inline]
     pub fn first_stream(rules: &Rules, seed: Seed) -> Stream {
-        Stream::of(rules.options().randomizer, seed, 0)
+        Stream::of(rules.options().randomizer.generator(), seed, 0)
     }
 
     /// Adds `kind` to the history.

@@ -56,4 +56,6 @@ pub struct Event<P = Piece> {
     pub time: Time,
     /// What happened.
     pub change: Change<P>,
+    /// Whether this is the lock of a piece that took more presses than [finesse](crate::Field::finesse) does.
+    pub is_finesse_fault: bool,
 }

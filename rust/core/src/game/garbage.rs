@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 
 use super::random::{Seed, Stream};
+use crate::board::{Board, Cell};
+use crate::geometry::bits;
 use crate::position::IncomingAttack;
 use crate::rules::Rules;
 use crate::time::Time;
@@ -56,7 +58,7 @@ impl GarbageQueue {
             attacks: VecDeque::new(),
             drawn_hole: None,
             is_hole_new: false,
-            stream: Stream::of(rules.options().randomizer, seed, SALT),
+            stream: Stream::of(rules.options().garbage.generator, seed, SALT),
             tickets: 0,
             landed: 0,
         }
@@ -144,7 +146,19 @@ impl GarbageQueue {
         }
     }
 
-    pub fn draw_column(&mut self, rules: &Rules) -> u8 {
+    /// Gives a hole to each unknown row of `board` that has none. Rows that touch may have come from
+    /// one attack, so they get the same.
+    pub fn draw_unknown_holes(&mut self, board: &mut Board) {
+        let (rows, mut hole) = (board.solid_rows(), 0);
+        for y in bits(rows) {
+            if rows << 1 >> y & 1 == 0 {
+                hole = self.draw_column(board.rules());
+            }
+            board.set(hole.into(), y as i32, Cell::EMPTY).expect("it is on the board");
+        }
+    }
+
+    fn draw_column(&mut self, rules: &Rules) -> u8 {
         self.stream.below(rules.width()) as u8
     }
 

@@ -3,19 +3,32 @@
 use crate::rules::{Millis, Rules, SoftDrop};
 use crate::time::Time;
 
-/// How held keys act. Times are in milliseconds.
+/// How a player wants held keys to act. What is left out comes from the rules of each game.
+/// [`FullHandling`] explains the settings.
 ///
 /// ```
 /// use minokit::rules::Millis;
 /// use minokit::{Handling, Rules};
 ///
-/// let usual = Handling::of(Rules::preset("guideline")?);
-/// let instant = Handling { arr: Millis::new(0.0)?, ..usual };
-/// assert_eq!(instant.das.get(), 167.0);
+/// let instant = Handling { arr: Some(Millis::new(0.0)?), ..Handling::default() };
+/// assert_eq!(instant.under(Rules::preset("guideline")?).das.get(), 167.0);
 /// # Ok::<(), minokit::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[expect(missing_docs, reason = "they are the fields of `FullHandling`")]
 pub struct Handling {
+    pub das: Option<Millis>,
+    pub arr: Option<Millis>,
+    pub soft_drop: Option<SoftDrop<Millis>>,
+    pub das_cut: Option<Millis>,
+    pub das_cancel: Option<bool>,
+    pub drop_first: Option<bool>,
+    pub safe_lock: Option<bool>,
+}
+
+/// Every setting for held keys. Times are in milliseconds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FullHandling {
     /// From a press to the first repeat.
     pub das: Millis,
     /// Between repeats; zero goes as far as it can.
@@ -33,26 +46,42 @@ pub struct Handling {
 }
 
 impl Handling {
-    /// The frames for which `safe_lock` lasts.
-    pub(crate) const SAFE_FRAMES: u8 = 7;
-
-    /// The settings that `rules` use when the player gives none.
-    pub fn of(rules: &Rules) -> Self {
+    /// These settings, with those that are left out as `rules` have them.
+    pub fn under(self, rules: &Rules) -> FullHandling {
         let millis = |span| Millis::clamped(rules.time(span).exact_millis());
         let controls = &rules.options().controls;
-        Self {
-            das: millis(controls.das),
-            arr: millis(controls.arr),
-            soft_drop: match controls.soft_drop {
+        FullHandling {
+            das: self.das.unwrap_or(millis(controls.das)),
+            arr: self.arr.unwrap_or(millis(controls.arr)),
+            soft_drop: self.soft_drop.unwrap_or(match controls.soft_drop {
                 SoftDrop::Factor(factor) => SoftDrop::Factor(factor),
                 SoftDrop::Interval(span) => SoftDrop::Interval(millis(span)),
-            },
-            das_cut: Millis::default(),
-            das_cancel: false,
-            drop_first: controls.drop_first,
-            safe_lock: controls.safe_lock,
+            }),
+            das_cut: self.das_cut.unwrap_or_default(),
+            das_cancel: self.das_cancel.unwrap_or_default(),
+            drop_first: self.drop_first.unwrap_or(controls.drop_first),
+            safe_lock: self.safe_lock.unwrap_or(controls.safe_lock),
         }
     }
+}
+
+impl From<FullHandling> for Handling {
+    fn from(full: FullHandling) -> Self {
+        Self {
+            das: Some(full.das),
+            arr: Some(full.arr),
+            soft_drop: Some(full.soft_drop),
+            das_cut: Some(full.das_cut),
+            das_cancel: Some(full.das_cancel),
+            drop_first: Some(full.drop_first),
+            safe_lock: Some(full.safe_lock),
+        }
+    }
+}
+
+impl FullHandling {
+    /// The frames for which `safe_lock` lasts.
+    pub(crate) const SAFE_FRAMES: u8 = 7;
 
     /// The time for each row of a held soft drop, when gravity takes `gravity` for one.
     /// With no gravity, a factor applies to one row a second.

@@ -3,14 +3,16 @@
 mod attacks;
 pub(crate) mod clock;
 pub(crate) mod dealer;
+mod edition;
 mod event;
-mod forecasts;
+mod finesse;
 pub(crate) mod garbage;
 mod handling;
 mod moves;
 pub(crate) mod play;
 mod random;
 mod real_time;
+mod recorder;
 mod replay;
 mod setup;
 pub(crate) mod state;
@@ -21,13 +23,14 @@ mod versus;
 use std::sync::Arc;
 
 use clock::{AnyClock, Clock};
+pub(crate) use edition::Edition;
 pub use event::{Change, Event};
-pub(crate) use forecasts::Forecasts;
-pub use forecasts::Knowledge;
-pub use handling::Handling;
-pub use moves::PlayedMove;
+pub(crate) use finesse::Presses;
+pub use handling::{FullHandling, Handling};
+pub use moves::Move;
 pub use random::Seed;
 pub(crate) use random::Stream;
+pub(crate) use recorder::Recorder;
 pub use replay::{Input, Replay, Subframe};
 pub use setup::{Origin, Setup};
 use state::State;
@@ -35,11 +38,12 @@ pub use taps::TapRate;
 pub use versus::Match;
 
 use crate::board::{Board, Cell, Field, Piece};
-use crate::position::{Lock, PlayerView, Position, attack_multiplier, surge};
+use crate::error::Result;
+use crate::position::{BarePosition, IncomingAttack, Lock, Position, attack_multiplier, surge};
 use crate::rules::{KindId, Rules};
 use crate::time::Time;
 
-/// A [`Position`] with its hidden future, its score, its colours, a clock and perhaps a recording.
+/// A position with its hidden future, its score, its colours, a clock and perhaps a recording.
 /// A clone is independent, and has the same future.
 ///
 /// ```
@@ -49,7 +53,7 @@ use crate::time::Time;
 /// game.place(game.placements(false)[0])?;
 /// game.press(Action::Left)?;
 /// let events = game.advance(Time::from_millis(500.0)?)?;
-/// assert_eq!((game.position().pieces(), events.len()), (1, 3));
+/// assert_eq!((game.bare_position().pieces(), events.len()), (1, 3));
 /// # Ok::<(), minokit::Error>(())
 /// ```
 #[derive(Debug)]
@@ -57,7 +61,7 @@ use crate::time::Time;
 pub struct Game {
     pub(crate) seed: Seed,
     pub(crate) clock: AnyClock,
-    pub(crate) replay: Option<Box<Replay>>,
+    pub(crate) recorder: Option<Box<Recorder>>,
     pub(crate) state: State,
 }
 
@@ -65,20 +69,21 @@ impl Clone for Game {
     /// What may allocate comes first, so that the large plain parts are copied only once.
     #[inline]
     fn clone(&self) -> Self {
-        let replay = self.replay.clone();
-        Self { state: self.state.clone(), replay, seed: self.seed, clock: self.clock }
+        let recorder = self.recorder.clone();
+        Self { state: self.state.clone(), recorder, seed: self.seed, clock: self.clock }
     }
 }
 
 impl Game {
     /// Starts a game, with its first piece in play.
-    pub fn new(Setup { origin, seed, handling }: Setup) -> Self {
+    pub fn new(Setup { origin, seed, handling, edition }: Setup) -> Self {
         let clock = AnyClock::new(origin.rules(), handling, origin.time());
-        let state = match origin {
+        let mut state = match origin {
             Origin::Board { board, queue, held } => State::new(&board, seed, queue, held),
-            Origin::Position(view) => State::at(&view, seed, clock.garbage_ready(view.rules())),
+            Origin::Position(start) => State::at(&start, seed, clock.garbage_ready(start.rules())),
         };
-        let mut game = Self { seed, clock, replay: None, state };
+        state.edition = edition;
+        let mut game = Self { seed, clock, recorder: None, state };
         game.begin();
         game
     }
@@ -86,7 +91,7 @@ impl Game {
     /// Starts a game that keeps a [`Replay`] of itself.
     pub fn recorded(setup: Setup) -> Self {
         let replay = Replay { setup: setup.clone(), inputs: Vec::new() };
-        Self { replay: Some(Box::new(replay)), ..Self::new(setup) }
+        Self { recorder: Some(Recorder::new(replay).into()), ..Self::new(setup) }
     }
 
     /// A copy in which all that the player sees is the same, and what is hidden is drawn anew from
@@ -95,14 +100,15 @@ impl Game {
         let mut state = self.state.clone();
         state.dealer.reseed(&state.rules, seed.redrawn());
         state.garbage.reseed(&state.rules, seed.redrawn());
-        Self { seed, clock: self.clock, replay: None, state }
+        state.edition = Edition::default();
+        Self { seed, clock: self.clock, recorder: None, state }
     }
 
     /// Starts again on an empty board, with the same rules and handling and no recording.
     pub(crate) fn restart(&mut self, seed: Seed) {
         self.state.restart(seed);
         self.clock = AnyClock::new(self.rules(), self.handling(), Time::ZERO);
-        (self.seed, self.replay) = (seed, None);
+        (self.seed, self.recorder) = (seed, None);
         self.begin();
     }
 
@@ -126,17 +132,14 @@ impl Game {
 
     /// Where the game stands, with its counts of lines, combo and so on.
     #[inline]
-    pub fn position(&self) -> &Position {
+    pub fn bare_position(&self) -> &BarePosition {
         &self.state.position
     }
 
     /// All that the player knows, and nothing hidden; `None` between pieces and once over.
-    pub fn view(&self) -> Option<PlayerView> {
+    pub fn position(&self) -> Option<Position> {
         self.piece()?;
-        let (rules, now) = (self.rules().clone(), self.clock.now().min(Time::MAX));
-        let attacks = self.attacks().collect();
-        let (queue, bag) = (self.previews().to_vec(), self.state.dealer.bag(&rules));
-        Some(PlayerView::of(rules, *self.position(), queue, attacks, bag, now))
+        Some(self.state.known(self.state.position, &self.state.dealer, self.clock.now()))
     }
 
     /// A copy of the board, without the piece in play.
@@ -162,7 +165,7 @@ impl Game {
     }
 
     /// The player's settings.
-    pub fn handling(&self) -> Handling {
+    pub fn handling(&self) -> FullHandling {
         self.clock.handling()
     }
 
@@ -185,7 +188,7 @@ impl Game {
     /// Whether holding would work now.
     #[inline]
     pub fn can_hold(&self) -> bool {
-        self.position().can_hold(self.rules()) && self.piece().is_some()
+        self.bare_position().can_hold(self.rules()) && self.piece().is_some()
     }
 
     /// The kinds to come, as far as the player sees them.
@@ -200,10 +203,20 @@ impl Game {
         self.state.score
     }
 
+    /// The rows of attack so far, before cancelling.
+    pub fn attack(&self) -> u64 {
+        self.state.attack
+    }
+
     /// The rows that the back-to-back chain has charged, and would send if it were broken now.
     pub fn surge(&self) -> u64 {
-        let (rules, chain) = (self.rules(), self.position().back_to_back());
-        surge(rules, attack_multiplier(rules, self.clock.now()), chain)
+        surge(self.rules(), self.attack_multiplier(), self.bare_position().back_to_back())
+    }
+
+    /// What attacks are multiplied by now.
+    #[inline]
+    pub(crate) fn attack_multiplier(&self) -> f64 {
+        attack_multiplier(self.rules(), self.clock.now())
     }
 
     /// What the last piece to lock did.
@@ -220,18 +233,25 @@ impl Game {
     /// Whether the game has ended.
     #[inline]
     pub fn is_over(&self) -> bool {
-        self.position().is_over()
+        self.bare_position().is_over()
     }
 
-    /// The game so far, if it is being recorded.
-    pub fn replay(&self) -> Option<&Replay> {
-        self.replay.as_deref()
+    /// The game so far, if it is being recorded. Refused if memory cannot hold it.
+    pub fn replay(&self) -> Result<Option<Replay>> {
+        self.recorder.as_deref().map(Recorder::replay).transpose()
+    }
+
+    /// The most memory that a copy takes for its waiting attacks and its recording.
+    pub(crate) fn extra_bytes(&self) -> usize {
+        let attacks =
+            self.state.garbage.attacks.len() * size_of::<(IncomingAttack, garbage::Stage)>();
+        attacks + self.recorder.as_ref().map_or(0, |_| Recorder::BYTES)
     }
 
     #[inline]
     fn record(&mut self, input: Input) {
-        if let Some(replay) = &mut self.replay {
-            replay.record(input);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.record(input);
         }
     }
 }

@@ -1,12 +1,13 @@
 //! The steps of a turn, each with the events that report it. Turn-based play and every clock are
 //! made of these.
 
+use super::clock::KeySet;
 use super::event::{Change, Event};
 use super::state::{LockTiming, State, Traffic};
 use crate::board::{Action, Moved, Piece};
 use crate::error::Result;
 use crate::geometry::{Rotation, Turn};
-use crate::position::{Lock, Phase};
+use crate::position::{Lock, Reason};
 use crate::rules::{KindId, Spin};
 use crate::time::Time;
 
@@ -14,6 +15,12 @@ use crate::time::Time;
 pub(crate) trait Listener {
     /// False if it ignores events, so that none need be kept for it.
     const HEARS_EVENTS: bool = true;
+
+    /// Whether the event of a lock should tell of a finesse fault, which takes a search to find.
+    #[inline(always)]
+    fn minds_finesse(&self) -> bool {
+        false
+    }
 
     #[inline(always)]
     fn on_event(&mut self, _: Event) {}
@@ -65,7 +72,7 @@ impl<L: Listener> Play<'_, L> {
             return;
         }
         let lower = self.state.field().judged(Piece { y: piece.y - rows as i8, ..piece }, None);
-        (self.state.position.player.phase, self.state.turned) = (Phase::Falling(lower.piece), None);
+        self.state.make(lower);
         if is_soft_drop {
             self.state.score_soft_drop(rows);
         }
@@ -75,6 +82,10 @@ impl<L: Listener> Play<'_, L> {
     /// Locks `piece`, which must fit, in place of the one in play.
     #[inline(always)]
     pub fn lock(&mut self, piece: Piece, timing: LockTiming) -> Lock {
+        let is_listed = !self.state.edition.reports_turned_piece;
+        let piece = if is_listed { piece.canonical(&self.state.rules) } else { piece };
+        let is_finesse_fault = self.listener.minds_finesse()
+            && self.state.presses.are_too_many(self.state.field(), piece);
         self.listener.before_lock(self.state, piece, timing.now);
         let mut entered = Vec::new();
         let lock = self.state.lock(piece, timing, |traffic| match traffic {
@@ -82,7 +93,11 @@ impl<L: Listener> Play<'_, L> {
             Traffic::Entered(_) => {}
             Traffic::Sent(rows) => self.listener.on_attack(rows),
         });
-        self.report(Change::Lock(lock));
+        self.listener.on_event(Event {
+            time: self.time,
+            change: Change::Lock(lock),
+            is_finesse_fault,
+        });
         entered.into_iter().for_each(|rows| self.report(Change::Garbage(rows)));
         self.report_if_over();
         lock
@@ -96,22 +111,34 @@ impl<L: Listener> Play<'_, L> {
         Some(kind)
     }
 
-    /// Begins the next turn, and returns the kind that is to spawn. If the rules have an initial
-    /// hold and the player `wants_hold`, that is the one that holding brings.
-    pub fn next_kind(&mut self, wants_hold: bool) -> KindId {
+    /// Holds `piece`, which begins a turn, if the rules have an initial hold and its key is among
+    /// those that are `down`. Returns the kind that is then to spawn.
+    pub fn initial_hold(&mut self, piece: Piece, down: KeySet) -> Option<KindId> {
+        let is_wanted = self.state.rules.options().controls.initial_hold && down.has(Action::Hold);
+        if is_wanted { self.hold(piece) } else { None }
+    }
+
+    /// Begins the next turn, and returns the kind that is to spawn after any initial hold.
+    pub fn next_kind(&mut self, down: KeySet) -> KindId {
         let kind = self.state.next_kind();
-        if !(wants_hold && self.state.rules.options().controls.initial_hold) {
-            return kind;
-        }
-        self.hold(self.at_spawn(kind)).unwrap_or(kind)
+        self.initial_hold(self.at_spawn(kind), down).unwrap_or(kind)
     }
 
     /// Puts a new piece in play, or else ends the game.
     #[inline(always)]
     pub fn spawn(&mut self, kind: KindId, initial_turn: Option<Turn>) -> Option<Piece> {
-        let piece = self.state.spawn(kind, initial_turn);
-        self.report(piece.map_or(Change::Over, Change::Spawn));
+        let piece = self.state.try_spawn(kind, initial_turn);
+        match piece {
+            Some(piece) => self.report(Change::Spawn(piece)),
+            None => self.block_out(),
+        }
         piece
+    }
+
+    /// Ends the game, since a new piece has found no room.
+    pub fn block_out(&mut self) {
+        self.state.position.end(Some(Reason::BlockOut));
+        self.report(Change::Over);
     }
 
     /// A new piece of `kind` where an empty board would have it. It may not fit.
@@ -129,6 +156,6 @@ impl<L: Listener> Play<'_, L> {
 
     #[inline(always)]
     pub fn report(&mut self, change: Change) {
-        self.listener.on_event(Event { time: self.time, change });
+        self.listener.on_event(Event { time: self.time, change, is_finesse_fault: false });
     }
 }

@@ -1,7 +1,7 @@
 //! Seeds and random streams. They are written out here, not taken from a library, because a seed
 //! must give the same game on every platform and in every release.
 
-use crate::rules::Randomizer;
+use crate::rules::Generator;
 
 /// Any integer of 64 bits, signed or not.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -37,6 +37,12 @@ impl Seed {
         self.following(u64::from_be_bytes(*b"redrawn!"))
     }
 
+    /// The seed of the game numbered `index` among many that this one seed stands for. Near seeds
+    /// and near indices give unrelated results.
+    pub fn of_game(self, index: u64) -> Self {
+        self.following(u64::from_be_bytes(*b"ofgames!")).following(index)
+    }
+
     /// A seed that depends only on this one and `salt`, and looks unrelated to both.
     pub(crate) fn following(self, salt: u64) -> Self {
         let mut stream = Stream::split_mix(self, salt);
@@ -56,12 +62,12 @@ pub(crate) enum Stream {
 }
 
 impl Stream {
-    /// The stream that goes with `randomizer`. TETR.IO starts all of its own alike, with no `salt`.
+    /// A stream of `generator`. TETR.IO starts all of its own alike, with no `salt`.
     #[inline]
-    pub fn of(randomizer: Randomizer, seed: Seed, salt: u64) -> Self {
-        match randomizer {
-            Randomizer::Tetrio | Randomizer::TetrioNoSzo => Self::park_miller(seed),
-            _ => Self::split_mix(seed, salt),
+    pub fn of(generator: Generator, seed: Seed, salt: u64) -> Self {
+        match generator {
+            Generator::Tetrio => Self::park_miller(seed),
+            Generator::SplitMix => Self::split_mix(seed, salt),
         }
     }
 

@@ -7,7 +7,7 @@ use super::play::Listener;
 use super::replay::{Input, Subframe};
 use crate::board::Action;
 use crate::error::{ErrorKind, Result};
-use crate::position::{Lock, Phase};
+use crate::position::Lock;
 use crate::time::Time;
 
 /// The most events that one call may cause. Under some rules a game left alone never ends.
@@ -23,11 +23,12 @@ struct Limited<F> {
     events: usize,
     steps: usize,
     limit: usize,
+    minds_finesse: bool,
 }
 
 impl<F> Limited<F> {
     fn new(limit: usize, take: F) -> Self {
-        Self { take, events: 0, steps: 0, limit }
+        Self { take, events: 0, steps: 0, limit, minds_finesse: false }
     }
 }
 
@@ -35,6 +36,10 @@ impl<F: FnMut(Event)> Listener for Limited<F> {
     fn on_event(&mut self, event: Event) {
         self.events += 1;
         (self.take)(event);
+    }
+
+    fn minds_finesse(&self) -> bool {
+        self.minds_finesse
     }
 
     fn after_step(&mut self) -> Result<()> {
@@ -94,7 +99,7 @@ impl Game {
         };
         let mut listener = Limited::new(MAX_BATCH_EVENTS, take);
         if self.run(TimedInput::Until(self.time() + time), &mut listener).is_err() {
-            self.state.position.player.phase = Phase::Over;
+            self.state.position.end(None);
         }
     }
 
@@ -111,6 +116,9 @@ impl Game {
             let message = format!("the clock can go on from {time} to 1e18 ms, not to {until}");
             return Err(ErrorKind::Invalid.because(message));
         }
+        if let TimedInput::Press(key) = input {
+            self.state.presses.count(key);
+        }
         self.clock.run(&mut self.state, input, listener)?;
         self.record(match input {
             // A game that ends stops its clock, and its replay stops there too.
@@ -125,7 +133,8 @@ impl Game {
 
     fn events_of(&mut self, input: TimedInput) -> Result<Vec<Event>> {
         let (before, mut events) = ((self.clock, self.state.clone()), Vec::new());
-        let mut listener = Limited::new(MAX_EVENTS, |event| events.push(event));
+        let mut listener =
+            Limited { minds_finesse: true, ..Limited::new(MAX_EVENTS, |event| events.push(event)) };
         self.run(input, &mut listener).inspect_err(|_| (self.clock, self.state) = before)?;
         Ok(events)
     }

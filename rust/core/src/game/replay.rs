@@ -69,7 +69,7 @@ pub enum Input {
 ///
 /// let mut game = Game::recorded(Setup::new(Rules::preset("nes")?.clone(), 7_u64.into()));
 /// game.apply(Action::HardDrop);
-/// let replay = Replay::from_json(&game.replay().unwrap().to_json()?)?;
+/// let replay = Replay::from_json(&game.replay()?.unwrap().to_json()?)?;
 /// assert_eq!(replay.play(None, &mut Cancel::never())?.board(), game.board());
 /// # Ok::<(), minokit::Error>(())
 /// ```
@@ -106,7 +106,7 @@ impl Replay {
     /// be played or `cancel` fires.
     pub fn play(&self, until: Option<Time>, cancel: &mut Cancel<'_>) -> Result<Game> {
         let mut game = Game::recorded(self.setup.clone());
-        self.play_on(&mut game, until, &mut Watcher::new(cancel, |_| Ok(())))?;
+        self.play_on(&mut game, until, &mut Watcher::new(false, cancel, |_| Ok(())))?;
         Ok(game)
     }
 
@@ -114,8 +114,8 @@ impl Replay {
     /// here too. Fails as [`Replay::play`] does, or if memory cannot hold them.
     pub fn events(&self, cancel: &mut Cancel<'_>) -> Result<Vec<Event>> {
         let mut events = Vec::new();
-        self.watch(cancel, |sight| {
-            let Sight::Event(event) = sight else { return Ok(()) };
+        self.watch(true, cancel, |step| {
+            let ReplayStep::Event(event) = step else { return Ok(()) };
             events.push(event);
             // A caller needs about as much again to convert them.
             let is_full = events.len() == events.capacity();
@@ -135,21 +135,22 @@ impl Replay {
         cancel: &mut Cancel<'_>,
         mut take: impl FnMut(Board, Piece) -> Result<()>,
     ) -> Result<Game> {
-        self.watch(cancel, |sight| match sight {
-            Sight::BeforeLock(state, piece, _) => take(state.board(), piece),
+        self.watch(false, cancel, |step| match step {
+            ReplayStep::BeforeLock(state, piece, _) => take(state.board(), piece),
             _ => Ok(()),
         })
     }
 
     /// Plays the whole game for `see`, and returns it. Fails as [`Replay::play`] does, or if `see`
-    /// does.
+    /// does. Its events tell of finesse faults only if it `minds_finesse`.
     pub(super) fn watch(
         &self,
+        minds_finesse: bool,
         cancel: &mut Cancel<'_>,
-        see: impl FnMut(Sight<'_>) -> Result<()>,
+        see: impl FnMut(ReplayStep<'_>) -> Result<()>,
     ) -> Result<Game> {
         let mut game = Game::new(self.setup.clone());
-        self.play_on(&mut game, None, &mut Watcher::new(cancel, see))?;
+        self.play_on(&mut game, None, &mut Watcher::new(minds_finesse, cancel, see))?;
         Ok(game)
     }
 
@@ -157,7 +158,7 @@ impl Replay {
         &self,
         game: &mut Game,
         until: Option<Time>,
-        watcher: &mut Watcher<'_, '_, impl FnMut(Sight<'_>) -> Result<()>>,
+        watcher: &mut Watcher<'_, '_, impl FnMut(ReplayStep<'_>) -> Result<()>>,
     ) -> Result<()> {
         for (&input, number) in self.inputs.iter().zip(1_u64..) {
             match (input, until) {
@@ -171,19 +172,10 @@ impl Replay {
         }
         Ok(())
     }
-
-    pub(super) fn record(&mut self, input: Input) {
-        match (self.inputs.last_mut(), input) {
-            (Some(last @ Input::Until(_)), Input::Until(_)) => *last = input,
-            _ => self.inputs.push(input),
-        }
-    }
 }
 
 /// Something that a replay shows as it is played.
-pub(super) enum Sight<'a> {
-    /// An input is about to be played.
-    Input(Input),
+pub(super) enum ReplayStep<'a> {
     Event(Event),
     /// The game, just before this piece locks at this time.
     BeforeLock(&'a State, Piece, Time),
@@ -193,19 +185,24 @@ pub(super) enum Sight<'a> {
 struct Watcher<'a, 'c, F> {
     cancel: &'a mut Cancel<'c>,
     see: F,
+    minds_finesse: bool,
     /// The first error of `see`, which stops the game after its step.
     outcome: Result<()>,
 }
 
-impl<F: FnMut(Sight<'_>) -> Result<()>> Listener for Watcher<'_, '_, F> {
+impl<F: FnMut(ReplayStep<'_>) -> Result<()>> Listener for Watcher<'_, '_, F> {
     #[inline]
     fn on_event(&mut self, event: Event) {
-        self.show(Sight::Event(event));
+        self.show(ReplayStep::Event(event));
+    }
+
+    fn minds_finesse(&self) -> bool {
+        self.minds_finesse
     }
 
     #[inline]
     fn before_lock(&mut self, state: &State, piece: Piece, now: Time) {
-        self.show(Sight::BeforeLock(state, piece, now));
+        self.show(ReplayStep::BeforeLock(state, piece, now));
     }
 
     #[inline]
@@ -214,22 +211,21 @@ impl<F: FnMut(Sight<'_>) -> Result<()>> Listener for Watcher<'_, '_, F> {
     }
 }
 
-impl<'a, 'c, F: FnMut(Sight<'_>) -> Result<()>> Watcher<'a, 'c, F> {
-    fn new(cancel: &'a mut Cancel<'c>, see: F) -> Self {
-        Self { cancel, see, outcome: Ok(()) }
+impl<'a, 'c, F: FnMut(ReplayStep<'_>) -> Result<()>> Watcher<'a, 'c, F> {
+    fn new(minds_finesse: bool, cancel: &'a mut Cancel<'c>, see: F) -> Self {
+        Self { cancel, see, minds_finesse, outcome: Ok(()) }
     }
 
     #[inline]
-    fn show(&mut self, sight: Sight<'_>) {
+    fn show(&mut self, step: ReplayStep<'_>) {
         if self.outcome.is_ok()
-            && let Err(error) = (self.see)(sight)
+            && let Err(error) = (self.see)(step)
         {
             self.outcome = Err(error);
         }
     }
 
     fn perform(&mut self, game: &mut Game, input: Input) -> Result<()> {
-        self.show(Sight::Input(input));
         match input {
             Input::Apply(action) => _ = game.apply_for(action, self),
             Input::Place(piece) => {

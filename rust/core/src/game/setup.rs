@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::handling::Handling;
+use super::edition::Edition;
+use super::handling::{FullHandling, Handling};
 use super::random::Seed;
 use crate::board::Board;
-use crate::position::PlayerView;
+use crate::position::Position;
 use crate::rules::{KindId, Rules};
 use crate::time::Time;
 
@@ -17,7 +18,8 @@ pub struct Setup {
     /// The seed of the pieces and of the holes in garbage.
     pub seed: Seed,
     /// The player's settings.
-    pub handling: Handling,
+    pub handling: FullHandling,
+    pub(crate) edition: Edition,
 }
 
 /// Where a game stands at first.
@@ -25,15 +27,15 @@ pub struct Setup {
 pub enum Origin {
     /// At its beginning.
     Board {
-        /// The board, with its colours.
+        /// The board, with its colours. The seed draws the holes of its unknown rows.
         board: Box<Board>,
         /// Kinds of the board's rules, dealt before the randomizer's.
         queue: Arc<[KindId]>,
         /// A kind of the board's rules that starts in hold.
         held: Option<KindId>,
     },
-    /// In mid-play. What the view does not know comes from the seed: first the rest of its bag.
-    Position(PlayerView),
+    /// In mid-play. What the position does not know comes from the seed: first the rest of its bag.
+    Position(Position),
 }
 
 impl Setup {
@@ -45,7 +47,12 @@ impl Setup {
 
     /// A game from `origin`, with the handling that its rules give.
     pub fn at(origin: Origin, seed: Seed) -> Self {
-        Self { handling: Handling::of(origin.rules()), origin, seed }
+        Self {
+            handling: Handling::default().under(origin.rules()),
+            origin,
+            seed,
+            edition: Edition::default(),
+        }
     }
 }
 
@@ -54,17 +61,17 @@ impl Origin {
     pub fn rules(&self) -> &Arc<Rules> {
         match self {
             Self::Board { board, .. } => board.rules(),
-            Self::Position(view) => view.rules(),
+            Self::Position(position) => position.rules(),
         }
     }
 
     /// What the game's clock reads at first.
     pub fn time(&self) -> Time {
-        if let Self::Position(view) = self { view.time() } else { Time::ZERO }
+        if let Self::Position(position) = self { position.time() } else { Time::ZERO }
     }
 }
 
-/// Views that are equal may still earn different points, so this compares all their parts.
+/// Positions that are equal may still earn different points, so this compares all their parts.
 impl PartialEq for Origin {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {

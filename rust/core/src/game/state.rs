@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use super::dealer::Dealer;
+use super::edition::Edition;
+use super::finesse::Presses;
 use super::garbage::{GarbageQueue, Stage};
 use super::random::Seed;
-use crate::board::{Action, Board, Colours, Field, Grid, Moved, Piece};
-use crate::geometry::{Turn, bits};
+use crate::board::{Action, Board, Cleared, Colours, Field, Grid, Moved, Piece};
+use crate::geometry::Turn;
 use crate::position::{
-    IncomingAttack, Lock, Phase, PlayerView, Position, Supply, attack_multiplier,
+    BarePosition, IncomingAttack, Lock, LockContext, Position, attack_multiplier, garbage_rows,
 };
 use crate::rules::{GarbageEntry, Grade, KindId, Rules, ScoreSystem};
 use crate::time::Time;
@@ -41,11 +43,15 @@ pub(crate) struct State {
     pub soft_rows: u32,
     /// The grade of that piece's last move, if it was a turn.
     pub turned: Option<Grade>,
+    pub presses: Presses,
+    pub edition: Edition,
     pub colours: Colours,
-    pub position: Position,
+    pub position: BarePosition,
     pub dealer: Dealer,
     pub garbage: GarbageQueue,
     pub last_lock: Option<Lock>,
+    /// The rows of attack so far, before cancelling.
+    pub attack: u64,
 }
 
 impl Clone for State {
@@ -59,59 +65,67 @@ impl Clone for State {
 }
 
 impl State {
-    /// That of a new game on `board`, whose first piece is still to come.
+    /// The state of a new game on `board`, whose first piece is still to come.
     pub fn new(board: &Board, seed: Seed, queue: Arc<[KindId]>, held: Option<KindId>) -> Self {
-        let rules = board.rules();
+        let (rules, mut board) = (board.rules(), board.clone());
+        let mut garbage = GarbageQueue::new(rules, seed);
+        garbage.draw_unknown_holes(&mut board);
+        let board = board.with_unknown_rows(0).expect("every stack has that many");
         Self {
             rules: rules.clone(),
             score: 0,
             soft_rows: 0,
             turned: None,
-            position: Position::on_board(board, held),
-            colours: board.colours().clone(),
+            presses: Presses::default(),
+            edition: Edition::default(),
+            position: BarePosition::on_board(&board, held),
+            colours: board.into_colours(),
             dealer: Dealer::new(rules, seed, queue),
-            garbage: GarbageQueue::new(rules, seed),
-            last_lock: None,
-        }
-    }
-
-    /// That of a game that stands where `view` does. What the view does not know comes from `seed`,
-    /// and its attacks may enter at the time `ready`.
-    pub fn at(view: &PlayerView, seed: Seed, ready: Time) -> Self {
-        let (rules, mut board, mut position) = (view.rules(), view.board(), view.position());
-        let mut garbage = GarbageQueue::new(rules, seed.redrawn());
-        // Unknown rows that touch may have come from one attack, so they get one hole.
-        let unknown = board.grid().full_rows() & !position.grid.full_rows();
-        let mut hole = 0;
-        for y in bits(unknown) {
-            if unknown << 1 >> y & 1 == 0 {
-                hole = garbage.draw_column(rules);
-            }
-            board.set(hole.into(), y as i32, Default::default()).expect("it is on the board");
-        }
-        position.grid = *board.grid();
-        view.upcoming().attacks().for_each(|attack| garbage.push(attack, Stage::Ready(ready)));
-        Self {
-            position,
-            dealer: Dealer::continuing(view, seed.redrawn()),
             garbage,
-            ..Self::new(&board, seed, Arc::default(), None)
+            last_lock: None,
+            attack: 0,
         }
     }
 
-    /// Becomes that of a new game on an empty board, in the memory that it has.
+    /// The state of a game that stands at `start`. What that position does not know comes from `seed`,
+    /// and its attacks may enter at the time `ready`.
+    pub fn at(start: &Position, seed: Seed, ready: Time) -> Self {
+        let mut state = Self::new(&start.board(), seed.redrawn(), Arc::default(), None);
+        state.position = start.bare().with_holes_of(&state.board());
+        if state.position.is_over() {
+            // Positions that are equal may have ended in different ways.
+            state.position.end(None);
+        }
+        (state.dealer, state.attack) =
+            (Dealer::continuing(start, seed.redrawn()), state.position.sent());
+        start
+            .upcoming()
+            .attacks()
+            .for_each(|attack| state.garbage.push(attack, Stage::Ready(ready)));
+        state
+    }
+
+    /// Becomes the state of a new game on an empty board, in the memory that it has.
     pub fn restart(&mut self, seed: Seed) {
         let rules = &*self.rules;
-        self.position = Position::on_grid(rules, Grid::new(rules), None);
+        self.position = BarePosition::on_grid(rules, Grid::new(rules), None);
         self.colours.clear();
         self.dealer = Dealer::without_queue(rules, seed);
         self.garbage = GarbageQueue::new(rules, seed);
-        (self.score, self.last_lock) = (0, None);
+        (self.score, self.attack, self.last_lock, self.edition) = (0, 0, None, Edition::default());
+    }
+
+    /// A bare `position` of this game with what its player knows: the waiting attacks, and what
+    /// `dealer` shows.
+    pub fn known(&self, position: BarePosition, dealer: &Dealer, now: Time) -> Position {
+        let attacks = self.garbage.attacks.iter().map(|&(attack, _)| attack).collect();
+        let (queue, bag) = (dealer.previews(&self.rules).to_vec(), dealer.bag(&self.rules));
+        Position::of(self.rules.clone(), position, queue, attacks, bag, now.min(Time::MAX))
     }
 
     /// The board, without the piece in play.
     pub fn board(&self) -> Board {
-        Board::from_parts(self.rules.clone(), &self.position.grid, self.colours.clone())
+        Board::from_parts(self.rules.clone(), self.position.grid(), self.colours.clone())
     }
 
     #[inline(always)]
@@ -128,8 +142,15 @@ impl State {
     #[inline(always)]
     pub fn step(&mut self, piece: Piece, action: Action) -> Option<Moved> {
         let moved = self.field().step(piece, action)?;
-        (self.position.player.phase, self.turned) = (Phase::Falling(moved.piece), moved.turned);
+        self.make(moved);
         Some(moved)
+    }
+
+    /// Takes the piece in play to where it has `moved`.
+    #[inline(always)]
+    pub fn make(&mut self, moved: Moved) {
+        self.position.move_piece(moved.piece);
+        self.turned = moved.turned;
     }
 
     /// Scores `rows` of soft drop: at once, or at the lock if the score system counts them then.
@@ -172,21 +193,22 @@ impl State {
         self.position.hold(&self.rules, kind, || Some(self.dealer.deal(&self.rules)))
     }
 
-    /// Puts a new piece in play, or else ends the game.
+    /// Puts a new piece in play, if it has room.
     #[inline(always)]
-    pub fn spawn(&mut self, kind: KindId, initial_turn: Option<Turn>) -> Option<Piece> {
-        (self.turned, self.soft_rows) = (None, 0);
-        self.position.spawn(&self.rules, kind, initial_turn)
+    pub fn try_spawn(&mut self, kind: KindId, initial_turn: Option<Turn>) -> Option<Piece> {
+        (self.turned, self.soft_rows, self.presses) = (None, 0, Presses::default());
+        self.position.try_spawn(&self.rules, kind, initial_turn)
     }
 
     /// Locks `piece`, which must fit, in place of the one in play.
     #[inline(always)]
     pub fn lock(&mut self, piece: Piece, timing: LockTiming, tell: impl FnMut(Traffic)) -> Lock {
         let drop_points = if self.soft_rows > 0 { self.take_faulty_drop_points() } else { 0 };
-        let Self { rules, position, colours, garbage, soft_rows, .. } = self;
-        let mut supply = GameSupply { rules, garbage, colours, timing, tell };
-        let lock = position.lock(rules, piece, *soft_rows, &mut supply);
+        let Self { rules, position, colours, garbage, soft_rows, edition, .. } = self;
+        let mut context = GameContext { rules, garbage, colours, edition: *edition, timing, tell };
+        let lock = position.lock(rules, piece, *soft_rows, &mut context);
         let score = self.earn(lock.score.saturating_add(drop_points));
+        self.attack = self.attack.saturating_add(lock.attack);
         *self.last_lock.insert(Lock { score, ..lock })
     }
 
@@ -194,24 +216,21 @@ impl State {
     pub fn receive(&mut self, attack: IncomingAttack, stage: Stage) {
         if attack.rows > 0 {
             self.garbage.push(attack, stage);
-            self.position.player.incoming += u64::from(attack.rows);
+            self.position.receive(attack.rows);
         }
     }
 
     /// Pushes in the next row of the garbage that is rising. The piece in play keeps its spin.
     pub fn raise_next_row(&mut self) {
         let Some(row) = self.garbage.take(&self.rules, 1, None) else { return };
-        let before = self.piece();
-        self.position.player.incoming -= 1;
-        self.raise(row);
-        if let (Some(before), Phase::Falling(after)) = (before, &mut self.position.player.phase) {
-            after.spin = before.spin;
-        }
+        self.position.admit(&self.rules, row);
+        self.colours.raise(self.position.grid(), row.rows, row.hole);
     }
 
     /// Pushes `garbage` in at once, and lifts the piece in play if it must.
     pub fn raise(&mut self, garbage: IncomingAttack) {
-        self.position.raise(&self.rules, garbage, self.turned, Some(&mut self.colours));
+        self.position.raise(&self.rules, garbage, self.turned);
+        self.colours.raise(self.position.grid(), garbage.rows, garbage.hole);
     }
 
     /// Under `decimal_fault`, takes the soft-dropped rows and returns what they earn. The NES adds
@@ -245,15 +264,16 @@ impl State {
     }
 }
 
-struct GameSupply<'a, F> {
+struct GameContext<'a, F> {
     rules: &'a Rules,
     garbage: &'a mut GarbageQueue,
     colours: &'a mut Colours,
+    edition: Edition,
     timing: LockTiming,
     tell: F,
 }
 
-impl<F: FnMut(Traffic)> Supply for GameSupply<'_, F> {
+impl<F: FnMut(Traffic)> LockContext for GameContext<'_, F> {
     fn take_garbage(&mut self, _: &Rules, most: u32) -> Option<IncomingAttack> {
         let LockTiming { now, is_real_time } = self.timing;
         if is_real_time && self.rules.options().garbage.entry == GarbageEntry::Continuous {
@@ -280,8 +300,16 @@ impl<F: FnMut(Traffic)> Supply for GameSupply<'_, F> {
         attack_multiplier(self.rules, self.timing.now)
     }
 
-    #[inline]
-    fn colours(&mut self) -> Option<&mut Colours> {
-        Some(self.colours)
+    #[inline(always)]
+    fn on_lock(&mut self, piece: Piece, cleared: &mut Cleared) {
+        let held_garbage = self.colours.lock(self.rules, piece, *cleared);
+        if cleared.avalanche_floor.is_some() && self.edition.garbage_by_colour {
+            cleared.held_garbage = held_garbage;
+            cleared.garbage_rows = garbage_rows(self.rules, self.colours);
+        }
+    }
+
+    fn on_garbage(&mut self, grid: &Grid, garbage: IncomingAttack) {
+        self.colours.raise(grid, garbage.rows, garbage.hole);
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Game;
 use super::clock::Clock;
+use super::finesse::Presses;
 use super::play::{Listener, Play};
 use super::replay::Input;
 use super::state::LockTiming;
@@ -18,7 +19,7 @@ impl Game {
     }
 
     /// The placements of the piece in play, from where it is. With `hold`, those of the piece that
-    /// holding would bring follow, if it is of another kind.
+    /// holding would bring follow, if the player can see it and it is of another kind.
     pub fn placements(&self, hold: bool) -> Vec<Piece> {
         let mut placements = Vec::with_capacity(128);
         for start in self.playable().into_iter().take(1 + usize::from(hold)).flatten() {
@@ -38,13 +39,15 @@ impl Game {
     /// Refuses a `placement` that [`Game::place`] would.
     #[inline(always)]
     pub fn check_placement(&self, placement: Piece) -> Result<()> {
-        self.position().check_placement(self.rules(), placement, Some(self.state.dealer.peek()))
+        let hidden = self.state.edition.places_hidden_piece.then(|| self.state.dealer.peek());
+        let next = self.previews().first().copied().or(hidden);
+        self.bare_position().check_placement(self.rules(), placement, next)
     }
 
-    /// The piece in play, and the one that holding would bring if that is of another kind.
+    /// The piece in play, and the one that holding would bring if that is seen and of another kind.
     #[inline]
     pub(crate) fn playable(&self) -> [Option<Piece>; 2] {
-        self.position().playable(self.rules(), Some(self.state.dealer.peek()))
+        self.bare_position().playable(self.rules(), self.previews().first().copied())
     }
 
     /// [`Game::place`] for one of [`Game::placements`].
@@ -68,6 +71,7 @@ impl Game {
     #[inline(always)]
     pub(super) fn place_for(&mut self, placement: Piece, listener: &mut impl Listener) -> Lock {
         self.record(Input::Place(placement));
+        self.state.presses = Presses::default();
         if let Some(other) = self.piece().filter(|piece| piece.kind != placement.kind) {
             self.hold(other, listener);
         }
@@ -101,6 +105,7 @@ impl Game {
             }
             _ => {
                 let Some(moved) = self.play(listener).step(piece, action) else { return false };
+                self.state.presses.count(action);
                 self.clock.on_steer(self.state.field(), piece, moved);
             }
         }
@@ -118,7 +123,7 @@ impl Game {
     fn lock(&mut self, piece: Piece, listener: &mut impl Listener) -> Lock {
         let timing = LockTiming { now: self.clock.now(), is_real_time: false };
         let lock = self.play(listener).lock(piece, timing);
-        self.clock.on_lock(&self.state.rules);
+        self.clock.on_lock();
         if !self.is_over() {
             let kind = self.state.next_kind();
             self.spawn(kind, listener);

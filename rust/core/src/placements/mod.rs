@@ -97,14 +97,21 @@ impl Field<'_> {
             && (self.is_plain_drop(start, piece) || self.search_for(start, piece))
     }
 
+    /// Whether `start` is a new piece that can turn and shift above the stack, so that it has a
+    /// straight drop in every rotation and column.
+    #[inline(always)]
+    pub(crate) fn has_clear_sky(self, start: impl Into<Start>) -> bool {
+        let start = start.into();
+        start.is_new(self.rules)
+            && Some(self.grid.stack_height()) <= self.rules.tables(start.kind()).clear_sky
+    }
+
     /// Whether a new piece can turn and shift above the stack, and then fall straight to `piece`.
     /// Most placements are like that, and need no search.
     #[inline(always)]
     fn is_plain_drop(self, start: Start, piece: Piece) -> bool {
         let (rules, grid) = (self.rules, self.grid);
-        let clear_sky = rules.tables(piece.kind).clear_sky;
-        start.is_new(rules)
-            && Some(grid.stack_height()) <= clear_sky
+        self.has_clear_sky(start)
             && piece.spin == Spin::None
             && piece.y < rules.definition(piece.kind).spawn.1
             && grid.is_open_landing(piece.shape(rules), piece.x, piece.y)

@@ -71,7 +71,7 @@ impl Tree<'_> {
         let placements = field.placements_on(self.backend, self.queue[depth]);
         placements.to_vec().into_iter().map(move |piece| {
             let mut child = grid;
-            child.lock(self.rules, piece);
+            child.lock(self.rules, piece, 0);
             child
         })
     }
@@ -115,14 +115,20 @@ impl LanesJob for Worker<'_, '_> {
     ) -> Result<u64> {
         let Self { subtrees, root, cancel } = self;
         let tree = subtrees.tree;
-        let single = OneByOne { tree, total: 0 };
-        let mut counter: Box<dyn Counter> =
-            if tree.backend == Backend::Plain || tree.queue.len() < 3 {
-                Box::new(single)
-            } else {
-                let tall = InLanes::<Tall>::new(token, tree, root, Box::new(single));
-                Box::new(InLanes::<Short>::new(token, tree, root, Box::new(tall)))
+        let mut counter: Box<dyn Counter> = Box::new(OneByOne { tree, total: 0 });
+        // Lanes know neither the rules of the top nor rows that never clear.
+        let rows =
+            match tree.backend == Backend::Plain || tree.queue.len() < 3 || root.unknown_rows() > 0
+            {
+                true => 0,
+                false => tree.rules.ordinary_rows(),
             };
+        if Tall::ROWS <= rows {
+            counter = Box::new(InLanes::<Tall>::new(token, tree, root, counter));
+        }
+        if Short::ROWS <= rows {
+            counter = Box::new(InLanes::<Short>::new(token, tree, root, counter));
+        }
         while let Some(grid) = subtrees.next(cancel)? {
             counter.take(&grid, subtrees.depth, cancel)?;
         }
@@ -302,7 +308,7 @@ impl<L: Lanes> Walk<'_, L> {
                 children.lanes = corner.occupied() & !clearing;
                 for lane in bits(clearing.into()) {
                     let mut grid = children.grid(lane as usize);
-                    grid.clear(rules, spin);
+                    grid.clear(rules, spin, 0);
                     waiting.push(&grid);
                     self.count_if_full(waiting, deeper, cancel)?;
                 }

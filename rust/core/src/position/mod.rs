@@ -1,338 +1,340 @@
 //! Where a game stands, and the rules of a turn.
 //!
-//! A [`Position`] is a small value that games, batches, the bot and the solver all step. It holds
-//! nothing that is hidden and nothing of unbounded size: the pieces and the garbage to come stay
-//! outside it, in an [`Upcoming`]. A [`PlayerView`] owns all of these, for a caller who wants one value.
+//! A [`BarePosition`] is the small value that is stepped. It holds nothing that is hidden and nothing
+//! of unbounded size: the pieces and the garbage to come stay outside it, in an [`Upcoming`]. A
+//! [`Position`] owns both, and its rules. Other modules change them only by the steps in `turn`.
 
 mod attack;
-mod forecast;
+mod bare;
 mod hold;
 mod lock;
 mod parts;
-mod supply;
 mod tally;
 mod turn;
-mod view;
+mod upcoming;
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 pub(crate) use attack::{attack_multiplier, surge};
-pub(crate) use forecast::Forecast;
+pub use bare::{BarePosition, Reason};
+pub(crate) use bare::{Phase, Status};
 pub(crate) use hold::Hold;
 pub use lock::Lock;
 pub use parts::PositionParts;
-pub(crate) use supply::Supply;
-pub use supply::{IncomingAttack, Upcoming};
 pub(crate) use tally::Tally;
-pub use view::PlayerView;
+use turn::tracks_garbage;
+pub(crate) use turn::{LockContext, garbage_rows};
+pub use upcoming::{IncomingAttack, Upcoming};
 
-use crate::board::{Board, Field, Grid, Piece};
-use crate::error::{Error, ErrorKind, Result};
-use crate::named::Named;
+use crate::board::{Board, Colours, Grid, PackedGrid, Piece};
+use crate::error::Result;
 use crate::rules::{KindId, Rules};
+use crate::time::Time;
 
-/// Where a game stands: the cells, the piece in play, the hold, and the counts that attacks and
-/// levels depend on. It has no pointer and no colours, so a search copies it freely. Every method
-/// must be given the rules that it was made under.
+/// All that a player knows, and nothing hidden: a [`BarePosition`] with its rules, its queue, the
+/// attacks that wait and what is left in the bag. Playing it gives a new one, and is cheap, since
+/// those lists are shared.
+///
+/// Two are equal if every line of play does the same in both, points aside. So different orders of
+/// moves that lead to one position meet in a hash table.
 ///
 /// ```
-/// use minokit::{Board, PlayerView, Rules};
+/// use minokit::{Board, Position, PositionParts, Rules};
 ///
 /// let rules = Rules::preset("guideline")?;
-/// let board = Board::from_text("XXXXXX..../XXXXXX....", rules.clone())?;
-/// let view = PlayerView::new(board, rules.parse_queue("OO")?)?;
-/// let (mut position, mut upcoming) = (view.position(), view.upcoming());
-///
-/// let mut attack = 0;
-/// while let Some(&piece) = position.placements(rules, &upcoming).iter().min_by_key(|o| (o.y, o.x)) {
-///     attack += position.play(rules, piece, &mut upcoming)?.attack;
-/// }
-/// assert_eq!((position.grid().stack_height(), attack), (0, 11));
+/// let board = Board::from_text("XX......../X...XXXXXX/XX.XXXXXXX", rules.clone())?;
+/// let parts = PositionParts::new(board, rules.parse_queue("TI")?);
+/// let position = Position::from_parts(PositionParts { back_to_back: 1, ..parts })?;
+/// let (after, lock) = position.children().max_by_key(|(_, lock)| lock.attack).unwrap();
+/// assert_eq!((lock.attack, after.bare().back_to_back()), (5, 2));
 /// # Ok::<(), minokit::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(C)] // The piece in play is next to the first columns in memory.
+#[derive(Clone, Debug)]
 pub struct Position {
-    pub(crate) player: Player,
-    pub(crate) grid: Grid,
+    known: Arc<Known>,
+    status: Status,
+    grid: PackedGrid,
+    /// How many of the known pieces and attacks are still to come, counted from the end.
+    pieces_left: u32,
+    attacks_left: u32,
+    /// The rows of the oldest of those attacks that have gone.
+    spent: u32,
 }
 
-/// All of a position but its cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(C)]
-pub(crate) struct Player {
-    /// The rows that hold garbage, as bits, under rules that reward clearing it.
-    pub garbage_rows: u64,
-    /// The rows sent so far, after cancelling.
-    pub sent: u64,
-    /// The rows of garbage that wait.
-    pub incoming: u64,
-    pub tally: Tally,
-    pub hold: Hold,
-    pub phase: Phase,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Phase {
-    /// This piece is in play.
-    Falling(Piece),
-    /// The next piece has not spawned yet, or is not known.
-    Waiting,
-    Over,
-}
-
-impl Phase {
-    #[inline]
-    fn piece(self) -> Option<Piece> {
-        if let Self::Falling(piece) = self { Some(piece) } else { None }
-    }
+/// What a position shares with all those that follow from it.
+#[derive(Clone, Debug)]
+struct Known {
+    rules: Arc<Rules>,
+    queue: Vec<KindId>,
+    attacks: Vec<IncomingAttack>,
+    bag: Option<Vec<KindId>>,
+    time: Time,
+    multiplier: f64,
 }
 
 impl Position {
-    /// The position of a new game on `grid`, before its first piece. No row counts as garbage.
-    #[inline]
-    pub(crate) fn on_grid(rules: &Rules, grid: Grid, held: Option<KindId>) -> Self {
-        let player = Player {
-            garbage_rows: 0,
-            sent: 0,
-            incoming: 0,
-            tally: Tally::new(rules.options()),
-            hold: Hold::new(rules, held),
-            phase: Phase::Waiting,
-        };
-        Self { player, grid }
+    /// The start of a game on `board`. `queue` begins with the piece in play, and may be empty.
+    pub fn new(board: Board, queue: Vec<KindId>) -> Result<Self> {
+        Self::from_parts(PositionParts::new(board, queue))
     }
 
-    /// The position of a new game on `board`, before its first piece.
-    pub(crate) fn on_board(board: &Board, held: Option<KindId>) -> Self {
-        let mut position = Self::on_grid(board.rules(), *board.grid(), held);
-        position.player.garbage_rows = turn::garbage_rows(board.rules(), board.colours());
+    /// Checks `parts`. An error names the part at fault.
+    pub fn from_parts(parts: PositionParts) -> Result<Self> {
+        let position = parts.position()?;
+        let PositionParts { board, mut queue, mut incoming, bag, time, .. } = parts;
+        queue.drain(..usize::from(position.piece().is_some()));
+        incoming.retain(|attack| attack.rows > 0);
+        Ok(Self::of(board.rules().clone(), position, queue, incoming, bag, time))
+    }
+
+    /// A valid bare `position` with what is known, in which `queue` follows the piece in play.
+    pub(crate) fn of(
+        rules: Arc<Rules>,
+        mut position: BarePosition,
+        queue: Vec<KindId>,
+        attacks: Vec<IncomingAttack>,
+        bag: Option<Vec<KindId>>,
+        time: Time,
+    ) -> Self {
+        // A piece that has moved, but has the same placements as before, counts as at its spawn.
+        let field = position.field(&rules);
+        if let Some(piece) = position.piece()
+            && let Some(new) = position.spawn_place(&rules, piece.kind)
+            && new != piece
+            && field.placements(new) == field.placements(piece)
+        {
+            position.status.phase = Phase::Falling(new);
+        }
+        let (pieces_left, attacks_left) = (queue.len() as u32, attacks.len() as u32);
+        let multiplier = attack_multiplier(&rules, time);
+        Self {
+            known: Arc::new(Known { rules, queue, attacks, bag, time, multiplier }),
+            status: position.status,
+            grid: PackedGrid::new(&position.grid),
+            pieces_left,
+            attacks_left,
+            spent: 0,
+        }
+    }
+
+    /// An equal position that shares no memory with this one. `rules` must equal its own.
+    pub fn moved_to(&self, rules: Arc<Rules>) -> Self {
+        debug_assert_eq!(&rules, self.rules());
+        Self { known: Arc::new(Known { rules, ..Known::clone(&self.known) }), ..self.clone() }
+    }
+
+    /// The parts that give this position again.
+    pub fn to_parts(&self) -> PositionParts {
+        let (position, Status { hold, tally, sent, .. }) = (self.bare(), self.status);
+        PositionParts {
+            board: self.board(),
+            queue: self.queue().collect(),
+            held: hold.held,
+            can_hold: hold.is_ready,
+            combo: tally.combo,
+            back_to_back: tally.back_to_back,
+            incoming: self.upcoming().attacks().collect(),
+            bag: self.known.bag.clone(),
+            piece: self.moved_piece(),
+            pieces: Some(tally.pieces),
+            sent,
+            lines: tally.lines,
+            level: Some(tally.level),
+            combo_surplus: tally.combo_surplus,
+            time: self.known.time,
+            is_over: position.is_over(),
+        }
+    }
+
+    /// The rules.
+    #[inline]
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.known.rules
+    }
+
+    /// The bare position, for a search that steps it with [`Position::upcoming`].
+    #[inline(always)]
+    pub fn bare(&self) -> BarePosition {
+        let mut position = BarePosition { status: self.status, grid: Grid::BLANK };
+        self.grid.unpack_into(&mut position.grid);
         position
     }
 
-    /// Which cells are filled.
-    #[inline]
-    pub fn grid(&self) -> &Grid {
-        &self.grid
+    /// The pieces and the garbage that are known to come.
+    #[inline(always)]
+    pub fn upcoming(&self) -> Upcoming<'_> {
+        let Known { queue, attacks, multiplier, .. } = &*self.known;
+        Upcoming {
+            queue: &queue[queue.len() - self.pieces_left as usize..],
+            attacks: &attacks[attacks.len() - self.attacks_left as usize..],
+            spent: self.spent,
+            multiplier: *multiplier,
+            entered: 0,
+        }
     }
 
-    /// Those cells with their `rules`, for moving pieces.
-    #[inline]
-    pub fn field<'a>(&'a self, rules: &'a Rules) -> Field<'a> {
-        Field { rules, grid: &self.grid }
+    /// The cells as a board. A position has no colours, so they are all garbage. The exception is
+    /// under rules that reward clearing garbage: there, rows that hold none have the first kind's.
+    pub fn board(&self) -> Board {
+        let (rules, grid) = (self.rules(), self.bare().grid);
+        let garbage = if tracks_garbage(rules) { self.status.garbage_rows } else { u64::MAX };
+        Board::from_parts(rules.clone(), &grid, Colours::painted(&grid, garbage))
     }
 
-    /// The piece in play; `None` between pieces, when the queue has run out, and once over.
-    #[inline]
-    pub fn piece(&self) -> Option<Piece> {
-        self.player.phase.piece()
+    /// The known pieces, starting with the one in play.
+    pub fn queue(&self) -> impl Iterator<Item = KindId> {
+        let in_play = self.status.phase.piece().map(|piece| piece.kind);
+        in_play.into_iter().chain(self.upcoming().queue.iter().copied())
     }
 
-    /// The kind in hold.
-    #[inline]
-    pub fn held(&self) -> Option<KindId> {
-        self.player.hold.held
+    /// The piece in play, if it has gone where it has other placements than from its spawn.
+    pub fn moved_piece(&self) -> Option<Piece> {
+        let position = self.bare();
+        position
+            .piece()
+            .filter(|&piece| position.spawn_place(self.rules(), piece.kind) != Some(piece))
     }
 
-    /// Whether the rules have a hold that this turn has not used.
-    #[inline]
-    pub fn can_hold(&self, rules: &Rules) -> bool {
-        self.player.hold.is_allowed(rules)
+    /// False if this turn has used the hold.
+    pub fn is_hold_ready(&self) -> bool {
+        self.status.hold.is_ready
     }
 
-    /// Clears in a row; 0 for none.
-    #[inline]
-    pub fn combo(&self) -> u32 {
-        self.player.tally.combo
+    /// See [`PositionParts::combo_surplus`].
+    pub fn combo_surplus(&self) -> u32 {
+        self.status.tally.combo_surplus
     }
 
-    /// Difficult clears in a row; 0 for none.
-    #[inline]
-    pub fn back_to_back(&self) -> u32 {
-        self.player.tally.back_to_back
+    /// The kinds left in the bag after the queue, if they are known.
+    pub fn bag(&self) -> Option<&[KindId]> {
+        self.known.bag.as_deref()
     }
 
-    /// The rows of garbage that wait to enter.
-    #[inline]
-    pub fn incoming(&self) -> u64 {
-        self.player.incoming
+    /// The time played.
+    pub fn time(&self) -> Time {
+        self.known.time
     }
 
-    /// The rows sent so far, after cancelling.
-    pub fn sent(&self) -> u64 {
-        self.player.sent
+    /// The rows that the back-to-back chain has charged, and would send if it were broken now.
+    pub fn surge(&self) -> u64 {
+        surge(self.rules(), self.known.multiplier, self.status.tally.back_to_back)
     }
 
-    /// The pieces locked so far.
-    #[inline]
-    pub fn pieces(&self) -> u64 {
-        self.player.tally.pieces
-    }
-
-    /// The rows cleared so far.
-    #[inline]
-    pub fn lines(&self) -> u64 {
-        self.player.tally.lines
-    }
-
-    /// The level.
-    #[inline]
-    pub fn level(&self) -> u32 {
-        self.player.tally.level
-    }
-
-    /// The points for clearing so many `lines` now, with no spin, combo or chain.
-    pub(crate) fn points_for(&self, rules: &Rules, lines: u32) -> u64 {
-        let tally = tally::Tally { level: self.level(), ..tally::Tally::new(rules.options()) };
-        let clear = tally::Clear { lines, spin: crate::Spin::None, perfect: false, garbage: false };
-        tally.points(rules.options(), clear, tally.level, 0)
-    }
-
-    /// Whether the game has ended.
-    #[inline]
-    pub fn is_over(&self) -> bool {
-        matches!(self.player.phase, Phase::Over)
-    }
-
-    /// Whether the level or the lines have reached the rules' goal, which ends a game without losing it.
-    #[inline]
-    pub fn has_reached_goal(&self, rules: &Rules) -> bool {
-        self.player.tally.has_reached_goal(rules.options())
-    }
-
-    /// The piece in play, and the one that holding would bring if that is of another kind and can
-    /// spawn. `next` is the first piece of the queue, if it is known.
-    #[inline]
-    pub fn playable(&self, rules: &Rules, next: Option<KindId>) -> [Option<Piece>; 2] {
-        [self.piece(), self.piece_after_hold(rules, next)]
+    /// The position with left and right exchanged, in which every kind is its
+    /// [mirror image](Rules::mirrored). Refused if a kind has none.
+    pub fn mirror(&self) -> Result<Self> {
+        Self::from_parts(self.to_parts().mirror()?)
     }
 
     /// The placements of the piece in play, and then those of the piece that holding would bring.
-    pub fn placements(&self, rules: &Rules, upcoming: &Upcoming<'_>) -> Vec<Piece> {
-        let mut placements = Vec::with_capacity(128);
-        self.list_placements(rules, upcoming.queue.first().copied(), &mut placements);
-        placements
+    pub fn placements(&self) -> Vec<Piece> {
+        self.bare().placements(self.rules(), &self.upcoming())
     }
 
-    /// Plays one of the [`Position::placements`], holding first if it must, and spawns the next
-    /// piece if that is known. Any other piece is refused, and nothing changes.
+    /// The position after one of the [`Position::placements`], and what that piece did.
+    /// Any other piece is refused.
     #[inline(always)]
-    pub fn play(
-        &mut self,
-        rules: &Rules,
-        piece: Piece,
-        upcoming: &mut Upcoming<'_>,
-    ) -> Result<Lock> {
-        self.check_placement(rules, piece, upcoming.queue.first().copied())?;
-        Ok(self.play_unchecked(rules, piece, upcoming))
+    pub fn play(&self, piece: Piece) -> Result<(Self, Lock)> {
+        self.play_then(piece, |position, lock| (position, lock))
     }
 
-    /// [`Position::play`] that trusts the caller: `piece` must fit, and be of a kind that can be
-    /// played. Otherwise it may panic, or give a position that no game could reach.
+    /// [`Position::play`], which hands its results to `take`. That saves moving them.
     #[inline(always)]
-    pub fn play_unchecked(
-        &mut self,
-        rules: &Rules,
-        piece: Piece,
-        upcoming: &mut Upcoming<'_>,
-    ) -> Lock {
-        if let Some(in_play) = self.piece().filter(|in_play| in_play.kind != piece.kind) {
-            self.hold(rules, in_play.kind, || upcoming.queue.split_off_first().copied());
-        }
-        upcoming.entered = 0;
-        let lock = self.lock(rules, piece, 0, upcoming);
-        if !self.is_over() {
-            self.begin_turn(rules);
-            // A piece that is blocked stays at the front of the queue.
-            if let [next, later @ ..] = upcoming.queue
-                && self.spawn(rules, *next, None).is_some()
-            {
-                upcoming.queue = later;
-            }
-        }
-        lock
+    pub fn play_then<T>(&self, piece: Piece, take: impl FnOnce(Self, Lock) -> T) -> Result<T> {
+        // It is unpacked in place, since a move of what has just been written stalls the CPU.
+        let mut position = BarePosition { status: self.status, grid: Grid::BLANK };
+        self.grid.unpack_into(&mut position.grid);
+        let mut upcoming = self.upcoming();
+        position.check_placement(self.rules(), piece, upcoming.queue.first().copied())?;
+        let lock =
+            position.play_unchecked(self.rules(), piece.canonical(self.rules()), &mut upcoming);
+        Ok(take(self.advanced_to(&position, &upcoming), lock))
     }
 
-    /// Adds the placements of each [playable](Position::playable) piece to `list`.
+    /// [`Position::play`] for a move that another engine has judged. It does not ask whether
+    /// `piece` can get there, and refuses it only if it does not fit or its kind cannot be played.
+    pub fn play_unchecked(&self, piece: Piece) -> Result<(Self, Lock)> {
+        self.bare().check_kind_and_fit(
+            self.rules(),
+            piece,
+            self.upcoming().queue.first().copied(),
+        )?;
+        Ok(self.child(&mut self.bare(), piece.canonical(self.rules())))
+    }
+
+    /// What [`Position::play`] gives for each of the placements, in order.
     #[inline]
-    pub(crate) fn list_placements(
-        &self,
-        rules: &Rules,
-        next: Option<KindId>,
-        list: &mut Vec<Piece>,
-    ) {
-        for start in self.playable(rules, next).into_iter().flatten() {
-            list.extend(self.field(rules).placements(start).iter());
-        }
+    pub fn children(&self) -> impl ExactSizeIterator<Item = (Self, Lock)> {
+        let mut position = self.bare();
+        self.placements().into_iter().map(
+            #[inline(always)]
+            move |piece| self.child(&mut position, piece),
+        )
     }
 
-    /// Refuses a `piece` that is not a placement of a [playable](Position::playable) piece.
+    /// The position after `piece`. It overwrites `position`, which must be of the same rules.
     #[inline(always)]
-    pub(crate) fn check_placement(
-        &self,
-        rules: &Rules,
-        piece: Piece,
-        next: Option<KindId>,
-    ) -> Result<()> {
-        match self.playable_of_kind(rules, piece.kind, next) {
-            Some(start) if self.field(rules).is_placement(start, piece) => Ok(()),
-            _ => Err(self.refusal(rules, piece, next)),
-        }
-    }
-
-    /// Refuses a `piece` that does not fit, or is not of a [playable](Position::playable) kind.
-    pub(crate) fn check_kind_and_fit(
-        &self,
-        rules: &Rules,
-        piece: Piece,
-        next: Option<KindId>,
-    ) -> Result<()> {
-        match self.playable_of_kind(rules, piece.kind, next) {
-            Some(_) => self.field(rules).check_fit(piece),
-            None => Err(self.refusal(rules, piece, next)),
-        }
+    fn child(&self, position: &mut BarePosition, piece: Piece) -> (Self, Lock) {
+        let mut upcoming = self.upcoming();
+        position.status = self.status;
+        self.grid.unpack_into(&mut position.grid);
+        let lock = position.play_unchecked(self.rules(), piece, &mut upcoming);
+        (self.advanced_to(position, &upcoming), lock)
     }
 
     #[inline(always)]
-    fn playable_of_kind(&self, rules: &Rules, kind: KindId, next: Option<KindId>) -> Option<Piece> {
-        match self.piece() {
-            Some(in_play) if in_play.kind == kind => Some(in_play),
-            _ => self.piece_after_hold(rules, next).filter(|start| start.kind == kind),
+    fn advanced_to(&self, position: &BarePosition, upcoming: &Upcoming<'_>) -> Self {
+        Self {
+            known: self.known.clone(),
+            status: position.status,
+            grid: PackedGrid::new(&position.grid),
+            pieces_left: upcoming.queue.len() as u32,
+            attacks_left: upcoming.attacks.len() as u32,
+            spent: upcoming.spent,
         }
     }
 
-    /// Says why `piece` cannot be played.
-    #[cold]
-    fn refusal(&self, rules: &Rules, piece: Piece, next: Option<KindId>) -> Error {
-        if let Err(misfit) = self.field(rules).check_fit(piece) {
-            return misfit;
+    /// Its status, without what can change nothing but points.
+    fn essentials(&self) -> Status {
+        let (rules, mut status) = (&**self.rules(), self.status);
+        status.hold.is_ready = status.hold.is_allowed(rules);
+        status.tally = status.tally.essentials(rules.options());
+        if let Phase::Over(reason) = &mut status.phase {
+            *reason = None;
         }
-        let starts = self.playable(rules, next).into_iter().flatten();
-        let kinds: Vec<_> = starts.map(|start| start.detach(rules).kind.to_string()).collect();
-        let reason = match self.player.phase {
-            Phase::Falling(_) if self.playable_of_kind(rules, piece.kind, next).is_some() => {
-                &format!("no inputs lock it there with the spin {}", piece.spin.name())
-            }
-            Phase::Falling(_) => &format!("only {} can be played now", kinds.join(" or ")),
-            Phase::Waiting => "no piece is in play, as the next piece has not spawned",
-            Phase::Over => "the game is over",
-        };
-        ErrorKind::IllegalMove.because(format!("cannot place {}: {reason}", piece.detach(rules)))
+        if !status.tally.is_opener(rules.options()) {
+            status.sent = 0;
+        }
+        status
     }
 
-    #[inline(always)]
-    fn piece_after_hold(&self, rules: &Rules, next: Option<KindId>) -> Option<Piece> {
-        let in_play = self.piece()?.kind;
-        let kind = { self.player.hold }.swap(rules, in_play, || next)?;
-        if kind == in_play { None } else { self.spawn_place(rules, kind) }
+    fn sorted_bag(&self) -> Option<Vec<KindId>> {
+        let mut bag = self.known.bag.clone()?;
+        bag.sort_unstable();
+        Some(bag)
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+impl PartialEq for Position {
+    fn eq(&self, other: &Self) -> bool {
+        let (ours, theirs) = (self.upcoming(), other.upcoming());
+        self.grid == other.grid
+            && self.rules() == other.rules()
+            && self.essentials() == other.essentials()
+            && (ours.queue, ours.multiplier) == (theirs.queue, theirs.multiplier)
+            && ours.attacks().eq(theirs.attacks())
+            && (self.bag() == other.bag() || self.sorted_bag() == other.sorted_bag())
+    }
+}
 
-    #[test]
-    fn a_position_stays_small() {
-        assert!(size_of::<Position>() <= 336);
-        assert!(size_of::<PlayerView>() <= 192);
+/// The multiplier is never NaN.
+impl Eq for Position {}
+
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        // A queue may be very long, and its start tells nearly all positions apart.
+        let queue = self.upcoming().queue;
+        (&self.grid, self.essentials(), queue.len(), &queue[..queue.len().min(16)]).hash(state);
     }
 }

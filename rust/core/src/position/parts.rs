@@ -2,15 +2,15 @@
 
 use std::fmt::Display;
 
-use super::supply::IncomingAttack;
-use super::{Phase, Position, Tally};
-use crate::board::{Board, Piece};
+use super::{BarePosition, IncomingAttack, Phase, Tally};
+use crate::board::{Board, DetachedPiece, Piece};
 use crate::error::{Error, ErrorKind, Result};
+use crate::geometry::Rotation;
 use crate::named::Named;
 use crate::rules::{KindId, Rules};
 use crate::time::Time;
 
-/// All that a [`PlayerView`](super::PlayerView) is made of. Kinds are those of the board's rules.
+/// All that a [`Position`](super::Position) is made of. Kinds are those of the board's rules.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PositionParts {
     /// The cells and the rules. Colours matter only in telling which rows hold garbage.
@@ -31,8 +31,9 @@ pub struct PositionParts {
     pub bag: Option<Vec<KindId>>,
     /// Where the piece in play stands, if not where it spawns.
     pub piece: Option<Piece>,
-    /// The pieces locked so far, which say whether the opener has ended.
-    pub pieces: u64,
+    /// The pieces locked so far, which say whether the opener has ended. By default, an empty board is
+    /// at the start of its game, and any other is just past the rules that apply only there.
+    pub pieces: Option<u64>,
     /// The rows sent so far, which the opener compares with those that wait.
     pub sent: u64,
     /// The rows cleared so far.
@@ -43,8 +44,6 @@ pub struct PositionParts {
     pub combo_surplus: u32,
     /// The time played, for rules whose attacks grow with it.
     pub time: Time,
-    /// See [`Grid::unknown_rows`](crate::Grid::unknown_rows).
-    pub unknown_rows: u32,
     /// Whether the game has ended. It also has if the piece in play cannot spawn.
     pub is_over: bool,
 }
@@ -62,34 +61,65 @@ impl PositionParts {
             incoming: Vec::new(),
             bag: None,
             piece: None,
-            pieces: 0,
+            pieces: None,
             sent: 0,
             lines: 0,
             level: None,
             combo_surplus: 0,
             time: Time::ZERO,
-            unknown_rows: 0,
             is_over: false,
         }
     }
 
+    /// The same with left and right exchanged. Refused if a kind has no mirror image.
+    pub(super) fn mirror(self) -> Result<Self> {
+        let (board, rules) = (self.board.mirror(), self.board.rules());
+        let last = rules.width() as i32 - 1;
+        let kinds = |kinds: &[KindId]| kinds.iter().map(|&kind| rules.mirrored(kind)).collect();
+        let attack = |attack: &IncomingAttack| IncomingAttack {
+            hole: attack.hole.map(|hole| last as u8 - hole),
+            ..*attack
+        };
+        let piece = |piece: Piece| {
+            let cells = piece.detach(rules).cells().map(|(x, y)| (last - i32::from(x), y.into()));
+            let (kind, cells) = (rules.mirrored(piece.kind)?, cells.collect::<Vec<_>>());
+            let first = board.field().piece_on(kind, &cells, Some(piece.spin))?;
+            // Two states may cover those cells, and the one that faces the other way kicks alike.
+            let rotation = Rotation::ALL[(4 - piece.rotation as usize) % 4];
+            let turned = DetachedPiece { rotation, ..first.detach(rules) };
+            turned.attach(rules)
+        };
+        Ok(Self {
+            queue: kinds(&self.queue)?,
+            held: self.held.map(|kind| rules.mirrored(kind)).transpose()?,
+            incoming: self.incoming.iter().map(attack).collect(),
+            bag: self.bag.as_deref().map(kinds).transpose()?,
+            piece: self.piece.map(piece).transpose()?,
+            board,
+            ..self
+        })
+    }
+
     /// The position that the parts describe. An error names the part at fault.
-    pub(super) fn position(&self) -> Result<Position> {
+    pub(super) fn position(&self) -> Result<BarePosition> {
         let rules = &**self.board.rules();
         self.check(rules)?;
-        let mut position = Position::on_board(&self.board, self.held);
-        position.grid = position.grid.with_unknown_rows(self.unknown_rows);
-        let player = &mut position.player;
-        player.hold.is_ready = self.can_hold;
-        player.incoming = self.incoming.iter().map(|attack| u64::from(attack.rows)).sum();
-        player.sent = self.sent;
-        let Self { combo, back_to_back, combo_surplus, pieces, lines, .. } = *self;
-        player.tally = Tally { combo, back_to_back, combo_surplus, pieces, lines, ..player.tally };
-        player.tally.level = self.level.unwrap_or(player.tally.level_after(rules.options(), 0));
+        let mut position = BarePosition::on_board(&self.board, self.held);
+        let status = &mut position.status;
+        status.hold.is_ready = self.can_hold;
+        status.incoming = self.incoming.iter().map(|attack| u64::from(attack.rows)).sum();
+        status.sent = self.sent;
+        let Self { combo, back_to_back, combo_surplus, lines, .. } = *self;
+        let start =
+            rules.options().garbage.opener.get().max((rules.frame_timings().first_fall > 0).into());
+        let is_new = self.board.grid().stack_height() == 0;
+        let pieces = self.pieces.unwrap_or(if is_new { 0 } else { start.into() });
+        status.tally = Tally { combo, back_to_back, combo_surplus, pieces, lines, ..status.tally };
+        status.tally.level = self.level.unwrap_or(status.tally.level_after(rules.options(), 0));
         match (self.piece, self.queue.first()) {
-            _ if self.is_over => player.phase = Phase::Over,
-            (Some(piece), _) => player.phase = Phase::Falling(piece),
-            (None, Some(&kind)) => _ = position.spawn(rules, kind, None),
+            _ if self.is_over => status.phase = Phase::Over(None),
+            (Some(piece), _) => status.phase = Phase::Falling(piece),
+            (None, Some(&kind)) => position.spawn(rules, kind),
             (None, None) => {}
         }
         Ok(position)
@@ -110,11 +140,6 @@ impl PositionParts {
                 let kind = rules.definition(piece.kind).kind;
                 return Err(fault("piece", format!("the queue must start with its kind, {kind}")));
             }
-        }
-        let stack = self.board.grid().stack_height();
-        if self.unknown_rows > stack {
-            let message = format!("must be at most the stack's {stack}, not {}", self.unknown_rows);
-            return Err(fault("unknown_rows", message));
         }
         if !(Time::ZERO..=Time::MAX).contains(&self.time) {
             return Err(fault("time", format!("must be from 0 to 1e18 ms, not {}", self.time)));

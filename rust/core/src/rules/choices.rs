@@ -6,7 +6,6 @@ named! {
     /// The pieces' shapes and the tests of their quarter turns.
     RotationSystem, "rotation system" {
         /// The Super Rotation System.
-        #[default]
         Srs = "srs",
         /// SRS with symmetric tests for I.
         SrsPlus = "srs+",
@@ -27,7 +26,6 @@ named! {
     /// The tests of a 180° turn.
     HalfTurn, "180° rule" {
         /// The turn always fails.
-        #[default]
         None = "none",
         /// In place only.
         NoKick = "no-kick",
@@ -44,7 +42,6 @@ named! {
     /// What counts as a spin.
     SpinRule, "spin rule" {
         /// Nothing.
-        #[default]
         None = "none",
         /// Any immobile piece, turned or not.
         Immobile = "immobile",
@@ -81,7 +78,6 @@ named! {
     /// The moves that lead to a placement.
     MoveSet, "set of moves" {
         /// Shifts, turns and drops, in any order.
-        #[default]
         All = "all",
         /// Shifts and turns, with no drop but the last.
         HardDrop = "hard-drop",
@@ -94,7 +90,6 @@ named! {
     /// How pieces are dealt.
     Randomizer, "randomizer" {
         /// Shuffled bags.
-        #[default]
         Bag = "bag",
         /// Shuffled bags from TETR.IO's generator.
         Tetrio = "tetrio",
@@ -110,15 +105,12 @@ named! {
 }
 
 named! {
-    /// How time is kept in real-time play.
-    ClockSystem, "clock" {
-        /// Exact durations, which need not fall on frames.
-        #[default]
-        Continuous = "continuous",
-        /// TETR.IO's frames and subframes, with a height that has a fraction.
+    /// A generator of random numbers.
+    Generator, "generator" {
+        /// SplitMix64.
+        SplitMix = "splitmix",
+        /// Park and Miller's, started as TETR.IO starts it.
         Tetrio = "tetrio",
-        /// The NES's frames, each of which reads the keys once.
-        Nes = "nes",
     }
 }
 
@@ -126,7 +118,6 @@ named! {
     /// When a piece on the ground locks.
     LockMode, "lock mode" {
         /// After the lock delay, which a limited number of moves restart.
-        #[default]
         Extended = "extended",
         /// After the lock delay, which every move restarts.
         Infinite = "infinite",
@@ -141,7 +132,6 @@ named! {
     /// How held keys work together.
     KeyStyle, "key style" {
         /// Each direction has its own charge, which builds between pieces too.
-        #[default]
         Modern = "modern",
         /// One charge, frozen between pieces; shifting and soft drop exclude each other.
         Nes = "nes",
@@ -152,7 +142,6 @@ named! {
     /// How the level rises.
     LevelSystem, "level system" {
         /// It does not.
-        #[default]
         None = "none",
         /// By lines.
         Lines = "lines",
@@ -167,7 +156,6 @@ named! {
     /// How points are counted.
     ScoreSystem, "score system" {
         /// The tables times the level before the clear.
-        #[default]
         Guideline = "guideline",
         /// The tables times the level after the clear.
         Tetrio = "tetrio",
@@ -182,21 +170,9 @@ named! {
     /// How garbage comes in after a lock in real-time play.
     GarbageEntry, "garbage entry" {
         /// All at once.
-        #[default]
         Instant = "instant",
         /// One row at a time, while the next piece is in play.
         Continuous = "continuous",
-    }
-}
-
-impl ClockSystem {
-    /// The one way of locking and style of keys that it has, if it is a particular game's.
-    pub fn manner(self) -> Option<(LockMode, KeyStyle)> {
-        match self {
-            Self::Continuous => None,
-            Self::Tetrio => Some((LockMode::Extended, KeyStyle::Modern)),
-            Self::Nes => Some((LockMode::Gravity, KeyStyle::Nes)),
-        }
     }
 }
 
@@ -208,6 +184,14 @@ impl ScoreSystem {
 }
 
 impl Randomizer {
+    /// The generator that it draws from.
+    pub(crate) fn generator(self) -> Generator {
+        match self {
+            Self::Tetrio | Self::TetrioNoSzo => Generator::Tetrio,
+            _ => Generator::SplitMix,
+        }
+    }
+
     /// Whether it deals whole bags, so that a player can count what is left of one.
     pub fn has_bags(self) -> bool {
         matches!(self, Self::Bag | Self::Tetrio | Self::TetrioNoSzo)

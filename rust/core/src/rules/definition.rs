@@ -37,6 +37,13 @@ pub struct Definition {
 }
 
 impl Definition {
+    /// Whether, in some state, it has an empty row between its cells.
+    pub(crate) fn has_empty_row(&self) -> bool {
+        let rows =
+            |shape: &Shape| (0..shape.width as usize).fold(0, |rows, x| rows | shape.column(x));
+        self.shapes.iter().any(|shape| rows(shape).count_ones() < shape.height as u32)
+    }
+
     /// Compiles `kind`, from its built-in `base` if it has one. The symbol is left blank if
     /// neither that nor the options give one.
     pub(super) fn compile(options: &Options, kind: Kind, base: Option<&Base>) -> Result<Self> {

@@ -73,7 +73,19 @@ impl fmt::Debug for Kind {
 
 /// A kind's place in one [`Rules`](super::Rules): the built-in kinds, then the user's by name.
 /// Stored games hold these numbers, so that order is part of their format.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    serde::Serialize,
+    serde::Deserialize,
+)]
 pub struct KindId(pub(crate) u8);
 
 impl KindId {

@@ -2,6 +2,7 @@
 
 pub(crate) mod arrivals;
 mod choices;
+pub(crate) mod clocks;
 pub(crate) mod common;
 mod definition;
 mod frames;
@@ -20,6 +21,7 @@ mod written;
 use std::hash::{Hash, Hasher};
 
 pub use choices::*;
+pub use clocks::ClockSystem;
 pub use definition::Definition;
 pub(crate) use frames::FrameTimings;
 pub use kick_table::{KickTable, MAX_KICK, MAX_TESTS, Tests};
@@ -32,6 +34,7 @@ pub use values::*;
 pub(crate) use written::MAX_ENTRIES;
 
 use crate::error::{ErrorKind, Result, unknown};
+use crate::geometry::Shape;
 use crate::named::Named;
 use crate::time::Time;
 
@@ -63,7 +66,8 @@ pub struct Rules {
     frame_timings: FrameTimings,
     spawn_floor: u32,
     tallest_piece: u32,
-    open_rows: u32,
+    ordinary_rows: u32,
+    mirror_images: Vec<Option<KindId>>,
     rewards_every_lock: bool,
 }
 
@@ -73,9 +77,11 @@ impl Rules {
         let definitions = define_kinds(&options).map_err(|error| error.under("kinds"))?;
         let size = (options.width.get() as i8, options.height.get() as i8);
         let frame = Time::SECOND.divided(options.timing.frame_rate.get());
-        let is_cut = !options.top.keeps_cells || options.top.clear_fault;
         let mut rules = Self {
-            open_rows: if is_cut { top_row(&options) } else { u32::MAX },
+            ordinary_rows: ordinary_rows(&options),
+            mirror_images: (0..definitions.len())
+                .map(|id| mirror_image(&definitions, id))
+                .collect(),
             frame_timings: FrameTimings::new(&options, frame),
             tables: definitions
                 .iter()
@@ -128,10 +134,15 @@ impl Rules {
     }
 
     /// The number of rows from the floor in which no option of [`Top`] changes what a lock clears
-    /// or leaves. Where there is such an option, the next row is the top row.
+    /// or leaves.
     #[inline]
-    pub(crate) fn open_rows(&self) -> u32 {
-        self.open_rows
+    pub(crate) fn ordinary_rows(&self) -> u32 {
+        self.ordinary_rows
+    }
+
+    /// The highest row that is visible, or that a new piece of two rows covers.
+    pub(crate) fn top_row(&self) -> u32 {
+        top_row(&self.options)
     }
 
     /// Whether a lock that is no spin and clears nothing can still score or attack.
@@ -140,10 +151,18 @@ impl Rules {
         self.rewards_every_lock
     }
 
-    /// Whether a clear with this `spin` starts an avalanche.
-    #[inline]
-    pub(crate) fn avalanches_on(&self, spin: Spin) -> bool {
-        self.options.avalanche && spin != Spin::None
+    /// Whether a piece of `kind` can start an avalanche.
+    pub(crate) fn can_avalanche(&self, kind: KindId) -> bool {
+        self.options.avalanche && self.definition(kind).spins.can_spin()
+    }
+
+    /// The kind whose shape is the mirror image of that of `kind`, as L is of J, and T of itself.
+    /// Refused if these rules have none.
+    pub fn mirrored(&self, kind: KindId) -> Result<KindId> {
+        self.mirror_images[kind.index()].ok_or_else(|| {
+            let name = self.definition(kind).kind;
+            ErrorKind::Invalid.because(format!("no kind is the mirror image of the {name}"))
+        })
     }
 
     /// Every kind that exists under these rules, dealt or not.
@@ -221,7 +240,7 @@ impl Rules {
             Some((_, style)) if style != controls.style => {
                 format!("controls.style = {:?}", style.name())
             }
-            _ if garbage.entry != GarbageEntry::Instant && timing.clock != ClockSystem::Tetrio => {
+            _ if garbage.entry != GarbageEntry::Instant && !timing.clock.has_rising_garbage() => {
                 "garbage.entry = \"instant\"".into()
             }
             _ => return Ok(()),
@@ -267,7 +286,21 @@ impl Rules {
     }
 }
 
-/// The highest row that is visible, or that a new piece of two rows covers.
+fn ordinary_rows(options: &Options) -> u32 {
+    let Top { partial_lock_out, keeps_cells, clear_fault, .. } = options.top;
+    let under_the_top = if !keeps_cells || clear_fault { top_row(options) } else { u32::MAX };
+    under_the_top.min(if partial_lock_out { options.visible_rows.get() } else { u32::MAX })
+}
+
+/// The kind that has the shape of kind number `id` reflected. A kind that is its own image comes first.
+fn mirror_image(definitions: &[Definition], id: usize) -> Option<KindId> {
+    let cells: Vec<_> = definitions[id].shapes[0].cells().map(|(x, y)| (-x, y)).collect();
+    let image = Shape::from_cells(&cells)?.outline();
+    let has_it =
+        |&other: &usize| definitions[other].shapes.iter().any(|shape| shape.outline() == image);
+    std::iter::once(id).chain(0..definitions.len()).find(has_it).map(|other| KindId(other as u8))
+}
+
 fn top_row(options: &Options) -> u32 {
     (options.visible_rows.get() - 1).max(options.spawn_row.get() + 1)
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::choices::*;
+use super::clocks::ClockSystem;
 use super::kick_table::KickTable;
 use super::kind::Kind;
 use super::values::*;
@@ -156,9 +157,9 @@ pub struct Controls {
     pub arr: Span,
     /// The default soft-drop speed.
     pub soft_drop: SoftDrop<Span>,
-    /// The default of [`Handling::drop_first`](crate::Handling::drop_first).
+    /// The default of [`FullHandling::drop_first`](crate::FullHandling::drop_first).
     pub drop_first: bool,
-    /// The default of [`Handling::safe_lock`](crate::Handling::safe_lock).
+    /// The default of [`FullHandling::safe_lock`](crate::FullHandling::safe_lock).
     pub safe_lock: bool,
     /// How held keys work together.
     pub style: KeyStyle,
@@ -283,6 +284,8 @@ pub struct Garbage {
     pub opener: Count,
     /// Whether attacks that cross on their way cancel each other.
     pub cancels_in_flight: bool,
+    /// The generator that draws the holes.
+    pub generator: Generator,
     /// The chance that the hole is drawn anew after an attack.
     pub messiness: Real<0, 1>,
     /// The same, between two rows of one attack.

@@ -8,7 +8,6 @@ named! {
     /// How a lock is judged.
     Spin, "spin" {
         /// No spin.
-        #[default]
         None = "NONE",
         /// A mini spin.
         Mini = "MINI",
@@ -21,7 +20,6 @@ named! {
     /// What the test at which a turn succeeded means for the corner rule.
     Grade, "grade" {
         /// Corners are judged as they stand.
-        #[default]
         Plain = "plain",
         /// A mini by corners becomes full.
         Upgrade = "upgrade",

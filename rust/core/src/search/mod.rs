@@ -1,10 +1,16 @@
 //! A bot, a perfect-clear solver and the analyses of the finder, under any rules.
+//!
+//! The finder uses the solver in `perfect`, and `rate` uses both.
 
 mod bot;
+mod effort;
 pub mod finder;
 mod pattern;
 mod perfect;
+mod rate;
 
 pub use bot::{Analysis, Bot, Budget, Plan, Verdict, Weights};
-pub use pattern::{Alternatives, Draw, MAX_QUEUES, MAX_WRITTEN, Pattern};
+use effort::Stretch;
+pub use effort::{Effort, Progress};
+pub use pattern::{Alternatives, Draw, MAX_QUEUES, Pattern, QueueSet};
 pub use perfect::Puzzle;

@@ -1,6 +1,8 @@
 //! Sets of queues.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, BinaryHeap};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::cancel::Cancel;
 use crate::error::{ErrorKind, Result};
@@ -14,7 +16,7 @@ pub const MAX_QUEUES: u64 = 10_000_000;
 const MAX_LISTED: u64 = 100_000_000;
 
 /// The most queues that are written out as text.
-pub const MAX_WRITTEN: usize = 5_000_000;
+const MAX_WRITTEN: u64 = 5_000_000;
 
 /// `count` of some different `kinds`, in any order and with none twice.
 #[derive(Clone, Debug)]
@@ -54,7 +56,7 @@ impl Alternatives {
         all.copied().collect::<BTreeSet<_>>().into_iter().collect()
     }
 
-    /// The same, with no more than the first `length` pieces of each queue.
+    /// The pattern with no more than the first `length` pieces of each queue.
     pub(crate) fn cut(&self, length: usize) -> Self {
         let cut = |draws: &Vec<Draw>| {
             let shorten = |left: &mut usize, draw: &Draw| {
@@ -69,7 +71,7 @@ impl Alternatives {
     }
 
     /// Their different queues, in the order of their kinds. Refused if there are too many.
-    pub fn queues(&self) -> Result<Pattern> {
+    pub fn queues(&self, cancel: &mut Cancel<'_>) -> Result<Pattern> {
         if self.0.iter().map(|draws| ways(draws)).fold(0, u64::saturating_add) > MAX_QUEUES {
             return Err(ErrorKind::Invalid.because(format!(
                 "the pattern makes more than {MAX_QUEUES} queues of {} pieces; \
@@ -77,7 +79,7 @@ impl Alternatives {
                 self.length()
             )));
         }
-        Pattern::new(self.cut(usize::MAX))
+        Pattern::new(self.cut(usize::MAX), cancel)
     }
 }
 
@@ -97,6 +99,33 @@ fn drawn(draws: &[Draw], mut ways: u64, mut index: u64) -> impl Iterator<Item = 
     })
 }
 
+/// The queues of all `alternatives` end to end, sorted and each once. The kinds of each draw must be
+/// sorted, so that each alternative gives its own in order.
+fn merged(
+    alternatives: &[Vec<Draw>],
+    capacity: usize,
+    cancel: &mut Cancel<'_>,
+) -> Result<Vec<KindId>> {
+    let mut pieces = Vec::with_capacity(capacity);
+    // The next queue of each alternative, with the numbers of both, and the alternative's ways.
+    let first = |(number, draws): (usize, &Vec<Draw>)| {
+        Reverse((drawn(draws, ways(draws), 0).collect::<Vec<_>>(), number, 0, ways(draws)))
+    };
+    let mut heads: BinaryHeap<_> = alternatives.iter().enumerate().map(first).collect();
+    while let Some(Reverse((mut queue, number, index, ways))) = heads.pop() {
+        cancel.tick()?;
+        if !pieces.ends_with(&queue) {
+            pieces.extend(&queue);
+        }
+        if index + 1 < ways {
+            queue.clear();
+            queue.extend(drawn(&alternatives[number], ways, index + 1));
+            heads.push(Reverse((queue, number, index + 1, ways)));
+        }
+    }
+    Ok(pieces)
+}
+
 /// Different queues of one length. There are at most [`MAX_QUEUES`].
 #[derive(Clone, Debug)]
 pub struct Pattern {
@@ -111,14 +140,14 @@ pub struct Pattern {
 enum Queues {
     /// All that the draws of the only alternative make.
     Drawn,
-    /// Those with these `numbers`, among the queues that stand end to end in `pieces`.
-    Listed { pieces: Vec<KindId>, numbers: Vec<u32> },
+    /// Those that stand end to end here, in order.
+    Listed(Vec<KindId>),
 }
 
 impl Pattern {
     /// The queues that any of some alternatives make, each once. Together they may make up to
     /// [`MAX_QUEUES`].
-    pub(crate) fn new(written: Alternatives) -> Result<Self> {
+    pub(crate) fn new(written: Alternatives, cancel: &mut Cancel<'_>) -> Result<Self> {
         let (alternatives, length) = (&written.0, written.length());
         let mut places = vec![Vec::new(); length];
         for draws in alternatives {
@@ -143,23 +172,10 @@ impl Pattern {
                 format!("the alternatives' queues have more than {MAX_LISTED} pieces in all");
             return Err(ErrorKind::Parse.because(message));
         }
-        check_room(total as usize, length + 2 * size_of::<u32>(), "queues")?;
-        let mut pieces = Vec::with_capacity(total as usize * length);
-        for draws in alternatives {
-            let ways = ways(draws);
-            (0..ways).for_each(|index| pieces.extend(drawn(draws, ways, index)));
-        }
-        let queue = |&number: &u32| &pieces[number as usize * length..][..length];
-        let mut numbers: Vec<u32> = (0..total as u32).collect();
-        numbers.sort_by_key(queue);
-        numbers.dedup_by_key(|number| queue(number));
-        let total = numbers.len() as u64;
-        Ok(Self {
-            places,
-            total,
-            queues: Queues::Listed { pieces, numbers },
-            alternatives: written,
-        })
+        check_room(total as usize, length, "queues")?;
+        let pieces = merged(&written.cut(usize::MAX).0, total as usize * length, cancel)?;
+        let total = (pieces.len() / length) as u64;
+        Ok(Self { places, total, queues: Queues::Listed(pieces), alternatives: written })
     }
 
     /// The number of queues.
@@ -174,18 +190,23 @@ impl Pattern {
         queue
     }
 
-    /// The queues whose numbers `accepts` takes, as text with a space after each; `None` if they are more
-    /// than can be listed.
+    /// Its queues but for any in `except`, as text with a space after each; `None` if they are more than
+    /// can be listed.
     pub fn listed(
         &self,
         rules: &Rules,
-        accepts: impl Fn(u64) -> bool,
+        except: Option<&QueueSet>,
         cancel: &mut Cancel<'_>,
     ) -> Result<Option<String>> {
+        if self.total - except.map_or(0, QueueSet::count) > MAX_WRITTEN {
+            return Ok(None);
+        }
         let (mut text, mut queue) = (String::new(), Vec::new());
-        for (count, number) in (0..self.total).filter(|&number| accepts(number)).enumerate() {
+        for number in
+            (0..self.total).filter(|&number| except.is_none_or(|set| !set.contains(number)))
+        {
             cancel.tick()?;
-            if count == MAX_WRITTEN || text.len() > MAX_LISTED as usize {
+            if text.len() > MAX_LISTED as usize {
                 return Ok(None);
             }
             self.append_queue(number, usize::MAX, &mut queue);
@@ -201,10 +222,40 @@ impl Pattern {
             Queues::Drawn => {
                 list.extend(drawn(&self.alternatives.0[0], self.total, index).take(length))
             }
-            Queues::Listed { pieces, numbers } => {
-                let start = numbers[index as usize] as usize * self.places.len();
+            Queues::Listed(pieces) => {
+                let start = index as usize * self.places.len();
                 list.extend(&pieces[start..][..length.min(self.places.len())]);
             }
         }
+    }
+}
+
+/// Some of a pattern's queues, by their numbers. Threads may add to it together.
+#[derive(Debug)]
+pub struct QueueSet(Vec<AtomicU64>);
+
+impl QueueSet {
+    /// An empty set, with room for the queues of `pattern`.
+    pub fn new(pattern: &Pattern) -> Self {
+        Self((0..pattern.total().div_ceil(64)).map(|_| AtomicU64::new(0)).collect())
+    }
+
+    /// Whether it has the queue with this `number`.
+    pub fn contains(&self, number: u64) -> bool {
+        self.0[number as usize / 64].load(Relaxed) >> (number % 64) & 1 == 1
+    }
+
+    pub(crate) fn insert(&self, number: u64) {
+        self.0[number as usize / 64].fetch_or(1 << (number % 64), Relaxed);
+    }
+
+    /// The number of queues that it has.
+    pub fn count(&self) -> u64 {
+        self.0.iter().map(|word| u64::from(word.load(Relaxed).count_ones())).sum()
+    }
+
+    /// One bit for each queue, with the first in the lowest bit of the first word.
+    pub(super) fn into_words(self) -> Vec<u64> {
+        self.0.into_iter().map(AtomicU64::into_inner).collect()
     }
 }

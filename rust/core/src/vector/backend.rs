@@ -18,7 +18,6 @@ named! {
         /// The plain search, one position at a time.
         Plain = "plain",
         /// The kernels, on ordinary integers.
-        #[default]
         Portable = "portable",
         /// The kernels, with NEON.
         Neon = "neon",
@@ -72,7 +71,7 @@ impl Backend {
     #[inline]
     pub fn current() -> Self {
         Self::ALL.get(usize::from(CURRENT.load(Ordering::Relaxed))).copied().unwrap_or_else(|| {
-            let fastest = Self::available().last().unwrap_or_default();
+            let fastest = Self::available().last().unwrap_or(Self::Portable);
             CURRENT.store(fastest as u8, Ordering::Relaxed);
             fastest
         })

@@ -2,27 +2,28 @@
 
 use std::sync::Arc;
 
-use super::clocks::{restore_clock, restore_continuous, store_clock, store_keys};
+use super::past::{edition_of, version_of};
 use super::setups::{restore_replay, store_replay};
 use super::values::{Store, invalid, restore_board, restore_seed, store_board};
-use super::{v1, v2};
+use super::{v1, v2, v3};
 use crate::batch::{Episode, Games, Schedule, Slot};
-use crate::board::{Board, Field, Grid, Piece};
+use crate::board::{Field, Grid};
 use crate::error::Result;
-use crate::game::clock::continuous::{Continuous, Falling};
+use crate::game::clock::{AnyClock, Clock};
 use crate::game::dealer::Dealer;
 use crate::game::garbage::{GarbageQueue, Stage};
 use crate::game::state::State;
-use crate::game::{Game, Seed};
-use crate::position::{IncomingAttack, Lock, Phase, Tally};
+use crate::game::{Game, Handling, Presses, Recorder, Seed};
+use crate::named::Named;
+use crate::position::{BarePosition, Hold, IncomingAttack, Lock, Phase, Reason, Status, Tally};
 use crate::rules::{KindId, Rules};
 use crate::time::Time;
 
-pub(super) fn require(is_true: bool) -> Result<()> {
+fn require(is_true: bool) -> Result<()> {
     is_true.then_some(()).ok_or_else(|| invalid("the game does not fit its rules"))
 }
 
-pub(super) fn restore_kind(rules: &Rules, number: u8) -> Result<KindId> {
+fn restore_kind(rules: &Rules, number: u8) -> Result<KindId> {
     require(rules.has(KindId(number))).map(|()| KindId(number))
 }
 
@@ -32,123 +33,96 @@ pub(super) fn restore_lock(rules: &Rules, stored: v1::Lock<v1::Piece>) -> Result
     Field { rules, grid: &Grid::new(rules) }.check_fit(lock.piece).map(|()| lock)
 }
 
-pub(super) fn store_game(game: &Game) -> v2::Game {
-    let (state, (clock, rest_of_clock)) = (&game.state, store_clock(&game.clock));
-    let (player, tally) = (state.position.player, state.position.player.tally);
+pub(super) fn store_game(game: &Game) -> Result<v3::Game> {
+    let (state, Status { phase, hold, tally, sent, garbage_rows, .. }) =
+        (&game.state, game.bare_position().status());
     let waiting = |&(attack, stage): &(IncomingAttack, Stage)| v1::Waiting {
         rows: attack.rows,
         ready: if let Stage::Ready(time) = stage { time } else { Time::ZERO }.to_string(),
     };
-    let stored_state = v1::State {
-        phase: store_phase(state, &clock),
-        dealer: store_dealer(&state.dealer),
-        held: player.hold.held.map(|kind| kind.0),
-        has_held: state.rules.options().hold && !player.hold.is_ready,
-        tally: v1::Tally {
-            score: state.score,
-            lines: tally.lines,
-            level: tally.level,
-            pieces: tally.pieces,
-            combo: tally.combo,
-            back_to_back: tally.back_to_back,
-            combo_weight: tally.combo_surplus.saturating_mul(2),
+    let Tally { lines, level, pieces, combo, back_to_back, combo_surplus } = tally;
+    let (score, combo_weight) = (state.score, combo_surplus.saturating_mul(2));
+    Ok(v3::Game {
+        board: store_board(&game.board()),
+        garbage_rows: Some(garbage_rows),
+        seed: game.seed().into(),
+        handling: Handling::from(game.handling()).store(),
+        phase: match phase {
+            Phase::Falling(piece) => v3::Phase::Falling(piece.store()),
+            Phase::Waiting => v3::Phase::Waiting,
+            Phase::Over(reason) => v3::Phase::Over(reason.map(|reason| reason.name().into())),
         },
-        keys: store_keys(clock.keys),
+        turned: state.turned.map(Into::into),
+        soft_rows: state.soft_rows,
+        presses: state.presses.0,
+        held: hold.held.map(|kind| kind.0),
+        has_held: state.rules.options().hold && !hold.is_ready,
+        tally: v1::Tally { score, lines, level, pieces, combo, back_to_back, combo_weight },
+        attack: state.attack,
+        last_lock: state.last_lock.as_ref().map(Store::store),
+        dealer: store_dealer(&state.dealer),
+        has_drawn: Some(state.dealer.has_drawn),
         incoming: v1::Incoming {
             queue: state.garbage.attacks.iter().map(waiting).collect(),
             hole: state.garbage.drawn_hole,
             stream: state.garbage.stream.into(),
-            sent: player.sent,
+            sent,
         },
-        last_lock: state.last_lock.as_ref().map(Store::store),
-        clock: clock.time.to_string(),
-        now: clock.now.to_string(),
-    };
-    let mut handling = game.handling().store();
-    v2::Game {
-        switches: std::mem::take(&mut handling.switches),
-        board: store_board(&game.board()),
-        seed: game.seed().into(),
-        handling: handling.into(),
-        state: stored_state,
-        replay: game.replay().map(store_replay),
-        has_drawn: Some(state.dealer.has_drawn),
         known_holes: game.attacks().map(|attack| attack.hole).collect(),
         garbage: store_garbage(&state.garbage),
-        clock: Some(rest_of_clock),
-    }
+        time: game.time().to_string(),
+        clock: game.clock.store(),
+        replay: game.replay()?.map(|replay| (store_replay(&replay), version_of(state.edition))),
+    })
 }
 
 /// Refuses any game that could not be played without a panic.
-pub(super) fn restore_game(rules: &Arc<Rules>, stored: v2::Game) -> Result<Game> {
-    let handling = v2::Handling { switches: stored.switches, ..stored.handling.into() };
-    let mut clock = restore_continuous(Store::restore(handling)?, &stored.state)?;
-    let v1::State { phase, dealer, held, has_held, tally, incoming, last_lock, .. } = stored.state;
+pub(super) fn restore_game(rules: &Arc<Rules>, stored: v3::Game) -> Result<Game> {
     let (board, seed) = (restore_board(rules, &stored.board)?, restore_seed(stored.seed)?);
-    let held = held.map(|number| restore_kind(rules, number)).transpose()?;
-    let mut state = State {
-        score: tally.score,
-        dealer: restore_dealer(rules, seed, dealer, stored.has_drawn)?,
-        garbage: restore_garbage(rules, &incoming, &stored.known_holes, stored.garbage)?,
-        last_lock: last_lock.map(|lock| restore_lock(rules, lock)).transpose()?,
-        ..State::new(&board, seed, Arc::default(), held)
+    let held = stored.held.map(|number| restore_kind(rules, number)).transpose()?;
+    let v1::Tally { score, lines, level, pieces, combo, back_to_back, combo_weight } = stored.tally;
+    let new = State::new(&board, seed, Arc::default(), held);
+    let status = Status {
+        garbage_rows: stored.garbage_rows.unwrap_or(new.position.status().garbage_rows),
+        sent: stored.incoming.sent,
+        incoming: stored.incoming.queue.iter().map(|attack| u64::from(attack.rows)).sum(),
+        tally: Tally { lines, level, pieces, combo, back_to_back, combo_surplus: combo_weight / 2 },
+        hold: Hold { held, is_ready: rules.options().hold && !stored.has_held },
+        phase: match stored.phase {
+            v3::Phase::Falling(piece) => {
+                let piece = Store::restore(piece)?;
+                board.field().check_fit(piece).map(|()| Phase::Falling(piece))?
+            }
+            v3::Phase::Waiting => Phase::Waiting,
+            v3::Phase::Over(reason) => {
+                Phase::Over(reason.as_deref().map(Reason::from_name).transpose()?)
+            }
+        },
     };
-    let v1::Tally { lines, level, pieces, combo, back_to_back, combo_weight, .. } = tally;
-    let player = &mut state.position.player;
-    player.tally =
-        Tally { lines, level, pieces, combo, back_to_back, combo_surplus: combo_weight / 2 };
-    player.hold.is_ready &= !has_held;
-    player.incoming = incoming.queue.iter().map(|attack| u64::from(attack.rows)).sum();
-    player.sent = incoming.sent;
-
-    restore_phase(&board, phase, &mut state, &mut clock)?;
-    let clock = restore_clock(rules, clock, stored.clock)?;
-
-    let replay = stored.replay.map(|replay| restore_replay(rules, replay)).transpose()?;
-    Ok(Game { seed, clock, replay: replay.map(Box::new), state })
-}
-
-fn store_phase(state: &State, clock: &Continuous) -> v1::Phase {
-    let Falling { fallen, rested, lowest, resets, owes_drop } = clock.falling;
-    match state.position.player.phase {
-        Phase::Over => v1::Phase::Over,
-        Phase::Waiting => v1::Phase::Waiting(clock.until_spawn.to_string()),
-        Phase::Falling(piece) => v1::Phase::Falling(v1::Falling {
-            piece: piece.store(),
-            turned: state.turned.map(Into::into),
-            fallen: fallen.to_string(),
-            rested: rested.to_string(),
-            lowest,
-            resets,
-            owes_drop,
-            soft_rows: state.soft_rows,
-        }),
-    }
-}
-
-fn restore_phase(
-    board: &Board,
-    stored: v1::Phase,
-    state: &mut State,
-    clock: &mut Continuous,
-) -> Result<()> {
-    state.position.player.phase = match stored {
-        v1::Phase::Over => Phase::Over,
-        v1::Phase::Waiting(time) => {
-            clock.until_spawn = time.parse()?;
-            Phase::Waiting
-        }
-        v1::Phase::Falling(falling) => {
-            let v1::Falling { lowest, resets, owes_drop, .. } = falling;
-            let (fallen, rested) = (falling.fallen.parse()?, falling.rested.parse()?);
-            clock.falling = Falling { fallen, rested, lowest, resets, owes_drop };
-            (state.turned, state.soft_rows) = (falling.turned.map(Into::into), falling.soft_rows);
-            let piece = Piece::restore(falling.piece)?;
-            board.field().check_fit(piece)?;
-            Phase::Falling(piece)
-        }
+    let replay =
+        stored.replay.map(|(replay, version)| restore_replay(rules, replay, edition_of(version)));
+    let replay = replay.transpose()?;
+    let state = State {
+        position: BarePosition::restored(*new.position.grid(), status),
+        score,
+        attack: stored.attack,
+        turned: stored.turned.map(Into::into),
+        soft_rows: stored.soft_rows,
+        presses: Presses(stored.presses),
+        // A game that records must go on as its replay will.
+        edition: replay.as_ref().map(|replay| replay.setup.edition).unwrap_or_default(),
+        dealer: restore_dealer(rules, seed, stored.dealer, stored.has_drawn)?,
+        garbage: restore_garbage(rules, &stored.incoming, &stored.known_holes, stored.garbage)?,
+        last_lock: stored.last_lock.map(|lock| restore_lock(rules, lock)).transpose()?,
+        ..new
     };
-    Ok(())
+
+    let time = stored.time.parse()?;
+    require((Time::ZERO..=Time::MAX).contains(&time))?;
+    let mut clock = AnyClock::new(rules, Handling::restore(stored.handling)?.under(rules), time);
+    clock.restore(&stored.clock).map_err(|_| invalid("its clock is not that of its rules"))?;
+    require(clock.is_sound(rules))?;
+    Ok(Game { seed, clock, recorder: replay.map(|replay| Recorder::new(replay).into()), state })
 }
 
 fn store_dealer(dealer: &Dealer) -> v1::Dealer {
@@ -223,21 +197,20 @@ fn restore_garbage(
     Ok(GarbageQueue { attacks, drawn_hole, is_hole_new, stream, tickets, landed })
 }
 
-pub(super) fn store_games(batch: &Games) -> v2::Games {
+pub(super) fn store_games(batch: &Games) -> Result<v3::Games> {
     let Schedule { garbage, limit, restarts, .. } = batch.schedule;
     let slot = |slot: &Slot| {
         let Episode { steps, has_ended, attacks } = slot.episode;
-        (store_game(&slot.game), v1::Episode { steps, has_ended, attacks: attacks.into() })
+        Ok((store_game(&slot.game)?, v1::Episode { steps, has_ended, attacks: attacks.into() }))
     };
-    v2::Games {
-        games: batch.slots.iter().map(slot).collect(),
+    Ok(v3::Games {
+        games: batch.slots.iter().map(slot).collect::<Result<_>>()?,
         schedule: v1::Schedule { garbage, limit, restarts },
         threads: batch.threads,
-        tells_hidden: batch.layout.tells_hidden,
-    }
+    })
 }
 
-pub(super) fn restore_games(rules: &Arc<Rules>, stored: v2::Games) -> Result<Games> {
+pub(super) fn restore_games(rules: &Arc<Rules>, stored: v3::Games) -> Result<Games> {
     let slot = |(game, v1::Episode { steps, has_ended, attacks })| {
         let episode = Episode { steps, has_ended, attacks: attacks.into() };
         Ok(Slot { episode, opponent: None, game: restore_game(rules, game)? })
@@ -246,6 +219,5 @@ pub(super) fn restore_games(rules: &Arc<Rules>, stored: v2::Games) -> Result<Gam
     let v1::Schedule { garbage, limit, restarts } = stored.schedule;
     (batch.schedule, batch.threads) =
         (Schedule { garbage, limit, restarts, bot: None }, stored.threads.max(1));
-    batch.layout.tells_hidden = stored.tells_hidden;
     Ok(batch)
 }

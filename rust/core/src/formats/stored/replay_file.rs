@@ -5,8 +5,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use super::past::{edition_of, version_of};
 use super::setups::{restore_replay, store_replay};
-use super::{read, too_new, v1, v2, write};
+use super::{ITEM_BYTES, VERSION, read, too_new, v1, v2, write};
 use crate::error::{Error, ErrorKind, Result};
 use crate::formats::text::check_length;
 use crate::game::Replay;
@@ -15,14 +16,8 @@ use crate::rules::Rules;
 
 const FORMAT: &str = "minokit-replay";
 
-/// The newest version of the replay format.
-const VERSION: u8 = 2;
-
 /// The most bytes of a replay file: over 90 hours of play at 15 keys a second.
 pub const MAX_REPLAY: usize = 512 << 20;
-
-/// About the memory that one input takes while it is read or written.
-const INPUT_BYTES: usize = 128;
 
 /// What every version starts with. A tool may have made a whole number a fraction.
 #[derive(Deserialize)]
@@ -83,18 +78,19 @@ impl Replay {
 
     /// The bytes to store. Unlike a file, they have no limit.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        Ok(write(1, &self.to_text()?))
+        Ok(write(&self.to_text()?))
     }
 
     /// Reads those bytes.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        Self::from_text(&read::<String>(1, bytes)?)
+        Self::from_text(&read::<String>(bytes)?)
     }
 
     fn to_text(&self) -> Result<String> {
-        check_room(self.inputs.len(), INPUT_BYTES, "inputs")?;
+        check_room(self.inputs.len(), ITEM_BYTES, "inputs")?;
         let (rules, game) = (self.setup.origin.rules().to_toml(), json(&store_replay(self)));
-        let (version, checksum) = (VERSION.into(), checksum(&rules, [&*game]));
+        let (version, checksum) =
+            (version_of(self.setup.edition).into(), checksum(&rules, [&*game]));
         let game = RawValue::from_string(game).expect("it is JSON");
         Ok(json(&File { format: FORMAT.into(), version, checksum, rules, game }) + "\n")
     }
@@ -104,7 +100,7 @@ impl Replay {
         if format != FORMAT {
             return Err(damaged(format!("its format is not {FORMAT:?}")));
         }
-        check_room(text.bytes().filter(|&byte| byte == b',').count(), INPUT_BYTES, "inputs")?;
+        check_room(text.bytes().filter(|&byte| byte == b',').count(), ITEM_BYTES, "inputs")?;
         // The sum is of the game as minokit writes it, so a tool may have rewritten the file.
         let (is_unchanged, rules, game) = if version == 1.0 {
             let file: File<&RawValue> = serde_json::from_str(text).map_err(damaged)?;
@@ -113,11 +109,11 @@ impl Replay {
             let is_unchanged = file.has_checksum_of(file.game.get().split_ascii_whitespace())
                 || file.has_checksum_of([&*json(&game)]);
             (is_unchanged, file.rules, game.into())
-        } else if version == f64::from(VERSION) {
+        } else if (2..=VERSION).any(|known| version == f64::from(known)) {
             let file: File<v2::Replay> = serde_json::from_str(text).map_err(damaged)?;
             (file.has_checksum_of([&*json(&file.game)]), file.rules, file.game)
         } else if version > f64::from(VERSION) {
-            return Err(too_new("the replay", version as u64, VERSION));
+            return Err(too_new("the replay", version as u64));
         } else {
             return Err(damaged(format!("its version is {version}")));
         };
@@ -127,6 +123,6 @@ impl Replay {
             return Err(damaged(format!("its checksum is wrong, so it has been changed{cause}")));
         }
         let rules = Arc::new(Rules::from_toml(&rules).map_err(damaged)?);
-        restore_replay(&rules, game).map_err(damaged)
+        restore_replay(&rules, game, edition_of(version as u8)).map_err(damaged)
     }
 }

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::v2::Text;
 use super::values::{Store, restore_board, restore_kinds, restore_seed, store_board, store_kinds};
-use super::{v1, v2};
+use super::{v1, v2, v3};
 use crate::error::Result;
-use crate::game::{Input, Origin, Replay, Setup, Subframe};
-use crate::position::{IncomingAttack, PlayerView, PositionParts};
-use crate::rules::{KindId, Rules};
+use crate::game::{Edition, FullHandling, Handling, Input, Origin, Replay, Setup, Subframe};
+use crate::position::{IncomingAttack, Position, PositionParts};
+use crate::rules::{KindId, Rules, SoftDrop};
 
 fn store_held(rules: &Rules, held: Option<KindId>) -> Option<String> {
     held.map(|kind| store_kinds(rules, &[kind]))
@@ -18,8 +18,8 @@ fn restore_held(rules: &Rules, held: Option<String>) -> Result<Option<KindId>> {
     held.map(|name| rules.kind_named(&name)).transpose()
 }
 
-pub(super) fn store_view(view: &PlayerView) -> v2::Position {
-    let (rules, parts) = (view.rules(), view.to_parts());
+pub(super) fn store_position(position: &Position) -> v2::Position {
+    let (rules, parts) = (position.rules(), position.to_parts());
     let attack = |attack: &IncomingAttack| v2::Attack {
         rows: Text(attack.rows),
         hole: attack.hole.map(Text),
@@ -34,22 +34,22 @@ pub(super) fn store_view(view: &PlayerView) -> v2::Position {
         incoming: parts.incoming.iter().map(attack).collect(),
         bag: parts.bag.map(|bag| store_kinds(rules, &bag)),
         piece: parts.piece.map(|piece| Text(piece.store())),
-        pieces: Text(parts.pieces),
+        pieces: Text(position.bare().pieces()),
         sent: Text(parts.sent),
         lines: Text(parts.lines),
         level: parts.level.map(Text),
         combo_surplus: Text(parts.combo_surplus),
         time: parts.time.to_string(),
-        unknown_rows: Text(parts.unknown_rows),
+        unknown_rows: Text(parts.board.grid().unknown_rows()),
         over: parts.is_over,
     }
 }
 
-pub(super) fn restore_view(rules: &Arc<Rules>, stored: v2::Position) -> Result<PlayerView> {
+pub(super) fn restore_position(rules: &Arc<Rules>, stored: v2::Position) -> Result<Position> {
     let attack =
         |v2::Attack { rows, hole }| IncomingAttack { rows: rows.0, hole: hole.map(|hole| hole.0) };
-    PlayerView::from_parts(PositionParts {
-        board: restore_board(rules, &stored.board)?,
+    Position::from_parts(PositionParts {
+        board: restore_board(rules, &stored.board)?.with_unknown_rows(stored.unknown_rows.0)?,
         queue: restore_kinds(rules, &stored.queue)?,
         held: restore_held(rules, stored.held)?,
         can_hold: stored.can_hold,
@@ -58,13 +58,12 @@ pub(super) fn restore_view(rules: &Arc<Rules>, stored: v2::Position) -> Result<P
         incoming: stored.incoming.into_iter().map(attack).collect(),
         bag: stored.bag.map(|bag| restore_kinds(rules, &bag)).transpose()?,
         piece: stored.piece.map(|piece| Store::restore(piece.0)).transpose()?,
-        pieces: stored.pieces.0,
+        pieces: Some(stored.pieces.0),
         sent: stored.sent.0,
         lines: stored.lines.0,
         level: stored.level.map(|level| level.0),
         combo_surplus: stored.combo_surplus.0,
         time: stored.time.parse()?,
-        unknown_rows: stored.unknown_rows.0,
         is_over: stored.over,
     })
 }
@@ -114,9 +113,23 @@ impl Store for Input {
     }
 }
 
+fn store_handling(handling: FullHandling) -> v2::Handling {
+    let FullHandling { das_cancel, drop_first, safe_lock, .. } = handling;
+    v2::Handling {
+        das: Text(handling.das.get()),
+        arr: Text(handling.arr.get()),
+        soft_drop: match handling.soft_drop {
+            SoftDrop::Factor(factor) => v2::SoftDrop::Factor(Text(factor.get())),
+            SoftDrop::Interval(millis) => v2::SoftDrop::Interval(Text(millis.get())),
+        },
+        das_cut: Text(handling.das_cut.get()),
+        switches: v2::Switches { das_cancel, drop_first, safe_lock },
+    }
+}
+
 pub(super) fn store_replay(Replay { setup, inputs }: &Replay) -> v2::Replay {
     let start = match &setup.origin {
-        Origin::Position(view) => v2::Origin::Position(store_view(view)),
+        Origin::Position(position) => v2::Origin::Position(store_position(position)),
         Origin::Board { board, queue, held } => v2::Origin::Board {
             board: store_board(board),
             queue: store_kinds(board.rules(), queue),
@@ -126,14 +139,18 @@ pub(super) fn store_replay(Replay { setup, inputs }: &Replay) -> v2::Replay {
     v2::Replay {
         start,
         seed: Text(setup.seed.into()),
-        handling: setup.handling.store(),
+        handling: store_handling(setup.handling),
         inputs: inputs.iter().map(|input| Text(input.store())).collect(),
     }
 }
 
-pub(super) fn restore_replay(rules: &Arc<Rules>, stored: v2::Replay) -> Result<Replay> {
+pub(super) fn restore_replay(
+    rules: &Arc<Rules>,
+    stored: v2::Replay,
+    edition: Edition,
+) -> Result<Replay> {
     let origin = match stored.start {
-        v2::Origin::Position(position) => Origin::Position(restore_view(rules, position)?),
+        v2::Origin::Position(position) => Origin::Position(restore_position(rules, position)?),
         v2::Origin::Board { board, queue, held } => Origin::Board {
             board: restore_board(rules, &board)?.into(),
             queue: restore_kinds(rules, &queue)?.into(),
@@ -141,8 +158,9 @@ pub(super) fn restore_replay(rules: &Arc<Rules>, stored: v2::Replay) -> Result<R
         },
     };
     let seed = restore_seed(stored.seed.0)?;
+    let handling = Handling::restore(v3::Handling::from(stored.handling))?.under(rules);
     Ok(Replay {
-        setup: Setup { origin, seed, handling: Store::restore(stored.handling)? },
+        setup: Setup { origin, seed, handling, edition },
         inputs: stored
             .inputs
             .into_iter()

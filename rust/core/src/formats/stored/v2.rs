@@ -2,6 +2,7 @@
 //! and replays that any JSON tool may rewrite. Tools round numbers and change their form, so a
 //! replay has its numbers as decimal text. As with version 1, nothing here may ever change.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
@@ -198,16 +199,6 @@ impl From<v1::Handling> for Handling {
     }
 }
 
-impl From<Handling> for v1::Handling {
-    fn from(Handling { das, arr, soft_drop, das_cut, .. }: Handling) -> Self {
-        let soft_drop = match soft_drop {
-            SoftDrop::Factor(factor) => v1::SoftDrop::Factor(factor.0),
-            SoftDrop::Interval(millis) => v1::SoftDrop::Interval(millis.0),
-        };
-        Self { das: das.0, arr: arr.0, soft_drop, das_cut: das_cut.0 }
-    }
-}
-
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Origin {
@@ -224,7 +215,7 @@ pub struct Replay {
     pub inputs: Vec<Text<Input>>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub struct Game {
     pub board: v1::Board,
     pub seed: i128,
@@ -239,10 +230,10 @@ pub struct Game {
     pub switches: Switches,
     #[serde(default)]
     pub garbage: Garbage,
-    /// What `state` lacks of the clock. Under any but the continuous one, the keys and the timers
-    /// in `state` mean nothing.
+    /// The clock's name, and an object with those of its fields that `state` lacks. Under any but
+    /// the continuous one, the keys and the timers in `state` mean nothing.
     #[serde(default)]
-    pub clock: Option<Clock>,
+    pub clock: Option<BTreeMap<String, serde_json::Value>>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -256,63 +247,11 @@ pub struct Garbage {
     pub landed: u64,
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Clock {
-    Continuous { safe_until: v1::Time },
-    Tetrio(TetrioClock),
-    Nes(NesClock),
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct TetrioClock {
-    pub subframe: f64,
-    pub spawn_frame: u64,
-    pub rise_frame: u64,
-    /// One bit for each [`v1::Action`], in order.
-    pub down: u16,
-    pub charges: [f64; 2],
-    pub repeats: [f64; 2],
-    pub right_is_active: bool,
-    pub blocked: bool,
-    pub safe_steps: u8,
-    pub depth: f64,
-    pub timer: f64,
-    pub first_frame: u64,
-    pub lowest: i32,
-    pub resets: u32,
-    pub turns: u32,
-    pub recent_turns: u8,
-    pub owes_drop: bool,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct NesClock {
-    pub spawn_frame: u64,
-    pub safe_frame: u64,
-    /// The kind of a piece that has spawned into the stack.
-    pub buried: Option<u8>,
-    /// One bit for each [`v1::Action`], in order.
-    pub down: u16,
-    pub tapped: u16,
-    pub read: u16,
-    pub until_repeat: f64,
-    pub blocked: bool,
-    pub frames: u64,
-    pub spare: f64,
-    pub wait: u64,
-    pub soft_drop: Option<f64>,
-    pub owes_drop: bool,
-}
-
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub struct Games {
     pub games: Vec<(Game, v1::Episode)>,
     pub schedule: v1::Schedule,
     pub threads: usize,
-    /// Whether its masks have the placements of a hidden piece that holding would bring.
-    #[serde(default)]
-    pub tells_hidden: bool,
 }
 
 impl From<v1::Replay> for Replay {
@@ -348,6 +287,6 @@ impl From<v1::Game> for Game {
 impl From<v1::Games> for Games {
     fn from(v1::Games { games, schedule, threads }: v1::Games) -> Self {
         let games = games.into_iter().map(|(game, episode)| (game.into(), episode)).collect();
-        Self { games, schedule, threads, tells_hidden: true }
+        Self { games, schedule, threads }
     }
 }

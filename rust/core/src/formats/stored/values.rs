@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{v1, v2};
+use super::{v1, v3};
 use crate::board::{Action, Board, Cell, DetachedPiece, Explanation, Piece};
 use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::formats::fumen::{Flags, Page};
@@ -68,10 +68,14 @@ pub(super) fn restore_kinds(rules: &Rules, names: &str) -> Result<Vec<KindId>> {
 
 pub(super) fn store_board(board: &Board) -> v1::Board {
     let text = |row: &[Cell]| row.iter().map(|cell| cell.symbol(board.rules())).collect();
-    match board.rows().rev().map(text).collect::<Vec<String>>() {
-        rows if rows.is_empty() => ".".repeat(board.grid().width()),
-        rows => rows.join("\n"),
+    let mut rows: Vec<String> = board.rows().map(text).collect();
+    match board.grid().unknown_rows() as usize {
+        0 if rows.is_empty() => rows.push(".".repeat(board.grid().width())),
+        0 => {}
+        unknown => rows.insert(unknown, v3::ABOVE_UNKNOWN_ROWS.into()),
     }
+    rows.reverse();
+    rows.join("\n")
 }
 
 /// Reads exactly what [`store_board`] writes, so the reader of typed boards is free to change.
@@ -79,13 +83,15 @@ pub(super) fn restore_board(rules: &Arc<Rules>, text: &str) -> Result<Board> {
     let all = || (0..).map_while(|number| Cell::from_number(rules, number));
     let cell = |symbol| all().find(|cell| cell.symbol(rules) == symbol);
     let mut cells = Vec::new();
-    for (y, row) in (0..).zip(text.rsplit('\n')) {
+    let is_mark = |row: &str| row == v3::ABOVE_UNKNOWN_ROWS;
+    for (y, row) in (0..).zip(text.rsplit('\n').filter(|row| !is_mark(row))) {
         let is_on_the_board = y < rules.options().height.get() && row.len() == rules.width();
         let read = is_on_the_board.then(|| row.chars().map(cell).collect::<Option<Vec<_>>>());
         let refuse = || invalid(format!("row {y} of its board, {}, does not fit", quoted(row)));
         cells.extend(read.flatten().ok_or_else(refuse)?);
     }
-    Ok(Board::from_cells(rules.clone(), &cells))
+    let unknown = text.rsplit('\n').position(is_mark).unwrap_or(0);
+    Board::from_cells(rules.clone(), &cells).with_unknown_rows(unknown as u32)
 }
 
 /// Whether it is of some rules, and fits their board, is left to the caller.
@@ -138,9 +144,9 @@ impl<P: Store> Store for Lock<P> {
 }
 
 impl Store for Event<DetachedPiece> {
-    type Stored = v1::Event;
+    type Stored = v3::Event;
 
-    fn store(&self) -> v1::Event {
+    fn store(&self) -> v3::Event {
         let change = match &self.change {
             Change::Spawn(piece) => v1::Change::Spawn(piece.store()),
             Change::Move(piece) => v1::Change::Move(piece.store()),
@@ -150,10 +156,10 @@ impl Store for Event<DetachedPiece> {
             Change::Garbage(rows) => v1::Change::Garbage(*rows),
             Change::Over => v1::Change::Over,
         };
-        v1::Event { time: self.time.to_string(), change }
+        (v1::Event { time: self.time.to_string(), change }, self.is_finesse_fault)
     }
 
-    fn restore(v1::Event { time, change }: v1::Event) -> Result<Self> {
+    fn restore((v1::Event { time, change }, is_finesse_fault): v3::Event) -> Result<Self> {
         let change = match change {
             v1::Change::Spawn(piece) => Change::Spawn(Store::restore(piece)?),
             v1::Change::Move(piece) => Change::Move(Store::restore(piece)?),
@@ -163,7 +169,7 @@ impl Store for Event<DetachedPiece> {
             v1::Change::Garbage(rows) => Change::Garbage(rows),
             v1::Change::Over => Change::Over,
         };
-        Ok(Self { time: time.parse()?, change })
+        Ok(Self { time: time.parse()?, change, is_finesse_fault })
     }
 }
 
@@ -191,27 +197,28 @@ impl Store for Explanation<DetachedPiece> {
 }
 
 impl Store for Handling {
-    type Stored = v2::Handling;
+    type Stored = v3::Handling;
 
-    fn store(&self) -> v2::Handling {
-        let soft_drop = match self.soft_drop {
+    fn store(&self) -> v3::Handling {
+        let soft_drop = self.soft_drop.map(|speed| match speed {
             SoftDrop::Factor(factor) => v1::SoftDrop::Factor(factor.get()),
             SoftDrop::Interval(millis) => v1::SoftDrop::Interval(millis.get()),
-        };
-        let [das, arr, das_cut] = [self.das, self.arr, self.das_cut].map(Millis::get);
+        });
+        let [das, arr, das_cut] =
+            [self.das, self.arr, self.das_cut].map(|time| time.map(Millis::get));
         let Self { das_cancel, drop_first, safe_lock, .. } = *self;
-        let switches = v2::Switches { das_cancel, drop_first, safe_lock };
-        v2::Handling { switches, ..v1::Handling { das, arr, soft_drop, das_cut }.into() }
+        v3::Handling { das, arr, soft_drop, das_cut, das_cancel, drop_first, safe_lock }
     }
 
-    fn restore(stored: v2::Handling) -> Result<Self> {
-        let v2::Switches { das_cancel, drop_first, safe_lock } = stored.switches;
-        let v1::Handling { das, arr, soft_drop, das_cut } = stored.into();
-        let soft_drop = match soft_drop {
-            v1::SoftDrop::Factor(factor) => SoftDrop::Factor(Factor::new(factor)?),
-            v1::SoftDrop::Interval(millis) => SoftDrop::Interval(Millis::new(millis)?),
-        };
-        let (das, arr, das_cut) = (Millis::new(das)?, Millis::new(arr)?, Millis::new(das_cut)?);
+    fn restore(stored: v3::Handling) -> Result<Self> {
+        let v3::Handling { das, arr, soft_drop, das_cut, das_cancel, drop_first, safe_lock } =
+            stored;
+        let soft_drop = soft_drop.map(|speed| match speed {
+            v1::SoftDrop::Factor(factor) => Factor::new(factor).map(SoftDrop::Factor),
+            v1::SoftDrop::Interval(millis) => Millis::new(millis).map(SoftDrop::Interval),
+        });
+        let [das, arr, das_cut] = [das, arr, das_cut].map(|time| time.map(Millis::new).transpose());
+        let (das, arr, das_cut, soft_drop) = (das?, arr?, das_cut?, soft_drop.transpose()?);
         Ok(Self { das, arr, soft_drop, das_cut, das_cancel, drop_first, safe_lock })
     }
 }

@@ -4,7 +4,7 @@
 use super::not_modelled;
 use super::options::GameOptions;
 use crate::error::Result;
-use crate::game::Handling;
+use crate::game::FullHandling;
 use crate::rules::{
     Attack, Count, Factor, Garbage, GarbageEntry, Gravity, HalfTurn, Int, LevelSystem, Millis,
     Options, Randomizer, Real, Rules, SoftDrop, Span, SpinRule, Steps,
@@ -40,12 +40,12 @@ pub(super) fn options(given: &mut GameOptions<'_>, date: Option<&str>) -> Result
 }
 
 /// The player's settings.
-pub(super) fn handling(given: &mut GameOptions<'_>, rules: &Rules) -> Result<Handling> {
+pub(super) fn handling(given: &mut GameOptions<'_>, rules: &Rules) -> Result<FullHandling> {
     let mut millis = |name| {
         let frames: f64 = given.required(name)?;
         Millis::new(frames * rules.frame().exact_millis()).map_err(|_| given.refusal(name))
     };
-    Ok(Handling {
+    Ok(FullHandling {
         das: millis("handling.das")?,
         arr: millis("handling.arr")?,
         das_cut: millis("handling.dcd")?,
@@ -201,6 +201,7 @@ fn set_garbage(
     let cap = cap("garbagecap", 8.0)?.min(cap("garbagecapmax", 40.0)?);
     let opener = given.whole::<0, 1_000_000_000>("openerphase", 0)?.get();
     *garbage = Garbage {
+        generator: garbage.generator,
         delay: given.frames("garbagespeed", 20)?,
         cap: Count::clamped(cap as i64),
         opener: Count::clamped(i64::from(opener) - i64::from(is_before(OPENER_GREW))),

@@ -11,7 +11,7 @@ use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::game::clock::TimedInput;
 use crate::game::play::Listener;
-use crate::game::{self, Change, Game, Replay, Setup, Subframe};
+use crate::game::{Game, Replay, Setup, Subframe};
 
 /// The reasons for which a game is lost. The last frame of such a game has no event of its own.
 const LOSSES: [&str; 3] = ["topout", "garbagesmash", "topout_clear"];
@@ -40,8 +40,6 @@ struct GarbageTotals {
 
 /// Counts what the game sends.
 struct Outbox<'a, 'c> {
-    /// The rows of attack, before cancelling.
-    attack: u64,
     /// The rows that had been sent after each number of attacks, from none.
     sent_after: Vec<u64>,
     cancel: &'a mut Cancel<'c>,
@@ -49,13 +47,6 @@ struct Outbox<'a, 'c> {
 
 impl Listener for Outbox<'_, '_> {
     const HEARS_EVENTS: bool = false;
-
-    #[inline(always)]
-    fn on_event(&mut self, event: game::Event) {
-        if let Change::Lock(lock) = event.change {
-            self.attack = self.attack.saturating_add(lock.attack);
-        }
-    }
 
     fn on_attack(&mut self, rows: u64) {
         self.sent_after.push(self.sent(usize::MAX).saturating_add(rows));
@@ -93,7 +84,7 @@ pub(super) fn play(
 ) -> Result<Played> {
     let mut simulation = Simulation {
         game: Game::recorded(setup),
-        outbox: Outbox { attack: 0, sent_after: vec![0], cancel },
+        outbox: Outbox { sent_after: vec![0], cancel },
         moment: (0, 0),
         tickets: FxHashMap::default(),
     };
@@ -105,8 +96,7 @@ pub(super) fn play(
     let is_loss = result.reason.as_deref().is_some_and(|reason| LOSSES.contains(&reason));
     simulation.go_to(last + u64::from(is_loss), 0)?;
     let differences = simulation.differences(result)?;
-    let mut replay = *simulation.game.replay.expect("it records");
-    replay.inputs.shrink_to_fit();
+    let replay = simulation.game.replay()?.expect("it records");
     Ok(Played { replay, differences })
 }
 
@@ -171,12 +161,12 @@ impl Simulation<'_, '_> {
         let totals = Some(result.stats).filter(|stats| stats.get().starts_with('{'));
         let totals = totals.and_then(|stats| Totals::deserialize(stats).ok());
         let totals = totals.ok_or_else(|| damaged("a game's \"stats\" are not its totals"))?;
-        let position = self.game.position();
+        let position = self.game.bare_position();
         let counts = [
             ("pieces", totals.piecesplaced, position.pieces()),
             ("lines", totals.lines, position.lines()),
             ("score", totals.score, self.game.score()),
-            ("attack", totals.garbage.attack, self.outbox.attack),
+            ("attack", totals.garbage.attack, self.game.attack()),
             ("rows sent", totals.garbage.sent, position.sent()),
         ];
         let mut differences: Vec<_> = counts
@@ -193,7 +183,7 @@ impl Simulation<'_, '_> {
     }
 
     fn ends_on(&self, board: &FinalBoard) -> bool {
-        let grid = self.game.position().grid();
+        let grid = self.game.bare_position().grid();
         let has_row = |(row, y): (&Vec<Option<_>>, i32)| {
             row.len() == grid.width()
                 && row.iter().zip(0..).all(|(cell, x)| grid.get(x, y) == Some(cell.is_some()))

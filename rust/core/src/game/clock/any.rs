@@ -1,79 +1,83 @@
 //! The clock that a game's rules choose.
 
-use super::continuous::Continuous;
-use super::nes::Nes;
-use super::tetrio::Tetrio;
+use serde_json::Value;
+
 use super::{Clock, KeySet, TimedInput, Timers};
 use crate::board::{Field, Moved, Piece};
 use crate::error::Result;
-use crate::game::handling::Handling;
+use crate::game::handling::FullHandling;
 use crate::game::play::Listener;
 use crate::game::state::State;
+use crate::rules::clocks::with_clocks;
 use crate::rules::{ClockSystem, Rules};
 use crate::time::Time;
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum AnyClock {
-    Continuous(Continuous),
-    Tetrio(Tetrio),
-    Nes(Nes),
-}
-
-impl AnyClock {
-    /// A clock that reads `time`, with no key down.
-    #[inline]
-    pub fn new(rules: &Rules, handling: Handling, time: Time) -> Self {
-        match rules.options().timing.clock {
-            ClockSystem::Continuous => Self::Continuous(Continuous::new(handling, time)),
-            ClockSystem::Tetrio => Self::Tetrio(Tetrio::new(rules, handling, time)),
-            ClockSystem::Nes => Self::Nes(Nes::new(rules, handling, time)),
+macro_rules! any_clock {
+    ($($(#[$doc:meta])* $type:ident in $folder:ident = $name:literal, $($key:ident: $value:expr),+;)+) => {
+        #[derive(Clone, Copy, Debug)]
+        pub(crate) enum AnyClock {
+            $($type(super::$folder::$type)),+
         }
-    }
-}
 
-macro_rules! whichever {
-    ($any:expr, $clock:ident => $call:expr) => {
-        match $any {
-            AnyClock::Continuous($clock) => $call,
-            AnyClock::Tetrio($clock) => $call,
-            AnyClock::Nes($clock) => $call,
+        impl AnyClock {
+            /// A clock that reads `time`, with no key down.
+            #[inline]
+            pub fn new(rules: &Rules, handling: FullHandling, time: Time) -> Self {
+                match rules.options().timing.clock {
+                    $(ClockSystem::$type => Self::$type(super::$folder::$type::new(rules, handling, time))),+
+                }
+            }
         }
+
+        /// Makes `$call` on whichever clock `$any` holds.
+        macro_rules! whichever {
+            ($any:expr, $clock:ident => $call:expr) => {
+                match $any { $(AnyClock::$type($clock) => $call),+ }
+            };
+        }
+    };
+}
+with_clocks!(any_clock);
+
+/// Implements methods that take `&self`, and then those that take `&mut self`, by [`whichever`].
+macro_rules! forward {
+    (
+        $(fn $read:ident($($a:ident: $a_type:ty),*) -> $read_output:ty;)+
+        $(mut fn $change:ident($($b:ident: $b_type:ty),*) $(-> $output:ty)?;)+
+    ) => {
+        $(
+            #[inline(always)]
+            fn $read(&self, $($a: $a_type),*) -> $read_output {
+                whichever!(self, clock => clock.$read($($a),*))
+            }
+        )+
+        $(
+            #[inline(always)]
+            fn $change(&mut self, $($b: $b_type),*) $(-> $output)? {
+                whichever!(self, clock => clock.$change($($b),*))
+            }
+        )+
     };
 }
 
 impl Clock for AnyClock {
-    #[inline(always)]
-    fn handling(&self) -> Handling {
-        whichever!(self, clock => clock.handling())
-    }
-
-    #[inline(always)]
-    fn time(&self) -> Time {
-        whichever!(self, clock => clock.time())
-    }
-
-    #[inline(always)]
-    fn now(&self) -> Time {
-        whichever!(self, clock => clock.now())
-    }
-
-    #[inline(always)]
-    fn garbage_ready(&self, rules: &Rules) -> Time {
-        whichever!(self, clock => clock.garbage_ready(rules))
-    }
-
-    #[inline(always)]
-    fn lock_progress(&self, rules: &Rules) -> f64 {
-        whichever!(self, clock => clock.lock_progress(rules))
-    }
-
-    #[inline(always)]
-    fn timers(&self, rules: &Rules, gravity: f64) -> Timers {
-        whichever!(self, clock => clock.timers(rules, gravity))
-    }
-
-    fn keys_down(&self) -> KeySet {
-        whichever!(self, clock => clock.keys_down())
+    forward! {
+        fn handling() -> FullHandling;
+        fn time() -> Time;
+        fn now() -> Time;
+        fn garbage_ready(rules: &Rules) -> Time;
+        fn lock_progress(rules: &Rules) -> f64;
+        fn timers(rules: &Rules, gravity: f64) -> Timers;
+        fn keys_down() -> KeySet;
+        fn store() -> Value;
+        fn is_sound(rules: &Rules) -> bool;
+        mut fn restore(stored: &Value) -> serde_json::Result<()>;
+        mut fn on_start(state: &State);
+        mut fn on_spawn(rules: &Rules, piece: Piece);
+        mut fn on_steer(field: Field<'_>, before: Piece, moved: Moved);
+        mut fn on_drop(before: Piece, piece: Piece);
+        mut fn on_lift(rows: i8);
+        mut fn on_lock();
     }
 
     #[inline(always)]
@@ -84,35 +88,5 @@ impl Clock for AnyClock {
         listener: &mut impl Listener,
     ) -> Result<()> {
         whichever!(self, clock => clock.run(state, input, listener))
-    }
-
-    #[inline(always)]
-    fn on_start(&mut self, state: &State) {
-        whichever!(self, clock => clock.on_start(state))
-    }
-
-    #[inline(always)]
-    fn on_spawn(&mut self, rules: &Rules, piece: Piece) {
-        whichever!(self, clock => clock.on_spawn(rules, piece))
-    }
-
-    #[inline(always)]
-    fn on_steer(&mut self, field: Field<'_>, before: Piece, moved: Moved) {
-        whichever!(self, clock => clock.on_steer(field, before, moved))
-    }
-
-    #[inline(always)]
-    fn on_drop(&mut self, before: Piece, piece: Piece) {
-        whichever!(self, clock => clock.on_drop(before, piece))
-    }
-
-    #[inline(always)]
-    fn on_lift(&mut self, rows: i8) {
-        whichever!(self, clock => clock.on_lift(rows))
-    }
-
-    #[inline(always)]
-    fn on_lock(&mut self, rules: &Rules) {
-        whichever!(self, clock => clock.on_lock(rules))
     }
 }

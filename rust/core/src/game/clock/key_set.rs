@@ -8,7 +8,9 @@ use crate::rules::{KindId, Rules};
 pub(super) const TURN_KEYS: [Action; 3] = [Action::RotateCw, Action::RotateCcw, Action::Rotate180];
 
 /// One bit for each [`Action`], in order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub(crate) struct KeySet(pub u16);
 
 impl KeySet {

@@ -2,18 +2,33 @@
 //!
 //! A clock owns the keys and the timers. It decides when the piece moves, locks and spawns, and
 //! does each by calling the game's [`State`]. Nothing in the position asks whether play is in real
-//! time.
+//! time. Each clock has a folder here, and an entry in the list in `rules/clocks.rs`.
+
+/// Implements [`Clock::store`] and [`Clock::restore`] from a list of each stored name, and the field
+/// of the clock that it holds. Users have these names on disk, so they must never change.
+macro_rules! stored_as {
+    ($($name:ident: $($field:tt).+,)+) => {
+        fn store(&self) -> serde_json::Value {
+            serde_json::json!({ $(stringify!($name): self.$($field).+),+ })
+        }
+
+        fn restore(&mut self, stored: &serde_json::Value) -> serde_json::Result<()> {
+            $(self.$($field).+ = serde::Deserialize::deserialize(&stored[stringify!($name)])?;)+
+            Ok(())
+        }
+    };
+}
 
 mod any;
-pub(crate) mod continuous;
+mod continuous;
 mod key_set;
-pub(crate) mod nes;
-pub(crate) mod tetrio;
+mod nes;
+mod tetrio;
 
 pub(crate) use any::AnyClock;
 pub(crate) use key_set::KeySet;
 
-use super::handling::Handling;
+use super::handling::FullHandling;
 use super::play::Listener;
 use super::replay::Subframe;
 use super::state::State;
@@ -21,6 +36,9 @@ use crate::board::{Action, Field, Moved, Piece};
 use crate::error::Result;
 use crate::rules::Rules;
 use crate::time::Time;
+
+/// No stored timer that counts frames can be further from zero than this.
+const MAX_FRAMES: f64 = 1e19;
 
 /// One call of real-time play.
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +73,7 @@ pub(crate) struct Timers {
 /// All that a game asks of its clock.
 pub(crate) trait Clock {
     /// The player's settings.
-    fn handling(&self) -> Handling;
+    fn handling(&self) -> FullHandling;
 
     /// The sum of the time that has been passed in. It stops when the game ends.
     fn time(&self) -> Time;
@@ -78,6 +96,15 @@ pub(crate) trait Clock {
 
     /// The keys that are down.
     fn keys_down(&self) -> KeySet;
+
+    /// Its keys and timers as a JSON object, for a pickle. The handling and the time are stored apart.
+    fn store(&self) -> serde_json::Value;
+
+    /// Sets a new clock's keys and timers to those that were `stored`.
+    fn restore(&mut self, stored: &serde_json::Value) -> serde_json::Result<()>;
+
+    /// Whether what it has restored can be played under `rules` without a panic.
+    fn is_sound(&self, rules: &Rules) -> bool;
 
     /// Plays `input` on a game that is not over.
     fn run(
@@ -103,10 +130,11 @@ pub(crate) trait Clock {
     fn on_drop(&mut self, before: Piece, piece: Piece);
 
     /// Garbage has lifted the piece by `rows`.
-    fn on_lift(&mut self, rows: i8);
+    fn on_lift(&mut self, _rows: i8) {}
 
     /// The piece has locked.
-    fn on_lock(&mut self, rules: &Rules);
+    #[inline]
+    fn on_lock(&mut self) {}
 }
 
 /// The entry delay after the lock of `piece`.

@@ -69,7 +69,9 @@ impl Game {
     pub fn schedule(&self, placement: Piece, rate: TapRate) -> Result<Vec<(Time, Input)>> {
         self.check_placement(placement)?;
         let target = placement.canonical(self.rules());
-        Search::run(self, rate, &[target]).inputs(target).ok_or_else(|| {
+        // A search for every placement tries more ways to lock, and one may end on another's place.
+        let by = |targets: &[Piece]| Search::run(self, rate, targets).inputs(target);
+        by(&[target]).or_else(|| by(&self.placements(true))).ok_or_else(|| {
             ErrorKind::IllegalMove.because(format!(
                 "{} cannot be reached in time at {} a second",
                 placement.detach(self.rules()),

@@ -73,7 +73,7 @@ impl<'a> Search<'a> {
     pub fn run(game: &'a Game, rate: TapRate, targets: &[Piece]) -> Self {
         let (rules, piece) = (&**game.rules(), game.piece().expect("it has placements"));
         let frame = game.time().whole(rules.frame());
-        let gravity = rules.frame_timings().gravity(game.position().level(), frame);
+        let gravity = rules.frame_timings().gravity(game.bare_position().level(), frame);
         let gravity = gravity.unwrap_or(0.0).max(WEIGHTLESS);
         let own = targets.iter().filter(|target| target.kind == piece.kind).count();
         let mut search = Self {

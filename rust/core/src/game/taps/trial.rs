@@ -8,7 +8,6 @@ use crate::game::clock::{AnyClock, Clock, TimedInput};
 use crate::game::play::Listener;
 use crate::game::state::State;
 use crate::game::{Change, Event, Game};
-use crate::position::Phase;
 use crate::time::Time;
 
 /// Nothing later than this many frames from now is tried.
@@ -112,7 +111,7 @@ impl Trial {
         if self.watch.has_changed || !Rc::ptr_eq(&self.now.state, &moment.state) {
             self.state.clone_from(&moment.state);
         }
-        self.state.position.player.phase = Phase::Falling(moment.piece);
+        self.state.position.move_piece(moment.piece);
         self.now.clone_from(moment);
         self.watch = Watch { risen: moment.risen, ..Watch::default() };
     }

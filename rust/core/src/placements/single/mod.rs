@@ -6,7 +6,7 @@
 mod flood;
 mod outcome;
 mod restricted;
-mod stored;
+mod table_turns;
 
 use flood::{Flood, find_free};
 

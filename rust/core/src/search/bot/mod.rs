@@ -27,7 +27,7 @@ use crate::board::Piece;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::game::{Game, TapRate};
-use crate::position::PlayerView;
+use crate::position::Position;
 
 /// The bot's settings. By default it has the weights for attack, and tries 100,000 moves on one thread.
 ///
@@ -38,10 +38,10 @@ use crate::position::PlayerView;
 /// let mut game = Game::new(Setup::new(Rules::preset("tetrio")?.clone(), 0_u64.into()));
 /// let bot = Bot { budget: Budget::Nodes(2000), ..Bot::default() };
 /// for _ in 0..100 {
-///     let analysis = bot.analyse(&game.view().unwrap(), &mut Cancel::never())?;
+///     let analysis = bot.analyse(&game.position().unwrap(), &mut Cancel::never())?;
 ///     game.place(analysis.plans[0].moves[0])?;
 /// }
-/// assert!(game.position().lines() > 30);
+/// assert!(game.bare_position().lines() > 30);
 /// # Ok::<(), minokit::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
@@ -70,9 +70,9 @@ pub struct Analysis {
 }
 
 impl Bot {
-    /// Ranks the placements of `view`. Fails only if `cancel` fires.
-    pub fn analyse(&self, view: &PlayerView, cancel: &mut Cancel<'_>) -> Result<Analysis> {
-        self.rank(view, &view.placements(), None, cancel)
+    /// Ranks the placements of `position`. Fails only if `cancel` fires.
+    pub fn analyse(&self, position: &Position, cancel: &mut Cancel<'_>) -> Result<Analysis> {
+        self.rank(position, &position.placements(), None, cancel)
     }
 
     /// Ranks those placements of `game` that can be reached by tapping at `rate`, and plans within that limit.
@@ -82,38 +82,26 @@ impl Bot {
         rate: TapRate,
         cancel: &mut Cancel<'_>,
     ) -> Result<Analysis> {
-        let Some(view) = game.view() else { return Ok(Analysis::default()) };
-        // With no previews, the player does not know what an empty hold would bring.
-        let may_hold = game.position().held().is_some() || !game.previews().is_empty();
-        let pace = Pace::new(game.rules(), rate, game.position().level(), game.time());
-        self.rank(&view, &game.placements_in_time(may_hold, rate), pace, cancel)
+        let Some(position) = game.position() else { return Ok(Analysis::default()) };
+        let pace = Pace::new(game.rules(), rate, game.bare_position().level(), game.time());
+        self.rank(&position, &game.placements_in_time(true, rate), pace, cancel)
     }
 
-    /// Ranks some of the placements of `view`.
-    pub(crate) fn choose(
+    /// Ranks `first_moves`, each of which must be of a kind that `position` can play, and fit.
+    pub(crate) fn rank(
         &self,
-        view: &PlayerView,
-        placements: &[Piece],
-        cancel: &mut Cancel<'_>,
-    ) -> Result<Analysis> {
-        self.rank(view, placements, None, cancel)
-    }
-
-    /// Ranks `first_moves`, each of which must be of a kind that `view` can play, and fit.
-    fn rank(
-        &self,
-        view: &PlayerView,
+        position: &Position,
         first_moves: &[Piece],
         pace: Option<Pace>,
         cancel: &mut Cancel<'_>,
     ) -> Result<Analysis> {
-        let (rules, threads) = (&**view.rules(), self.threads.max(1));
+        let (rules, threads) = (&**position.rules(), self.threads.max(1));
         if first_moves.is_empty() {
             return Ok(Analysis::default());
         }
         let mut spending =
             Spending::new(self.budget, first_moves.len() as u64, rules.width() as u64, threads);
-        let (context, root) = (&Context::new(view, &self.weights, pace), Node::new(view));
+        let (context, root) = (&Context::new(position, &self.weights, pace), Node::new(position));
         // A line that fills an empty hold uses up one more of the known pieces.
         let fills_hold = rules.options().hold && root.position.held().is_none();
         let known = root.upcoming.queue().len() + usize::from(!fills_hold);

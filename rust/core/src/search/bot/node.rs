@@ -3,7 +3,7 @@
 use super::pace::Pace;
 use super::weights::Weights;
 use crate::board::{MAX_WIDTH, Piece};
-use crate::position::{PlayerView, Position, Upcoming};
+use crate::position::{BarePosition, Position, Reason, Upcoming};
 use crate::rules::{KindId, Rules, Spin};
 
 /// The value of losing. Reaching the rules' goal is worth as much the other way.
@@ -30,14 +30,14 @@ pub(super) struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(view: &'a PlayerView, weights: &'a Weights, pace: Option<Pace>) -> Self {
-        let rules = &**view.rules();
+    pub fn new(position: &'a Position, weights: &'a Weights, pace: Option<Pace>) -> Self {
+        let rules = &**position.rules();
         let dealt = |name| rules.kind_named(name).ok().filter(|kind| rules.dealt().contains(kind));
         let (attack, score) = (&rules.options().attack, &rules.options().score);
         let pays = weights.attack != 0.0 && attack.spins.continued(2) > attack.clears.continued(2)
             || weights.points != 0.0 && score.spins.continued(2) > score.clears.continued(2);
         let t = dealt("T").filter(|&t| pays && rules.definition(t).spins.can_spin());
-        let point = weights.points * 4.0 / view.position().points_for(rules, 4).max(1) as f32;
+        let point = weights.points * 4.0 / position.bare().points_for(rules, 4).max(1) as f32;
         let pace = pace.map(|pace| (pace, pace.clearances(rules)));
         Self { rules, weights, t, i: dealt("I"), pace, point }
     }
@@ -45,7 +45,7 @@ impl<'a> Context<'a> {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Node<'a> {
-    pub position: Position,
+    pub position: BarePosition,
     pub upcoming: Upcoming<'a>,
     /// What the moves so far have earned.
     earned: f32,
@@ -54,8 +54,13 @@ pub(super) struct Node<'a> {
 }
 
 impl<'a> Node<'a> {
-    pub fn new(view: &'a PlayerView) -> Self {
-        Self { position: view.position(), upcoming: view.upcoming(), earned: 0.0, discount: 1.0 }
+    pub fn new(position: &'a Position) -> Self {
+        Self {
+            position: position.bare(),
+            upcoming: position.upcoming(),
+            earned: 0.0,
+            discount: 1.0,
+        }
     }
 
     /// Replaces the contents of `list` with its placements.
@@ -75,10 +80,10 @@ impl<'a> Node<'a> {
         let lock = child.position.play_unchecked(rules, piece, &mut child.upcoming);
         let is_spin = lock.lines > 0 && piece.spin != Spin::None;
         let is_difficult = is_spin || lock.lines >= 4;
-        let ending = match child.position.is_over() {
-            true if child.position.has_reached_goal(rules) => -LOSS,
-            true => LOSS,
-            false => 0.0,
+        let ending = match child.position.reason() {
+            Some(Reason::Goal) => -LOSS,
+            Some(_) => LOSS,
+            None => 0.0,
         };
         let worth = weights.attack * lock.attack.min(MOST_ROWS) as f32
             + (context.point * lock.score as f32).clamp(-(MOST_ROWS as f32), MOST_ROWS as f32)

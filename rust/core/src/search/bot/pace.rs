@@ -11,7 +11,7 @@ use crate::time::Time;
 
 /// A rate of tapping beside the gravity of one level.
 #[derive(Clone, Copy)]
-pub(super) struct Pace {
+pub(crate) struct Pace {
     /// The rows that a piece falls from one tap to the next.
     rows: f64,
     /// Whether a piece that has landed lasts until the next tap.

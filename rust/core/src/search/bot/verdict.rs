@@ -6,7 +6,7 @@ use super::Bot;
 use crate::board::Piece;
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::position::{PlayerView, PositionParts};
+use crate::position::{Position, PositionParts};
 use crate::rules::Rules;
 
 /// The loss of a move that the bot expects to lose the game.
@@ -22,39 +22,37 @@ pub struct Verdict {
 }
 
 impl Bot {
-    /// Compares `played` with the best move of `view`. A search soon drops a poor move, so each of
-    /// the two then gets a whole search of its own. Fails only if `cancel` fires.
+    /// Compares `played` with the best move of `position`. A search soon drops a poor move, so each of
+    /// the two then gets a whole search of its own. Fails if `played` cannot be played there, or
+    /// `cancel` fires.
     pub fn judge(
         &self,
-        view: &PlayerView,
+        position: &Position,
         played: Piece,
         cancel: &mut Cancel<'_>,
     ) -> Result<Verdict> {
-        let view = &without_goal(view)?;
-        let (rules, agreement) = (view.rules(), Verdict { best: played, loss: 0.0 });
-        // With no previews, a hold brings a piece that the view does not know.
-        if view.play_unchecked(played).is_err() {
-            return Ok(agreement);
-        }
-        let best = self.analyse(view, cancel)?.plans.first().map(|plan| plan.moves[0]);
+        let position = &without_goal(position)?;
+        let (rules, agreement) = (position.rules(), Verdict { best: played, loss: 0.0 });
+        position.play_unchecked(played)?;
+        let best = self.analyse(position, cancel)?.plans.first().map(|plan| plan.moves[0]);
         let Some(best) = best.filter(|&best| best != played.canonical(rules)) else {
             return Ok(agreement);
         };
         let mut value =
-            |piece| self.rank(view, &[piece], None, cancel).map(|found| found.plans[0].value);
+            |piece| self.rank(position, &[piece], None, cancel).map(|found| found.plans[0].value);
         let loss = (value(best)? - value(played)?).min(MOST_LOSS);
         Ok(if loss > 0.0 { Verdict { best, loss } } else { agreement })
     }
 }
 
-/// `view` in a game that goes on. Beside reaching a goal one piece sooner, nothing else would count.
-fn without_goal(view: &PlayerView) -> Result<PlayerView> {
-    let levels = &view.rules().options().levels;
+/// `position` in a game that goes on. Beside reaching a goal one piece sooner, nothing else would count.
+fn without_goal(position: &Position) -> Result<Position> {
+    let levels = &position.rules().options().levels;
     if levels.goal.get() == 0 && levels.line_goal.get() == 0 {
-        return Ok(view.clone());
+        return Ok(position.clone());
     }
-    let (mut options, parts) = (view.rules().options().clone(), view.to_parts());
+    let (mut options, parts) = (position.rules().options().clone(), position.to_parts());
     (options.levels.goal, options.levels.line_goal) = Default::default();
     let board = parts.board.replace(Arc::new(Rules::new(options)?), &[])?;
-    PlayerView::from_parts(PositionParts { board, ..parts })
+    Position::from_parts(PositionParts { board, ..parts })
 }

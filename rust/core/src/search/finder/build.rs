@@ -84,11 +84,7 @@ impl Build {
             let mut cells: TinyVec<_> =
                 piece.cells.iter().map(|&(x, y)| (rules.width() as u8 - 1 - x, y)).collect();
             cells.sort_unstable();
-            let kinds = std::iter::once(piece.kind).chain(rules.kinds().map(|(kind, _)| kind));
-            let mut pieces = kinds.map(|kind| BuildPiece { kind, cells: cells.clone() });
-            let name = rules.definition(piece.kind).kind;
-            let found = pieces.find(|piece| piece.place(rules).is_some());
-            found.ok_or_else(|| refusal(format!("no kind is the mirror image of the {name}")))
+            Ok(BuildPiece { kind: rules.mirrored(piece.kind)?, cells })
         };
         self.0.iter().map(mirrored).collect::<Result<_>>().map(Self)
     }

@@ -7,12 +7,12 @@ use rustc_hash::FxHashSet;
 
 use super::build::Build;
 use super::cover::coverage;
-use super::effort::Effort;
 use super::orders::Mode;
 use super::{Question, refusal};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::geometry::bits;
+use crate::search::Effort;
 
 /// The most entries that all of [`Choices::demands`] may have.
 const MAX_ENTRIES: usize = 10_000_000;
@@ -27,14 +27,15 @@ pub struct Choices {
 }
 
 impl Question<'_> {
-    /// Those among the `solutions` that [`Question::path`] gave for `lines`.
+    /// The choices among the `solutions` that [`Question::path`] gave for `lines`.
     pub fn choices(
         self,
         lines: usize,
         solutions: Vec<Build>,
         effort: &mut Effort<'_, '_>,
     ) -> Result<Choices> {
-        let (pattern, mut choices) = (self.queues_to_fill(lines)?, Choices::default());
+        let (pattern, mut choices) =
+            (self.queues_to_fill(lines, effort.cancel)?, Choices::default());
         let builds: Vec<_> = solutions.into_iter().map(|build| (self.board, build)).collect();
         if builds.is_empty() {
             return Ok(choices);

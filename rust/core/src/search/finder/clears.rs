@@ -4,18 +4,19 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use super::collections::{Collection, Collections, MAX_PIECES};
-use super::effort::{Effort, Stretch};
 use super::frame::{Frame, with_headroom};
 use super::orders::{Demand, Mode, Orders};
-use super::queues::{NONE, QueueSet, Queues, Wanted, chunks};
+use super::queues::{NONE, Queues, Wanted, chunks};
 use super::tilings::{Tilings, Visitor};
 use super::{Question, cells_of, refusal};
 use crate::board::{Field, Grid};
 use crate::cancel::Cancel;
 use crate::error::{ErrorKind, Result, counted};
 use crate::rules::Rules;
-use crate::search::perfect::{Ending, solve_by_moves};
+use crate::search::QueueSet;
+use crate::search::perfect::{Target, solve_by_moves};
 use crate::search::{Alternatives, Pattern};
+use crate::search::{Effort, Stretch};
 
 /// Tilings with few split parts can be played far more often, so they are tried first.
 const SPLITS: [Range<usize>; 4] = [0..1, 1..2, 2..3, 3..usize::MAX];
@@ -23,7 +24,7 @@ const SPLITS: [Range<usize>; 4] = [0..1, 1..2, 2..3, 3..usize::MAX];
 impl Question<'_> {
     /// The queues, cut to the pieces that matter, and those of them that can fill exactly the lowest `lines` rows.
     pub fn percent(self, lines: usize, effort: &mut Effort<'_, '_>) -> Result<(Pattern, QueueSet)> {
-        let (rules, pattern) = (self.board.rules(), self.queues_to_fill(lines)?);
+        let (rules, pattern) = (self.board.rules(), self.queues_to_fill(lines, effort.cancel)?);
         let (solved, hold) = (QueueSet::new(&pattern), self.holds());
         if !solve(
             (rules, self.board.grid(), lines),
@@ -33,12 +34,11 @@ impl Question<'_> {
             effort,
         )? {
             let rules = &*with_headroom(rules, lines)?;
-            let mut grid =
-                Grid::new(rules).with_columns(self.board.grid().columns().iter().copied());
-            let rows = lines - grid.remove(grid.full_rows()).lines as usize;
+            let mut grid = self.board.grid().under(rules);
+            let rows = lines - grid.remove(grid.full_rows(), 0).lines as usize;
             let field = Field { rules, grid: &grid };
             solve_by_moves(
-                (field, rows, Ending::Exact),
+                (field, Target::exactly(rows)),
                 (&pattern, hold),
                 &solved,
                 Stretch::WHOLE,
@@ -50,7 +50,7 @@ impl Question<'_> {
 
     /// The queues, cut to the most pieces that can fill the lowest `lines` rows, and one to hold.
     /// Refused if counting shows that none could fill them.
-    pub(super) fn queues_to_fill(self, lines: usize) -> Result<Pattern> {
+    pub(super) fn queues_to_fill(self, lines: usize, cancel: &mut Cancel<'_>) -> Result<Pattern> {
         let (rules, grid) = (self.board.rules(), self.board.grid());
         let count = |from: usize| -> usize {
             grid.columns()
@@ -63,6 +63,9 @@ impl Question<'_> {
                 "lines must be at most the board's height of {}, not {lines}",
                 grid.height()
             )));
+        }
+        if grid.unknown_rows() > 0 {
+            return Err(refusal("the board has unknown rows, which never clear".into()));
         }
         if count(lines) > 0 {
             return Err(refusal(format!(
@@ -98,7 +101,7 @@ impl Question<'_> {
                 "{area}, which take {}, and the queues have {length}",
                 counted(fewest, "piece")
             ))),
-            Some((_, most)) => self.pattern.cut(most + usize::from(self.holds())).queues(),
+            Some((_, most)) => self.pattern.cut(most + usize::from(self.holds())).queues(cancel),
             None => {
                 let sizes = sizes.iter().map(usize::to_string).collect::<Vec<_>>().join(" or ");
                 Err(refusal(format!("{area}, which pieces of {sizes} cells cannot add up to")))
@@ -127,7 +130,7 @@ pub(super) fn tilings_of(
 }
 
 /// Adds to `solved` the queues of `pattern` that can fill exactly the lowest rows of a grid. Returns
-/// false, having done nothing, if the question is not one for tilings.
+/// false, perhaps having added only some, if the question passes a limit of tilings.
 pub(in crate::search) fn solve(
     area: (&Arc<Rules>, &Grid, usize),
     (pattern, hold): (&Pattern, bool),
@@ -139,10 +142,22 @@ pub(in crate::search) fn solve(
     if area.2 > 6 {
         return Ok(false);
     }
-    let (tilings, length) = match tilings_of(area, (&pattern.alternatives, hold), effort.cancel) {
-        Ok(Some(found)) => found,
-        Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
-        _ => return Ok(false),
+    match solve_by_tilings(area, (pattern, hold), solved, stretch, effort) {
+        Err(error) if error.kind() == ErrorKind::Invalid => Ok(false),
+        outcome => outcome,
+    }
+}
+
+fn solve_by_tilings(
+    area: (&Arc<Rules>, &Grid, usize),
+    (pattern, hold): (&Pattern, bool),
+    solved: &QueueSet,
+    stretch: Stretch,
+    effort: &mut Effort<'_, '_>,
+) -> Result<bool> {
+    let Some((tilings, length)) = tilings_of(area, (&pattern.alternatives, hold), effort.cancel)?
+    else {
+        return Ok(false);
     };
     let chunks = chunks(pattern, length, &tilings.collections);
     for (index, numbers) in chunks.iter().enumerate() {

@@ -2,13 +2,14 @@
 
 use super::build::Build;
 use super::collections::{Collections, counts_of};
-use super::effort::{Effort, Stretch};
 use super::orders::{Demand, Mode, Orders};
-use super::queues::{NONE, QueueSet, Queues, both, chunks, count, either};
+use super::queues::{NONE, Queues, both, chunks, count, either};
 use super::refusal;
 use crate::board::Board;
 use crate::error::{Result, counted};
 use crate::search::Pattern;
+use crate::search::QueueSet;
+use crate::search::{Effort, Stretch};
 
 /// The most bits that the sets of queues of [`Coverage::sets`] may take.
 const MAX_BITS: u64 = 1 << 28;
@@ -27,13 +28,16 @@ pub struct Coverage {
 }
 
 /// The queues of `pattern` that can play each of `builds`, in a way that `mode` accepts. There must be
-/// a build, and all their boards must have the rules of the pattern.
+/// a build, and the pattern must be of its board's rules. Refused if the boards' rules differ.
 pub fn cover(
     builds: &[(&Board, Build)],
     queues: (&Pattern, bool),
     mode: Mode,
     effort: &mut Effort<'_, '_>,
 ) -> Result<Coverage> {
+    if builds.iter().any(|(board, _)| board.rules() != builds[0].0.rules()) {
+        return Err(refusal("the builds' boards must all have the same rules".into()));
+    }
     coverage(builds, queues, (mode, false), effort)
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::refusal;
 use crate::board::{Field, Grid, MAX_WIDTH, Piece};
 use crate::error::Result;
-use crate::geometry::{Rotation, Shape, bits, low_bits};
+use crate::geometry::{Rotation, bits, low_bits};
 use crate::named::Named;
 use crate::rules::{Int, KindId, Rules, Spin};
 
@@ -50,8 +50,7 @@ pub(super) fn with_headroom(rules: &Arc<Rules>, rows: usize) -> Result<Arc<Rules
 /// Refuses a kind with an empty row between its cells, which a build could not tell from a cleared one.
 pub(super) fn check_rows_touch(rules: &Rules, kind: KindId) -> Result<()> {
     let definition = rules.definition(kind);
-    let rows = |shape: &Shape| (0..shape.width as usize).fold(0, |rows, x| rows | shape.column(x));
-    if definition.shapes.iter().all(|shape| rows(shape) == low_bits(shape.height as u32)) {
+    if !definition.has_empty_row() {
         return Ok(());
     }
     Err(refusal(format!(
@@ -112,7 +111,7 @@ pub(super) struct Frame {
 impl Frame {
     /// One for the blocks of `grid` and some empty cells that are `open`.
     pub fn new(rules: &Arc<Rules>, grid: &Grid, open: Area) -> Result<Self> {
-        if rules.options().avalanche && rules.kinds().any(|(_, kind)| kind.spins.can_spin()) {
+        if rules.kinds().any(|(kind, _)| rules.can_avalanche(kind)) {
             let message = "a build needs cells that stay where they are; turn avalanche off";
             return Err(refusal(message.into()));
         }
@@ -123,10 +122,16 @@ impl Frame {
             )));
         }
         let top = u64::BITS - open.iter().fold(0, |all, column| all | column).leading_zeros();
+        if top > rules.ordinary_rows() {
+            return Err(refusal(format!(
+                "a build cannot reach above row {}, where these rules lock pieces differently",
+                rules.ordinary_rows() - 1
+            )));
+        }
         let rules = with_headroom(rules, top.max(grid.stack_height()) as usize)?;
-        let blocks = Grid::new(&rules).with_columns(grid.columns().iter().copied());
+        let blocks = grid.under(&rules);
         let (mut places, mut firsts, mut row_cells) = (Vec::new(), [0; MAX_WIDTH], [0; 64]);
-        let mut clearable = u64::MAX;
+        let mut clearable = !low_bits(grid.unknown_rows());
         for (x, &filled) in grid.columns().iter().enumerate() {
             (firsts[x], clearable) = (places.len() as u8, clearable & (filled | open[x]));
             for y in bits(open[x]) {
@@ -300,7 +305,7 @@ impl Frame {
     pub fn grid(&self, stage: Stage) -> Grid {
         let mut grid = self.blocks;
         self.places(stage.standing).for_each(|(x, y)| grid.set(x.into(), y.into(), true));
-        grid.remove(stage.full);
+        grid.remove(stage.full, 0);
         grid
     }
 

@@ -5,7 +5,8 @@
 //! each can be played, for hundreds of queues at a time.
 //!
 //! ```
-//! use minokit::search::finder::{Effort, Progress, Question};
+//! use minokit::search::finder::Question;
+//! use minokit::search::{Effort, Progress};
 //! use minokit::{Board, Cancel, Rules};
 //!
 //! let rules = Rules::preset("guideline")?;
@@ -22,7 +23,6 @@ mod choices;
 mod clears;
 mod collections;
 mod cover;
-mod effort;
 mod frame;
 mod helpers;
 mod orders;
@@ -38,12 +38,9 @@ pub use build::{Build, BuildPiece};
 pub use choices::Choices;
 pub(super) use clears::solve;
 pub use cover::{Coverage, cover};
-pub(super) use effort::Stretch;
-pub use effort::{Effort, Progress};
 pub(super) use frame::has_headroom;
 pub use orders::Mode;
 pub use path::Paths;
-pub use queues::QueueSet;
 pub use ren::ren;
 
 use super::Alternatives;

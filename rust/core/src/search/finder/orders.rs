@@ -20,7 +20,6 @@ named! {
     /// What must happen while a build is played.
     Mode, "mode" {
         /// Nothing more.
-        #[default]
         Normal = "normal",
         /// Some piece clears four rows.
         Quad = "quad",

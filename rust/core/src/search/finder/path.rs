@@ -9,15 +9,16 @@ use rustc_hash::FxHashMap;
 use super::build::Build;
 use super::clears::tilings_of;
 use super::collections::Collection;
-use super::effort::{Effort, Stretch};
 use super::orders::{Demand, Mode, Orders};
-use super::queues::{Block, NONE, QueueSet, Queues, Wanted, chunks, count, either};
+use super::queues::{Block, NONE, Queues, Wanted, chunks, count, either};
 use super::tilings::Visitor;
 use super::{MAX_BUILDS, Question, refusal, too_many_builds};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::rules::KindId;
 use crate::search::Pattern;
+use crate::search::QueueSet;
+use crate::search::{Effort, Stretch};
 
 /// The answer of [`Question::path`].
 #[derive(Debug)]
@@ -50,7 +51,7 @@ impl Question<'_> {
     /// The builds that fill exactly the lowest `lines` rows, and that some queue can play.
     pub fn path(self, lines: usize, effort: &mut Effort<'_, '_>) -> Result<Paths> {
         let (rules, pattern, hold) =
-            (self.board.rules(), self.queues_to_fill(lines)?, self.holds());
+            (self.board.rules(), self.queues_to_fill(lines, effort.cancel)?, self.holds());
         let area = (rules, self.board.grid(), lines);
         let (tilings, length) = tilings_of(area, (&pattern.alternatives, hold), effort.cancel)?
             .ok_or_else(|| {

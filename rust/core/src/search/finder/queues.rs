@@ -5,7 +5,6 @@
 
 use std::array::from_fn;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::collections::{Collection, Collections};
 use crate::geometry::bits;
@@ -35,36 +34,6 @@ pub(super) fn without(a: Block, b: Block) -> Block {
 #[inline(always)]
 pub(super) fn count(block: Block) -> u64 {
     block.into_iter().map(|word| u64::from(word.count_ones())).sum()
-}
-
-/// Some of a pattern's queues, by their numbers. Threads may add to it together.
-#[derive(Debug)]
-pub struct QueueSet(Vec<AtomicU64>);
-
-impl QueueSet {
-    /// An empty one, with room for the queues of `pattern`.
-    pub fn new(pattern: &Pattern) -> Self {
-        Self((0..pattern.total().div_ceil(64)).map(|_| AtomicU64::new(0)).collect())
-    }
-
-    /// Whether it has the queue with this `number`.
-    pub fn contains(&self, number: u64) -> bool {
-        self.0[number as usize / 64].load(Relaxed) >> (number % 64) & 1 == 1
-    }
-
-    pub(crate) fn insert(&self, number: u64) {
-        self.0[number as usize / 64].fetch_or(1 << (number % 64), Relaxed);
-    }
-
-    /// How many it has.
-    pub fn count(&self) -> u64 {
-        self.0.iter().map(|word| u64::from(word.load(Relaxed).count_ones())).sum()
-    }
-
-    /// One bit for each queue, with the first in the lowest bit of the first word.
-    pub(super) fn into_words(self) -> Vec<u64> {
-        self.0.into_iter().map(AtomicU64::into_inner).collect()
-    }
 }
 
 /// The ranges of numbers in which the queues of `pattern` are taken, so that the memory is bounded.

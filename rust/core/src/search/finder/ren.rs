@@ -25,13 +25,12 @@ pub fn ren(
         return Err(refusal(format!("ren takes at most {MAX_LENGTH} pieces, not {}", queue.len())));
     }
     let rules = &*with_headroom(board.rules(), board.grid().stack_height() as usize + 5)?;
-    let mut grid = Grid::new(rules).with_columns(board.grid().columns().iter().copied());
-    grid.remove(grid.full_rows());
-    let (hold, height) = (hold && rules.options().hold, board.grid().height() as i8);
-    let mut search = Search { rules, queue, hold, height, known: FxHashMap::default() };
+    let mut grid = board.without_full_rows().grid().under(rules);
+    let hold = hold && rules.options().hold;
+    let mut search = Search { rules, board, queue, hold, known: FxHashMap::default() };
     let (mut first, mut moves) = (queue.first().copied(), Vec::new());
     while let (_, Some((piece, other))) = search.best(&grid, moves.len(), first, cancel)? {
-        grid.lock(rules, piece);
+        grid.lock(board.rules(), piece, 0);
         moves.push(piece);
         first = other;
     }
@@ -42,16 +41,17 @@ pub fn ren(
 type Best = (usize, Option<(Piece, Option<KindId>)>);
 
 struct Search<'a> {
+    /// The board's rules with room above the stack, under which pieces move.
     rules: &'a Rules,
+    /// Pieces lock under its own rules, and within its height.
+    board: &'a Board,
     queue: &'a [KindId],
     hold: bool,
-    /// That of the user's board, above which nothing may lock.
-    height: i8,
     known: FxHashMap<(PackedGrid, u8, Option<KindId>), Best>,
 }
 
 impl Search<'_> {
-    /// For `grid` after so many pieces have been `played`, where `first` is the first that has not.
+    /// The longest combo on `grid` after so many pieces have been `played`, where `first` is the first that has not.
     fn best(
         &mut self,
         grid: &Grid,
@@ -70,10 +70,10 @@ impl Search<'_> {
         {
             let Some(kind) = kind else { continue };
             for piece in (Field { rules: self.rules, grid }).placements(kind).to_vec() {
-                let (mut after, shape) = (*grid, piece.shape(self.rules));
+                let mut after = *grid;
                 if played + best.0 < self.queue.len()
-                    && piece.y + shape.bottom + shape.height <= self.height
-                    && after.lock(self.rules, piece).lines > 0
+                    && piece.top(self.rules) as usize <= self.board.grid().height()
+                    && after.lock(self.board.rules(), piece, 0).lines > 0
                 {
                     let length = 1 + self.best(&after, played + 1, other, cancel)?.0;
                     best = if length > best.0 { (length, Some((piece, other))) } else { best };

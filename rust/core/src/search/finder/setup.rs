@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 
 use super::build::Build;
 use super::collections::{Collection, Collections};
-use super::effort::{Effort, Stretch};
 use super::frame::{Area, Cells, Frame, MAX_CELLS, Part, Stage, is_circular, numbers};
 use super::orders::{Demand, Mode, Orders};
 use super::queues::{Block, NONE, Queues, chunks, either, without};
@@ -16,6 +15,7 @@ use crate::board::{Grid, MAX_WIDTH};
 use crate::cancel::Cancel;
 use crate::error::{Result, counted};
 use crate::rules::KindId;
+use crate::search::{Effort, Stretch};
 
 /// The most blocks of queues that are remembered for one core.
 const MAX_SEEN: usize = 1 << 20;
@@ -61,7 +61,7 @@ impl Question<'_> {
         let mut cores = area.cores(stretch(0), effort)?;
 
         if !combination {
-            let (pattern, mut accepted) = (&pattern.queues()?, Vec::new());
+            let (pattern, mut accepted) = (&pattern.queues(effort.cancel)?, Vec::new());
             let chunks = chunks(pattern, pieces + 1, collections);
             for (index, numbers) in chunks.iter().enumerate() {
                 let queues =

@@ -9,7 +9,6 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::build::Build;
 use super::collections::{Collection, Collections};
-use super::effort::{Effort, Stretch};
 use super::frame::{Cells, Frame, MAX_CELLS, Part, Stage, is_circular, numbers};
 use super::orders::{Demand, Mode, Orders};
 use super::{MAX_BUILDS, Question, helpers, refusal, too_many_builds};
@@ -18,6 +17,7 @@ use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::geometry::{Offset, bits};
 use crate::rules::{KindId, Spin};
+use crate::search::{Effort, Stretch};
 
 impl Question<'_> {
     /// The builds within `height` rows whose last piece spins and clears at least `lines`, and from which

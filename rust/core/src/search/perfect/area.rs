@@ -26,7 +26,7 @@ pub(super) struct Area {
 }
 
 impl Area {
-    /// That of so many `rows` of `grid`, of which one must have an empty cell; `None` if it is too large.
+    /// The area of so many `rows` of `grid`, of which one must have an empty cell; `None` if it is too large.
     pub fn new(grid: &Grid, rows: usize) -> Option<Self> {
         let has_room = |&column: &u64| column != low_bits(rows as u32);
         let left = grid.columns().iter().position(has_room)?;
@@ -87,7 +87,7 @@ impl Area {
 /// they would get there, and lets any rows lie between a piece's own, as rows that clear before it do.
 /// So it holds for pieces of any size, but not where cells fall in an avalanche.
 pub(super) struct Tiling {
-    all: Cells,
+    area: Area,
     /// For each cell, the pieces that have it as their lowest bit.
     pieces: Vec<Vec<Cells>>,
     known: FxHashMap<Cells, bool>,
@@ -98,9 +98,7 @@ pub(super) struct Tiling {
 impl Tiling {
     /// `None` if it would prove nothing, or there are too many ways to spread the pieces out.
     pub fn new(rules: &Rules, area: Area, kinds: &[KindId], capacity: usize) -> Option<Self> {
-        let can_fall =
-            |&kind: &KindId| rules.options().avalanche && rules.definition(kind).spins.can_spin();
-        if kinds.iter().any(can_fall) || area.rows > 12 {
+        if kinds.iter().any(|&kind| rules.can_avalanche(kind)) || area.rows > 12 {
             return None;
         }
         let mut pieces = vec![Vec::new(); area.width * area.rows];
@@ -124,11 +122,33 @@ impl Tiling {
             list.sort_unstable();
             list.dedup();
         }
-        Some(Self { all: area.all, pieces, known: FxHashMap::default(), capacity })
+        Some(Self { area, pieces, known: FxHashMap::default(), capacity })
     }
 
-    pub fn can_fill(&mut self, cells: Cells, cancel: &mut Cancel<'_>) -> Result<bool> {
-        if cells == self.all {
+    /// Whether all but so many `spare` rows could be filled, if those are empty ones from row `from` up.
+    #[inline]
+    pub fn can_fill_all_but(
+        &mut self,
+        cells: Cells,
+        spare: usize,
+        from: usize,
+        cancel: &mut Cancel<'_>,
+    ) -> Result<bool> {
+        if spare == 0 || cells == self.area.all {
+            return self.can_fill(cells, cancel);
+        }
+        let Area { width, rows, .. } = self.area;
+        for y in from..rows {
+            let row = (0..width).fold(0, |row: Cells, x| row | 1 << (x * rows + y));
+            if cells & row == 0 && self.can_fill_all_but(cells | row, spare - 1, y + 1, cancel)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn can_fill(&mut self, cells: Cells, cancel: &mut Cancel<'_>) -> Result<bool> {
+        if cells == self.area.all {
             return Ok(true);
         }
         let first = cells.trailing_ones() as usize;

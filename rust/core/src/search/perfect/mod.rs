@@ -1,14 +1,13 @@
 //! Perfect clears, found exactly.
 
 mod area;
+mod by_moves;
 mod moves;
 mod obstacle;
-mod rate;
 mod solver;
 
 use area::{Area, MAX_CELLS};
-pub(super) use moves::Ending;
-pub(super) use rate::solve_by_moves;
+pub(super) use by_moves::solve_by_moves;
 use solver::{Goal, QueueGroup, Solver};
 
 use crate::board::{Field, Piece};
@@ -44,9 +43,28 @@ pub struct Puzzle<'a> {
     pub hold: bool,
 }
 
-/// The numbers of rows that are worth a search, and how much of a queue matters to them.
-struct Scope {
-    rows: Vec<usize>,
+/// What one search must do to a board.
+#[derive(Clone, Copy)]
+pub(super) struct Target {
+    /// The rows, from the floor, in which pieces may stand.
+    pub rows: usize,
+    /// How many of those stay empty throughout. All the others must clear.
+    pub spare: usize,
+    /// Whether play goes on if the board is empty before then. If not, that is the solution of a
+    /// target of fewer rows.
+    goes_on: bool,
+}
+
+impl Target {
+    /// Filling every cell of so many `rows`.
+    pub fn exactly(rows: usize) -> Self {
+        Self { rows, spare: 0, goes_on: true }
+    }
+}
+
+/// The targets that are worth a search, and how much of a queue matters to them.
+pub(super) struct Scope {
+    pub targets: Vec<Target>,
     length: usize,
     kinds: Vec<KindId>,
 }
@@ -59,17 +77,13 @@ impl Puzzle<'_> {
         most: usize,
         cancel: &mut Cancel<'_>,
     ) -> Result<Vec<Vec<Piece>>> {
-        let Scope { rows, length, kinds } = self.scope(queue.iter().map(std::slice::from_ref))?;
+        let Scope { targets, length, kinds } =
+            self.scope(queue.iter().map(std::slice::from_ref))?;
         let group = QueueGroup::new([queue[..length].to_vec()].into_iter());
         let mut found = Vec::new();
-        for rows in rows {
+        for target in targets {
             if found.len() < most {
-                let mut solver = Solver::new(
-                    (self.field, rows, Ending::FirstClear),
-                    self.holds(),
-                    &kinds,
-                    CAPACITY,
-                );
+                let mut solver = Solver::new((self.field, target), self.holds(), &kinds, CAPACITY);
                 solver.solve(&group, 1, &mut Goal::List(&mut found, most), cancel)?;
             }
         }
@@ -81,12 +95,17 @@ impl Puzzle<'_> {
         self.field.grid.columns().iter().map(|column| column.count_ones() as usize).sum()
     }
 
-    fn holds(self) -> bool {
+    /// The number of rows that have a filled cell.
+    fn used_rows(self) -> usize {
+        self.field.grid.columns().iter().fold(0, |rows, column| rows | column).count_ones() as usize
+    }
+
+    pub(super) fn holds(self) -> bool {
         self.hold && self.field.rules.options().hold
     }
 
     /// The scope for queues that have one of some kinds at each of their `places`.
-    fn scope<'k>(self, places: impl Iterator<Item = &'k [KindId]>) -> Result<Scope> {
+    pub(super) fn scope<'k>(self, places: impl Iterator<Item = &'k [KindId]>) -> Result<Scope> {
         let (rules, grid) = (self.field.rules, self.field.grid);
         let filled = self.filled();
         let most = (self.lines.min(grid.height()) * grid.width()).saturating_sub(filled);
@@ -121,15 +140,29 @@ impl Puzzle<'_> {
         kinds.dedup();
         let fits =
             |&rows: &usize| rows * grid.width() > filled && possible[rows * grid.width() - filled];
-        let rows: Vec<usize> =
-            (grid.stack_height() as usize..=self.lines.min(grid.height())).filter(fits).collect();
-        if let Some(&rows) = rows.iter().rfind(|&&rows| Area::new(grid, rows).is_none()) {
+        // Pieces can hang from cells that float, or span a row, and so leave an empty row under them.
+        // In an avalanche, any number of rows may fall together into fewer.
+        let (lines, stack) = (self.lines.min(grid.height()), grid.stack_height() as usize);
+        let can_fall = kinds.iter().any(|&kind| rules.can_avalanche(kind));
+        let has_gaps = kinds.iter().any(|&kind| rules.definition(kind).has_empty_row());
+        let most_spare = if can_fall || has_gaps { lines } else { stack - self.used_rows() };
+        let fewest = if can_fall { 1 } else { self.used_rows() };
+        let target = |cleared: usize| {
+            let spare = most_spare.min(lines - cleared);
+            Target { rows: cleared + spare, spare, goes_on: false }
+        };
+        let can_clear = stack <= lines && grid.unknown_rows() == 0;
+        let targets: Vec<_> =
+            (fewest..=lines).filter(|rows| can_clear && fits(rows)).map(target).collect();
+        if let Some(Target { rows, .. }) =
+            targets.iter().rfind(|target| Area::new(grid, target.rows).is_none())
+        {
             return Err(ErrorKind::Invalid.because(format!(
                 "the solver takes at most {MAX_CELLS} cells, so lines must be at most {} on this board, not {rows}",
                 MAX_CELLS / grid.width()
             )));
         }
         // No solution has more pieces than the area has cells.
-        Ok(Scope { rows, length: length.min(MAX_CELLS + 1), kinds })
+        Ok(Scope { targets, length: length.min(MAX_CELLS + 1), kinds })
     }
 }

@@ -2,21 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Target;
 use super::area::{Area, Cells, Tiling};
 use crate::board::{Grid, Piece};
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::position::{Position, Upcoming};
+use crate::position::{BarePosition, Reason, Upcoming};
 use crate::rules::{KindId, Rules};
-
-/// What it means if the board is empty before all the rows have been cleared.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::search) enum Ending {
-    /// That ends a solution, which a search of fewer rows finds.
-    FirstClear,
-    /// Nothing: play goes on.
-    Exact,
-}
 
 /// The stack as the solver keeps it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -40,16 +32,16 @@ struct Span {
 }
 
 impl Span {
-    /// That of moves which have not been looked for.
+    /// The span of moves which have not been looked for.
     const UNKNOWN: Self = Self { start: u32::MAX, count: 0 };
 }
 
-/// It keeps what it has found from one search to the next. Its table is emptied when it is full,
+/// The moves from each stack. It keeps what it has found from one search to the next. Its table is emptied when it is full,
 /// which costs time and never changes an answer.
 pub(super) struct MoveTable<'a> {
     rules: &'a Rules,
     area: Area,
-    ending: Ending,
+    target: Target,
     /// The first board, which alone may have full rows that are not yet cleared.
     start: Grid,
     pub first: Stack,
@@ -65,11 +57,11 @@ pub(super) struct MoveTable<'a> {
 }
 
 impl<'a> MoveTable<'a> {
-    /// One for `rows` rows of `start`, and pieces of `kinds`. It keeps up to `capacity` moves.
+    /// A table for a `target` on `start`, and pieces of `kinds`. It keeps up to `capacity` moves.
     pub fn new(
         rules: &'a Rules,
         start: Grid,
-        (rows, ending): (usize, Ending),
+        target @ Target { rows, .. }: Target,
         kinds: &[KindId],
         capacity: usize,
     ) -> Self {
@@ -77,7 +69,7 @@ impl<'a> MoveTable<'a> {
         Self {
             rules,
             area,
-            ending,
+            target,
             start,
             first: Stack { cells: area.cells(&start, 0), has_cleared: false },
             reaches_spawn: rows > rules.spawn_floor() as usize,
@@ -127,13 +119,12 @@ impl<'a> MoveTable<'a> {
 
     /// The position with `stack`, and the number of rows that have been cleared from it.
     #[inline]
-    fn position(&self, stack: Stack) -> (Position, u32) {
+    fn position(&self, stack: Stack) -> (BarePosition, u32) {
         let cleared =
             if stack == self.first { 0 } else { self.area.full_rows(stack.cells).count_ones() };
         let grid = self.area.grid(self.start, stack.cells, cleared);
-        let mut position = Position::on_grid(self.rules, grid, None);
-        position.player.tally.combo = stack.has_cleared.into();
-        (position, cleared)
+        let position = BarePosition::on_grid(self.rules, grid, None);
+        (if stack.has_cleared { position.after_a_clear() } else { position }, cleared)
     }
 
     fn find(&mut self, stack: Stack, kind: KindId, cancel: &mut Cancel<'_>) -> Result<Span> {
@@ -147,10 +138,9 @@ impl<'a> MoveTable<'a> {
             for piece in position.field(rules).placements(piece).iter() {
                 if let Some(after) = self.play(&position, stack, cleared, piece)
                     && self.most_covered.is_none_or(|most| self.area.covered(after.cells) <= most)
-                    && self
-                        .tiling
-                        .as_mut()
-                        .map_or(Ok(true), |tiling| tiling.can_fill(after.cells, cancel))?
+                    && self.tiling.as_mut().map_or(Ok(true), |tiling| {
+                        tiling.can_fill_all_but(after.cells, self.target.spare, 0, cancel)
+                    })?
                 {
                     // Spins come last, and of two moves with one result the one that spins more stays.
                     let is_same = |&(other_after, other): &(Stack, Piece)| {
@@ -176,7 +166,13 @@ impl<'a> MoveTable<'a> {
 
     /// The stack after `piece`; `None` if it leaves the area, tops out or empties the board too soon.
     #[inline(always)]
-    fn play(&self, position: &Position, stack: Stack, cleared: u32, piece: Piece) -> Option<Stack> {
+    fn play(
+        &self,
+        position: &BarePosition,
+        stack: Stack,
+        cleared: u32,
+        piece: Piece,
+    ) -> Option<Stack> {
         let (rules, area, shape) = (self.rules, self.area, piece.shape(self.rules));
         let bottom = (piece.y + shape.bottom) as usize + cleared as usize;
         if bottom + shape.height as usize > area.rows {
@@ -189,11 +185,13 @@ impl<'a> MoveTable<'a> {
         }
         let mut after = *position;
         let lock = after.lock(rules, piece, 0, &mut { Upcoming::NOTHING });
-        let cells = area.cells(after.grid(), cleared + lock.lines);
-        let is_too_soon =
-            lock.perfect_clear && cells != area.all && self.ending == Ending::FirstClear;
-        let has_topped_out = after.is_over() && !after.has_reached_goal(rules);
+        let (cleared, wanted) = (cleared + lock.lines, (area.rows - self.target.spare) as u32);
+        let is_solved = lock.perfect_clear && cleared == wanted;
+        let cells = if is_solved { area.all } else { area.cells(after.grid(), cleared) };
+        let is_too_soon = lock.perfect_clear && !self.target.goes_on;
+        let is_a_dead_end = !is_solved && (is_too_soon || cleared >= wanted);
+        let has_topped_out = after.reason().is_some_and(|reason| reason != Reason::Goal);
         let has_cleared = lock.lines > 0 && self.reaches_spawn && rules.options().clutch;
-        (!is_too_soon && !has_topped_out).then_some(Stack { cells, has_cleared })
+        (!is_a_dead_end && !has_topped_out).then_some(Stack { cells, has_cleared })
     }
 }

@@ -20,11 +20,14 @@ impl Puzzle<'_> {
         self,
         places: impl ExactSizeIterator<Item = &'k [KindId]> + Clone,
     ) -> Result<Option<String>> {
-        if !self.scope(places.clone())?.rows.is_empty() {
+        if !self.scope(places.clone())?.targets.is_empty() {
             return Ok(None);
         }
         let (rules, grid) = (self.field.rules, self.field.grid);
         let (stack, lines) = (grid.stack_height() as usize, self.lines.min(grid.height()));
+        if grid.unknown_rows() > 0 {
+            return Ok(Some("the board has unknown rows, which never clear".into()));
+        }
         if stack > lines {
             return Ok(Some(format!(
                 "the stack is {} high, and at most {lines} may be cleared",
@@ -45,7 +48,7 @@ impl Puzzle<'_> {
         }
         let empty = |rows: usize| rows * grid.width() - self.filled();
         let needs = |rows| Some((rows, fewest[empty(rows)].filter(|&pieces| pieces > 0)?));
-        Ok(Some(match (stack..=lines).find_map(needs) {
+        Ok(Some(match (self.used_rows()..=lines).find_map(needs) {
             Some((rows, pieces)) if pieces > places.len() => format!(
                 "the {} empty cells up to row {rows} take {}, and the queue has {}",
                 empty(rows),

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::moves::{Ending, MoveTable, Stack};
+use super::Target;
+use super::moves::{MoveTable, Stack};
 use crate::board::{Field, Piece};
 use crate::cancel::Cancel;
 use crate::error::Result;
@@ -64,7 +65,7 @@ pub(super) enum Goal<'a> {
     List(&'a mut Vec<Vec<Piece>>, usize),
 }
 
-/// It keeps what it learns of boards from one group of queues to the next.
+/// The search itself. It keeps what it learns of boards from one group of queues to the next.
 pub(super) struct Solver<'a> {
     rules: &'a Rules,
     may_hold: bool,
@@ -80,9 +81,9 @@ pub(super) struct Solver<'a> {
 }
 
 impl<'a> Solver<'a> {
-    /// One for `rows` rows of `field`, and queues of `kinds`. Each table has up to `capacity` entries.
+    /// A solver for a `target` on `field`, and queues of `kinds`. Each table has up to `capacity` entries.
     pub fn new(
-        (field, rows, ending): (Field<'a>, usize, Ending),
+        (field, target): (Field<'a>, Target),
         may_hold: bool,
         kinds: &[KindId],
         capacity: usize,
@@ -90,7 +91,7 @@ impl<'a> Solver<'a> {
         Self {
             rules: field.rules,
             may_hold,
-            moves: MoveTable::new(field.rules, *field.grid, (rows, ending), kinds, capacity),
+            moves: MoveTable::new(field.rules, *field.grid, target, kinds, capacity),
             failed: FxHashMap::default(),
             capacity,
             pending: Vec::new(),

@@ -3,7 +3,7 @@
 use super::Continuous;
 use crate::board::{Action, Piece};
 use crate::game::clock::{Clock, columns_of, spawn_time};
-use crate::game::handling::Handling;
+use crate::game::handling::FullHandling;
 use crate::game::play::{Listener, Play};
 use crate::game::state::{LockTiming, State};
 use crate::rules::{KindId, LockMode};
@@ -92,7 +92,7 @@ impl<L: Listener> Run<'_, L> {
     /// Locks `piece`, whose time has run out.
     pub fn lock_by_itself(&mut self, piece: Piece) {
         if self.clock.handling.safe_lock {
-            let safe = self.state.rules.frame().times(Handling::SAFE_FRAMES.into());
+            let safe = self.state.rules.frame().times(FullHandling::SAFE_FRAMES.into());
             self.clock.safe_until = self.clock.now + safe;
         }
         self.lock(piece);
@@ -100,8 +100,8 @@ impl<L: Listener> Run<'_, L> {
 
     /// Brings in the next piece of the queue, or holds it at once if the rules and the keys say so.
     pub fn next_piece(&mut self) {
-        let wants_hold = self.clock.keys.down.has(Action::Hold);
-        let kind = self.play().next_kind(wants_hold);
+        let down = self.clock.keys.down;
+        let kind = self.play().next_kind(down);
         self.spawn(kind);
     }
 
@@ -115,7 +115,7 @@ impl<L: Listener> Run<'_, L> {
     fn lock(&mut self, piece: Piece) {
         let now = self.clock.now;
         let lock = self.play().lock(piece, LockTiming { now, is_real_time: true });
-        self.clock.on_lock(&self.state.rules);
+        self.clock.on_lock();
         if self.state.position.is_over() {
             return;
         }

@@ -5,7 +5,7 @@ use crate::rules::{LockMode, Rules};
 use crate::time::Time;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Falling {
+pub(super) struct Falling {
     /// Time gathered towards its next row.
     pub fallen: Time,
     /// Time on the ground since the lock delay last restarted.

@@ -1,16 +1,18 @@
 //! Which keys are down, and when a held direction repeats.
 
+use super::styles::{Style, style_of};
 use crate::board::Action;
 use crate::game::clock::KeySet;
-use crate::game::handling::Handling;
-use crate::rules::{KeyStyle, Rules};
+use crate::game::handling::FullHandling;
+use crate::rules::Rules;
 use crate::time::Time;
 
 /// The state of the keys.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)] // The flags, which every spawn reads, come last.
-pub(crate) struct Keys {
-    /// The time until left and right next repeat. The NES style has only the first.
+pub(super) struct Keys {
+    style: &'static dyn Style,
+    /// For each of the style's charges, the time until its direction next repeats.
     pub waits: [Time; 2],
     pub down: KeySet,
     /// Whether right was pressed later than left.
@@ -21,13 +23,10 @@ pub(crate) struct Keys {
     pub dropping: bool,
 }
 
-fn is_nes(rules: &Rules) -> bool {
-    rules.options().controls.style == KeyStyle::Nes
-}
-
 impl Keys {
-    pub fn new(handling: &Handling) -> Self {
+    pub fn new(rules: &Rules, handling: &FullHandling) -> Self {
         Self {
+            style: style_of(rules),
             down: KeySet::default(),
             right_is_later: false,
             waits: [handling.das.time(); 2],
@@ -40,7 +39,7 @@ impl Keys {
     pub fn press(
         &mut self,
         rules: &Rules,
-        handling: &Handling,
+        handling: &FullHandling,
         action: Action,
         has_piece: bool,
     ) -> bool {
@@ -48,16 +47,16 @@ impl Keys {
         match action {
             Action::Left | Action::Right => {
                 self.right_is_later = action == Action::Right;
-                self.dropping &= !is_nes(rules);
-                if self.shifting(rules, has_piece).is_none() {
+                self.dropping &= self.style.soft_drop_lasts();
+                if self.shifting(has_piece).is_none() {
                     return false;
                 }
-                *self.wait(rules) = handling.das.time();
+                *self.wait() = handling.das.time();
                 self.blocked = false;
                 has_piece
             }
             Action::SoftDrop => {
-                self.dropping = !is_nes(rules) || (has_piece && self.direction().is_none());
+                self.dropping = self.style.can_soft_drop(self.down, has_piece);
                 self.dropping && has_piece
             }
             Action::HardDrop | Action::SonicDrop => has_piece && rules.options().controls.hard_drop,
@@ -69,17 +68,17 @@ impl Keys {
     pub fn press_charged(
         &mut self,
         rules: &Rules,
-        handling: &Handling,
+        handling: &FullHandling,
         action: Action,
         has_piece: bool,
     ) {
         self.press(rules, handling, action, has_piece);
         if matches!(action, Action::Left | Action::Right) {
-            *self.wait(rules) = Time::ZERO;
+            *self.wait() = Time::ZERO;
         }
     }
 
-    pub fn release(&mut self, handling: &Handling, action: Action) {
+    pub fn release(&mut self, handling: &FullHandling, action: Action) {
         self.down.set(action, false);
         self.dropping &= action != Action::SoftDrop;
         if handling.das_cancel && matches!(action, Action::Left | Action::Right) {
@@ -87,39 +86,40 @@ impl Keys {
         }
     }
 
-    /// Notes a lock. In the NES style each piece needs its own press of soft drop.
-    pub fn end_piece(&mut self, rules: &Rules) {
-        self.dropping &= !is_nes(rules);
+    /// Notes a lock.
+    #[inline]
+    pub fn end_piece(&mut self) {
+        self.dropping = self.dropping && self.style.soft_drop_lasts();
     }
 
     /// The direction that is charging or repeating.
-    pub fn shifting(&self, rules: &Rules, has_piece: bool) -> Option<Action> {
-        let is_frozen = is_nes(rules) && (!has_piece || self.down.has(Action::SoftDrop));
-        self.direction().filter(|_| !is_frozen)
+    #[inline]
+    pub fn shifting(&self, has_piece: bool) -> Option<Action> {
+        self.direction().filter(|_| self.style.can_shift(self.down, has_piece))
     }
 
     /// The time until the held direction next repeats.
-    pub fn until_repeat(&self, rules: &Rules) -> Time {
-        self.waits[self.slot(rules)]
+    pub fn until_repeat(&self) -> Time {
+        self.waits[self.slot()]
     }
 
     /// Notes that the held direction has repeated.
-    pub fn repeat(&mut self, rules: &Rules, handling: &Handling) {
-        *self.wait(rules) += handling.arr.time();
+    pub fn repeat(&mut self, handling: &FullHandling) {
+        *self.wait() += handling.arr.time();
         self.blocked = false;
     }
 
-    /// Notes that the shift of a new press was blocked. The NES then charges at once.
+    /// Notes that the shift of a new press was blocked.
     pub fn block(&mut self, rules: &Rules) {
         self.blocked = true;
-        if is_nes(rules) {
-            *self.wait(rules) = rules.frame();
+        if let Some(wait) = self.style.retry(rules) {
+            *self.wait() = wait;
         }
     }
 
     /// After a turn or a spawn, holds back a repeat that was blocked.
     #[inline(always)]
-    pub fn cut(&mut self, handling: &Handling) {
+    pub fn cut(&mut self, handling: &FullHandling) {
         if self.blocked {
             self.waits = self.waits.map(|wait| wait.max(handling.das_cut.time()));
         }
@@ -127,12 +127,12 @@ impl Keys {
 
     /// Lets `time` pass while a direction is held. If the piece cannot move, the repeats that fall
     /// due are skipped all at once, so a key held against a wall costs nothing.
-    pub fn charge(&mut self, rules: &Rules, handling: &Handling, time: Time, can_move: bool) {
-        let period = if is_nes(rules) { rules.frame() } else { handling.arr.time() };
-        let wait = self.until_repeat(rules) - time;
+    pub fn charge(&mut self, rules: &Rules, handling: &FullHandling, time: Time, can_move: bool) {
+        let period = self.style.retry(rules).unwrap_or(handling.arr.time());
+        let wait = self.until_repeat() - time;
         let is_skipped = !can_move && wait.is_due();
         self.blocked |= is_skipped;
-        *self.wait(rules) = match is_skipped {
+        *self.wait() = match is_skipped {
             false => wait,
             true if period.is_due() => Time::ZERO,
             true => wait.rewound(period),
@@ -145,11 +145,11 @@ impl Keys {
         order.into_iter().find(|&action| self.down.has(action))
     }
 
-    fn slot(&self, rules: &Rules) -> usize {
-        usize::from(!is_nes(rules) && self.direction() == Some(Action::Right))
+    fn slot(&self) -> usize {
+        self.direction().map_or(0, |way| self.style.charge_of(way))
     }
 
-    fn wait(&mut self, rules: &Rules) -> &mut Time {
-        &mut self.waits[self.slot(rules)]
+    fn wait(&mut self) -> &mut Time {
+        &mut self.waits[self.slot()]
     }
 }

@@ -3,16 +3,17 @@
 mod actions;
 mod falling;
 mod keys;
+mod styles;
 mod timers;
 
 use actions::Run;
-pub(crate) use falling::Falling;
-pub(crate) use keys::Keys;
+use falling::Falling;
+use keys::Keys;
 
 use super::{Clock, KeySet, TimedInput, Timers};
 use crate::board::{Field, Moved, Piece};
 use crate::error::Result;
-use crate::game::handling::Handling;
+use crate::game::handling::FullHandling;
 use crate::game::play::Listener;
 use crate::game::state::State;
 use crate::rules::Rules;
@@ -21,25 +22,25 @@ use crate::time::Time;
 #[derive(Clone, Copy, Debug)]
 #[repr(C)] // What every move touches comes last, next to the game's state in memory.
 pub(crate) struct Continuous {
-    pub handling: Handling,
+    handling: FullHandling,
     /// The sum of the time passed in.
-    pub time: Time,
+    time: Time,
     /// Under safe lock, the moment from which a hard drop works again.
-    pub safe_until: Time,
+    safe_until: Time,
     /// The time until the next piece spawns, while none is in play.
-    pub until_spawn: Time,
+    until_spawn: Time,
     /// The time that the timers have reached: within [`Time::SLACK`] of `time` between calls.
-    pub now: Time,
-    pub keys: Keys,
+    now: Time,
+    keys: Keys,
     /// The timers of the piece in play, while there is one.
-    pub falling: Falling,
+    falling: Falling,
 }
 
 impl Continuous {
     /// A clock that reads `time`, with no key down.
     #[inline]
-    pub fn new(handling: Handling, time: Time) -> Self {
-        let (keys, falling) = (Keys::new(&handling), Falling::default());
+    pub fn new(rules: &Rules, handling: FullHandling, time: Time) -> Self {
+        let (keys, falling) = (Keys::new(rules, &handling), Falling::default());
         Self {
             handling,
             time,
@@ -53,7 +54,27 @@ impl Continuous {
 }
 
 impl Clock for Continuous {
-    fn handling(&self) -> Handling {
+    stored_as! {
+        now: now,
+        safe_until: safe_until,
+        until_spawn: until_spawn,
+        down: keys.down,
+        right_is_later: keys.right_is_later,
+        waits: keys.waits,
+        blocked: keys.blocked,
+        dropping: keys.dropping,
+        fallen: falling.fallen,
+        rested: falling.rested,
+        lowest: falling.lowest,
+        resets: falling.resets,
+        owes_drop: falling.owes_drop,
+    }
+
+    fn is_sound(&self, _: &Rules) -> bool {
+        (self.time..=self.time + Time::SLACK).contains(&self.now)
+    }
+
+    fn handling(&self) -> FullHandling {
         self.handling
     }
 
@@ -133,7 +154,7 @@ impl Clock for Continuous {
     }
 
     #[inline]
-    fn on_lock(&mut self, rules: &Rules) {
-        self.keys.end_piece(rules);
+    fn on_lock(&mut self) {
+        self.keys.end_piece();
     }
 }

@@ -70,9 +70,8 @@ impl Continuous {
         }
         let (field, keys) = (state.field(), &self.keys);
         let options = field.rules.options();
-        let shift =
-            keys.shifting(field.rules, true).filter(|&way| field.moved(piece, way).is_some());
-        let shift = shift.map(|way| (Timer::Shift(way), keys.until_repeat(field.rules)));
+        let shift = keys.shifting(true).filter(|&way| field.moved(piece, way).is_some());
+        let shift = shift.map(|way| (Timer::Shift(way), keys.until_repeat()));
         let down = if !field.is_grounded(piece) {
             self.next_fall(state)
         } else if keys.dropping && options.controls.soft_drop_locks {
@@ -104,7 +103,7 @@ impl Continuous {
     /// Lets `time` pass, in which no timer fires.
     fn elapse(&mut self, state: &State, time: Time) {
         let (field, piece) = (state.field(), state.piece());
-        if let Some(way) = self.keys.shifting(field.rules, piece.is_some()) {
+        if let Some(way) = self.keys.shifting(piece.is_some()) {
             let can_move = piece.is_some_and(|piece| field.moved(piece, way).is_some());
             self.keys.charge(field.rules, &self.handling, time, can_move);
         }
@@ -172,7 +171,7 @@ impl<L: Listener> Run<'_, L> {
                 self.fall(piece, Action::SoftDrop, false);
             }
             Timer::Shift(way) => {
-                keys.repeat(&self.state.rules, handling);
+                keys.repeat(handling);
                 let action = match way {
                     _ if !handling.arr.time().is_due() => way,
                     Action::Left => Action::DasLeft,

@@ -5,7 +5,7 @@
 const NOISE: f64 = 1e-6;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Falling {
+pub(super) struct Falling {
     /// The frames since it spawned or last fell.
     pub frames: u64,
     /// The part of a frame that its last fall left over.
@@ -26,7 +26,7 @@ impl Falling {
     }
 
     /// The rows that a `gravity` of so many rows a frame takes in this frame.
-    pub(super) fn gravity_rows(&mut self, gravity: f64) -> u32 {
+    pub fn gravity_rows(&mut self, gravity: f64) -> u32 {
         let frames = self.frames as f64 + self.spare;
         let rows = (frames * gravity + NOISE).floor().min(gravity.ceil());
         if rows >= 1.0 {
@@ -38,13 +38,13 @@ impl Falling {
     }
 
     /// The number of coming frames in which `gravity` is sure to take no row.
-    pub(super) fn idle_frames(&self, gravity: f64) -> u64 {
+    pub fn idle_frames(&self, gravity: f64) -> u64 {
         let frames = ((1.0 - 2.0 * NOISE) / gravity) as u64;
         frames.saturating_sub(self.frames.saturating_add(2)).max(self.wait)
     }
 
     /// Counts a frame of a soft drop that takes `interval` frames for each row, and returns its rows.
-    pub(super) fn soft_drop_rows(&mut self, interval: f64) -> u32 {
+    pub fn soft_drop_rows(&mut self, interval: f64) -> u32 {
         let Some(frames) = &mut self.soft_drop else { return 0 };
         if interval < NOISE {
             return u32::MAX;

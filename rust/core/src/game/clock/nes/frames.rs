@@ -7,10 +7,9 @@ use crate::error::Result;
 use crate::game::clock::key_set::TURN_KEYS;
 use crate::game::clock::{Clock, clear_end, columns_of, entry_delay};
 use crate::game::event::Change;
-use crate::game::handling::Handling;
+use crate::game::handling::FullHandling;
 use crate::game::play::{Listener, Play};
 use crate::game::state::LockTiming;
-use crate::position::Phase;
 use crate::rules::{KindId, SoftDrop};
 use crate::time::Time;
 
@@ -151,7 +150,7 @@ impl<L: Listener> Run<'_, L> {
             let soft_rows = &mut self.play.state.soft_rows;
             *soft_rows = soft_rows.saturating_sub(u32::from(is_dropping && !is_soft_step));
             if self.clock.handling.safe_lock {
-                self.clock.safe_frame = self.clock.frame + u64::from(Handling::SAFE_FRAMES);
+                self.clock.safe_frame = self.clock.frame + u64::from(FullHandling::SAFE_FRAMES);
             }
             self.lock(self.play.state.piece());
         }
@@ -215,8 +214,8 @@ impl<L: Listener> Run<'_, L> {
     /// buried, which ends the game.
     fn lock(&mut self, piece: Option<Piece>) {
         let Some(piece) = piece else {
-            (self.clock.buried, self.play.state.position.player.phase) = (None, Phase::Over);
-            return self.play.report(Change::Over);
+            self.clock.buried = None;
+            return self.play.block_out();
         };
         let now = self.clock.time;
         let lock = self.play.lock(piece, LockTiming { now, is_real_time: true });
@@ -231,20 +230,17 @@ impl<L: Listener> Run<'_, L> {
     }
 
     fn next_piece(&mut self) {
-        let kind = self.play.next_kind(self.clock.keys.read.has(Action::Hold));
+        let kind = self.play.next_kind(self.clock.keys.read);
         self.spawn(kind);
     }
 
     fn spawn(&mut self, kind: KindId) {
         let initial_turn = self.clock.keys.read.initial_turns(&self.play.state.rules, kind).next();
-        let piece = self.play.state.spawn(kind, initial_turn);
+        let piece = self.play.state.try_spawn(kind, initial_turn);
         self.clock.on_spawn(&self.play.state.rules, piece.unwrap_or(self.play.at_spawn(kind)));
         match piece {
             Some(piece) => self.play.report(Change::Spawn(piece)),
-            None => {
-                self.clock.buried = Some(kind);
-                self.play.state.position.player.phase = Phase::Waiting;
-            }
+            None => self.clock.buried = Some(kind),
         }
     }
 }

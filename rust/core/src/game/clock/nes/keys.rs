@@ -2,10 +2,10 @@
 
 use crate::board::Action;
 use crate::game::clock::KeySet;
-use crate::game::handling::Handling;
+use crate::game::handling::FullHandling;
 use crate::rules::{Millis, Rules, SoftDrop};
 
-/// A player's [`Handling`] in frames.
+/// A player's [`FullHandling`] in frames.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Speeds {
     das: f64,
@@ -16,7 +16,7 @@ pub(super) struct Speeds {
 }
 
 impl Speeds {
-    pub fn new(rules: &Rules, handling: &Handling) -> Self {
+    pub fn new(rules: &Rules, handling: &FullHandling) -> Self {
         let frames = |millis: Millis| millis.time().in_frames(rules.frame());
         Self {
             das: frames(handling.das),
@@ -31,7 +31,7 @@ impl Speeds {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Keys {
+pub(super) struct Keys {
     /// The frames that a direction must still be held before it repeats.
     pub until_repeat: f64,
     pub down: KeySet,
@@ -59,19 +59,19 @@ impl KeySet {
 }
 
 impl Keys {
-    pub(super) fn new(speeds: &Speeds) -> Self {
+    pub fn new(speeds: &Speeds) -> Self {
         let none = KeySet::default();
         Self { until_repeat: speeds.das, down: none, tapped: none, read: none, blocked: false }
     }
 
     /// Notes a press. One that is over before the next frame still counts for that frame.
-    pub(super) fn press(&mut self, key: Action) {
+    pub fn press(&mut self, key: Action) {
         self.down.set(key, true);
         self.tapped.set(key, !self.read.has(key));
     }
 
     /// Notes a press so long ago that it is not new and, if it is of a direction, a repeat is due.
-    pub(super) fn press_charged(&mut self, key: Action) {
+    pub fn press_charged(&mut self, key: Action) {
         self.down.set(key, true);
         self.read.set(key, true);
         if matches!(key, Action::Left | Action::Right) {
@@ -80,12 +80,12 @@ impl Keys {
     }
 
     /// Whether the next frame will read what the last one did.
-    pub(super) fn are_steady(&self) -> bool {
+    pub fn are_steady(&self) -> bool {
         self.down == self.read && self.tapped == KeySet::default()
     }
 
     /// Reads the controller.
-    pub(super) fn poll(&mut self, speeds: &Speeds, das_cancel: bool) -> Buttons {
+    pub fn poll(&mut self, speeds: &Speeds, das_cancel: bool) -> Buttons {
         let held = KeySet(self.down.0 | std::mem::take(&mut self.tapped).0);
         let before = std::mem::replace(&mut self.read, held);
         if das_cancel && KeySet(before.0 & !held.0).direction().is_some() {
@@ -95,7 +95,7 @@ impl Keys {
     }
 
     /// Counts a frame in which a direction is held, and returns the columns to shift by.
-    pub(super) fn columns(&mut self, speeds: &Speeds, is_new: bool) -> u32 {
+    pub fn columns(&mut self, speeds: &Speeds, is_new: bool) -> u32 {
         if is_new {
             self.until_repeat = speeds.das;
             return 1;
@@ -114,7 +114,7 @@ impl Keys {
     }
 
     /// Notes whether a shift was blocked. One that was is tried again on the next frame.
-    pub(super) fn end_shift(&mut self, is_blocked: bool) {
+    pub fn end_shift(&mut self, is_blocked: bool) {
         self.blocked = is_blocked;
         if is_blocked {
             self.until_repeat = 1.0;
@@ -123,7 +123,7 @@ impl Keys {
 
     /// After a turn or a spawn, holds back a repeat that was blocked.
     #[inline]
-    pub(super) fn cut(&mut self, speeds: &Speeds) {
+    pub fn cut(&mut self, speeds: &Speeds) {
         if self.blocked {
             self.until_repeat = self.until_repeat.max(speeds.das_cut);
         }

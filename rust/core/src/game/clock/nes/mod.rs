@@ -5,15 +5,14 @@ mod falling;
 mod frames;
 mod keys;
 
-pub(crate) use falling::Falling;
+use falling::Falling;
 use frames::Run;
-pub(crate) use keys::Keys;
-use keys::Speeds;
+use keys::{Keys, Speeds};
 
-use super::{Clock, KeySet, TimedInput, Timers};
+use super::{Clock, KeySet, MAX_FRAMES, TimedInput, Timers};
 use crate::board::{Field, Moved, Piece};
 use crate::error::Result;
-use crate::game::handling::Handling;
+use crate::game::handling::FullHandling;
 use crate::game::play::{Listener, Play};
 use crate::game::state::State;
 use crate::rules::{KindId, Rules};
@@ -22,27 +21,27 @@ use crate::time::Time;
 #[derive(Clone, Copy, Debug)]
 #[repr(C)] // What every move touches comes last, next to the game's state in memory.
 pub(crate) struct Nes {
-    pub handling: Handling,
+    handling: FullHandling,
     speeds: Speeds,
     /// The frames that have been played. Frame n is played when the time reaches n frames.
-    pub frame: u64,
+    frame: u64,
     /// The frame in which the next piece spawns, while none is in play.
-    pub spawn_frame: u64,
+    spawn_frame: u64,
     /// The first frame in which safe lock allows a hard drop.
-    pub safe_frame: u64,
+    safe_frame: u64,
     /// The kind of a piece that has spawned into the stack. It comes into play if a move frees it
     /// before it locks.
-    pub buried: Option<KindId>,
+    buried: Option<KindId>,
     /// The sum of the time passed in.
-    pub time: Time,
-    pub keys: Keys,
+    time: Time,
+    keys: Keys,
     /// The timers of the piece in play, while there is one.
-    pub falling: Falling,
+    falling: Falling,
 }
 
 impl Nes {
     /// A clock that reads `time`, with no key down.
-    pub fn new(rules: &Rules, handling: Handling, time: Time) -> Self {
+    pub fn new(rules: &Rules, handling: FullHandling, time: Time) -> Self {
         let speeds = Speeds::new(rules, &handling);
         Self {
             handling,
@@ -59,7 +58,30 @@ impl Nes {
 }
 
 impl Clock for Nes {
-    fn handling(&self) -> Handling {
+    stored_as! {
+        spawn_frame: spawn_frame,
+        safe_frame: safe_frame,
+        buried: buried,
+        down: keys.down,
+        tapped: keys.tapped,
+        read: keys.read,
+        until_repeat: keys.until_repeat,
+        blocked: keys.blocked,
+        frames: falling.frames,
+        spare: falling.spare,
+        wait: falling.wait,
+        soft_drop: falling.soft_drop,
+        owes_drop: falling.owes_drop,
+    }
+
+    fn is_sound(&self, rules: &Rules) -> bool {
+        let timers =
+            [self.keys.until_repeat, self.falling.spare, self.falling.soft_drop.unwrap_or(0.0)];
+        timers.iter().all(|frames| frames.abs() < MAX_FRAMES)
+            && self.buried.is_none_or(|kind| rules.has(kind))
+    }
+
+    fn handling(&self) -> FullHandling {
         self.handling
     }
 
@@ -130,9 +152,4 @@ impl Clock for Nes {
     fn on_drop(&mut self, _: Piece, _: Piece) {
         self.falling.restart();
     }
-
-    fn on_lift(&mut self, _: i8) {}
-
-    #[inline]
-    fn on_lock(&mut self, _: &Rules) {}
 }

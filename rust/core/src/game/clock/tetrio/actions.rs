@@ -2,7 +2,7 @@
 
 use super::Tetrio;
 use crate::board::{Action, Piece};
-use crate::game::clock::{Clock, columns_of, spawn_time};
+use crate::game::clock::{Clock, KeySet, columns_of, spawn_time};
 use crate::game::play::{Listener, Play};
 use crate::game::state::{LockTiming, State};
 use crate::geometry::Rotation;
@@ -97,9 +97,7 @@ impl<'a, L: Listener> Run<'a, L> {
     /// Brings in the next piece of the queue. An initial hold comes only once that has spawned.
     pub fn next_piece(&mut self) {
         let kind = self.play.state.next_kind();
-        let wants_hold = self.play.state.rules.options().controls.initial_hold
-            && self.clock.keys.down.has(Action::Hold);
-        self.spawn(kind, wants_hold);
+        self.spawn(kind, self.clock.keys.down);
     }
 
     /// Makes the drops that come with a spawn, if they are still to be made.
@@ -122,14 +120,15 @@ impl<'a, L: Listener> Run<'a, L> {
     }
 
     fn hold(&mut self, piece: Piece) -> bool {
-        self.play.hold(piece).map(|kind| self.spawn(kind, false)).is_some()
+        self.play.hold(piece).map(|kind| self.spawn(kind, KeySet::default())).is_some()
     }
 
-    fn spawn(&mut self, kind: KindId, wants_hold: bool) {
+    /// Brings in a piece of `kind`, which the keys that are `down` may hold at once.
+    fn spawn(&mut self, kind: KindId, down: KeySet) {
         let Some(piece) = self.play.spawn(kind, None) else { return };
         self.clock.on_spawn(&self.play.state.rules, piece);
-        if wants_hold && self.hold(piece) {
-            return;
+        if let Some(kind) = self.play.initial_hold(piece, down) {
+            return self.spawn(kind, KeySet::default());
         }
         // The held turns add up to one, which may kick.
         let turns = self.clock.keys.down.initial_turns(&self.play.state.rules, kind);

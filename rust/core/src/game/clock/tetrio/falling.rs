@@ -10,7 +10,7 @@ const SPAWN_DEPTH: f64 = 17.96;
 const FREE_TURNS: u32 = 15;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Falling {
+pub(super) struct Falling {
     /// It grows downward, and the piece moves a row when it passes a whole number. The whole part
     /// is the game's own too, since it decides how sums are rounded.
     pub depth: f64,

@@ -2,13 +2,13 @@
 
 use crate::board::Action;
 use crate::game::clock::KeySet;
-use crate::game::handling::Handling;
+use crate::game::handling::FullHandling;
 use crate::rules::{Millis, Rules, SoftDrop};
 
 /// The rows a frame of an instant soft drop.
 const INSTANT_SOFT_DROP: f64 = 400.0;
 
-/// A player's [`Handling`] in frames.
+/// A player's [`FullHandling`] in frames.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Speeds {
     das: f64,
@@ -19,7 +19,7 @@ pub(super) struct Speeds {
 }
 
 impl Speeds {
-    pub fn new(rules: &Rules, handling: &Handling) -> Self {
+    pub fn new(rules: &Rules, handling: &FullHandling) -> Self {
         let frames = |millis: Millis| millis.time().in_frames(rules.frame());
         Self {
             das: frames(handling.das),
@@ -34,7 +34,7 @@ impl Speeds {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Keys {
+pub(super) struct Keys {
     /// How long left and right have been held, up to DAS.
     pub charges: [f64; 2],
     /// What each has gathered towards its next repeat.
@@ -52,7 +52,7 @@ const DIRECTIONS: [Action; 2] = [Action::Left, Action::Right];
 
 impl Keys {
     /// Notes a press. One that `is_hoisted`, having been down from before, is nearly charged.
-    pub(super) fn press(&mut self, speeds: &Speeds, action: Action, is_hoisted: bool) {
+    pub fn press(&mut self, speeds: &Speeds, action: Action, is_hoisted: bool) {
         self.down.set(action, true);
         if let Some(side) = DIRECTIONS.iter().position(|&way| way == action) {
             self.right_is_active = side == 1;
@@ -61,7 +61,7 @@ impl Keys {
         }
     }
 
-    pub(super) fn release(&mut self, speeds: &Speeds, das_cancel: bool, action: Action) {
+    pub fn release(&mut self, speeds: &Speeds, das_cancel: bool, action: Action) {
         self.down.set(action, false);
         let Some(side) = DIRECTIONS.iter().position(|&way| way == action) else { return };
         let other = 1 - side;
@@ -76,14 +76,14 @@ impl Keys {
 
     /// Whether no key that acts in a step is down.
     #[inline]
-    pub(super) fn are_idle(&self) -> bool {
+    pub fn are_idle(&self) -> bool {
         !self.down.has(DIRECTIONS[usize::from(self.right_is_active)])
             && !self.down.has(Action::SoftDrop)
     }
 
     /// Lets a step of `length` pass. Returns the direction that repeats in it, and how often.
     #[inline]
-    pub(super) fn auto_shift(&mut self, speeds: &Speeds, length: f64) -> Option<(Action, u32)> {
+    pub fn auto_shift(&mut self, speeds: &Speeds, length: f64) -> Option<(Action, u32)> {
         let side = usize::from(self.right_is_active);
         if !self.down.has(DIRECTIONS[side]) {
             return None;
@@ -108,7 +108,7 @@ impl Keys {
 
     /// After a turn or a spawn, holds back a repeat that was blocked.
     #[inline]
-    pub(super) fn cut(&mut self, speeds: &Speeds) {
+    pub fn cut(&mut self, speeds: &Speeds) {
         if self.blocked && speeds.das_cut != 0.0 {
             self.charges = self.charges.map(|charge| charge.min(speeds.das - speeds.das_cut));
             self.repeats = [speeds.arr; 2];

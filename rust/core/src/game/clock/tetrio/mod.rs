@@ -10,14 +10,13 @@ mod keys;
 mod steps;
 
 use actions::Run;
-pub(crate) use falling::Falling;
-pub(crate) use keys::Keys;
-use keys::Speeds;
+use falling::Falling;
+use keys::{Keys, Speeds};
 
-use super::{Clock, KeySet, TimedInput, Timers};
+use super::{Clock, KeySet, MAX_FRAMES, TimedInput, Timers};
 use crate::board::{Field, Moved, Piece};
 use crate::error::Result;
-use crate::game::handling::Handling;
+use crate::game::handling::FullHandling;
 use crate::game::play::Listener;
 use crate::game::state::State;
 use crate::rules::Rules;
@@ -26,28 +25,28 @@ use crate::time::Time;
 #[derive(Clone, Copy, Debug)]
 #[repr(C)] // What every move touches comes last, next to the game's state in memory.
 pub(crate) struct Tetrio {
-    pub handling: Handling,
+    handling: FullHandling,
     speeds: Speeds,
     /// The last gravity that was asked for, after its level and its frame.
     known_gravity: Option<(u32, u64, f64)>,
     /// The number of the frame that is under way, from 0.
-    pub frame: u64,
+    frame: u64,
     /// How much of it the steps have covered.
-    pub subframe: f64,
+    subframe: f64,
     /// The first frame at whose end the next piece may spawn, while none is in play.
-    pub spawn_frame: u64,
+    spawn_frame: u64,
     /// The first frame at whose end a row of continuous garbage may rise.
-    pub rise_frame: u64,
+    rise_frame: u64,
     /// The sum of the time passed in. While a frame's last step runs, it is that frame's start.
-    pub time: Time,
-    pub keys: Keys,
+    time: Time,
+    keys: Keys,
     /// The timers of the piece in play, while there is one.
-    pub falling: Falling,
+    falling: Falling,
 }
 
 impl Tetrio {
     /// A clock that reads `time`, with no key down.
-    pub fn new(rules: &Rules, handling: Handling, time: Time) -> Self {
+    pub fn new(rules: &Rules, handling: FullHandling, time: Time) -> Self {
         Self {
             handling,
             speeds: Speeds::new(rules, &handling),
@@ -90,7 +89,36 @@ impl Tetrio {
 }
 
 impl Clock for Tetrio {
-    fn handling(&self) -> Handling {
+    stored_as! {
+        subframe: subframe,
+        spawn_frame: spawn_frame,
+        rise_frame: rise_frame,
+        down: keys.down,
+        charges: keys.charges,
+        repeats: keys.repeats,
+        right_is_active: keys.right_is_active,
+        blocked: keys.blocked,
+        safe_steps: keys.safe_steps,
+        depth: falling.depth,
+        timer: falling.timer,
+        first_frame: falling.first_frame,
+        lowest: falling.lowest,
+        resets: falling.resets,
+        turns: falling.turns,
+        recent_turns: falling.recent_turns,
+        owes_drop: falling.owes_drop,
+    }
+
+    fn is_sound(&self, _: &Rules) -> bool {
+        let mut timers =
+            self.keys.charges.iter().chain(&self.keys.repeats).chain([&self.falling.timer]);
+        // No board is anywhere near a thousand rows deep.
+        (0.0..1.0).contains(&self.subframe)
+            && self.falling.depth.abs() < 1000.0
+            && timers.all(|frames| frames.abs() < MAX_FRAMES)
+    }
+
+    fn handling(&self) -> FullHandling {
         self.handling
     }
 
@@ -169,7 +197,4 @@ impl Clock for Tetrio {
     fn on_lift(&mut self, rows: i8) {
         self.falling.depth -= f64::from(rows);
     }
-
-    #[inline]
-    fn on_lock(&mut self, _: &Rules) {}
 }

@@ -5,7 +5,7 @@ use crate::board::Action;
 use crate::error::Result;
 use crate::game::clock::{Clock, TimedInput};
 use crate::game::event::Change;
-use crate::game::handling::Handling;
+use crate::game::handling::FullHandling;
 use crate::game::play::Listener;
 use crate::rules::SoftDrop;
 use crate::time::Time;
@@ -167,7 +167,7 @@ impl<L: Listener> Run<'_, L> {
         }
         if locks && let Some(piece) = self.play.state.piece() {
             if self.clock.handling.safe_lock {
-                self.clock.keys.safe_steps = Handling::SAFE_FRAMES;
+                self.clock.keys.safe_steps = FullHandling::SAFE_FRAMES;
             }
             self.lock(piece);
         }

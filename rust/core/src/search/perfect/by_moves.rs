@@ -1,62 +1,22 @@
-//! How many queues have a perfect clear.
+//! Which queues of a pattern have a perfect clear, found by trying their moves.
 
-use std::sync::Arc;
-
+use super::Target;
 use super::area::Area;
-use super::moves::Ending;
 use super::solver::{Goal, QueueGroup, Queues, Solver};
 use super::{CAPACITY, Puzzle};
 use crate::board::Field;
 use crate::error::{ErrorKind, Result};
 use crate::geometry::bits;
 use crate::pool::cores;
-use crate::rules::Rules;
-use crate::search::Pattern;
-use crate::search::finder::{self, Effort, QueueSet, Stretch};
-
-/// For fewer queues than this, a search of moves is done before the tilings are.
-const MANY_QUEUES: u64 = 16;
+use crate::search::{Effort, Pattern, QueueSet, Stretch};
 
 /// The cells that may be covered in each pass of a search of moves. Most queues that have a solution
 /// have one that covers few, and there are far fewer such stacks.
 const PASSES: [Option<u32>; 4] = [Some(0), Some(2), Some(5), None];
 
-impl Puzzle<'_> {
-    /// The number of queues of `pattern` that have a solution. The `rules` are those of its field.
-    pub fn rate(
-        self,
-        rules: &Arc<Rules>,
-        pattern: &Pattern,
-        effort: &mut Effort<'_, '_>,
-    ) -> Result<u64> {
-        let (all_rows, grid) =
-            (self.scope(pattern.places.iter().map(Vec::as_slice))?.rows, self.field.grid);
-        let (solved, queues) = (QueueSet::new(pattern), (pattern, self.holds()));
-        for (index, &rows) in all_rows.iter().enumerate() {
-            // The finder knows nothing of topping out, and clears the board's full rows at once.
-            let is_plain = pattern.total() >= MANY_QUEUES
-                && grid.full_rows() == 0
-                && finder::has_headroom(rules, rows)
-                && rows as u32 <= rules.options().visible_rows.get();
-            let stretch = Stretch::WHOLE.part(index, all_rows.len());
-            if !(is_plain && finder::solve((rules, grid, rows), queues, &solved, stretch, effort)?)
-            {
-                solve_by_moves(
-                    (self.field, rows, Ending::FirstClear),
-                    queues,
-                    &solved,
-                    stretch,
-                    effort,
-                )?;
-            }
-        }
-        Ok(solved.count())
-    }
-}
-
-/// Adds to `solved` the queues of `pattern` that can clear some rows of a field, by trying their moves.
+/// Adds to `solved` the queues of `pattern` that can reach a target on a field.
 pub(in crate::search) fn solve_by_moves(
-    area @ (field, rows, _): (Field<'_>, usize, Ending),
+    area @ (field, Target { rows, .. }): (Field<'_>, Target),
     (pattern, hold): (&Pattern, bool),
     solved: &QueueSet,
     stretch: Stretch,

@@ -11,12 +11,12 @@ use crate::rules::pruning::Purpose;
 use crate::rules::tables::Tables;
 use crate::vector::Plane;
 
-struct Stored<'a, 'f, P: Plane> {
+struct SlotPlanes<'a, 'f, P: Plane> {
     flood: &'a Flood<'f, P>,
     slots: &'a [P::Word; SLOTS],
 }
 
-impl<P: Plane> Around<P> for Stored<'_, '_, P> {
+impl<P: Plane> Around<P> for SlotPlanes<'_, '_, P> {
     #[inline(always)]
     fn tables(&self) -> &Tables {
         self.flood.tables
@@ -43,7 +43,7 @@ impl<P: Plane> Around<P> for Stored<'_, '_, P> {
     }
 }
 
-impl<P: Plane> InSlots<P> for Stored<'_, '_, P> {
+impl<P: Plane> InSlots<P> for SlotPlanes<'_, '_, P> {
     #[inline(always)]
     fn slot(&self, index: usize) -> P {
         P::read(self.flood.token, &self.slots[index % SEEN..])
@@ -71,8 +71,8 @@ impl<P: Plane> Flood<'_, P> {
                     self.free[state].store(&mut slots[free_slot(state, 0)..]);
                     self.reached[state].store(&mut slots[reached_slot(state, 0)..]);
                 }
-                let (stored, mut all) =
-                    (Stored { flood: self, slots: &slots }, [[self.nothing(); 2]; 4]);
+                let (planes, mut all) =
+                    (SlotPlanes { flood: self, slots: &slots }, [[self.nothing(); 2]; 4]);
                 for (state, ends) in all.iter_mut().enumerate().take(self.tables.states) {
                     if purpose == Purpose::Reach
                         && (self.free[state] & !self.reached[state]).is_empty()
@@ -81,7 +81,7 @@ impl<P: Plane> Flood<'_, P> {
                     }
                     let both = &self.tables.arrivals[purpose as usize][state];
                     for arrivals in &both[usize::from(!with_quarters)..] {
-                        let [plain, special] = stored.by_table(state, arrivals);
+                        let [plain, special] = planes.by_table(state, arrivals);
                         *ends = [ends[0] | plain, ends[1] | special];
                     }
                 }

@@ -1,6 +1,6 @@
 //! What a position draws on as it is played: the pieces and the garbage that are to come.
 
-use crate::board::Colours;
+use super::turn::LockContext;
 use crate::error::{ErrorKind, Result};
 use crate::rules::{KindId, Rules};
 
@@ -32,29 +32,7 @@ impl IncomingAttack {
     }
 }
 
-/// The things outside a position that a lock uses. A game answers from its queue of garbage and its
-/// clock. A search answers from what is known, with an [`Upcoming`].
-pub(crate) trait Supply {
-    /// Takes up to `most` rows of the oldest attack, if it may enter now. `most` is at least 1.
-    fn take_garbage(&mut self, rules: &Rules, most: u32) -> Option<IncomingAttack>;
-
-    /// Drops `rows` of the garbage that waits, oldest first. There are at least that many. The
-    /// attack that cancelled them goes on to the opponent with `sent` rows.
-    fn cancel_garbage(&mut self, rows: u64, sent: u64);
-
-    /// The rows of that garbage that are already on their way in, one by one.
-    fn rising_rows(&self) -> u64 {
-        0
-    }
-
-    /// What an attack is multiplied by now.
-    fn attack_multiplier(&self) -> f64;
-
-    /// The colours of the position's cells, if the caller keeps them.
-    fn colours(&mut self) -> Option<&mut Colours>;
-}
-
-/// The pieces and the garbage that are known to come. Playing a [`Position`](super::Position)
+/// The pieces and the garbage that are known to come. Playing a [`BarePosition`](super::BarePosition)
 /// moves it on, so a search copies the two together.
 #[derive(Clone, Copy, Debug)]
 pub struct Upcoming<'a> {
@@ -110,7 +88,7 @@ impl<'a> Upcoming<'a> {
     }
 }
 
-impl Supply for Upcoming<'_> {
+impl LockContext for Upcoming<'_> {
     fn take_garbage(&mut self, rules: &Rules, most: u32) -> Option<IncomingAttack> {
         self.remove(rules.options().garbage.rows_at_once(most))
             .inspect(|attack| self.entered = self.entered.saturating_add(attack.rows))
@@ -127,10 +105,5 @@ impl Supply for Upcoming<'_> {
     #[inline]
     fn attack_multiplier(&self) -> f64 {
         self.multiplier
-    }
-
-    #[inline]
-    fn colours(&mut self) -> Option<&mut Colours> {
-        None
     }
 }
