@@ -6,6 +6,8 @@ import json
 import os
 import shutil
 import zlib
+from collections.abc import Callable
+from contextvars import ContextVar
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
@@ -14,6 +16,12 @@ from minokit._errors import ParseError
 from minokit._native import _MAX_TEXT
 
 _MIB = 1 << 20
+
+# A command sets this to a check that raises if a file may not be used. The check is given the
+# file's path or descriptor, and whether the file is about to be written.
+before_use: ContextVar[Callable[[str | int, bool], None]] = ContextVar(
+    "before_use", default=lambda file, is_output: None
+)
 
 
 def text_of(source: BinaryIO | gzip.GzipFile, most: int = _MAX_TEXT) -> str:
@@ -32,7 +40,8 @@ def text_of(source: BinaryIO | gzip.GzipFile, most: int = _MAX_TEXT) -> str:
 
 def read_text(path: str | os.PathLike[str], most: int = _MAX_TEXT) -> str:
     """Return `text_of` the file at `path`. A gzipped TETR.IO replay is unpacked."""
-    with open(name := os.fsdecode(path), "rb") as file:
+    before_use.get()(name := os.fsdecode(path), False)
+    with open(name, "rb") as file:
         _check_size(os.fstat(file.fileno()).st_size, most)
         if not name.lower().endswith((".ttr.gz", ".ttrm.gz")):
             return text_of(file, most)
@@ -49,7 +58,7 @@ def _check_size(size: int, most: int) -> None:
 
 def write(path: str | os.PathLike[str], content: bytes) -> None:
     """Write all of `content`. If that fails, the file stays as it was."""
-    name = os.fsdecode(path)
+    before_use.get()(name := os.fsdecode(path), True)
     if os.path.exists(name) and not os.path.isfile(name):
         # A pipe or a device cannot be replaced, and has no old content to protect.
         Path(name).write_bytes(content)

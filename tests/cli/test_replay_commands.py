@@ -56,7 +56,7 @@ def test_a_replay_is_known_by_its_contents_too():
         ("show XXXXXXXXX. --round 1", "--round and --player are for a replay"),
         ("show cut.ttr", "cut.ttr: not a whole TETR.IO replay"),
         ("review cut.ttr", "cut.ttr: not a whole TETR.IO replay"),
-        ("review match.ttrm -o match.ttrm", "would overwrite the replay"),
+        ("review match.ttrm -o match.ttrm", "would overwrite the input match.ttrm"),
     ],
 )
 def test_a_mistake_is_named(line, words):

@@ -6,12 +6,15 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import click
 
 import minokit as mk
+from minokit import _files
 from minokit._cli import bots, finder, play, positions, review, rules, solve
+from minokit._cli.files import OverwriteCheck
 from minokit._native import _backend
 from minokit.draw._scene import inert
 
@@ -66,6 +69,7 @@ class _Group(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
+        ctx.call_on_close(partial(_files.before_use.reset, _files.before_use.set(OverwriteCheck())))
         with _one_line_errors():
             return super().invoke(ctx)
 

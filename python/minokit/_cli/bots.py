@@ -13,6 +13,7 @@ import click
 
 import minokit as mk
 from minokit import _native
+from minokit._cli.files import INPUT
 from minokit._cli.inputs import NamedRules, rules_option, threads_option
 from minokit._cli.output import json_option, print_json, progress
 from minokit._cli.ranges import Range
@@ -37,7 +38,7 @@ _nodes_option = click.option(
 )
 _weights_option = click.option(
     "--weights",
-    type=click.Path(path_type=Path),
+    type=INPUT,
     help="A file of weights, which say how minokit's bot values each feature of a position.",
 )
 

@@ -4,6 +4,7 @@ import io
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 import click
@@ -128,6 +129,9 @@ def pages_of(
 def _read(position: str) -> str:
     if position != "-":
         return _files.read_text(position, _native._MAX_REPLAY)
+    # A program that runs the command in its own process may give it text that is in no file.
+    with suppress(AttributeError, io.UnsupportedOperation):
+        _files.before_use.get()(sys.stdin.fileno(), False)
     return _files.text_of(sys.stdin.buffer if sys.stdin else io.BytesIO(), _native._MAX_REPLAY)
 
 

@@ -1,6 +1,7 @@
 """The commands that open a window."""
 
 from collections.abc import Callable
+from contextvars import Context
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ import click
 import minokit as mk
 from minokit import demo
 from minokit._checks import number
+from minokit._cli.files import INPUT
 from minokit._cli.inputs import NamedRules, page_option, read_position, rules_option
 from minokit._cli.replays import (
     Selection,
@@ -111,7 +113,7 @@ def play(
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("file", type=INPUT)
 @selection_options(players="both")
 def replay(file: Path, selection: Selection) -> None:
     """Watch a saved game in a window.
@@ -141,7 +143,8 @@ def _check(option: str, attempt: Callable[[], object]) -> None:
 
 def _show(window: Callable[[], mk.Game | None]) -> None:
     try:
-        game = window()
+        # The demo reads and rewrites its own settings, so it runs outside the overwrite check.
+        game = Context().run(window)
     except demo._NoWindowError as error:
         raise click.ClickException(str(error)) from None
     if game:

@@ -9,6 +9,7 @@ import click
 
 import minokit as mk
 from minokit import _files, _native
+from minokit._cli.files import OUTPUT
 from minokit._cli.inputs import (
     POSITION,
     NamedRules,
@@ -167,7 +168,7 @@ def placements(
 @click.option(
     "--output",
     "-o",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=OUTPUT,
     help="Write to this file instead of printing the result.",
 )
 @rules_option

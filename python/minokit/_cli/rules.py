@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 import minokit as mk
+from minokit._cli.files import INPUT
 from minokit._cli.inputs import NamedRules, RulesType
 from minokit._cli.output import json_option, print_json
 from minokit.draw._scene import inert
@@ -68,7 +69,7 @@ def print_rules(named: NamedRules, as_json: bool) -> None:
 
 
 @rules.command()
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("file", type=INPUT)
 @json_option
 def check(file: Path, as_json: bool) -> None:
     """Check a rules file for mistakes.

@@ -2,20 +2,18 @@
 
 import os
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import click
 
 from minokit._cli.comment_options import SWITCHES
+from minokit._cli.files import INPUT, OUTPUT
 from minokit._cli.inputs import rules_option
 from minokit._cli.output import json_option
 from minokit._cli.ranges import Range
 
 Function = Callable[..., Any]
 Decorator = Callable[[Function], Function]
-
-_FILE = click.Path(dir_okay=False, path_type=Path)
 
 _DROPS = {"soft": "soft", "softdrop": "soft", "hard": "hard", "harddrop": "hard"}
 _DROPS |= {"180": "180", "softdrop180": "180"}
@@ -151,7 +149,7 @@ def shared(command: Function) -> Function:
             metavar="FUMEN",
             help="Another way to give POSITION.",
         ),
-        click.option("--field-path", "-fp", type=_FILE, help="Read POSITION from this file."),
+        click.option("--field-path", "-fp", type=INPUT, help="Read POSITION from this file."),
         click.option(
             "--patterns",
             "--pattern",
@@ -160,7 +158,7 @@ def shared(command: Function) -> Function:
             help="The queues to try, as a pattern. For example, T,*p4 is a T followed by any "
             "four different pieces.",
         ),
-        click.option("--patterns-path", "-pp", type=_FILE, help="Read the pattern from this file."),
+        click.option("--patterns-path", "-pp", type=INPUT, help="Read the pattern from this file."),
         click.option(
             "--drop",
             "-d",
@@ -193,8 +191,8 @@ def shared(command: Function) -> Function:
             help="Draw at most this many boards.  [default: 12]",
         ),
         json_option,
-        click.option("--csv", type=_FILE, help="Also write the results as a table to this file."),
-        click.option("--html", type=_FILE, help="Also write a web page of pictures to this file."),
+        click.option("--csv", type=OUTPUT, help="Also write the results as a table to this file."),
+        click.option("--html", type=OUTPUT, help="Also write a web page of pictures to this file."),
         *(_lacking(flags, advice) for flags, advice in _LACKING[command.__name__].items()),
     ]
     for option in reversed(options):

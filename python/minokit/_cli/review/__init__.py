@@ -6,6 +6,7 @@ import click
 
 import minokit as mk
 from minokit import _files
+from minokit._cli.files import INPUT, OUTPUT
 from minokit._cli.output import json_option, print_json, progress, warn
 from minokit._cli.ranges import Range
 from minokit._cli.replays import (
@@ -23,7 +24,7 @@ from minokit.search._review import NODES
 
 
 @click.command()
-@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.argument("files", nargs=-1, required=True, type=INPUT)
 @selection_options(rounds="all", players="both")
 @click.option(
     "--moves",
@@ -43,7 +44,7 @@ from minokit.search._review import NODES
     "--html",
     "--output",
     "-o",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=OUTPUT,
     help="Also write a web page with the boards and a chart to this file.",
 )
 @json_option
@@ -64,8 +65,6 @@ def review(
 
     For example: minokit review match.ttrm --html review.html
     """
-    if html and html.exists() and any(file.exists() and html.samefile(file) for file in files):
-        raise click.UsageError(f"the page would overwrite the replay {html}")
     reports, failures = list[Report](), list[click.ClickException]()
     for number, file in enumerate(files, 1):
         label = inert(file.name[-30:]) + f" ({number} of {len(files)})" * (len(files) > 1)
