@@ -156,6 +156,42 @@ def test_a_best_under_the_players_own_rules_survives_a_fix_to_their_preset(tmp_p
     assert Player(tmp_path).app.records.best("sprint", mk.Rules("tetrio", width=8), True) == 50_000
 
 
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"score": {"perfect_clears": [0, 99999]}},
+        {"score": {"system": "tetrio"}},
+        {"score": {"decimal_fault": True}},
+        {"top": {"partial_lock_out": True}},
+        {"timing": {"clock": "tetrio"}},
+        {"controls": {"safe_lock": True}},
+        {"controls": {"drop_first": True}},
+        {"levels": {"first_limit": 5}},
+        {"attack": {"perfect_clear": 1}},
+        {"garbage": {"cap": 1}},
+    ],
+)
+def test_rules_that_differ_in_any_option_keep_separate_bests(changes, tmp_path):
+    records, other = Player(tmp_path).app.records, mk.Rules(**changes)
+    assert records.offer("ultra", mk.Rules(), False, 100)
+    assert records.best("ultra", other, False) is None
+    assert records.offer("ultra", other, False, 200)
+    records = Player(tmp_path).app.records
+    assert [records.best("ultra", rules, False) for rules in (mk.Rules(), other)] == [100, 200]
+
+
+@pytest.mark.parametrize("mix", [{}, {"spin": "zone"}, {"levels": {"start": 3}}])
+@pytest.mark.parametrize("preset", ["jstris", "nes", "tetrio", "tetrio-s1"])
+def test_a_best_from_before_a_correction_shows_and_is_never_deleted(preset, mix, tmp_path):
+    earlier = mk.Rules.load(ROOT / f"rust/core/presets/earlier/{preset}-1.toml").replace(**mix)
+    records, now = Player(tmp_path).app.records, mk.Rules(preset, **mix)
+    records.offer("ultra", earlier, False, 100)
+    assert Player(tmp_path).app.records.best("ultra", now, False) == 100
+    assert records.offer("ultra", now, False, 200)
+    records = Player(tmp_path).app.records
+    assert [records.best("ultra", rules, False) for rules in (earlier, now)] == [100, 200]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_settings_survive_an_editor(encoding, tmp_path):
     path = with_samples(tmp_path) / FILES[0]

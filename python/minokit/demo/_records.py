@@ -2,6 +2,7 @@
 
 import datetime
 import math
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
@@ -9,6 +10,9 @@ from typing import Any
 
 import minokit as mk
 from minokit.demo._storage import Fields, Store, Tell, require
+
+# The groups of options in which presets have been corrected.
+_TABLES = ("top", "timing", "controls", "levels", "score", "attack", "garbage")
 
 
 @dataclass(frozen=True)
@@ -18,8 +22,9 @@ class _Best:
     value: float
     date: str
 
-    def is_for(self, mode: str, key: str) -> bool:
-        return self.mode == mode and _contest(self.rules) == _contest(key)
+    def counts_for(self, mode: str, rules: mk.Rules) -> bool:
+        own = _rules_of(self.rules)
+        return self.mode == mode and rules in (own, _corrected(own))
 
 
 def _rules_key(rules: mk.Rules) -> str:
@@ -32,27 +37,24 @@ def _rules_key(rules: mk.Rules) -> str:
 
 
 @cache
-def _contest(key: str) -> mk.Rules:
-    """Return what bests with `key` compete under.
+def _rules_of(key: str) -> mk.Rules:
+    return mk.Rules(key) if key in mk.Rules.presets() else mk.Rules.from_toml(key)
 
-    It leaves out the options in which presets have been corrected, so that a player's own rules,
-    which start from a preset, keep their bests.
-    """
-    rules = mk.Rules(key) if key in mk.Rules.presets() else mk.Rules.from_toml(key)
-    usual, system = mk.Rules(), rules.score["system"]
-    return rules.replace(
-        top=usual.top,
-        timing={"clock": "continuous"},
-        controls={"drop_first": False, "safe_lock": False},
-        levels={"first_limit": 0},
-        score={
-            "system": "guideline" if system == "tetrio" else system,
-            "perfect_clears": usual.score["perfect_clears"],
-            "decimal_fault": False,
-        },
-        attack=usual.attack,
-        garbage=usual.garbage,
-    )
+
+@cache
+def _corrected(rules: mk.Rules) -> mk.Rules:
+    """Return `rules` with a preset's corrections, if they are a mix of an earlier form of it."""
+    for preset in map(mk.Rules, mk.Rules.presets()):
+        with suppress(mk.RulesError):
+            if (earlier := _with_tables(preset, rules)) != preset and earlier._updated() == preset:
+                return _with_tables(rules, preset)
+    return rules
+
+
+def _with_tables(rules: mk.Rules, source: mk.Rules) -> mk.Rules:
+    """Return `rules` with the tables of `source`, apart from the starting level."""
+    tables = {name: getattr(source, name) for name in _TABLES}
+    return rules.replace(**tables).replace(levels={"start": rules.levels["start"]})
 
 
 def _parse_best(best: Any) -> _Best:
@@ -62,7 +64,7 @@ def _parse_best(best: Any) -> _Best:
         require(isinstance(best[name], str), name, "a string")
     is_number = type(best["value"]) in (int, float) and 0 <= best["value"] < 2**64
     require(is_number, "value", "a number from 0")
-    _contest(best["rules"])
+    _rules_of(best["rules"])
     return _Best(**best)
 
 
@@ -96,8 +98,7 @@ class Records:
 
     def best(self, mode: str, rules: mk.Rules, is_race: bool) -> float | None:
         """Return the lowest time of a race, or else the highest score."""
-        key = _rules_key(rules)
-        values = [best.value for best in self._bests if best.is_for(mode, key)]
+        values = [best.value for best in self._bests if best.counts_for(mode, rules)]
         return (min if is_race else max)(values, default=None)
 
     def offer(self, mode: str, rules: mk.Rules, is_race: bool, value: float) -> bool:
@@ -106,9 +107,10 @@ class Records:
         best = self.best(mode, rules, is_race)
         if not (value < (math.inf if best is None else best) if is_race else value > (best or 0)):
             return False
-        key = _rules_key(rules)
-        self._bests = [kept for kept in self._bests if not kept.is_for(mode, key)]
-        self._bests.append(_Best(mode, key, value, datetime.date.today().isoformat()))
+        self._bests = [
+            old for old in self._bests if (old.mode, _rules_of(old.rules)) != (mode, rules)
+        ]
+        self._bests.append(_Best(mode, _rules_key(rules), value, datetime.date.today().isoformat()))
         self._save()
         return True
 
