@@ -17,7 +17,7 @@ from minokit.demo._canvas import Canvas, Layer
 from minokit.demo._layout import Region, Stack
 from minokit.demo._records import Records
 from minokit.demo._settings import Settings
-from minokit.demo._storage import Store
+from minokit.demo._storage import Store, locked
 from minokit.demo._words import shortened
 
 _REPEAT_AFTER, _REPEAT_EVERY = 350, 40
@@ -114,7 +114,8 @@ class App:
         self._store = Store(self.config / "settings.json", Settings.parse, self.warn)
         self.settings = self._store.load() or Settings()
         self.records = Records(self.data / "records.json", self.warn)
-        self._saved = deepcopy(self.settings)
+        # The settings as they were at the last save that worked, and at the last that was tried.
+        self._saved = self._tried = deepcopy(self.settings)
         for warning in _keys.clashes(self.settings.keys).values():
             self.warn(warning)
 
@@ -153,10 +154,15 @@ class App:
             self.tell(f"{self.notice} {message}".strip())
 
     def save_settings(self) -> None:
-        """Write the settings if they have changed. That can be slow, so it is not done in play."""
-        if self.settings != self._saved:
-            self._saved = deepcopy(self.settings)
-            self._store.save(self.settings.to_fields())
+        """Write what has changed in this window. That can be slow, so it is not done in play."""
+        if self.settings == self._tried:
+            return
+        self._tried = deepcopy(self.settings)
+        with locked(self._store.path):
+            stored = self._store.load() or deepcopy(self._saved)
+            stored.take_changes(self._saved, self.settings)
+            if self._store.save(stored.to_fields()):
+                self._saved = self._tried
 
     def toggle(self, name: str) -> None:
         setattr(self.settings, name, not getattr(self.settings, name))

@@ -1,7 +1,6 @@
 """Personal bests, and the drills that have been solved."""
 
 import datetime
-import math
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import cache
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import minokit as mk
-from minokit.demo._storage import Fields, Store, Tell, require
+from minokit.demo._storage import Fields, Store, Tell, locked, require
 
 # The groups of options in which presets have been corrected.
 _TABLES = ("top", "timing", "controls", "levels", "score", "attack", "garbage")
@@ -21,6 +20,9 @@ class _Best:
     rules: str
     value: float
     date: str
+
+    def was_set_in(self, mode: str, rules: mk.Rules) -> bool:
+        return (self.mode, _rules_of(self.rules)) == (mode, rules)
 
     def counts_for(self, mode: str, rules: mk.Rules) -> bool:
         own = _rules_of(self.rules)
@@ -103,22 +105,22 @@ class Records:
 
     def offer(self, mode: str, rules: mk.Rules, is_race: bool, value: float) -> bool:
         """Keep `value` if it beats the best so far, and return whether it did."""
-        self._reload()
-        best = self.best(mode, rules, is_race)
-        if not (value < (math.inf if best is None else best) if is_race else value > (best or 0)):
-            return False
-        self._bests = [
-            old for old in self._bests if (old.mode, _rules_of(old.rules)) != (mode, rules)
-        ]
-        self._bests.append(_Best(mode, _rules_key(rules), value, datetime.date.today().isoformat()))
-        self._save()
-        return True
+        with locked(self._store.path):
+            self._reload()
+            best = self.best(mode, rules, is_race)
+            if is_better := (best is None or value < best) if is_race else value > (best or 0):
+                self._bests = [old for old in self._bests if not old.was_set_in(mode, rules)]
+                today = datetime.date.today().isoformat()
+                self._bests.append(_Best(mode, _rules_key(rules), value, today))
+                self._save()
+        return is_better
 
     def solve(self, drill: str) -> None:
         """Note that a drill has been solved."""
-        self._reload()
-        self.drills.add(drill)
-        self._save()
+        with locked(self._store.path):
+            self._reload()
+            self.drills.add(drill)
+            self._save()
 
     def _reload(self) -> None:
         bests, drills, self._unused = self._store.load() or ([], [], self._unused)

@@ -55,6 +55,20 @@ def _with_unused(ours: Fields, unused: Fields, defaults: Fields) -> Fields:
     return ours | {name: value for name, value in unused.items() if is_unchanged[name]}
 
 
+def _merged(before: Any, after: Any, stored: Any) -> Any:
+    """Return `stored`, with each part that differs between `before` and `after` as in `after`."""
+    if isinstance(after, dict):
+        parts = {
+            name: _merged(before.get(name), after.get(name), stored.get(name))
+            for name in after | stored
+        }
+        # A part of a mix that has been undone is left out.
+        return {name: part for name, part in parts.items() if part is not None or name in LIMITS}
+    if isinstance(after, list):
+        return list(map(_merged, before, after, stored))
+    return stored if before == after else after
+
+
 @dataclass
 class Settings:
     """The saved settings. A number that is `None` takes its value from the rules.
@@ -107,6 +121,10 @@ class Settings:
                 keys = settings.keys[name]
                 keys[:] = [key if commands_of(settings.keys, key) == [name] else "" for key in keys]
         return settings
+
+    def take_changes(self, before: Self, after: Self) -> None:
+        """Change each setting, key and part of the mix that differs between the two."""
+        vars(self).update(_merged(asdict(before), asdict(after), asdict(self)))
 
     def to_fields(self) -> Fields:
         """Return the fields of the file. An unused one stays until its setting is changed."""

@@ -3,7 +3,9 @@
 import itertools
 import json
 import os
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -15,6 +17,37 @@ Tell = Callable[[str], None]
 
 _VERSION = 1
 _MOST_FAULTS = 3
+# A lock that is this many seconds old was left by a demo that crashed.
+_LONGEST_LOCK = 5
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Make the folder of `path`, and keep other demos waiting until the block has saved the file.
+
+    The lock is a folder, since only one process can make that. If it cannot be made then neither
+    can the file, and the block reports that.
+    """
+    lock = Path(os.path.realpath(path) + ".lock")
+    with suppress(OSError):
+        lock.parent.mkdir(parents=True, exist_ok=True)
+        while not _take(lock):
+            time.sleep(0.005)
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            lock.rmdir()
+
+
+def _take(lock: Path) -> bool:
+    try:
+        lock.mkdir()
+    except FileExistsError:
+        with suppress(FileNotFoundError):
+            return abs(time.time() - lock.lstat().st_mtime) > _LONGEST_LOCK
+        return False
+    return True
 
 
 class Store(Generic[Value]):
@@ -25,14 +58,14 @@ class Store(Generic[Value]):
     """
 
     def __init__(self, path: Path, parse: Callable[[Fields, Tell], Value], tell: Tell) -> None:
-        self._path, self._parse, self._tell = path, parse, tell
+        self.path, self._parse, self._tell = path, parse, tell
         self._format = f"minokit-{path.stem}"
         self._is_writable = True
         self._faults: set[str] = set()
 
     def load(self) -> Value | None:
         """Return the file's value, or `None` if there is no file or it cannot be used."""
-        if not self._is_writable or not os.path.exists(self._path):
+        if not self._is_writable or not os.path.exists(self.path):
             return None
         try:
             fields = self._read()
@@ -48,21 +81,24 @@ class Store(Generic[Value]):
             self._set_aside(str(error))
         return None
 
-    def save(self, fields: Fields) -> None:
-        """Write the whole file. If that fails, the old file stays as it was."""
-        if not self._is_writable:
-            return
+    def save(self, fields: Fields) -> bool:
+        """Write the whole file or none of it, and return whether that worked.
+
+        To keep another demo's changes, load and save the file in one `locked` block.
+        """
         text = json.dumps({"format": self._format, "version": _VERSION} | fields, indent=2)
         try:
-            Path(os.path.realpath(self._path)).parent.mkdir(parents=True, exist_ok=True)
-            _files.write(self._path, (text + "\n").encode())
+            if self._is_writable:
+                _files.write(self.path, (text + "\n").encode())
         except OSError as error:
-            self._tell(f"Cannot save {self._path} ({error.strerror}). Changes last until you quit.")
+            self._tell(f"Cannot save {self.path} ({error.strerror}). Changes last until you quit.")
+            return False
+        return self._is_writable
 
     def _read(self) -> Fields:
-        if not self._path.is_file():
+        if not self.path.is_file():
             raise OSError(0, "it is not a file")
-        fields = json.loads(_files.read_text(self._path))
+        fields = json.loads(_files.read_text(self.path))
         if not isinstance(fields, dict) or fields.pop("format", None) != self._format:
             raise ValueError(f'its format is not "{self._format}"')
         return fields
@@ -71,24 +107,24 @@ class Store(Generic[Value]):
         # A file of thousands of faults must not hold up the game.
         if fault not in self._faults and len(self._faults) < _MOST_FAULTS:
             self._faults.add(fault)
-            self._tell(f"In {self._path}, {fault}. It stays there, and the rest is used.")
+            self._tell(f"In {self.path}, {fault}. It stays there, and the rest is used.")
 
     def _set_aside(self, cause: str) -> None:
-        names = (self._path.with_suffix(f".damaged-{count}.json") for count in itertools.count(1))
+        names = (self.path.with_suffix(f".damaged-{count}.json") for count in itertools.count(1))
         kept = next(name for name in names if not os.path.lexists(name))
         try:
-            self._path.rename(kept)
+            self.path.rename(kept)
         except OSError:
             self._leave_untouched(f"is damaged ({cause})")
         else:
             self._tell(
-                f"{self._path} is damaged ({cause}). "
+                f"{self.path} is damaged ({cause}). "
                 f"It is kept as {kept.name}, and the defaults are used."
             )
 
     def _leave_untouched(self, reason: str) -> None:
         self._is_writable = False
-        self._tell(f"{self._path} {reason}. It is left as it is, and the defaults are used.")
+        self._tell(f"{self.path} {reason}. It is left as it is, and the defaults are used.")
 
 
 def require(is_right: object, name: str, wanted: str) -> None:

@@ -19,6 +19,7 @@ from minokit.demo._screens.game import GameView
 from minokit.demo._session import Session
 from minokit.demo._setup import files_in
 from minokit.demo._sides import Rows
+from minokit.demo._storage import locked
 from minokit.demo._words import shortened
 
 _SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
@@ -29,13 +30,13 @@ def save_replay(app: App, replay: mk.Replay, name: str) -> bool:
     stem = f"{datetime.datetime.now():%Y-%m-%d-%H%M%S}-{name}"
     stems = (f"{stem}-{count}" if count > 1 else stem for count in itertools.count(1))
     paths = (app.data / "replays" / f"{candidate}.json" for candidate in stems)
-    path = next(path for path in paths if not os.path.lexists(path))
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        replay.save(path)
-    except (OSError, ValueError) as error:
-        app.warn(f"Cannot save {path} ({getattr(error, 'strerror', error)}).")
-        return False
+    with locked(app.data / "replays" / stem):
+        path = next(path for path in paths if not os.path.lexists(path))
+        try:
+            replay.save(path)
+        except (OSError, ValueError) as error:
+            app.warn(f"Cannot save {path} ({getattr(error, 'strerror', error)}).")
+            return False
     app.warn(f"Saved {path}")
     return True
 
