@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -230,3 +231,8 @@ def test_a_mistake_is_named_and_leaves_the_file(call, error, message, tmp_path):
     with pytest.raises(error, match=re.escape(message)):
         call(file)
     assert file.read_text() == "old"
+
+
+def test_drawing_imports_nothing_of_the_finders():
+    for path in Path(mk.draw.__file__).parent.glob("*.py"):
+        assert not re.search(r"^\s*(from|import) .*\bfinder\b", path.read_text("utf-8"), re.M)

@@ -34,7 +34,6 @@ from minokit._cli.output import (
 from minokit._cli.replays import Selection, games_in, is_replay, selection_options
 from minokit._plurals import counted
 from minokit.draw import _gif, _svg
-from minokit.draw._figure import Figure
 from minokit.draw._scene import Scene, bounded_list, outcome, scene_of
 from minokit.fumen import Page
 
@@ -235,9 +234,7 @@ def _as_text(pages: list[Page], form: str) -> str:
     if form == "json":
         return json.dumps([_page_fields(page) for page in pages])
     if form == "svg":
-        return _svg.text_of(
-            Figure([scene_of(page) for page in bounded_list("pages", pages)], 4), 20
-        )
+        return _svg.text_of([scene_of(page) for page in bounded_list("pages", pages)], 20, 4)
     if form != "text":
         return FUMEN_LINK * (form == "link") + mk.fumen.encode(_low_enough(pages))
     if len(pages) > 1:

@@ -6,12 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import groupby, islice
 from typing import TypeVar
 
-from minokit._checks import instance
 from minokit._enums import Action, Spin
 from minokit._errors import IllegalMoveError
 from minokit._native import Board, Game, Page, Piece, Position, Replay, _moves
 from minokit._plurals import counted
-from minokit.finder._build import Build
 
 Cell = tuple[int, int]
 _T = TypeVar("_T")
@@ -64,9 +62,16 @@ class Scene:
         }
 
 
-def scene_of(subject: Board | Position | Game | Page | Build) -> Scene:
-    if isinstance(subject, Build):
-        return Scene(subject.picture, groups=subject.pieces)
+class Drawable:
+    """The base of values that make their own scene, such as `finder.Build`."""
+
+    def _scene(self) -> Scene:
+        raise NotImplementedError
+
+
+def scene_of(subject: Board | Position | Game | Page | Drawable) -> Scene:
+    if isinstance(subject, Drawable):
+        return subject._scene()
     if isinstance(subject, Board):
         return Scene(subject)
     if isinstance(subject, Page):
@@ -89,12 +94,6 @@ def scene_of(subject: Board | Position | Game | Page | Build) -> Scene:
         caption=f"lines {subject.lines}, score {subject.score}" + ", game over" * subject.over,
         least_rows=subject.rules.visible_rows,
     )
-
-
-def with_piece(scene: Scene, piece: object, name: str = "piece") -> Scene:
-    """Return `scene` showing `piece` in place of its current piece. The piece must fit."""
-    scene.board.lines_cleared(checked := instance(name, piece, Piece))
-    return replace(scene, piece=checked, ghosts=())
 
 
 def scenes_of_path(

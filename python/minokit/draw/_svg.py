@@ -9,8 +9,7 @@ from minokit._enums import Action
 from minokit._native import Board, Game, Page, Piece, Position
 from minokit.draw._figure import BACKGROUND, INK, TEXT_SIZE, Figure
 from minokit.draw._palette import Colour
-from minokit.draw._scene import Scene, bounded_list, outcome, scene_of, scenes_of_path, with_piece
-from minokit.finder._build import Build
+from minokit.draw._scene import Drawable, Scene, bounded_list, outcome, scene_of, scenes_of_path
 
 # The width, in cells, of a picture of many placements.
 _SHEET_WIDTH = 66
@@ -25,7 +24,7 @@ class _Svg(str):
 
 
 def svg(
-    subject: Board | Position | Game | Page | Build,
+    subject: Board | Position | Game | Page | Drawable,
     piece: Piece | None = None,
     *,
     path: bool | Iterable[Action | int] = False,
@@ -35,8 +34,9 @@ def svg(
 ) -> str:
     """Return a picture of `subject` as SVG text, which a notebook displays as an image.
 
-    Give `piece` to draw that piece in place of the subject's own, and `caption` to add some text.
-    `cell` is the width of one cell in pixels.
+    `subject` is a board, a position, a game, a page or a `finder.Build`. Give `piece` to draw that
+    piece in place of the subject's own, and `caption` to add some text. `cell` is the width of one
+    cell in pixels.
 
     With `path=True`, the picture shows the fewest inputs that take the piece to its place, starting
     from where it spawns or from a game's piece in play. There is a numbered board for each input,
@@ -56,42 +56,29 @@ def svg(
     if placements is not None:
         if piece is not None or path is not False or caption is not None:
             raise ValueError("placements cannot be drawn with a piece, a path or a caption")
-        bare = scene_of(board := scene.board)
-        scenes = [
-            with_piece(bare, placement, "each of placements")
-            for placement in bounded_list("placements", placements)
-        ]
-        scenes = [
-            replace(placed, caption=outcome(board, placed.piece))
-            for placed in scenes
-            if placed.piece
-        ]
-        return sheet(scenes or [bare], side)
+        given = bounded_list("placements", placements)
+        pieces = (instance("each of placements", placement, Piece) for placement in given)
+        scenes = [Scene(scene.board, one, caption=outcome(scene.board, one)) for one in pieces]
+        return text_of(scenes or [Scene(scene.board)], side)
     start = scene.piece if isinstance(subject, Game) else None
     if piece is not None:
-        scene = with_piece(scene, piece)
+        # This raises if the piece does not fit.
+        scene.board.lines_cleared(instance("piece", piece, Piece))
+        scene = replace(scene, piece=piece, ghosts=())
     if caption is not None:
         scene = replace(scene, caption=instance("caption", caption, str))
     if path is False:
-        return text_of(Figure([scene]), side)
+        return text_of([scene], side)
     is_in_play = start and scene.piece and start.kind == scene.piece.kind
     steps = scenes_of_path(scene, start if is_in_play else None, None if path is True else path)
-    figure = Figure(steps, _STEPS_ACROSS)
-    if caption:
-        figure.add_heading(caption)
-    return text_of(figure, side)
+    return text_of(steps, side, _STEPS_ACROSS, caption or "")
 
 
-def sheet(scenes: Sequence[Scene], cell: int, heading: str = "") -> str:
-    """Return the SVG of `scenes` in rows."""
-    figure = Figure(scenes, _SHEET_WIDTH // (scenes[0].board.rules.width + 1))
+def text_of(scenes: Sequence[Scene], cell: int, across: int = 0, heading: str = "") -> str:
+    """Return the SVG of `scenes`, with `across` to a row or else as many as fill a sheet."""
+    figure = Figure(scenes, across or _SHEET_WIDTH // (scenes[0].board.rules.width + 1))
     if heading:
         figure.add_heading(heading)
-    return text_of(figure, cell)
-
-
-def text_of(figure: Figure, cell: int) -> str:
-    """Return the SVG of `figure`, with cells of `cell` pixels."""
 
     def size(length: float) -> str:
         return f"{round(length * cell, 1):g}"

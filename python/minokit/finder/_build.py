@@ -9,6 +9,8 @@ from minokit import _native, _pasted
 from minokit._checks import instance
 from minokit._errors import IllegalMoveError, ParseError
 from minokit._native import Board, Page, Piece, Rules
+from minokit.draw import svg
+from minokit.draw._scene import Drawable, Scene
 
 Cells = tuple[tuple[int, int], ...]
 Pieces = tuple[tuple[str, Cells], ...]
@@ -19,7 +21,7 @@ _RANGE = re.compile(r"(\d{0,9})(?::(\d{0,9}|-1))?")
 
 
 @dataclass(frozen=True, init=False, eq=False)
-class Build:
+class Build(Drawable):
     """A board with pieces drawn on it, such as an opener or the solution to a perfect clear.
 
     Each piece is a kind and its (x, y) cells. No row is ever removed from the drawing, so a piece
@@ -128,9 +130,10 @@ class Build:
     def _identity(self) -> tuple[Board, frozenset[tuple[str, Cells]]]:
         return self.board, frozenset(self.pieces)
 
-    def _repr_svg_(self) -> str:
-        from minokit.draw import svg
+    def _scene(self) -> Scene:
+        return Scene(self.picture, groups=self.pieces)
 
+    def _repr_svg_(self) -> str:
         return str(svg(self))
 
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import islice, repeat
+from itertools import chain, repeat
 from typing import Any
 
-from minokit._native import Board
+from minokit._native import Board, Page
+from minokit.draw import _svg
+from minokit.draw._scene import scene_of
 from minokit.finder._build import Build
 
 _MOST_SHOWN = 60
@@ -17,16 +19,12 @@ def share(count: int, total: int) -> str:
     return f"{min(max(rounded, 0.01), 99.99) if 0 < count < total else rounded:.2f}%"
 
 
-def sheet(
-    heading: str, builds: Sequence[Build | Board], captions: Iterable[str] | None = None
-) -> str:
-    """Return the SVG of the first of `builds`, under a heading."""
-    from minokit.draw import _scene, _svg
-
-    pairs = islice(zip(builds, captions or repeat(""), strict=False), _MOST_SHOWN)
-    scenes = [replace(_scene.scene_of(build), caption=caption) for build, caption in pairs]
-    more = f" (the first {_MOST_SHOWN} are drawn)" * (len(builds) > _MOST_SHOWN)
-    return str(_svg.sheet(scenes, 14, heading + more))
+def sheet(heading: str, shown: Sequence[Build | Board | Page], captions: Iterable[str] = ()) -> str:
+    """Return the SVG of the first few of `shown`, under a heading."""
+    pairs = zip(shown[:_MOST_SHOWN], chain(captions, repeat("")), strict=False)
+    scenes = [replace(scene_of(subject), caption=caption) for subject, caption in pairs]
+    more = f" (the first {_MOST_SHOWN} are drawn)" * (len(shown) > _MOST_SHOWN)
+    return str(_svg.text_of(scenes, 14, heading=heading + more))
 
 
 class Builds(list[Build]):

@@ -8,7 +8,7 @@ from minokit._checks import instance, integer
 from minokit._native import Board, Piece
 from minokit.finder._arguments import Progress, asked, running
 from minokit.finder._build import Build, trusted
-from minokit.finder._notebook import Builds
+from minokit.finder._notebook import Builds, sheet
 
 # The rows over a slot in which its roof is looked for.
 _ROOF_ROWS = 2
@@ -22,10 +22,8 @@ class _Combo(list[Piece]):
         self.board = board
 
     def _repr_svg_(self) -> str | None:
-        from minokit.draw import _scene, _svg
-
-        scenes = [_scene.scene_of(page) for page in _native._pages_of_moves(self.board, self)]
-        return str(_svg.sheet(scenes, 14, f"pieces in a row: {len(self)}")) if self else None
+        pages = _native._pages_of_moves(self.board, self)
+        return sheet(f"pieces in a row: {len(self)}", pages) if self else None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return list, (list(self),)

@@ -18,7 +18,6 @@ from minokit._cli.finder.question import Options
 from minokit._cli.html_page import head, safe
 from minokit._cli.output import FUMEN_LINK, has_colour, note, print_json, progress
 from minokit.draw import _svg, _terminal
-from minokit.draw._figure import Figure
 from minokit.draw._scene import MOST_ITEMS, Scene, inert, scene_of
 from minokit.finder import Build
 from minokit.finder._notebook import share
@@ -170,8 +169,7 @@ def _csv(answer: Answer) -> str:
 
 def _figure(scene: Scene, caption: str, fumen: str | None) -> str:
     link = f' <a href="{escape(FUMEN_LINK + fumen)}">fumen</a>' if fumen else ""
-    picture = _svg.text_of(Figure([scene]), 16)
-    return f"<figure>{picture}<figcaption>{caption}{link}</figcaption></figure>"
+    return f"<figure>{_svg.text_of([scene], 16)}<figcaption>{caption}{link}</figcaption></figure>"
 
 
 def _html(answer: Answer, pattern: str) -> str:

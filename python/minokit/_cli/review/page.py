@@ -9,7 +9,6 @@ from minokit._cli.review.report import Curve, Mistake, Report
 from minokit._plurals import counted
 from minokit.demo._words import clock
 from minokit.draw import _svg
-from minokit.draw._figure import Figure
 from minokit.draw._scene import Scene, outcome
 
 _HEAD = (
@@ -103,5 +102,5 @@ def _boards(mistake: Mistake, report: Report) -> str:
         f"<figure><figcaption>{safe(report.place_of(mistake))}{waiting}: "
         f"<strong>loss {move.loss:.1f}</strong>"
         + (f' · <a href="{escape(link)}">fumen</a>' if link else "")
-        + f"</figcaption>{_svg.text_of(Figure(scenes, 2), 16)}</figure>"
+        + f"</figcaption>{_svg.text_of(scenes, 16, 2)}</figure>"
     )
