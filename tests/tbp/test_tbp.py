@@ -1,5 +1,6 @@
 """The Tetris Bot Protocol, with minokit as the front end and as the bot."""
 
+import io
 import json
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 import minokit as mk
 from helpers import TSD, game_on, minokit
 from minokit.tbp import Bot, ForfeitError, _messages
+from minokit.tbp._server import Server
 from mock_bot import INFO, OURS, mock, running
 
 
@@ -227,3 +229,49 @@ suggest(*({"location": place, "spin": "none"} for place in places))"""
             game.apply(mk.Action.HOLD)
             in_play = game.piece.kind
             assert game.place(bot.suggest(game, ms=0)).piece.kind == in_play
+
+
+def avalanche():
+    rows = "XXXX....../XXX...XXXX/XXXX.XXXXX/XXXXXXX.XX/X.XXXXXXXX/XXXXXX.XXX"
+    game = game_on(rows, mk.Rules(spin="immobile", avalanche=True), queue="T")
+    return game, max(game.placements(hold=False), key=game.board.lines_cleared)
+
+
+def clear_of_the_top_row():
+    game = game_on("XXX....XXX/" + "XXXX.XXXX./" * 19, "nes", queue="I")
+    return game, game.board.piece_on("I", [(x, 19) for x in range(3, 7)])
+
+
+def cells_lost_above_the_top():
+    rules = mk.Rules(lock_out=False, top={"keeps_cells": False})
+    game = game_on("..X......./" * 20, rules, queue="I")
+    return game, max(game.placements(hold=False), key=lambda piece: piece.cells[-1][1])
+
+
+def plain_clear():
+    game = game_on(TSD, queue="T")
+    return game, game.board.piece("T", 2, 1, 2, spin=2)
+
+
+LOCKS = [avalanche, clear_of_the_top_row, cells_lost_above_the_top, plain_clear]
+
+
+@pytest.mark.parametrize("lock", LOCKS)
+def test_a_bot_is_told_the_board_after_a_lock_that_the_protocol_cannot_describe(lock, tmp_path):
+    game, piece = lock()
+    with Bot(mock(tmp_path, f"suggest({_messages.move_of(piece)!r})")) as bot:
+        game.place(bot.suggest(game, ms=0))
+        bot.follow(game)
+    *_, last, _ = map(json.loads, (tmp_path / "log").read_text().splitlines())
+    assert last.get("board") == (None if lock is plain_clear else _messages.rows_of(game.board))
+
+
+@pytest.mark.parametrize("lock", LOCKS)
+def test_the_server_keeps_the_board_that_the_game_has(lock):
+    game, piece = lock()
+    start = START | {"board": _messages.rows_of(game.board), "queue": game.position.queue}
+    messages = [start, {"type": "play", "move": _messages.move_of(piece)}]
+    server = Server(game.rules, {})
+    server.run(io.BytesIO("\n".join(map(json.dumps, messages)).encode()), print, pytest.fail)
+    game.place(piece)
+    assert server._position.board.rows == game.board.rows

@@ -7,14 +7,17 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple, Self
 
 from minokit._checks import instance, number
-from minokit._native import Game, Piece
+from minokit._native import Board, Game, Piece, Position, Rules
 from minokit.search._bot import MOST_MS
 from minokit.tbp._child import Child, FaultError
-from minokit.tbp._messages import KINDS, check_rules, read_move, rows_of
+from minokit.tbp._messages import KINDS, Message, check_rules, play, read_move, rows_of
 from minokit.tbp._process import words_of
 
 # A bot that has only just been told of a position may have no move yet, and is asked again.
 _RETRIES, _PAUSE = 20, 0.01
+# The protocol cannot describe rules, so a bot locks and clears in the usual way, and far below any
+# top. Wherever a game does otherwise, the bot has to be started afresh.
+_BOTS_RULES = Rules(height=64, spawn_row=60, visible_rows=60)
 
 
 class ForfeitError(Exception):
@@ -25,9 +28,9 @@ class ForfeitError(Exception):
 
 
 class _Told(NamedTuple):
-    """What a bot has been told."""
+    """The position that a bot believes in, as far as the protocol can describe one."""
 
-    cells: bytes
+    rows: tuple[int, ...]
     held: str | None
     queue: tuple[str, ...]
     combo: int
@@ -38,7 +41,14 @@ class _Told(NamedTuple):
         queue = (game.piece.kind, *game.queue) if game.piece else ()
         # The protocol cannot forbid a hold. With the same kind in hold, there is no other choice.
         held = game.held if game.can_hold or not queue else queue[0]
-        return _Told(game.board.key, held, queue, game.combo, game.back_to_back > 0)
+        return _Told(game.board.rows, held, queue, game.combo, game.back_to_back > 0)
+
+    def after(self, move: Message) -> "_Told":
+        """Return what the bot believes once it has been told to play `move`."""
+        board, chain = Board.from_rows(self.rows, _BOTS_RULES), int(self.back_to_back)
+        before = Position(board, self.queue, held=self.held, combo=self.combo, back_to_back=chain)
+        now = play(before, move)
+        return _Told(now.board.rows, now.held, now.queue, now.combo, now.back_to_back > 0)
 
 
 class Bot:
@@ -59,14 +69,14 @@ class Bot:
         self._name = os.path.basename(words[0])
         self._child = Child(words)
         self._randomizer: str | None = None
-        # The position that it is thinking about and since when, and what its last move leads to.
+        # The position that the bot is thinking about, and the time at which it was told of that.
         self._told: _Told | None = None
         self._since = 0.0
-        self._planned: tuple[dict[str, Any], _Told] | None = None
+        # The move that was last taken from the bot, if the bot has not yet been told to play it.
+        self._move: Message | None = None
         with self._watching():
-            self._name = str(self._child.receive(["info"], self._timeout).get("name", self._name))[
-                :80
-            ]
+            info = self._child.receive(["info"], self._timeout)
+        self._name = str(info.get("name", self._name))[:80]
 
     @property
     def name(self) -> str:
@@ -87,14 +97,14 @@ class Bot:
         if any(kind not in KINDS for kind in filter(None, [*told.queue, told.held])):
             raise ValueError("the protocol has only the seven tetrominoes")
         with self._watching():
-            move, after = self._planned or ({}, None)
+            after = self._told.after(self._move) if self._told and self._move else None
             if after and after == told._replace(queue=told.queue[: len(after.queue)]):
-                self._child.send("play", move=move)
+                self._child.send("play", move=self._move)
                 for kind in told.queue[len(after.queue) :]:
                     self._child.send("new_piece", piece=kind)
             else:
                 self._start(game, told)
-        self._told, self._since, self._planned = told, time.monotonic(), None
+        self._told, self._since, self._move = told, time.monotonic(), None
 
     def suggest(self, game: Game, *, ms: float = 100) -> Piece | None:
         """Return the first legal move that the bot suggests, or `None` if no piece is in play.
@@ -109,17 +119,7 @@ class Bot:
             return None
         with self._watching():
             time.sleep(max(0, self._since + ms / 1000 - time.monotonic()))
-            move, piece = _first_legal(self._moves(), game)
-        after, seen = game.copy(), _Told.of(game)
-        after.place(piece)
-        used = 2 if seen.held is None and piece.kind != seen.queue[0] else 1
-        # Garbage is no part of a move, so a board that it has entered is started afresh.
-        expected = _Told.of(after)._replace(
-            cells=game.board.place(piece).key,
-            held=seen.held if piece.kind == seen.queue[0] else seen.queue[0],
-            queue=seen.queue[used:],
-        )
-        self._planned = move, expected
+            self._move, piece = _first_legal(self._moves(), game)
         return piece
 
     def close(self) -> None:
@@ -179,7 +179,7 @@ class Bot:
         raise FaultError("it has no move")
 
 
-def _first_legal(moves: list[Any], game: Game) -> tuple[dict[str, Any], Piece]:
+def _first_legal(moves: list[Any], game: Game) -> tuple[Message, Piece]:
     placements, faults = game.placements(), []
     for move in moves:
         try:

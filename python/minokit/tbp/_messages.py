@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from minokit import Board, Piece, Rotation, Rules, Spin
+from minokit import Board, Piece, Position, Rotation, Rules, Spin
 
 Message = dict[str, Any]
 Cells = tuple[tuple[int, int], ...]
@@ -86,3 +86,9 @@ def read_move(move: Any) -> tuple[str, Cells, Spin]:
             shape = _SHAPES[kind][_ORIENTATIONS.index(way)]
             return kind, tuple((x + dx, y + dy) for dx, dy in shape), Spin(_SPINS.index(spin))
     raise ValueError(f"{move!r:.120} is not a move")
+
+
+def play(position: Position, move: Any) -> Position:
+    """Return the position after a move. The front end has judged that the piece can get there."""
+    kind, cells, spin = read_move(move)
+    return position.play_unchecked(position.board.piece_on(kind, cells, spin=spin))

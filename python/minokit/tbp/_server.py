@@ -13,7 +13,7 @@ from minokit.tbp._messages import (
     board_of,
     check_rules,
     move_of,
-    read_move,
+    play,
     whole,
 )
 
@@ -83,14 +83,12 @@ class Server:
         position, self._position = self._position, None
         if position is None:
             raise ValueError("no game has started")
-        kind, cells, spin = read_move(move)
         if not position.queue and position.held:
             # The piece that takes its place in hold is told of later. As the first of the queue
             # beside an empty hold, that piece leaves the same choices.
             position = position.replace(queue=[position.held], held=None)
-        # The front end is the judge of what can be reached, and of when the game is over.
-        after = position.play_unchecked(position.board.piece_on(kind, cells, spin=spin))
-        self._position = after.replace(over=False)
+        # The front end is the judge of when the game is over.
+        self._position = play(position, move).replace(over=False)
 
     def _add_piece(self, kind: str) -> None:
         if self._position:
