@@ -163,7 +163,9 @@ def test_a_games_gif_shows_the_whole_field_the_hold_and_the_queue(tmp_path):
     assert [kinds_down(frame, 294) for frame in frames] == ["OIJLS", "IJLSZ", "JLSZS"]
 
 
-@pytest.mark.parametrize("rules", ["guideline", "tetrio", "nes", "simplified"])
+@pytest.mark.parametrize(
+    "rules", ["guideline", "tetrio", "nes", "simplified", mk.Rules(previews=0)]
+)
 @pytest.mark.parametrize("holds", list(itertools.product([False, True], repeat=3)))
 def test_each_frame_has_the_hold_and_queue_that_the_player_saw(rules, holds):
     game, seen = mk.Game(rules, seed=1, record=True), []

@@ -139,7 +139,7 @@ class Playfield:
         """Draw an effect so that each cell of `board` still looks full or empty, as it is."""
         if effect.name != "clear" and effect.board != board:
             return
-        for x, y, width, rows in effect.areas:
+        for x, y, rows in effect.areas:
             if (height := min(rows, self._rows - y) * self.cell) <= 0:
                 continue
             left, top = self.left + x * self.cell, self.bottom - y * self.cell - height
@@ -150,7 +150,7 @@ class Playfield:
                     canvas.rect(wall, top, 10, height, colours.WHITE, strength)
             else:
                 alpha = strength * (0.18 if effect.name == "drop" else 0.8)
-                canvas.rect(left, top, width * self.cell, height, self.palette[effect.kind], alpha)
+                canvas.rect(left, top, self.cell, height, self.palette[effect.kind], alpha)
 
 
 @functools.cache

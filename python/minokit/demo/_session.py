@@ -3,6 +3,7 @@
 import copy
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal, Self
 
 import minokit as mk
@@ -13,7 +14,6 @@ TURNS = (Action.ROTATE_CW, Action.ROTATE_CCW, Action.ROTATE_180)
 _TURN_OF_QUARTERS = {1: Action.ROTATE_CW, 2: Action.ROTATE_180, 3: Action.ROTATE_CCW}
 _SHIFTS = (Action.LEFT, Action.RIGHT, Action.DAS_LEFT, Action.DAS_RIGHT)
 _CALL_OUT_MS = 2500
-_EffectName = Literal["clear", "drop", "lock"]
 _EFFECT_MS = {"clear": 260, "drop": 180, "lock": 130}
 
 
@@ -29,14 +29,14 @@ class Turn:
 
 @dataclass(frozen=True)
 class Effect:
-    """A flash that fades at some rectangles of cells: (x, y, width, height).
+    """A flash that fades. Each of its `areas` is a column of cells: (x, y, height).
 
-    Those of a drop or a lock are cells of `board`, and mean nothing once that has changed.
+    A drop or a lock marks cells of `board`, so it is not drawn once the board has changed.
     """
 
-    name: _EffectName
+    name: Literal["clear", "drop", "lock"]
+    areas: list[tuple[int, int, int]]
     kind: str
-    areas: tuple[tuple[int, int, int, int], ...]
     born: float
     board: mk.Board
 
@@ -163,20 +163,19 @@ class Session:
         if words := call_out(lock):
             self._call_out, self._called_at = words, self.now
         self.sounds.add(_sound(lock))
+        # Garbage may have risen in the same call, so that `board` is not the piece's.
+        with suppress(mk.IllegalMoveError):
+            self.effects = self.effects[-8:] + self._effects_of(lock, board, dropped)
 
-        cells, full = lock.piece.cells, (1 << board.rules.width) - 1
-        after = board.replace(dict.fromkeys(cells, lock.piece.kind))
-        areas: dict[_EffectName, list[tuple[int, int, int, int]]] = {}
+    def _effects_of(self, lock: mk.Lock, board: mk.Board, dropped: mk.Piece | None) -> list[Effect]:
+        cells, after = lock.piece.cells, board.place(lock.piece)
+        effect = partial(Effect, kind=lock.piece.kind, born=self.now, board=after)
         if lock.lines:
-            areas["clear"] = [(0, y, 0, 1) for y, row in enumerate(after.rows) if row == full]
-        else:
-            fall = dropped.y - lock.piece.y if dropped else 0
-            areas["drop"] = [(x, y + 1, 1, fall) for x, y in dict(cells).items()]
-            areas["lock"] = [(x, y, 1, 1) for x, y in cells]
-        self.effects = self.effects[-8:] + [
-            Effect(name, lock.piece.kind, tuple(places), self.now, after)
-            for name, places in areas.items()
-        ]
+            rows, full = board.replace(dict.fromkeys(cells, "X")).rows, (1 << board.rules.width) - 1
+            return [effect("clear", [(0, y, 1) for y, row in enumerate(rows) if row == full])]
+        fall = dropped.y - lock.piece.y if dropped else 0
+        trail = [(x, y + 1, fall) for x, y in dict(cells).items()]
+        return [effect("drop", trail), effect("lock", [(x, y, 1) for x, y in cells])]
 
     def _is_fault(self, board: mk.Board, piece: mk.Piece) -> bool:
         """Return whether fewer presses would have done. A tuck or a twist is never a fault."""

@@ -135,13 +135,12 @@ def scenes_of_moves(replay: Replay) -> Iterator[Scene]:
         # A position is from before its turn's hold, so the next one says what was left after it.
         if number < len(moves):
             held, queue = moves[number][0].held, moves[number][0].queue
-        elif lock.piece.kind == position.queue[0]:
-            held, queue = position.held, position.queue[1:]
-        elif position.held:
-            held, queue = position.queue[0], position.queue[1:]
         else:
-            # The first hold uncovers one more piece, which only the end of the game can name.
-            held, queue, end = position.queue[0], position.queue[2:], replay.play()
+            # With no previews, the first hold brings a piece that the position does not know.
+            known = position.replace(queue=[*position.queue, lock.piece.kind])
+            after, end = known.play_unchecked(lock.piece), replay.play()
+            held, queue = after.held, after.queue[:-1]
+            # The first hold also uncovers one more piece, which only the end of the game can name.
             shown = (end.piece.kind, *end.queue) if end.piece else end.queue
             queue = shown if shown[: len(queue)] == queue else queue
         yield Scene(
