@@ -39,9 +39,7 @@ class _Question(NamedTuple):
 @click.command(epilog=POSITION)
 @click.argument("position", required=False)
 @click.argument("pieces", required=False)
-@click.option(
-    "--queue", "--pattern", "-q", "option", metavar="PIECES", help="Another way to give PIECES."
-)
+@click.option("--queue", "-q", "option", metavar="PIECES", help="Another way to give PIECES.")
 @click.option(
     "--patterns",
     "-p",

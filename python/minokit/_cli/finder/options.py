@@ -152,7 +152,6 @@ def shared(command: Function) -> Function:
         click.option("--field-path", "-fp", type=INPUT, help="Read POSITION from this file."),
         click.option(
             "--patterns",
-            "--pattern",
             "-p",
             metavar="PATTERN|FILE",
             help="The queues to try, as a pattern. For example, T,*p4 is a T followed by any "
