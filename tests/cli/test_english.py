@@ -41,6 +41,8 @@ def test_every_option_has_help_beyond_its_default():
         ("show - --round 0", "it must be 1 or more, not 0"),
         ("bot --nodes -1", "it must be 0 or more, not -1"),
         ("bot --ms 1e9", "it must be 3600000 or less, not 1e9"),
+        ("bot --ms nan", "it must be 0 or more, not nan"),
+        ("play --speed 31", "it must be from 0.1 to 30, not 31"),
         ("bot --ms soon", "it must be a number, not 'soon'"),
         ("finder spin -c 65", "it must be from 0 to 64, not 65"),
     ],

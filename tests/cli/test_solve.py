@@ -22,6 +22,16 @@ def test_solve():
     assert "character 3 of the pattern" in run("solve", board, "*,[").stderr
 
 
+def test_a_rate_is_never_rounded_to_all_or_none(monkeypatch):
+    monkeypatch.setattr(mk.search, "perfect_clear_rate", lambda *_, **__: (99_999, 100_000))
+    assert run("solve", TWO, "L,*p2").stdout == "99999 of 100000 queues, 99.99%\n"
+
+
+@pytest.mark.parametrize("command", ["solve", "finder percent"])
+def test_the_option_for_a_pattern_has_one_long_name(command):
+    assert "No such option" in run(*command.split(), TWO, "--pattern", "OO").stderr
+
+
 def with_comment(comment, text=TWO, piece=None):
     board = mk.Board.from_text(text)
     return mk.fumen.encode(mk.fumen.Page(board, piece and board.piece(*piece), comment))

@@ -19,15 +19,6 @@ from minokit._native import _backend
 from minokit.draw._scene import inert
 
 
-def _is_closed_pipe(error: Exception) -> bool:
-    """Whether `error` is how Windows reports a write to a pipe whose reader has gone."""
-    is_unnamed = isinstance(error, OSError) and (error.errno, error.filename) == (
-        errno.EINVAL,
-        None,
-    )
-    return is_unnamed and sys.platform == "win32"
-
-
 @contextmanager
 def _one_line_errors() -> Iterator[None]:
     """Report a user's mistake as one line and an exit status, and Ctrl-C as a status alone."""
@@ -39,7 +30,9 @@ def _one_line_errors() -> Iterator[None]:
     except (BrokenPipeError, click.exceptions.NoArgsIsHelpError):
         raise
     except (click.ClickException, ValueError, OSError, ImportError) as error:
-        if _is_closed_pipe(error):
+        # Windows reports a write to a closed pipe as an invalid argument, with no file's name.
+        is_unnamed = isinstance(error, OSError) and error.filename is None
+        if sys.platform == "win32" and is_unnamed and error.args[:1] == (errno.EINVAL,):
             raise BrokenPipeError(errno.EPIPE, "") from None
         if isinstance(error, click.ClickException):
             message = error.format_message()
@@ -90,7 +83,7 @@ class _Group(click.Group):
         bots.bot,
         bots.match,
     ],
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(mk.__version__, message=f"minokit %(version)s ({_backend()})")
 def main() -> None:

@@ -1,4 +1,4 @@
-"""The commands that serve our bot and play bots against each other."""
+"""The commands that serve minokit's bot and play bots against each other."""
 
 import math
 import signal
@@ -14,7 +14,7 @@ import click
 import minokit as mk
 from minokit import _native
 from minokit._cli.files import INPUT
-from minokit._cli.inputs import NamedRules, rules_option, threads_option
+from minokit._cli.inputs import NamedRules, rules_of, rules_option, threads_option
 from minokit._cli.output import json_option, print_json, progress
 from minokit._cli.ranges import Range
 from minokit._plurals import counted
@@ -27,7 +27,6 @@ _ms_option = click.option(
     "--ms",
     type=Range(0, MOST_MS, is_whole=False),
     default=20,
-    show_default=True,
     help="The milliseconds for which a bot thinks about each move.",
 )
 _nodes_option = click.option(
@@ -44,7 +43,7 @@ _weights_option = click.option(
 
 
 def _search_options(ms: float, nodes: int | None, weights: Path | None) -> dict[str, Any]:
-    """Return the keyword arguments of our bot."""
+    """Return the keyword arguments of `search.suggest`."""
     budget = {"ms": ms} if nodes is None else {"nodes": nodes}
     return {**budget, "weights": mk.search.load_weights(weights) if weights else None}
 
@@ -66,12 +65,12 @@ def bot(
     For example: minokit bot --rules tetrio --ms 50
     """
     options = _search_options(ms, nodes, weights) | {"threads": threads}
-    server = Server(rules[1] if rules else mk.Rules(), options)
+    server = Server(rules_of(rules), options)
     server.run(sys.stdin.buffer, click.echo, lambda words: click.echo(inert(words), err=True))
 
 
 class _Player:
-    """Our bot in this process, or a child that is started again after it forfeits."""
+    """minokit's bot in this process, or an outside bot that starts again after it forfeits."""
 
     def __init__(self, command: str, ms: float, timeout: float, options: Mapping[str, Any]) -> None:
         self._command, self._ms, self._timeout, self._options = command, ms, timeout, options
@@ -116,7 +115,7 @@ def _play(players: list[_Player], rules: mk.Rules, seed: int, pieces: int) -> No
         games = dict(zip(players, duel.games(), strict=True))
         for player in players:
             attempt(player, "follow", games[player])
-        # Our bot goes first, so that a child thinks at the same time, and for as long.
+        # minokit's bot goes first, so that an outside bot thinks meanwhile, and for as long.
         ours_first = sorted(players, key=lambda player: not player.is_ours)
         moves = {player: attempt(player, "choose", games[player]) for player in ours_first}
         if forfeited:
@@ -137,29 +136,23 @@ def wilson(rate: float, count: int) -> tuple[float, float]:
 @click.command()
 @click.argument("first")
 @click.argument("second")
-@click.option(
-    "--games", type=Range(1), default=100, show_default=True, help="The number of games to play."
-)
+@click.option("--games", type=Range(1), default=100, help="The number of games to play.")
 @click.option(
     "--seed",
     type=int,
     default=0,
-    show_default=True,
     help="The seed of the first game. Each later game adds 1 to it.",
 )
 @click.option(
     "--pieces",
     type=Range(1),
     default=2000,
-    show_default=True,
     help="Call a game a draw once each bot has placed this many pieces.",
 )
 @click.option(
     "--timeout",
-    type=float,
+    type=Range(0.001, 86_400, is_whole=False),
     default=10,
-    show_default=True,
-    metavar="N",
     help="The seconds that an outside bot has to answer before it forfeits the game.",
 )
 @_ms_option
@@ -191,7 +184,7 @@ def match(
     options = _search_options(ms, nodes, weights)
     players = [_Player(command, ms, timeout, options) for command in (first, second)]
     with ExitStack() as stack:
-        # A child has a session of its own, so it would not hear of these.
+        # An outside bot has a session of its own, so these signals would not reach it.
         for name in {"SIGTERM", "SIGHUP"} & vars(signal).keys():
             before = signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
             stack.callback(signal.signal, getattr(signal, name), before)

@@ -3,16 +3,20 @@
 import re
 from dataclasses import dataclass, field
 
+import click
+
+from minokit._cli.output import note
+
 SWITCHES = {"use": True, "yes": True, "y": True, "true": True, "on": True}
 SWITCHES |= {"avoid": False, "no": False, "n": False, "false": False, "off": False}
 
-# The values of these that are what minokit does anyway.
+# For each of these options, the values that ask for what minokit does anyway.
 _USUAL = {
     ("-d", "--drop"): ("soft", "softdrop"),
     ("-K", "--kicks"): ("srs", "@srs", "+srs"),
 }
 
-# These change only how solution-finder runs, or what it prints.
+# These options change only how solution-finder runs, or what it prints.
 HARMLESS = ("-th", "--threads", "-td", "--tree-depth", "-fc", "--failed-count", "-f", "--format")
 
 _OPTION = re.compile(r"--?[A-Za-z][A-Za-z-]*")
@@ -57,3 +61,12 @@ def read_comment(comment: str) -> CommentOptions:
         elif not any(name in names and value.lower() in usual for names, usual in _USUAL.items()):
             options.others.append(f"{name} {value}".strip())
     return options
+
+
+def tell_of_unused(unused: list[str], pieces: str, needs_comment: bool) -> None:
+    """Name a comment's `unused` options, and stop if the comment also has to give the `pieces`."""
+    words = f"the comment's {', '.join(map(repr, unused)):.200} cannot be used"
+    if unused and needs_comment:
+        raise click.ClickException(f"{words}; to go on without that, give the {pieces} yourself")
+    if unused:
+        note(words)

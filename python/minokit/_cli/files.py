@@ -35,7 +35,7 @@ class _File(click.Path):
 
     def __init__(self, *, is_output: bool) -> None:
         super().__init__(dir_okay=not is_output, path_type=Path)
-        self._is_output = is_output
+        self.name, self._is_output = "file", is_output
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         name = str(path := super().convert(value, param, ctx))

@@ -3,9 +3,10 @@
 import io
 import os
 import sys
-from collections.abc import Callable
-from contextlib import suppress
-from typing import TypeVar
+from contextlib import nullcontext, suppress
+from functools import wraps
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import click
 
@@ -14,10 +15,9 @@ from minokit import _files, _native, _pasted
 from minokit._cli import replays
 from minokit._cli.output import note
 from minokit._cli.ranges import Range
-from minokit._cli.replays import Selection
+from minokit._cli.replays import Decorator, Function, Selection, selection_options
 from minokit.fumen import Page
 
-_F = TypeVar("_F", bound=Callable[..., object])
 NamedRules = tuple[str, mk.Rules]
 
 POSITION = """POSITION can be a fumen (a string such as v115@..., in which players share boards), a
@@ -44,43 +44,41 @@ class RulesType(click.ParamType):  # type: ignore[type-arg]
             self.fail(str(error), param, ctx)
 
 
-def rules_option(command: _F) -> _F:
-    presets = ", ".join(mk.Rules.presets())
-    words = f"The rules: a rules file, or one of the presets {presets}.  [default: guideline]"
-    return click.option("--rules", type=RulesType(), help=words)(command)
+rules_option = click.option(
+    "--rules",
+    type=RulesType(),
+    help=f"The rules: a rules file, or one of the presets {', '.join(mk.Rules.presets())}.  "
+    "[default: guideline]",
+)
 
 
-def page_option(default: str) -> Callable[[_F], _F]:
-    words = (
-        f"Which page of a fumen or move of a replay to use, counting from 1.  [default: {default}]"
-    )
-    return click.option("--page", type=Range(1), metavar="N", help=words)
+def threads_option(default: int) -> Decorator:
+    words = "The number of threads to use."
+    return click.option("--threads", type=Range(1, 2**31), default=default, help=words)
 
 
-def threads_option(default: int) -> Callable[[_F], _F]:
-    return click.option(
-        "--threads",
-        type=Range(1, 2**31),
-        default=default,
-        show_default=True,
-        help="The number of threads to use.",
-    )
+def reader_options(pages: str) -> Decorator:
+    """Return a decorator that gives a command a `reader`. `pages` words the default of --page."""
+    words = "Which page of a fumen or move of a replay to use, counting from 1."
 
+    def decorate(command: Function) -> Function:
+        @rules_option
+        @click.option("--page", type=Range(1), help=f"{words}  [default: {pages}]")
+        @selection_options()
+        @wraps(command)
+        def with_reader(rules: Any, page: int | None, selection: Selection, **others: Any) -> None:
+            command(reader=Reader(rules, page, selection), **others)
 
-def piped_position() -> str | None:
-    """Return "-", which stands for standard input, or `None` if standard input is a terminal."""
-    return "-" if sys.stdin and not sys.stdin.isatty() else None
+        return with_reader
 
-
-def names_a_file(argument: str) -> bool:
-    """Whether `argument`, which could also be typed rows or pieces, is the path of a file."""
-    # Windows drops the dots at the end of a name, so that a row of empty cells would be a folder.
-    return os.path.exists(argument) and not (sys.platform == "win32" and argument.endswith("."))
+    return decorate
 
 
 def position_text(position: str) -> tuple[str, str]:
     """Return the name of a position's file, which is empty if it was typed, and its text."""
-    if position == "-" or names_a_file(position):
+    # Windows drops the dots at the end of a name, so that a row of empty cells would be a folder.
+    is_file = os.path.exists(position) and not (sys.platform == "win32" and position.endswith("."))
+    if position == "-" or is_file:
         name = "standard input" if position == "-" else position
         with replays.reading(name):
             return name, _read(position)
@@ -91,39 +89,62 @@ def position_text(position: str) -> tuple[str, str]:
     return "", typed
 
 
-def read_position(
-    position: str | None, rules: NamedRules | None, page: int | None, selection: Selection
-) -> list[Page]:
-    """Return the pages of a position, or only the one numbered `page`.
+class Reader(NamedTuple):
+    """The options that say how to read a position."""
 
-    A `position` of `None` gives an empty board.
-    """
-    return pages_of(
-        ("", None) if position is None else position_text(position), rules, page, selection
-    )
+    rules: NamedRules | None = None
+    page: int | None = None
+    selection: Selection = Selection()
 
+    def pages(self, position: str | None) -> list[Page]:
+        """Return the pages of `position` that the options ask for. `None` is an empty board."""
+        return self.pages_of(*(("", None) if position is None else position_text(position)))
 
-def pages_of(
-    source: tuple[str, str | None], rules: NamedRules | None, page: int | None, selection: Selection
-) -> list[Page]:
-    """Return `read_position` of what `position_text` has given."""
-    (name, text), given_rules = source, rules[1] if rules else None
-    if name:
-        with replays.reading(name):
-            pages = _parse(name, text, given_rules, selection)
-    else:
+    def pages_of(self, name: str, text: str | None) -> list[Page]:
+        """Return the pages that the options ask for, of a name and text from `position_text`."""
         try:
-            pages = _parse("", text, given_rules, selection)
+            with replays.reading(name) if name else nullcontext():
+                pages = self._parse(name, text)
         except ValueError as error:
-            if text is None or _native._is_fumen(text, given_rules or mk.Rules()):
+            if text is None or _native._is_fumen(text, rules_of(self.rules)):
                 raise
             message = f"{text[:60]!r} is no file and no fumen, and as a board: {error}"
             raise click.ClickException(message) from None
-    if page and page > len(pages):
-        raise click.BadParameter(
-            f"the last page is {len(pages)}, not {page}", param_hint="'--page'"
-        )
-    return pages[page - 1 : page] if page else pages
+        return [pages[self.index_in(pages)]] if self.page else pages
+
+    def index_in(self, pages: list[Page]) -> int:
+        """Return the index of the page that `--page` asks for, or else of the first."""
+        if self.page and self.page > len(pages):
+            message = f"the last page is {len(pages)}, not {self.page}"
+            raise click.BadParameter(message, param_hint="'--page'")
+        return (self.page or 1) - 1
+
+    def _parse(self, name: str, text: str | None) -> list[Page]:
+        rules = rules_of(self.rules)
+        if text is None or not replays.is_replay(name, text):
+            if self.selection != Selection():
+                words = "--round and --player are for a replay, and this position is not one"
+                raise click.UsageError(words)
+            return [Page(mk.Board(rules))] if text is None else _pasted.pages_of(text, rules)
+        game, *others = self.selection.among(replays.games_in(name, text))
+        if self.rules and rules._updated() != game.replay.rules._updated():
+            raise mk.RulesError("a replay has rules of its own; leave out --rules")
+        if others:
+            which = f"round {game.round + 1}, player {game.player + 1} ({game.name:.40})"
+            note(f"this is {which}; --round and --player choose another")
+        replays.warn_of_differences(name, [game])
+        return mk.fumen.from_game(game.replay)
+
+
+def rules_of(named: NamedRules | None) -> mk.Rules:
+    return named[1] if named else mk.Rules()
+
+
+def read_pattern(path: str | Path) -> str:
+    """Return the text of a file of pieces."""
+    with replays.reading(path):
+        # The line end marks it as a file, in which a comment takes all the rest of its line.
+        return _files.read_text(path) + "\n"
 
 
 def _read(position: str) -> str:
@@ -133,30 +154,3 @@ def _read(position: str) -> str:
     with suppress(AttributeError, io.UnsupportedOperation):
         _files.before_use.get()(sys.stdin.fileno(), False)
     return _files.text_of(sys.stdin.buffer if sys.stdin else io.BytesIO(), _native._MAX_REPLAY)
-
-
-def _parse(name: str, text: str | None, rules: mk.Rules | None, selection: Selection) -> list[Page]:
-    if text is not None and replays.is_replay(name, text):
-        return _pages_of_replay(name, text, rules, selection)
-    rules = rules or mk.Rules()
-    pages = [Page(mk.Board(rules))] if text is None else _pasted.pages_of(text, rules)
-    if selection != Selection():
-        raise click.UsageError(
-            "--round and --player are for a replay, and this position is not one"
-        )
-    return pages
-
-
-def _pages_of_replay(
-    name: str, text: str, rules: mk.Rules | None, selection: Selection
-) -> list[Page]:
-    game, *others = selection.among(replays.games_in(name, text))
-    if rules and rules._corrected() != game.replay.rules._corrected():
-        raise mk.RulesError("a replay has rules of its own; leave out --rules")
-    if others:
-        note(
-            f"this is round {game.round + 1}, player {game.player + 1} ({game.name:.40}); "
-            "--round and --player choose another"
-        )
-    replays.warn_of_differences(name, [game])
-    return mk.fumen.from_game(game.replay)

@@ -4,6 +4,8 @@ import json
 import os
 import shutil
 import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any, NoReturn
 
 import click
@@ -26,6 +28,13 @@ def has_colour() -> bool:
 
 def print_json(value: object) -> None:
     click.echo(json.dumps(value))
+
+
+def fumen_of(subject: Sequence[mk.fumen.Page] | mk.finder.Build) -> str | None:
+    """Return the fumen of some pages or of a build, or `None` if no fumen can hold them."""
+    with suppress(ValueError):
+        return mk.fumen.encode(subject) if isinstance(subject, Sequence) else subject.to_fumen()
+    return None
 
 
 def print_scene(scene: Scene, heading: str = "") -> None:
@@ -69,3 +78,10 @@ def progress(label: str, steps: int | None = None, *, is_long: bool = True) -> "
         ncols=columns - 1,
         nrows=rows,
     )
+
+
+@contextmanager
+def percent_bar(label: str) -> Iterator[Callable[[int, int], object]]:
+    """Show a bar, and yield the `progress` argument of a search that moves it."""
+    with progress(label, 1000) as bar:
+        yield lambda done, total: bar.update(1000 * done // total - bar.n)

@@ -10,10 +10,11 @@ import click
 
 import minokit as mk
 from minokit import demo
-from minokit._checks import number
 from minokit._cli.files import INPUT
-from minokit._cli.inputs import NamedRules, page_option, read_position, rules_option
+from minokit._cli.inputs import Reader, reader_options
+from minokit._cli.ranges import Range
 from minokit._cli.replays import (
+    Decorator,
     Selection,
     load_games,
     reading,
@@ -27,7 +28,7 @@ from minokit.demo._setup import MIXABLE, Setup
 _MODES = (*MODES, "versus", "watch", "sandbox")
 
 
-def _mix_option(option: Any, words: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def _mix_option(option: Any, words: str) -> Decorator:
     choices = mk.Rules.choices(option)
     return click.option(
         f"--{option.replace('_', '-')}",
@@ -44,7 +45,7 @@ def _mix_option(option: Any, words: str) -> Callable[[Callable[..., None]], Call
     type=click.Choice([*_MODES, "drills"], case_sensitive=False),
     help="What to play.  [default: marathon, or sandbox for a position]",
 )
-@rules_option
+@reader_options("1")
 @_mix_option("rotation", "The rotation system")
 @_mix_option("half_turn", "The kicks of a 180° turn")
 @_mix_option("spin", "The rule that says what counts as a spin")
@@ -54,8 +55,6 @@ def _mix_option(option: Any, words: str) -> Callable[[Callable[..., None]], Call
     help="The kinds of piece to deal. IJLOSTZI3L3 adds the two three-mino pieces.",
 )
 @click.option("--level", type=int, metavar="N", help="The level to start at.")
-@page_option("1")
-@selection_options()
 @click.option("--seed", type=int, help="A number that makes every game deal the same pieces.")
 @click.option("--queue", metavar="PIECES", help="Deal these pieces first, such as TIL3O.")
 @click.option(
@@ -65,15 +64,13 @@ def _mix_option(option: Any, words: str) -> Callable[[Callable[..., None]], Call
 )
 @click.option(
     "--speed",
-    type=float,
+    type=Range(0.1, 30, is_whole=False),
     help="How many pieces the bot plays a second, from 0.1 to 30. It is remembered.",
 )
 def play(
     position: str | None,
     mode: str | None,
-    rules: NamedRules | None,
-    page: int | None,
-    selection: Selection,
+    reader: Reader,
     seed: int | None,
     queue: str | None,
     drill: str | None,
@@ -88,19 +85,13 @@ def play(
     For example: minokit play --mode sprint --rules tetrio
     """
     setup, mix = None, {name: mix[name] for name in MIXABLE if mix[name] is not None}
-    if speed is not None:
-        _check("--speed", lambda: number("it", speed, 0.1, 30))
-    options = position, rules, page, *selection, seed, queue
-    if mode in _MODES or mix or any(given is not None for given in options):
+    if mode in _MODES or mix or (position, seed, queue, reader) != (None, None, None, Reader()):
         if drill or mode == "drills":
             raise click.UsageError("drills have their own mode, rules and pieces")
-        setup = Setup(*rules or ("guideline", mk.Rules()), seed, queue, mix=mix)
-        if position is not None or page or selection != Selection():
-            pages = read_position(position, rules, None, selection)
-            if page and page > len(pages):
-                message = f"the last page is {len(pages)}, not {page}"
-                raise click.BadParameter(message, param_hint="'--page'")
-            setup, mode = setup.starting_from(pages, (page or 1) - 1), mode or "sandbox"
+        setup = Setup(*reader.rules or ("guideline", mk.Rules()), seed, queue, mix=mix)
+        if position is not None or reader.page or reader.selection != Selection():
+            pages = reader._replace(page=None).pages(position)
+            setup, mode = setup.starting_from(pages, reader.index_in(pages)), mode or "sandbox"
         try:
             mixed = setup.rules
         except ValueError as error:
@@ -142,10 +133,6 @@ def _check(option: str, attempt: Callable[[], object]) -> None:
 
 
 def _show(window: Callable[[], mk.Game | None]) -> None:
-    try:
-        # The demo reads and rewrites its own settings, so it runs outside the overwrite check.
-        game = Context().run(window)
-    except demo._NoWindowError as error:
-        raise click.ClickException(str(error)) from None
-    if game:
+    # The demo reads and rewrites its own settings, so it runs outside the overwrite check.
+    if game := Context().run(window):
         click.echo(f"lines {game.lines}, score {game.score}, seed {game.seed}")

@@ -1,6 +1,7 @@
 """The commands that draw, convert and analyse a position."""
 
 import json
+import sys
 import time
 from pathlib import Path
 from typing import Any
@@ -10,17 +11,7 @@ import click
 import minokit as mk
 from minokit import _files, _native
 from minokit._cli.files import OUTPUT
-from minokit._cli.inputs import (
-    POSITION,
-    NamedRules,
-    page_option,
-    pages_of,
-    piped_position,
-    position_text,
-    read_position,
-    rules_option,
-    threads_option,
-)
+from minokit._cli.inputs import POSITION, Reader, position_text, reader_options, threads_option
 from minokit._cli.output import (
     FUMEN_LINK,
     FUMEN_ROWS,
@@ -31,7 +22,7 @@ from minokit._cli.output import (
     progress,
     warn,
 )
-from minokit._cli.replays import Selection, games_in, is_replay, selection_options
+from minokit._cli.replays import games_in, is_replay
 from minokit._plurals import counted
 from minokit.draw import _gif, _svg
 from minokit.draw._scene import Scene, bounded_list, outcome, scene_of
@@ -43,9 +34,10 @@ _FLAGS = ("lock", "rise", "mirror", "colour")
 
 
 def _required(position: str | None) -> str:
-    if position is None and (position := piped_position()) is None:
+    """Return `position`, or "-" if it was left out and standard input is not a terminal."""
+    if position is None and (not sys.stdin or sys.stdin.isatty()):
         raise click.UsageError("give a position, or pipe one in; --help has an example")
-    return position
+    return "-" if position is None else position
 
 
 def _page_fields(page: Page) -> dict[str, Any]:
@@ -58,22 +50,14 @@ def _page_fields(page: Page) -> dict[str, Any]:
 
 @click.command(epilog=POSITION)
 @click.argument("position", required=False)
-@rules_option
-@page_option("all")
-@selection_options()
+@reader_options("all")
 @json_option
-def show(
-    position: str | None,
-    rules: NamedRules | None,
-    page: int | None,
-    selection: Selection,
-    as_json: bool,
-) -> None:
+def show(position: str | None, reader: Reader, as_json: bool) -> None:
     """Draw a position in the terminal.
 
     For example: minokit show v115@vhBVQJAAA
     """
-    pages = read_position(_required(position), rules, page, selection)
+    pages = reader.pages(_required(position))
     if as_json:
         return print_json([_page_fields(shown) for shown in pages])
     for number, shown in enumerate(pages, 1):
@@ -93,19 +77,10 @@ def show(
 )
 @click.option("--spins", is_flag=True, help="List only the placements that are spins.")
 @click.option("--draw", is_flag=True, help="Draw each placement on the board.")
-@rules_option
-@page_option("1")
-@selection_options()
+@reader_options("1")
 @json_option
 def placements(
-    position: str | None,
-    piece: str | None,
-    spins: bool,
-    draw: bool,
-    rules: NamedRules | None,
-    page: int | None,
-    selection: Selection,
-    as_json: bool,
+    position: str | None, piece: str | None, spins: bool, draw: bool, reader: Reader, as_json: bool
 ) -> None:
     """List the places where a piece can come to rest.
 
@@ -114,7 +89,7 @@ def placements(
 
     For example: minokit placements XX......../X...XXXXXX/XX.XXXXXXX --piece T --spins
     """
-    chosen = read_position(_required(position), rules, page, selection)[0]
+    chosen = reader.pages(_required(position))[0]
     board = chosen.board
     kinds = [chosen.piece.kind] if chosen.piece else chosen.queue[:1] or board.rules.pieces
     found = [
@@ -123,37 +98,23 @@ def placements(
         for placement in board.placements(kind)
         if placement.spin or not spins
     ]
-    inputs = [[action.name for action in board.path(placement)] for placement in found]
+    records: list[dict[str, Any]] = [
+        piece_fields(placement)
+        | {"lines": board.lines_cleared(placement), "inputs": [*map(str, board.path(placement))]}
+        for placement in found
+    ]
     if as_json:
-        return print_json(
-            [
-                piece_fields(placement) | {"lines": board.lines_cleared(placement), "inputs": path}
-                for placement, path in zip(found, inputs, strict=True)
-            ]
-        )
-    row = "{:<5} {:>2} {:>2}  {:<8}  {:<4}  {:>5}  {}".format
+        return print_json(records)
     if found and not draw:
-        click.echo(row("piece", "x", "y", "rotation", "spin", "lines", "inputs"))
-    for placement, path in zip(found, inputs, strict=True):
+        click.echo("piece  x  y  rotation  spin  lines  inputs")
+    for placement, record in zip(found, records, strict=True):
+        inputs, spin = " ".join(record["inputs"]), placement.spin.name if placement.spin else "-"
         if draw:
             heading = ", ".join(filter(None, [placement.kind, outcome(board, placement)]))
-            print_scene(Scene(board, placement, caption=" ".join(path) + "\n\n"), heading)
+            print_scene(Scene(board, placement, caption=f"{inputs}\n\n"), heading)
         else:
-            spin, lines = (
-                placement.spin.name if placement.spin else "-",
-                board.lines_cleared(placement),
-            )
-            click.echo(
-                row(
-                    placement.kind,
-                    placement.x,
-                    placement.y,
-                    placement.rotation.name,
-                    spin,
-                    lines,
-                    " ".join(path),
-                )
-            )
+            place = "{kind:<5} {x:>2} {y:>2}  {rotation:<8}".format_map(record)
+            click.echo(f"{place}  {spin:<4}  {record['lines']:>5}  {inputs}")
     click.echo(counted(len(found), "placement"))
 
 
@@ -164,24 +125,11 @@ def placements(
     type=click.Choice(_FORMATS, case_sensitive=False),
     help="The format to write.  [default: the suffix of --output, or else fumen]",
 )
-@click.option(
-    "--output",
-    "-o",
-    type=OUTPUT,
-    help="Write to this file instead of printing the result.",
-)
-@rules_option
-@page_option("all")
-@selection_options()
+@click.option("--output", "-o", type=OUTPUT, help="Write to this file instead of printing.")
+@reader_options("all")
 @json_option
 def convert(
-    position: str | None,
-    to: str | None,
-    output: Path | None,
-    rules: NamedRules | None,
-    page: int | None,
-    selection: Selection,
-    as_json: bool,
+    position: str | None, to: str | None, output: Path | None, reader: Reader, as_json: bool
 ) -> None:
     """Convert a position to a fumen, text or a picture.
 
@@ -192,19 +140,16 @@ def convert(
     suffix = output.suffix.lower() if output else ""
     to = "json" if as_json else to or (_SUFFIXES.get(suffix) if suffix else "fumen")
     if to is None:
-        raise click.UsageError(
-            f"{suffix} is no format; give --to with one of {', '.join(_FORMATS)}"
-        )
+        formats = ", ".join(_FORMATS)
+        raise click.UsageError(f"{suffix} is no format; give --to with one of {formats}")
     if to == "gif" and not output:
         raise click.UsageError("a GIF needs a file: give --output")
     source = position_text(_required(position))
-    pages = pages_of(source, rules, page, selection)
+    pages = reader.pages_of(*source)
     if to == "gif":
         if is_replay(*source):
-            replay = selection.among(games_in(*source))[0].replay
-            scenes = (
-                _gif.scenes_of_move(replay, page) if page else _gif.scenes_of_game(replay, "pages")
-            )
+            replay = reader.selection.among(games_in(*source))[0].replay
+            scenes = _gif.scenes_of_game(replay, "pages", reader.page)
         else:
             scenes = _gif.scenes_of_pages(pages, "pages")
         with progress("Drawing", len(scenes), is_long=len(scenes) > 20) as bar:
@@ -218,9 +163,8 @@ def _low_enough(pages: list[Page]) -> list[Page]:
     """Leave out a replay's moves that are too high for a fumen, as a lost game's last may be."""
 
     def height(page: Page) -> int:
-        return max(
-            [len(page.board.rows), *(y + 1 for _, y in (page.piece.cells if page.piece else ()))]
-        )
+        cells = page.piece.cells if page.piece else ()
+        return max([len(page.board.rows), *(y + 1 for _, y in cells)])
 
     high = [number for number, page in enumerate(pages, 1) if height(page) > FUMEN_ROWS]
     if not 0 < len(high) < len(pages):
@@ -246,19 +190,9 @@ def _as_text(pages: list[Page], form: str) -> str:
 @click.argument("queue")
 @click.argument("position", required=False)
 @threads_option(1)
-@rules_option
-@page_option("1")
-@selection_options()
+@reader_options("1")
 @json_option
-def perft(
-    queue: str,
-    position: str | None,
-    threads: int,
-    rules: NamedRules | None,
-    page: int | None,
-    selection: Selection,
-    as_json: bool,
-) -> None:
+def perft(queue: str, position: str | None, threads: int, reader: Reader, as_json: bool) -> None:
     """Count the ways to place a queue of pieces.
 
     QUEUE is a list of pieces, such as IOL. They are placed in that order, without hold, and full
@@ -266,7 +200,7 @@ def perft(
 
     For example: minokit perft IOLJSZT --threads 2
     """
-    board = read_position(position, rules, page, selection)[0].board
+    board = reader.pages(position)[0].board
     kinds, start = _native._queue(queue, board.rules), time.perf_counter()
     # A long count is split by its first moves, so that the progress bar has steps to show.
     depth, boards, nodes = min(2, max(0, len(kinds) - 6)) * (len(kinds) <= 64), [board], 0

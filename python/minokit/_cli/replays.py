@@ -16,6 +16,9 @@ from minokit._cli.output import warn
 from minokit._cli.ranges import Range
 from minokit.tetrio import Recording
 
+Function = Callable[..., Any]
+Decorator = Callable[[Function], Function]
+
 _OURS = re.compile(r'"format"\s*:\s*"minokit-replay"')
 _TETRIO_NAME = re.compile(r"\.ttrm?(\.gz)?$", re.IGNORECASE)
 
@@ -41,17 +44,14 @@ class Selection(NamedTuple):
         raise ValueError(f"there is no player {self.player!r:.40}; choose from {choices}")
 
 
-def selection_options(
-    rounds: str = "1", players: str = "1"
-) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def selection_options(rounds: str = "1", players: str = "1") -> Decorator:
     """Return a decorator that gives a command a `selection`. The arguments word its defaults."""
 
-    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+    def decorate(command: Function) -> Function:
         @click.option(
             "--round",
             "round_",
             type=Range(1),
-            metavar="N",
             help=f"Which round of a TETR.IO match to use, counting from 1.  [default: {rounds}]",
         )
         @click.option(

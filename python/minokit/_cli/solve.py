@@ -7,22 +7,24 @@ from typing import NamedTuple
 import click
 
 import minokit as mk
-from minokit import _files, _native
+from minokit import _native
 from minokit._checks import integer
-from minokit._cli.comment_options import read_comment
-from minokit._cli.inputs import (
-    POSITION,
-    NamedRules,
-    page_option,
-    read_position,
-    rules_option,
-    threads_option,
+from minokit._cli.comment_options import read_comment, tell_of_unused
+from minokit._cli.inputs import POSITION, Reader, read_pattern, reader_options, threads_option
+from minokit._cli.output import (
+    fumen_of,
+    json_option,
+    note,
+    percent_bar,
+    piece_fields,
+    print_json,
+    print_scene,
+    progress,
 )
-from minokit._cli.output import json_option, note, piece_fields, print_json, print_scene, progress
 from minokit._cli.ranges import Range
-from minokit._cli.replays import Selection, selection_options
 from minokit._plurals import counted
 from minokit.draw._scene import scene_of
+from minokit.finder._notebook import share
 from minokit.search._solver import solutions as find_solutions
 
 _LINES = 4
@@ -58,9 +60,7 @@ class _Question(NamedTuple):
     "--all", "wants_all", is_flag=True, help="List every solution for a queue, not just one."
 )
 @threads_option(os.cpu_count() or 1)
-@rules_option
-@page_option("1")
-@selection_options()
+@reader_options("1")
 @json_option
 def solve(
     position: str | None,
@@ -71,9 +71,7 @@ def solve(
     hold: bool | None,
     wants_all: bool,
     threads: int,
-    rules: NamedRules | None,
-    page: int | None,
-    selection: Selection,
+    reader: Reader,
     as_json: bool,
 ) -> None:
     """Find a perfect clear, or the chance of one.
@@ -92,7 +90,7 @@ def solve(
     given = [text for text in (pieces, option, patterns) if text]
     if len(given) > 1:
         raise click.UsageError("give the pieces once")
-    chosen = read_position(position, rules, page, selection)[0]
+    chosen = reader.pages(position)[0]
     question = _question(chosen, next(iter(given), None), bool(patterns), lines, hold)
     if question.is_pattern and wants_all:
         raise click.UsageError("--all needs a queue, not a pattern")
@@ -111,11 +109,7 @@ def _question(
     """Return what the user asks. The command line overrides the page's comment."""
     board, quiz = page.board, "".join([page.held or "", *page.queue])
     options = read_comment("" if quiz else page.comment)
-    if options.others:
-        words = f"the comment's {', '.join(map(repr, options.others)):.200} cannot be used"
-        if not pieces and options.pattern:
-            raise click.ClickException(f"{words}; to go on without that, give the pieces yourself")
-        note(words)
+    tell_of_unused(options.others, "pieces", bool(options.pattern and not pieces))
     if pieces:
         pieces, is_pattern = _read_pieces(pieces, is_pattern, board.rules)
     elif options.pattern or (page.comment.startswith("#Q=") and not quiz):
@@ -137,19 +131,12 @@ def _question(
 def _read_pieces(given: str, is_pattern: bool, rules: mk.Rules) -> tuple[str, bool]:
     """Return the text of some pieces or of the file that has them, and whether it is a pattern."""
     if os.path.isfile(given) and not _is_queue(given, rules):
-        try:
-            text = _files.read_text(given).strip()
-        except mk.ParseError as error:
-            raise click.ClickException(f"{given}: {error}") from None
-        # The line end marks it as a file, in which a comment takes all the rest of its line.
-        return text + "\n", is_pattern or len(text.splitlines()) > 1 or not _is_queue(text, rules)
+        text = read_pattern(given)
+        return text, is_pattern or len(text.strip().splitlines()) > 1 or not _is_queue(text, rules)
     if is_pattern or not _is_queue(given, rules):
         return given, is_pattern or any(mark in given for mark in "*[#\uff0a\uff3b")
-    lengths = {
-        len(_native._queue(part, rules))
-        for part in re.split(r"[;\n]", given)
-        if _is_queue(part, rules)
-    }
+    parts = (part for part in re.split(r"[;\n]", given) if _is_queue(part, rules))
+    lengths = {len(_native._queue(part, rules)) for part in parts}
     if len(lengths - {0}) == 1 and 1 < max(lengths) < len(_native._queue(given, rules)):
         note("the pieces are read as one queue; for alternatives, give them after --patterns")
     return given, False
@@ -164,21 +151,17 @@ def _is_queue(text: str, rules: mk.Rules) -> bool:
 
 
 def _print_rate(question: _Question, obstacle: str | None, threads: int, as_json: bool) -> None:
-    with progress("Solving", 100) as bar:
+    board, pattern, _, lines, hold = question
+    with percent_bar("Solving") as tell:
         solved, total = mk.search.perfect_clear_rate(
-            question.board,
-            question.pieces,
-            lines=question.lines,
-            hold=question.hold,
-            threads=threads,
-            progress=lambda done, total: bar.update(100 * done // total - bar.n),
+            board, pattern, lines=lines, hold=hold, threads=threads, progress=tell
         )
     if as_json:
         print_json({"solved": solved, "total": total} | ({"reason": obstacle} if obstacle else {}))
     elif obstacle:
         click.echo(f"0 of {counted(total, 'queue')}: none can be solved, since {obstacle}")
     else:
-        click.echo(f"{solved} of {counted(total, 'queue')}, {100 * solved / total:.2f}%")
+        click.echo(f"{solved} of {counted(total, 'queue')}, {share(solved, total)}")
 
 
 def _print_solutions(
@@ -189,26 +172,16 @@ def _print_solutions(
     as_json: bool,
 ) -> None:
     pictures = mk.fumen.from_solutions(board, solutions)
-    try:
-        fumen = mk.fumen.encode(
-            pictures if wants_all or not solutions else mk.fumen.from_moves(board, solutions[0])
-        )
-    # Either there is no solution, or a fumen cannot store this board or these pieces.
-    except ValueError:
-        fumen = None
+    moves = mk.fumen.from_moves(board, solutions[0]) if solutions and not wants_all else []
+    fumen = fumen_of(moves or pictures)
     if as_json:
-        return print_json(
-            {
-                "solutions": [list(map(piece_fields, solution)) for solution in solutions],
-                "fumen": fumen,
-            }
-            | ({"reason": obstacle} if obstacle else {})
-        )
+        listed = [list(map(piece_fields, solution)) for solution in solutions]
+        reason = {"reason": obstacle} if obstacle else {}
+        return print_json({"solutions": listed, "fumen": fumen} | reason)
     for number, picture in enumerate(pictures):
-        print_scene(
-            scene_of(picture), "\n" * bool(number) + f"arrangement {number + 1}" * wants_all
-        )
-    for move in mk.fumen.from_moves(board, solutions[0]) if solutions and not wants_all else []:
+        heading = "\n" * bool(number) + f"arrangement {number + 1}" * wants_all
+        print_scene(scene_of(picture), heading)
+    for move in moves:
         if move.piece:
             click.echo(f"{move.piece.kind}: {' '.join(map(str, move.board.path(move.piece)))}")
     if not solutions:

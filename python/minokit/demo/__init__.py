@@ -1,6 +1,6 @@
 """The game that `minokit play` opens.
 
-It uses only minokit's public names, and exports no public names of its own.
+It plays through minokit's public names, and exports none of its own.
 """
 
 import sys
@@ -19,10 +19,6 @@ _ADVICE = (
     if sys.platform == "linux"
     else "run it in a desktop session whose graphics driver has OpenGL 3.3"
 )
-
-
-class _NoWindowError(Exception):
-    """There is no display or no OpenGL."""
 
 
 def _play(
@@ -66,7 +62,7 @@ def _run(start: Callable[["App"], None]) -> mk.Game | None:
     # modules that define them cannot be imported without a display.
     except Exception as error:
         cause = str(error).strip().partition("\n")[0] or type(error).__name__
-        raise _NoWindowError(f"cannot open a window ({cause}); {_ADVICE}") from error
+        raise OSError(f"cannot open a window ({cause}); {_ADVICE}") from error
     try:
         window.run()
     finally:

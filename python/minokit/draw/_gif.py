@@ -3,11 +3,13 @@
 import io
 import os
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
 from minokit import _files, fumen
 from minokit._checks import integer
+from minokit._errors import IllegalMoveError
 from minokit._native import Board, Game, Page, Replay
 from minokit.draw._figure import BACKGROUND, INK, TEXT_SIZE, Figure, Layout
 from minokit.draw._scene import Scene, bounded_list, scene_of, scenes_of_moves
@@ -74,9 +76,7 @@ def animate(
         figure, image = Figure([scene], layout=layout), Image.new("RGB", size, BACKGROUND)
         pen = ImageDraw.Draw(image)
         for x, y, width, height, fill, edge in figure.boxes:
-            left, top, right, bottom = (
-                round(cell * length) for length in (x, y, x + width, y + height)
-            )
+            left, top, right, bottom = (round(cell * at) for at in (x, y, x + width, y + height))
             corners = left, top, max(left, right - 1), max(top, bottom - 1)
             pen.rectangle(corners, fill, edge, max(1, cell // 12))
         for x, y, text in figure.words:
@@ -84,26 +84,19 @@ def animate(
         on_frame()
         return image
 
-    first, output = frame(scenes[0]), io.BytesIO()
-    durations = [ms] * (len(scenes) - 1) + [3 * ms]
-    first.save(
-        output,
-        "GIF",
-        save_all=True,
-        append_images=map(frame, scenes[1:]),
-        duration=durations,
-        loop=0,
-    )
+    frames, output = map(frame, scenes), io.BytesIO()
+    times = [ms] * (len(scenes) - 1) + [3 * ms]
+    next(frames).save(output, "GIF", save_all=True, append_images=frames, duration=times, loop=0)
     return output.getvalue()
 
 
-def scenes_of_game(replay: Replay, name: str) -> list[Scene]:
-    """Return a frame for each move, and one for the end. An error calls the moves `name`."""
-    return [*bounded_list(name, scenes_of_moves(replay)), scene_of(replay.play())]
+def scenes_of_game(replay: Replay, name: str, number: int | None = None) -> list[Scene]:
+    """Return a frame for each move and one for the end. An error calls the moves `name`.
 
-
-def scenes_of_move(replay: Replay, number: int) -> list[Scene]:
-    """Return the frames before and after one move, counted from 1, or of a game that has none."""
+    With `number`, return the frames before and after that one move, counted from 1.
+    """
+    if number is None:
+        return [*bounded_list(name, scenes_of_moves(replay)), scene_of(replay.play())]
     scene = next(islice(scenes_of_moves(replay), number - 1, None), None)
     if not (scene and scene.piece):
         return [scene_of(replay.play())]
@@ -115,12 +108,9 @@ def scenes_of_pages(source: Iterable[Page | Board], name: str) -> list[Scene]:
     pages = bounded_list(name, source)
     if not (scenes := list(map(scene_of, pages))):
         raise ValueError("a GIF needs at least one page")
-    last, board = pages[-1], scenes[-1].board
-    if (
-        isinstance(last, Page)
-        and last.piece
-        and last.lock
-        and not any(board[cell] for cell in last.piece.cells)
-    ):
-        scenes.append(Scene(board.place(last.piece), caption="" if last.queue else last.comment))
+    if isinstance(last := pages[-1], Page) and last.piece and last.lock:
+        # A fumen may draw its piece over filled cells.
+        with suppress(IllegalMoveError):
+            caption = "" if last.queue else last.comment
+            scenes.append(Scene(last.board.place(last.piece), caption=caption))
     return scenes

@@ -85,7 +85,7 @@ class Build(Drawable):
                 f"a picture has one page, not {len(others) + 1}; put #1:1 after the fumen for its "
                 "first, or read a glued fumen with Build.from_fumen"
             )
-        return _cuts(with_piece(page))
+        return _cuts(picture_of(page))
 
     def to_fumen(self) -> str:
         """Return the build as a glued fumen, which has one page for each piece.
@@ -147,7 +147,7 @@ def trusted(board: Board, found: Iterable[Pieces]) -> list[Build]:
     return builds
 
 
-def with_piece(page: Page) -> Board:
+def picture_of(page: Page) -> Board:
     """Return the board of `page`, with its piece if that locks. No row is cleared."""
     if not (page.piece and page.lock):
         return page.board

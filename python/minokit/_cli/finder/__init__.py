@@ -1,25 +1,25 @@
 """The commands that answer solution-finder's questions."""
 
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
 import minokit as mk
 from minokit._cli.finder import options as option
-from minokit._cli.finder.answer import Answer, Entry, deliver, fumen_of
+from minokit._cli.finder.answer import Answer, Entry, deliver
 from minokit._cli.finder.question import Options, read_builds, read_question
-from minokit._cli.output import note, piece_fields, progress
+from minokit._cli.output import fumen_of, note, percent_bar, piece_fields, progress
 from minokit._cli.ranges import Range
 from minokit._plurals import counted
 from minokit.finder import Percent, _set_cover
-from minokit.finder._arguments import STEPS, Progress
 from minokit.finder._notebook import share
 from minokit.finder._searches import combo
 from minokit.fumen import Page
+
+_T = TypeVar("_T")
 
 _POSITION = """POSITION can be a fumen (a string such as v115@..., in which players share boards), a
 link to a fumen, or the rows of a board with slashes between them. It can also be a file that holds
@@ -44,14 +44,11 @@ def finder() -> None:
     """
 
 
-@contextmanager
-def _bar(label: str = "Searching") -> Iterator[Progress]:
-    with progress(label, STEPS) as bar:
-        yield lambda done, _: bar.update(done - bar.n)
-
-
-def _given(options: Options, *names: str) -> dict[str, Any]:
-    return {name: options[name] for name in (*names, "threads") if options[name] is not None}
+def _search(search: Callable[..., _T], subjects: list[Any], options: Options, *names: str) -> _T:
+    """Call a function of `mk.finder` with `subjects`, the pattern and the options of `names`."""
+    given = {name: options[name] for name in (*names, "threads") if options[name] is not None}
+    with percent_bar("Searching") as tell:
+        return search(*subjects, options["patterns"], **given, progress=tell)
 
 
 def _rate(rate: Percent, board: mk.Board, comment: str) -> Answer:
@@ -74,8 +71,7 @@ def _rate(rate: Percent, board: mk.Board, comment: str) -> Answer:
     "-fc",
     type=Range(-1),
     default=100,
-    metavar="N",
-    help="Print at most this many failed queues, or all of them with -1.  [default: 100]",
+    help="Print at most this many failed queues, or all of them with -1.",
 )
 def percent(**given: Any) -> None:
     """Count the queues that have a perfect clear.
@@ -86,10 +82,7 @@ def percent(**given: Any) -> None:
     For example: minokit finder percent -t v115@9gD8DeF8CeG8BeH8CeC8JeAgH -p "*p4"
     """
     board, comment, options = read_question(given)
-    with _bar() as tell:
-        rate = mk.finder.percent(
-            board, options["patterns"], **_given(options, "lines", "hold"), progress=tell
-        )
+    rate = _search(mk.finder.percent, [board], options, "lines", "hold")
     answer = _rate(rate, board, comment)
     rows = ([queue] for queue in (rate.failed if options["csv"] else ()))
     deliver(replace(answer, table=[["failed"], *rows]), options)
@@ -109,8 +102,7 @@ def percent(**given: Any) -> None:
     "--seconds",
     type=Range(0, 10**9, is_whole=False),
     default=30,
-    metavar="N",
-    help="The most seconds that --minimal may spend.  [default: 30]",
+    help="The most seconds that --minimal may spend.",
 )
 def path(**given: Any) -> None:
     """List every way to make a perfect clear.
@@ -124,29 +116,24 @@ def path(**given: Any) -> None:
     board, comment, options = read_question(given)
     if options["minimal"]:
         _set_cover.check_installed()
-    with _bar() as tell:
-        paths = mk.finder.path(
-            board, options["patterns"], **_given(options, "lines", "hold"), progress=tell
-        )
+    paths = _search(mk.finder.path, [board], options, "lines", "hold")
     answer, builds = _rate(paths, board, comment), paths.solutions
     saves = ", ".join(f"{kind} {share(count, paths.total)}" for kind, count in paths.saves.items())
     answer.summary.extend([f"solutions: {len(builds)}", *[f"saves: {saves}"] * bool(saves)])
     answer.figures.update(unique=len(builds), saves=paths.saves)
     if options["minimal"]:
-        with (
-            _bar("Choosing") as tell,
-            warnings.catch_warnings(action="ignore", category=RuntimeWarning),
-        ):
-            builds = fewest = paths.minimal(**_given(options, "seconds"), progress=tell)
+        unwarned = warnings.catch_warnings(action="ignore", category=RuntimeWarning)
+        with percent_bar("Choosing") as tell, unwarned:
+            seconds, threads = options["seconds"], options["threads"]
+            builds = fewest = paths.minimal(seconds=seconds, threads=threads, progress=tell)
         doubt = f", not proven fewest (at least {fewest.at_least}); --seconds gives more time"
         answer.summary.append(f"to learn: {len(fewest)}" + doubt * (not fewest.is_proven))
         answer.figures.update(
             minimal=len(fewest), is_proven=fewest.is_proven, at_least=fewest.at_least
         )
     covered = dict(zip(map(id, paths.solutions), paths.covered, strict=True))
-    deliver(
-        replace(answer, entries=[Entry(build, covered[id(build)]) for build in builds]), options
-    )
+    entries = [Entry(build, covered[id(build)]) for build in builds]
+    deliver(replace(answer, entries=entries), options)
 
 
 @finder.command(
@@ -172,20 +159,10 @@ def cover(**given: Any) -> None:
     """
     named, options = read_builds(given)
     if options["mirror"]:
-        named = [
-            pair
-            for build, comment in named
-            for pair in [(build, comment), (build.mirror(), comment)]
-        ]
-    with _bar() as tell:
-        builds = [build for build, _ in named]
-        found = mk.finder.cover(
-            builds, options["patterns"], **_given(options, "hold", "mode"), progress=tell
-        )
-    entries = [
-        Entry(build, count, comment)
-        for (build, comment), count in zip(named, found.covered, strict=True)
-    ]
+        named = [(either, words) for build, words in named for either in (build, build.mirror())]
+    builds, comments = [build for build, _ in named], [words for _, words in named]
+    found = _search(mk.finder.cover, [builds], options, "hold", "mode")
+    entries = list(map(Entry, builds, found.covered, comments))
     figures = {"total": found.total, "covered": found.covered, "any": found.any, "all": found.all}
     deliver(Answer([str(found)], figures, entries), options)
 
@@ -220,38 +197,25 @@ def setup(**given: Any) -> None:
     For example: minokit finder setup "....______/****______" -p '*!'
     """
     picture, comment, options = read_question(given, is_setup=True)
-    rules, (fill, margin, lines) = (
-        picture.rules,
-        (options[name] for name in ("fill", "margin", "lines")),
-    )
+    rules, fill, margin, lines = picture.rules, options["fill"], options["margin"], options["lines"]
     if not fill or fill == margin:
         raise click.UsageError(
             "--fill must name the colour of the cells to cover, and not that of --margin"
         )
     cells = [(x, y) for y in range(len(picture.rows)) for x in range(rules.width)]
-    marks = {
-        cell: colour for cell in cells if (colour := picture[cell]) and colour in (fill, margin)
-    }
+    marks = [cell for cell in cells if picture[cell] and picture[cell] in (fill, margin)]
     if lines and (above := sum(y >= lines for _, y in marks)):
         lowest = "row" if lines == 1 else f"{lines} rows"
         raise click.ClickException(
             f"{counted(above, 'cell')} of the fill and the margin "
             f"{'is' if above == 1 else 'are'} above the lowest {lowest}"
         )
-    board = picture.replace(dict.fromkeys(marks))
-    fill, margin = (
-        mk.Board(rules).replace({cell: "X" for cell in marks if marks[cell] == colour})
+    areas = [
+        mk.Board(rules).replace({cell: "X" for cell in marks if picture[cell] == colour})
         for colour in (fill, margin)
-    )
-    with _bar() as tell:
-        builds = mk.finder.setup(
-            board,
-            fill,
-            margin,
-            options["patterns"],
-            **_given(options, "hold", "combination"),
-            progress=tell,
-        )
+    ]
+    board = picture.replace(dict.fromkeys(marks))
+    builds = _search(mk.finder.setup, [board, *areas], options, "hold", "combination")
     deliver(_listing(builds, picture, comment), options)
 
 
@@ -281,18 +245,13 @@ def spin(**given: Any) -> None:
     For example: minokit finder spin X........./XX......../X..X...XXX/XX.X.XXXXX -p ILTZ
     """
     board, comment, options = read_question(given)
-    with _bar() as tell:
-        builds = mk.finder.spin(
-            board, options["patterns"], **_given(options, "lines", "height"), progress=tell
-        )
+    builds = _search(mk.finder.spin, [board], options, "lines", "height")
     deliver(_listing(builds, board, comment), options)
 
 
 def _listing(builds: list[mk.finder.Build], board: mk.Board, comment: str) -> Answer:
-    count, entries = len(builds), list(map(Entry, builds))
-    return Answer(
-        [f"solutions: {count}"], {"solutions": count}, entries, [Page(board)], comment=comment
-    )
+    summary, figures = [f"solutions: {len(builds)}"], {"solutions": len(builds)}
+    return Answer(summary, figures, list(map(Entry, builds)), [Page(board)], comment=comment)
 
 
 @finder.command(epilog=_POSITION)
@@ -315,17 +274,9 @@ def ren(**given: Any) -> None:
     with progress("Searching") as bar:
         moves = combo(board, queue, options["hold"], lambda *_: bar.update())
     pages = mk.fumen.from_moves(moves.board, moves) if moves else [Page(board)]
-    figures = {
-        "longest": len(moves),
-        "placements": list(map(piece_fields, moves)),
-        "fumen": fumen_of(pages),
-    }
-    table: list[list[object]] = [
-        ["kind", "x", "y", "rotation"],
-        *([move.kind, move.x, move.y, move.rotation.name] for move in moves),
-    ]
-    summary = (
-        f"pieces that clear in a row: {len(moves)}"
-        + f", which is {len(moves) - 1} ren" * bool(moves)
-    )
+    placements, columns = list(map(piece_fields, moves)), ["kind", "x", "y", "rotation"]
+    figures = {"longest": len(moves), "placements": placements, "fumen": fumen_of(pages)}
+    table = [columns, *([fields[name] for name in columns] for fields in placements)]
+    ren = f", which is {len(moves) - 1} ren" if moves else ""
+    summary = f"pieces that clear in a row: {len(moves)}{ren}"
     deliver(Answer([summary], figures, None, pages, table, comment=comment), options)

@@ -12,11 +12,10 @@ from typing import Any
 
 import click
 
-import minokit as mk
 from minokit import _files
 from minokit._cli.finder.question import Options
 from minokit._cli.html_page import head, safe
-from minokit._cli.output import FUMEN_LINK, has_colour, note, print_json, progress
+from minokit._cli.output import FUMEN_LINK, fumen_of, has_colour, note, print_json, progress
 from minokit.draw import _svg, _terminal
 from minokit.draw._scene import MOST_ITEMS, Scene, inert, scene_of
 from minokit.finder import Build
@@ -25,6 +24,8 @@ from minokit.fumen import Page
 
 _MOST_QUEUES_ON_A_PAGE = 10_000
 _GAP = 3
+# The start of a text that a spreadsheet would take for a formula.
+_FORMULA = re.compile(r"\s*[-=+@\uff0b\uff0d\uff1d\uff20]")
 
 
 @dataclass(frozen=True)
@@ -38,12 +39,13 @@ class Entry:
 
 @dataclass(frozen=True)
 class Answer:
+    """The result of a search. `summary` is its lines of text, and `figures` its JSON fields."""
+
     summary: list[str]
     figures: dict[str, Any]
     entries: list[Entry] | None = None
-    # What is drawn if there are no entries.
+    # The pages to draw, and the rows of the CSV file, if there are no entries.
     pages: list[Page] = field(default_factory=list)
-    # What the CSV file has in that case, from its heading on.
     table: Sequence[Sequence[object]] = ()
     failed: Sequence[str] = ()
     comment: str = ""
@@ -62,34 +64,16 @@ def deliver(answer: Answer, options: Options) -> None:
         _files.write(path, _html(answer, options["patterns"]).encode())
 
 
-def fumen_of(pages: Sequence[Page]) -> str | None:
-    """Return the fumen of `pages`, or `None` if no fumen can hold them."""
-    try:
-        return mk.fumen.encode(pages)
-    except ValueError:
-        return None
-
-
-def _glued(build: Build) -> str | None:
-    try:
-        return build.to_fumen()
-    except ValueError:
-        return None
-
-
 def _records(answer: Answer) -> Iterator[dict[str, Any]]:
     with progress("Writing", len(answer.entries or ())) as bar:
         for entry in answer.entries or ():
-            build, total = entry.build, answer.figures.get("total")
-            counts = (
-                {"covered": entry.covered, "share": entry.covered / total}
-                if total and entry.covered is not None
-                else {}
-            )
+            build, counts = entry.build, dict[str, Any]()
+            if entry.covered is not None:
+                counts.update(covered=entry.covered, share=entry.covered / answer.figures["total"])
             yield counts | {
                 "pieces": [{"kind": kind, "cells": cells} for kind, cells in build.pieces],
                 "picture": str(build.picture).replace("\n", "/"),
-                "fumen": _glued(build),
+                "fumen": fumen_of(build),
                 "comment": entry.comment,
             }
             bar.update()
@@ -144,20 +128,14 @@ def _print_side_by_side(scenes: Sequence[Scene]) -> None:
 
 def _csv(answer: Answer) -> str:
     def cell(value: object) -> object:
-        # A spreadsheet would take such a text for a formula.
-        is_formula = isinstance(value, str) and re.match(
-            r"\s*[-=+@\uff0b\uff0d\uff1d\uff20]", value
-        )
-        return "'" * bool(is_formula) + inert(value) if isinstance(value, str) else value
+        if not isinstance(value, str):
+            return value
+        return "'" + inert(value) if _FORMULA.match(value) else inert(value)
 
     table = answer.table
     if answer.entries is not None:
-        names = ["covered", "share"] * ("total" in answer.figures) + [
-            "pieces",
-            "picture",
-            "fumen",
-            "comment",
-        ]
+        counts = ["covered", "share"] if "total" in answer.figures else []
+        names = [*counts, "pieces", "picture", "fumen", "comment"]
         records = (
             record | {"pieces": "".join(piece["kind"] for piece in record["pieces"])}
             for record in _records(answer)
@@ -167,7 +145,8 @@ def _csv(answer: Answer) -> str:
     return text.getvalue()
 
 
-def _figure(scene: Scene, caption: str, fumen: str | None) -> str:
+def _figure(subject: Build | Page, caption: str = "") -> str:
+    scene, fumen = scene_of(subject), fumen_of([subject] if isinstance(subject, Page) else subject)
     link = f' <a href="{escape(FUMEN_LINK + fumen)}">fumen</a>' if fumen else ""
     return f"<figure>{_svg.text_of([scene], 16)}<figcaption>{caption}{link}</figcaption></figure>"
 
@@ -176,9 +155,8 @@ def _html(answer: Answer, pattern: str) -> str:
     title = f"minokit finder {click.get_current_context().info_name}"
     parts = [head(title), f"<h1>{safe(title)}</h1>"]
     parts += [f'<p class="faint"><bdi>{safe(answer.comment)}</bdi></p>'] * bool(answer.comment)
-    parts += [
-        f"<p>Pattern: <code>{safe('; '.join(pattern.strip().splitlines())[:1000])}</code></p>"
-    ]
+    pattern = "; ".join(pattern.strip().splitlines())[:1000]
+    parts.append(f"<p>Pattern: <code>{safe(pattern)}</code></p>")
     parts += [f"<p>{safe(line)}</p>" for line in answer.summary]
     entries = sorted(enumerate(answer.entries or (), 1), key=lambda pair: -(pair[1].covered or 0))
     if len(entries) > MOST_ITEMS:
@@ -189,9 +167,8 @@ def _html(answer: Answer, pattern: str) -> str:
     for number, entry in entries[:MOST_ITEMS]:
         caption = safe(_caption(answer, number, entry))
         comment = f"<br><bdi>{safe(entry.comment)}</bdi>" * bool(entry.comment)
-        parts.append(_figure(scene_of(entry.build), caption + comment, _glued(entry.build)))
-    for page in () if entries else answer.pages:
-        parts.append(_figure(scene_of(page), "", fumen_of([page])))
+        parts.append(_figure(entry.build, caption + comment))
+    parts += [] if entries else map(_figure, answer.pages)
     parts.append("</div>")
     if answer.failed:
         more = len(answer.failed) - _MOST_QUEUES_ON_A_PAGE

@@ -1,7 +1,5 @@
 """The options of the finder's commands, under solution-finder's names as well as ours."""
 
-import os
-from collections.abc import Callable
 from typing import Any
 
 import click
@@ -11,9 +9,7 @@ from minokit._cli.files import INPUT, OUTPUT
 from minokit._cli.inputs import rules_option
 from minokit._cli.output import json_option
 from minokit._cli.ranges import Range
-
-Function = Callable[..., Any]
-Decorator = Callable[[Function], Function]
+from minokit._cli.replays import Decorator, Function
 
 _DROPS = {"soft": "soft", "softdrop": "soft", "hard": "hard", "harddrop": "hard"}
 _DROPS |= {"180": "180", "softdrop180": "180"}
@@ -91,7 +87,7 @@ def colour(*names: str, help: str) -> Decorator:
 
 
 def rows(*names: str, help: str, least: int = 1) -> Decorator:
-    return click.option(*names, type=Range(least, 64), metavar="N", help=help)
+    return click.option(*names, type=Range(least, 64), help=help)
 
 
 def hold(command: Function) -> Function:
@@ -101,7 +97,7 @@ def hold(command: Function) -> Function:
 
 def page(command: Function) -> Function:
     words = "Which page of the fumen to use, counting from 1.  [default: 1]"
-    return click.option("--page", "-P", type=Range(1), metavar="N", help=words)(command)
+    return click.option("--page", "-P", type=Range(1), help=words)(command)
 
 
 def mode(command: Function) -> Function:
@@ -110,7 +106,7 @@ def mode(command: Function) -> Function:
         "What else must happen while a build is played. normal: nothing. quad: a clear of four "
         "rows. quad-end: the same, by the last piece. tsm: a T-spin that clears a row, which may "
         "be a mini. tss, tsd, tst: a full T-spin that clears at least one, two or three rows. "
-        "b2b: every clear is of four rows or a spin.  [default: normal]"
+        "b2b: every clear is of four rows or a spin."
     )
     return click.option("--mode", "-M", type=modes, default="normal", help=words)(command)
 
@@ -178,17 +174,11 @@ def shared(command: Function) -> Function:
             "--threads",
             "-th",
             type=Range(-1, 2**31),
-            default=os.cpu_count() or 1,
-            metavar="N",
+            default=0,
+            show_default=False,
             help="The number of threads to use.  [default: one for each core]",
         ),
-        click.option(
-            "--show",
-            type=Range(0),
-            default=12,
-            metavar="N",
-            help="Draw at most this many boards.  [default: 12]",
-        ),
+        click.option("--show", type=Range(0), default=12, help="Draw at most this many boards."),
         json_option,
         click.option("--csv", type=OUTPUT, help="Also write the results as a table to this file."),
         click.option("--html", type=OUTPUT, help="Also write a web page of pictures to this file."),

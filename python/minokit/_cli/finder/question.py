@@ -1,36 +1,25 @@
 """What a command is asked. Its options come from the command line, a fumen's comment and files."""
 
-import errno
 import os
 import re
 import unicodedata
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import click
 
 import minokit as mk
-from minokit import _files, _native, _pasted
+from minokit import _native, _pasted
 from minokit._cli import replays
-from minokit._cli.comment_options import HARMLESS, options_in
-from minokit._cli.inputs import pages_of, position_text
+from minokit._cli.comment_options import HARMLESS, options_in, tell_of_unused
+from minokit._cli.inputs import Reader, position_text, read_pattern, rules_of
 from minokit._cli.output import note
-from minokit._cli.replays import Selection
-from minokit.finder._build import Build, builds_of, pages_in, with_piece
+from minokit.finder._build import Build, builds_of, pages_in, picture_of
 from minokit.fumen import Page
 
 # The options that a comment may give.
-_IN_COMMENTS = {
-    "lines",
-    "height",
-    "patterns",
-    "hold",
-    "drop",
-    "kicks",
-    "fill",
-    "margin",
-    "combination",
-}
+_IN_COMMENTS = {"lines", "height", "patterns", "hold", "drop", "kicks"}
+_IN_COMMENTS |= {"fill", "margin", "combination"}
 
 # The colours that stand for the marks in a typed setup.
 _FILL, _MARGIN = "I", "O"
@@ -41,39 +30,32 @@ _SETUP_MARKS = str.maketrans(
 Options = dict[str, Any]
 
 
-class Question(NamedTuple):
-    board: mk.Board
-    comment: str
-    options: Options
-
-
-def read_question(options: Options, *, is_setup: bool = False) -> Question:
-    """Return the board, under the rules that are asked for, with the options completed."""
+def read_question(options: Options, *, is_setup: bool = False) -> tuple[mk.Board, str, Options]:
+    """Return the board under the rules that are asked for, its comment, and the full options."""
     source, *others = _sources(options) or [""]
     if others:
         raise click.UsageError(
             f"give one position, not also {others[0]!r:.60}; quote a pattern, after -p"
         )
-    named = options["rules"] or ("", mk.Rules())
+    given_rules = rules_of(options["rules"])
     if not source:
         note("no position is given and there is no field.txt, so the board is empty")
-        page = Page(mk.Board(named[1]))
+        page = Page(mk.Board(given_rules))
     else:
         name, text = position_text(source)
-        if replays.is_replay(name, text) or _native._is_fumen(text, named[1]):
-            page = pages_of((name, text), options["rules"], options["page"], Selection())[0]
+        if replays.is_replay(name, text) or _native._is_fumen(text, given_rules):
+            page = Reader(options["rules"], options["page"]).pages_of(name, text)[0]
         else:
-            with replays.reading(
-                name or f"{source[:60]!r} is no file and no fumen, and as a board"
-            ):
-                page = _typed_page(text, named[1], options, is_setup)
+            as_typed = f"{source[:60]!r} is no file and no fumen, and as a board"
+            with replays.reading(name or as_typed):
+                page = _typed_page(text, given_rules, options, is_setup)
     options = _with_comment(options, page.comment)
-    board = with_piece(page)
+    board = picture_of(page)
     if page.piece and not page.lock:
         note(f"the page's {page.piece.kind} does not lock, so it is not part of the board")
-    has_own_rules = board.rules != named[1]
+    has_own_rules = board.rules != given_rules
     rules = _rules(options | {"rules": ("", board.rules)} if has_own_rules else options)
-    return Question(board.replace(rules=rules), page.comment, _completed(options))
+    return board.replace(rules=rules), page.comment, _completed(options)
 
 
 def read_builds(options: Options) -> tuple[list[tuple[Build, str]], Options]:
@@ -83,9 +65,8 @@ def read_builds(options: Options) -> tuple[list[tuple[Build, str]], Options]:
         raise click.UsageError("give the builds as fumens, or in field.txt")
     for source in sources:
         name, text = position_text(source)
-        for place, part in (
-            _fumens_in(name, text) if _native._is_fumen(text, rules) else [(name, text)]
-        ):
+        parts = _fumens_in(name, text) if _native._is_fumen(text, rules) else [(name, text)]
+        for place, part in parts:
             with replays.reading(place or f"{part[:40]!r}"):
                 pages = pages_in(part, rules)
                 builds += [(build, pages[0].comment) for build in builds_of(pages)]
@@ -111,8 +92,8 @@ def _usual_file(name: str) -> str | None:
 def _sources(options: Options) -> list[str]:
     sources = [*options["fumens"], *options["positions"]]
     if path := options["field_path"]:
-        if not path.exists():
-            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
+        # A missing file raises here, so that its name is not read as typed rows.
+        path.stat()
         sources.append(str(path))
     return sources or list(filter(None, [_usual_file("field.txt")]))
 
@@ -137,42 +118,27 @@ def _typed_page(text: str, rules: mk.Rules, options: Options, is_setup: bool) ->
 
 def _with_comment(options: Options, comment: str) -> Options:
     """Return `options`, with those that were not given taken from `comment`."""
-    context, has_pattern = (
-        click.get_current_context(),
-        bool(options["patterns"] or options["patterns_path"]),
-    )
+    context = click.get_current_context()
+    has_pattern = bool(options["patterns"] or options["patterns_path"])
     if comment.startswith("#Q="):
-        return options if has_pattern else options | {"comment_pattern": comment}
-    known = {
-        flag: param
-        for param in context.command.params
-        if param.name in _IN_COMMENTS
-        for flag in param.opts
-    }
+        return options | {"comment_pattern": comment}
+    params = (param for param in context.command.params if param.name in _IN_COMMENTS)
+    known = {flag: param for param in params for flag in param.opts}
+    if context.info_name == "spin" and comment.lstrip()[:1].isdigit():
+        # A leading number is a height, and not the rows that a spin is to clear.
+        del known["--lines"]
     found, unused = Options(), []
     for flag, value in options_in(comment):
-        # A leading number is a height, and not the rows that a spin is to clear.
-        is_known = flag in known and not (
-            context.info_name == "spin" and comment.lstrip()[:1].isdigit() and flag == "--lines"
-        )
+        name = str(known[flag].name) if flag in known and value else None
         # A comment comes from a stranger, so it names no file but one of the kick folder's.
-        if (
-            is_known
-            and value
-            and (known[flag].name != "kicks" or re.fullmatch(r"[@+]?[\w-]+", value))
-        ):
-            if options[name := str(known[flag].name)] is None:
-                try:
-                    found[name] = known[flag].type.convert(value, None, None)
-                except click.BadParameter as error:
-                    raise click.ClickException(f"the comment's {flag}: {error.message}") from None
-        elif flag not in HARMLESS:
-            unused.append(f"{flag} {value}".strip())
-    if unused:
-        words = f"the comment's {', '.join(map(repr, unused)):.200} cannot be used"
-        if "patterns" in found and not has_pattern:
-            raise click.ClickException(f"{words}; to go on without that, give the pattern yourself")
-        note(words)
+        if name is None or (name == "kicks" and not re.fullmatch(r"[@+]?[\w-]+", value)):
+            unused += [] if flag in HARMLESS else [f"{flag} {value}".strip()]
+        elif options[name] is None:
+            try:
+                found[name] = known[flag].type.convert(value, None, None)
+            except click.BadParameter as error:
+                raise click.ClickException(f"the comment's {flag}: {error.message}") from None
+    tell_of_unused(unused, "pattern", "patterns" in found and not has_pattern)
     return options | {"comment_pattern": found.pop("patterns", None)} | found
 
 
@@ -183,17 +149,11 @@ def _completed(options: Options) -> Options:
         raise click.UsageError("give the pattern once")
     if given and os.path.isfile(given) and not re.fullmatch(r"[A-Za-z\d]+", given):
         given, path = None, given
-    if not (
-        given
-        or path
-        or (given := options.get("comment_pattern"))
-        or (path := _usual_file("patterns.txt"))
-    ):
-        raise click.UsageError("give a pattern with -p, in the fumen's comment or in patterns.txt")
-    if path:
-        with replays.reading(str(path)):
-            # The line end marks it as a file, in which a comment takes all the rest of its line.
-            given = _files.read_text(path) + "\n"
+    if path or not (given := given or options.get("comment_pattern")):
+        if not (path := path or _usual_file("patterns.txt")):
+            places = "with -p, in the fumen's comment or in patterns.txt"
+            raise click.UsageError(f"give a pattern {places}")
+        given = read_pattern(path)
     hold = options.get("hold") is not False and not options.get("no_hold")
     threads = options["threads"] if options["threads"] > 0 else os.cpu_count() or 1
     return options | {"patterns": given, "hold": hold, "threads": threads}
@@ -225,20 +185,12 @@ def _rules(options: Options) -> mk.Rules:
 
 def _kicks(name: str) -> mk.Rules:
     bare = name.lstrip("@+")
-    paths = (
-        [Path("kicks", f"{bare}.properties")]
-        if bare != name
-        else [Path(name), Path(f"{name}.properties")]
-    )
-    built_in = {"srs": "none", "default": "none", "jstris180": "jstris"}
-    path = next(
-        (path for path in paths if path.suffix.lower() == ".properties" and path.is_file()), None
-    )
-    if bare.lower() in built_in and not path:
-        return mk.Rules(spin="t-spins", half_turn=built_in[bare.lower()])
-    if not path:
-        raise click.BadParameter(
-            f"there is no kick file {str(paths[0])!r:.200} that ends in .properties",
-            param_hint="'--kicks'",
-        )
-    return mk.Rules.load(path)
+    paths = [f"kicks/{bare}.properties"] if bare != name else [name, f"{name}.properties"]
+    for path in map(Path, paths):
+        if path.suffix.lower() == ".properties" and path.is_file():
+            return mk.Rules.load(path)
+    half_turns = {"srs": "none", "default": "none", "jstris180": "jstris"}
+    if bare.lower() not in half_turns:
+        words = f"there is no kick file {paths[0]!r:.200} that ends in .properties"
+        raise click.BadParameter(words, param_hint="'--kicks'")
+    return mk.Rules(spin="t-spins", half_turn=half_turns[bare.lower()])

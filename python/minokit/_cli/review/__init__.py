@@ -30,15 +30,13 @@ from minokit.search._review import NODES
     "--moves",
     type=Range(0, 1000),
     default=5,
-    metavar="N",
-    help="How many of each player's worst moves to list, up to 1000.  [default: 5]",
+    help="How many of each player's worst moves to list, up to 1000.",
 )
 @click.option(
     "--nodes",
     type=Range(0, MOST_NODES),
     default=NODES,
-    metavar="N",
-    help=f"How many moves the bot tries in each search.  [default: {NODES}]",
+    help="How many moves the bot tries in each search.",
 )
 @click.option(
     "--html",
@@ -65,7 +63,7 @@ def review(
 
     For example: minokit review match.ttrm --html review.html
     """
-    reports, failures = list[Report](), list[click.ClickException]()
+    reports, failures = list[Report](), 0
     for number, file in enumerate(files, 1):
         label = inert(file.name[-30:]) + f" ({number} of {len(files)})" * (len(files) > 1)
         try:
@@ -77,7 +75,7 @@ def review(
             if len(files) == 1:
                 raise
             warn(error.format_message())
-            failures.append(error)
+            failures += 1
     if as_json:
         print_json([text.fields_of(report) for report in reports])
     elif reports:
@@ -85,8 +83,8 @@ def review(
     if html and reports:
         _files.write(html, page.html_of(reports).encode())
     if failures:
-        verb = "was" if len(failures) == 1 else "were"
-        raise click.ClickException(f"{len(failures)} of {len(files)} files {verb} not reviewed")
+        verb = "was" if failures == 1 else "were"
+        raise click.ClickException(f"{failures} of {len(files)} files {verb} not reviewed")
     if any(report.differences for report in reports):
         raise click.exceptions.Exit(1)
 

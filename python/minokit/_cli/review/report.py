@@ -36,16 +36,12 @@ class Mistake(NamedTuple):
         with suppress(ValueError):
             text = "/".join(str(board).split()[::-1][bottom:][:FUMEN_ROWS][::-1])
             shown = mk.Board.from_text(text, board.rules)
-            pages = [
-                mk.fumen.Page(shown, _lowered(piece, bottom, shown), words + part)
-                for words, piece in zip(["Played", "The bot's move"], pieces, strict=True)
-            ]
+            pages = []
+            for words, piece in zip(["Played", "The bot's move"], pieces, strict=True):
+                lowered = shown.piece(piece.kind, piece.x, piece.y - bottom, piece.rotation)
+                pages.append(mk.fumen.Page(shown, lowered, words + part))
             return FUMEN_LINK + mk.fumen.encode(pages)
         return None
-
-
-def _lowered(piece: mk.Piece, rows: int, board: mk.Board) -> mk.Piece:
-    return board.piece(piece.kind, piece.x, piece.y - rows, piece.rotation)
 
 
 class Curve(NamedTuple):
@@ -59,7 +55,7 @@ class Curve(NamedTuple):
 
 @dataclass(frozen=True)
 class Report:
-    """It keeps only the moves that it shows, so that many files can be reviewed."""
+    """One player's review. It keeps only the costliest moves, so that many files fit in memory."""
 
     file: str
     name: str
@@ -79,7 +75,7 @@ class Report:
 
     @property
     def rates(self) -> dict[str, float | None]:
-        """Each is `None` if there is nothing to divide by, as in a game that took no time."""
+        """The rates by name. One is `None` if it would divide by 0, as in a turn-based game."""
         shares = {
             "pieces_per_second": (self.pieces, self.seconds),
             "attack_per_minute": (60 * self.attack, self.seconds),

@@ -27,10 +27,8 @@ def summary_of(report: Report) -> str:
 
 def _words(board: mk.Board, piece: mk.Piece) -> str:
     columns = "-".join(str(x + 1) for x in dict.fromkeys([piece.cells[0][0], piece.cells[-1][0]]))
-    result = outcome(board, piece)
-    return f"{piece.kind} in column{'s' * ('-' in columns)} {columns}" + f" ({result})" * bool(
-        result
-    )
+    place = f"{piece.kind} in column{'s' * ('-' in columns)} {columns}"
+    return f"{place} ({result})" if (result := outcome(board, piece)) else place
 
 
 def fields_of(report: Report) -> dict[str, Any]:
