@@ -20,9 +20,8 @@ def think(game: mk.Game) -> Future[list[mk.Piece]]:
 
 def next_speed(speed: float, step: int) -> float:
     """Return the next speed up (`step` 1) or down (-1), stopping at the fastest or slowest."""
-    return next(
-        (choice for choice in SPEEDS[::step] if step * (choice - speed) > 0), SPEEDS[::step][-1]
-    )
+    speeds = SPEEDS[::step]
+    return next((choice for choice in speeds if step * (choice - speed) > 0), speeds[-1])
 
 
 class BotPlayer:

@@ -7,6 +7,13 @@ from minokit import Action, Rotation, Spin
 from minokit.demo._modes import untimed
 
 
+def _rules(preset: str = "guideline") -> mk.Rules:
+    return untimed(mk.Rules(preset, hold=False))
+
+
+_GUIDELINE = _rules()
+
+
 @dataclass(frozen=True)
 class Drill:
     """An exercise in which the queue's last piece must clear `lines` rows with `spin`.
@@ -18,10 +25,10 @@ class Drill:
     title: str
     goal: str
     lesson: str
-    rules: mk.Rules
     board: str
-    queue: tuple[str, ...]
-    lines: int
+    lines: int = 1
+    queue: tuple[str, ...] = ("T",)
+    rules: mk.Rules = _GUIDELINE
     spin: Spin = Spin.FULL
     rotation: Rotation | None = None
 
@@ -44,15 +51,10 @@ class Drill:
         found = []
         for placement in game.placements() if pieces else []:
             after = game.copy()
-            endings = (
-                [[]] if self.is_met(after.place(placement)) else self._solutions(after, pieces - 1)
-            )
+            is_met = self.is_met(after.place(placement))
+            endings = [[]] if is_met else self._solutions(after, pieces - 1)
             found += [game.board.path(placement) + ending for ending in endings]
         return found
-
-
-def _rules(preset: str = "guideline") -> mk.Rules:
-    return untimed(mk.Rules(preset, hold=False))
 
 
 _ALL = [
@@ -62,10 +64,7 @@ _ALL = [
         "Clear one row with a full T-spin.",
         "Drop the T upright beside the overhang, and turn it under. Three of the four corners "
         "around its middle must be filled, and both of those that it points at.",
-        _rules(),
         "XXXX....../XXX...XXX./XXXX.XXXXX",
-        ("T",),
-        lines=1,
     ),
     Drill(
         "tsd",
@@ -73,10 +72,9 @@ _ALL = [
         "Build an overhang with the L, then clear two rows with a T-spin.",
         "Lay the L so that it covers one side of the slot and leaves a way in. The turn must be "
         "the T's last move.",
-        _rules(),
         "XXX...XXXX/XXXX.XXXXX",
-        ("L", "T"),
         lines=2,
+        queue=("L", "T"),
     ),
     Drill(
         "tst",
@@ -84,9 +82,7 @@ _ALL = [
         "Clear three rows with a T-spin.",
         "Slide the T under the overhang, and turn it to the right. Four tests fail, and the fifth "
         "kicks it two rows down.",
-        _rules(),
         "XXXX....../XXX......./XXX.XXXXXX/XXX..XXXXX/XXX.XXXXXX",
-        ("T",),
         lines=3,
     ),
     Drill(
@@ -95,10 +91,7 @@ _ALL = [
         "Clear one row with a mini T-spin.",
         "Rest the T against the wall, and turn it into the gap. The wall gives two corners, but "
         "one at the front is open, so it is a mini.",
-        _rules(),
         ".XXXXXXXXX",
-        ("T",),
-        lines=1,
         spin=Spin.MINI,
     ),
     Drill(
@@ -107,10 +100,8 @@ _ALL = [
         "Clear one row with a T-spin that leaves the T pointing up.",
         "The simple rotation system has no kick table. A piece on the floor stays on it as it "
         "turns, and if it does not fit there, it tries one row higher.",
-        _rules().replace(rotation="simple", spin="immobile-t"),
         "XXXX..XXXX/XXX...XXXX/XXXX.XXXXX",
-        ("T",),
-        lines=1,
+        rules=_GUIDELINE.replace(rotation="simple", spin="immobile-t"),
         rotation=Rotation.SPAWN,
     ),
     Drill(
@@ -119,10 +110,8 @@ _ALL = [
         "Clear the bottom row with a T-spin.",
         "Twist the T into the tunnel so that it points up, then turn it 180°. That is one move, "
         "with kick tests of its own, and only one of those reaches the hole.",
-        _rules("tetrio"),
         "XXX..XXX../XXX....XXX/XXXXX.XXXX",
-        ("T",),
-        lines=1,
+        rules=_rules("tetrio"),
     ),
     Drill(
         "i3",
@@ -130,10 +119,9 @@ _ALL = [
         "Clear one row with an I3 spin.",
         "The straight three-mino piece kicks as a T does. Stand it in the gap, and turn it flat "
         "under the overhang. Its spins are minis.",
-        _rules("ultrastack"),
         "XXXX..XXXX/XXX...XXXX",
-        ("I3",),
-        lines=1,
+        queue=("I3",),
+        rules=_rules("ultrastack"),
         spin=Spin.MINI,
     ),
     Drill(
@@ -142,10 +130,10 @@ _ALL = [
         "Clear two rows with an L3 spin.",
         "The bent three-mino piece has a kick table of its own. It spins if, after a turn, it "
         "cannot move left, right or up.",
-        _rules("ultrastack"),
         "XXXX..XXXX/XXX..XXXXX/XXXX.XXXXX",
-        ("L3",),
         lines=2,
+        queue=("L3",),
+        rules=_rules("ultrastack"),
         spin=Spin.MINI,
     ),
     Drill(
@@ -154,10 +142,9 @@ _ALL = [
         "Clear four rows with one T.",
         "When a spin clears rows, every cell under them falls down its column, and the rows that "
         "this fills clear too. Any spin that clears a row sets it off.",
-        _rules().replace(spin="immobile", avalanche=True),
         "XXXX....../XXX...XXXX/XXXX.XXXXX/XXXXXXX.XX/X.XXXXXXXX/XXXXXX.XXX",
-        ("T",),
         lines=4,
+        rules=_GUIDELINE.replace(spin="immobile", avalanche=True),
     ),
 ]
 DRILLS = {drill.name: drill for drill in _ALL}

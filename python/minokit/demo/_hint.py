@@ -1,12 +1,14 @@
 """Moves that are shown on the field: the bot's advice, a perfect clear, or a fumen page's piece."""
 
 from concurrent.futures import Future
+from functools import partial
 
 import minokit as mk
 from minokit.demo import _colours as colours
 from minokit.demo._bot_player import SEARCH_THREAD, think
 from minokit.demo._canvas import Canvas, Layer
 from minokit.demo._playfield import Playfield
+from minokit.demo._sketch import kinds_of
 
 # These limits keep the search for a perfect clear short. Ten pieces fill four empty rows.
 _MOST_ROWS, _MOST_PIECES, _MOST_CELLS = 6, 10, 40
@@ -62,16 +64,12 @@ class PerfectClear(Hint):
     heading, no_moves = "Perfect clear", "There is no perfect clear in ten pieces and six rows."
 
     def search(self, game: mk.Game) -> Future[list[mk.Piece]]:
-        board, in_play = game.board, game.piece and game.piece.kind
-        queue = [
-            kind for kind in (game.held if game.rules.hold else None, in_play, *game.queue) if kind
-        ]
+        board, held = game.board, [game.held] if game.held and game.rules.hold else []
         filled = sum(row.bit_count() for row in board.rows)
         lines = min(_MOST_ROWS, game.rules.height, (filled + _MOST_CELLS) // game.rules.width)
-        queue = queue[: _MOST_PIECES + game.rules.hold]
-        return SEARCH_THREAD.submit(
-            lambda: mk.search.perfect_clear(board, queue, lines=lines) or []
-        )
+        queue = [*held, *kinds_of(game)][: _MOST_PIECES + game.rules.hold]
+        search = partial(mk.search.perfect_clear, board, queue, lines=lines)
+        return SEARCH_THREAD.submit(lambda: search() or [])
 
     def moves(self, game: mk.Game) -> list[mk.Piece]:
         board, moves = self._board, self.suggestion.result() if self.suggestion.done() else []

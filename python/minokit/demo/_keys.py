@@ -51,8 +51,7 @@ COMMANDS = {
 
 # Menus have fixed keys, so that no binding can shut a player out of the settings.
 MENU = {
-    **{key: key.removeprefix(PAD).lower() for key in ["UP", "DOWN", "LEFT", "RIGHT"]},
-    **{PAD + key: key.lower() for key in ["UP", "DOWN", "LEFT", "RIGHT"]},
+    **{pad + key: key.lower() for pad in ["", PAD] for key in ["UP", "DOWN", "LEFT", "RIGHT"]},
     **dict.fromkeys(["ENTER", "RETURN", "NUM_ENTER", "PAD_A"], "choose"),
     **dict.fromkeys(["ESCAPE", "PAD_B"], "back"),
     **dict.fromkeys(["BACKSPACE", "DELETE", "PAD_X"], "clear"),
@@ -94,12 +93,10 @@ def bind(bindings: Mapping[str, list[str]], command: str, column: int, key: str)
     A command that loses the key gets the one that it replaces. If that would leave the command with
     no key, nothing changes.
     """
-    old, words = bindings[command][column], ""
+    old, words, is_button = bindings[command][column], "", key.startswith(PAD)
     for other in commands_of(bindings, key) if key else ():
         keys, name = bindings[other], COMMANDS[other].title
-        is_only = {bound for bound in keys if bound and _is_button(bound) == _is_button(key)} == {
-            key
-        }
+        is_only = {bound for bound in keys if bound and bound.startswith(PAD) == is_button} == {key}
         if other != command and is_only and old in ("", key):
             return f"{title(key)} is the only key for {name}. Give that another key first."
         keys[:] = [("" if old == key else old) if bound == key else bound for bound in keys]
@@ -108,10 +105,6 @@ def bind(bindings: Mapping[str, list[str]], command: str, column: int, key: str)
             words = f"{title(key)} was a key for {name}. {words}".strip()
     bindings[command][column] = key
     return words
-
-
-def _is_button(key: str) -> bool:
-    return key.startswith(PAD)
 
 
 def clashes(bindings: Mapping[str, Sequence[str]]) -> dict[str, str]:

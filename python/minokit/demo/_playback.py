@@ -13,7 +13,7 @@ _PAUSE_MS = {"apply": 90, "place": 400}
 
 
 class Playback:
-    """A position in a replay. `session` holds the game at that position."""
+    """A moment of a replay. `session` holds the game as it was at that moment."""
 
     def __init__(self, replay: mk.Replay) -> None:
         self.duration = replay.duration
@@ -84,11 +84,8 @@ class Playback:
 
     def _time_to_next_input(self) -> float:
         """Return the time until the next input, or until the end if no input is left."""
-        due = (
-            self._inputs[self._inputs_played][0]
-            if self._inputs_played < len(self._inputs)
-            else self.duration
-        )
+        is_last = self._inputs_played == len(self._inputs)
+        due = self.duration if is_last else self._inputs[self._inputs_played][0]
         wait = due - self.session.game.time
         return wait if wait > _SAME_MOMENT else 0
 

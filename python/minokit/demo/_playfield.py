@@ -18,6 +18,7 @@ _ROWS_OVER_SPAWN = 3
 _DANGER_ROWS = 4
 # The stack is dimmed by this factor, so that the piece in play stands out.
 _STACK_LIGHT = 0.72
+_palette = functools.lru_cache(mk.draw.palette)
 
 
 class Playfield:
@@ -26,10 +27,7 @@ class Playfield:
     def __init__(self, rules: mk.Rules, middle: float = 586, width: float = 330) -> None:
         self._rules, self.middle = rules, middle
         self._rows = min(rules.height, max(rules.visible_rows, rules.spawn_row + _ROWS_OVER_SPAWN))
-        self._palettes = {
-            blind: mk.draw.palette(rules, colour_blind=blind) for blind in (False, True)
-        }
-        self.palette = self._palettes[False]
+        self.palette = mk.draw.palette(rules)
         self._board: mk.Board | None = None
         self._stack: list[tuple[Cell, str]] = []
         self._largest_cell = min(30, 650 / self._rows, width / rules.width)
@@ -49,19 +47,17 @@ class Playfield:
         alpha: float = 1,
     ) -> None:
         """Draw `figure` in each of `cells` that is not above the field."""
-        size = self.cell
+        size, left, top = self.cell, self.left, self.bottom - self.cell
         for x, y in cells:
             if y < self._rows:
-                canvas.figure(
-                    figure, self.left + x * size, self.bottom - (y + 1) * size, size, colour, alpha
-                )
+                canvas.figure(figure, left + x * size, top - y * size, size, colour, alpha)
 
     def draw(
         self, canvas: Canvas, session: Session, settings: Settings, *, with_piece: bool = True
     ) -> None:
         """Draw the field, with its meters for incoming garbage and lock delay."""
         self._fit(canvas.snap(self._largest_cell, self.middle, 360))
-        self.palette = self._palettes[settings.colour_blind]
+        self.palette = _palette(self._rules, colour_blind=settings.colour_blind)
         game, board = session.game, session.game.board
         room = self._rules.spawn_row - len(board.rows) - game.incoming
         is_in_danger = room <= min(_DANGER_ROWS, self._rules.spawn_row // 4) and not game.over
@@ -82,7 +78,8 @@ class Playfield:
             left_over = (self.right - self.left) * (1 - game.lock_progress)
             canvas.rect(self.middle - left_over / 2, self.bottom + 7, left_over, 5, colours.TEXT)
         for effect in session.effects * settings.effects:
-            self._draw_effect(canvas, effect, effect.strength(session.now), board)
+            if effect.name == "clear" or effect.board == board:
+                self._draw_effect(canvas, effect, effect.strength(session.now))
 
     def banner(self, canvas: Canvas, heading: str, *lines: str) -> None:
         """Write across the upper part of the field."""
@@ -124,21 +121,15 @@ class Playfield:
 
     def _draw_attacks(self, canvas: Canvas, game: mk.Game) -> None:
         """Draw a bar for each attack that waits, with the oldest at the bottom."""
-        bottom = self.bottom
+        bottom, gap = self.bottom, 0.2 * self.cell
         for rows, _ in game.attacks:
             if (height := min(rows * self.cell, bottom - self.top)) < self.cell / 2:
                 break
             bottom -= height
-            canvas.rect(
-                self.left - 14, bottom + 0.2 * self.cell, 8, height - 0.2 * self.cell, colours.BAD
-            )
+            canvas.rect(self.left - 14, bottom + gap, 8, height - gap, colours.BAD)
 
-    def _draw_effect(
-        self, canvas: Canvas, effect: Effect, strength: float, board: mk.Board
-    ) -> None:
-        """Draw an effect so that each cell of `board` still looks full or empty, as it is."""
-        if effect.name != "clear" and effect.board != board:
-            return
+    def _draw_effect(self, canvas: Canvas, effect: Effect, strength: float) -> None:
+        """Draw an effect so that each cell still looks full or empty, as it is."""
         for x, y, rows in effect.areas:
             if (height := min(rows, self._rows - y) * self.cell) <= 0:
                 continue

@@ -51,8 +51,7 @@ def _check_keys(command: str, keys: Any) -> None:
 
 
 def _with_unused(ours: Fields, unused: Fields, defaults: Fields) -> Fields:
-    is_unchanged = {name: name not in ours or ours[name] == defaults[name] for name in unused}
-    return ours | {name: value for name, value in unused.items() if is_unchanged[name]}
+    return ours | {name: unused[name] for name in unused if ours.get(name) == defaults.get(name)}
 
 
 def _merged(before: Any, after: Any, stored: Any) -> Any:

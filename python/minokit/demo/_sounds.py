@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Generator
+from contextlib import suppress
 
 import pyglet
 
@@ -28,13 +29,11 @@ class Sounds:
 
     def __init__(self) -> None:
         self._sources: dict[str, pyglet.media.Source] = {}
-        try:
+        # Each of pyglet's drivers has exceptions of its own.
+        with suppress(Exception):
             # Opening the audio device takes a moment, so do it now and not during a game.
             pyglet.media.get_audio_driver()  # type: ignore[no-untyped-call]
             self._sources = {name: _synthesize(notes) for name, notes in _NOTES.items()}
-        # Each of pyglet's drivers has exceptions of its own.
-        except Exception:
-            self._sources = {}
 
     def play(self, name: str) -> None:
         try:

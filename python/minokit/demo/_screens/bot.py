@@ -1,5 +1,7 @@
 """Playing against the bot, and watching it."""
 
+from functools import partial
+
 from minokit.demo import _colours as colours
 from minokit.demo._app import App
 from minokit.demo._bot_player import BotPlayer, next_speed
@@ -11,6 +13,7 @@ from minokit.demo._modes import Mode
 from minokit.demo._playfield import Playfield
 from minokit.demo._screens.game import GameView
 from minokit.demo._screens.play import Play
+from minokit.demo._session import Session
 from minokit.demo._setup import Setup
 from minokit.demo._sides import Rows, draw_small_sides
 from minokit.demo._words import pace
@@ -28,18 +31,11 @@ class BotMenu(Menu):
     def items(self) -> list[Item]:
         app, setup = self.app, self._setup
         versus = "You both get the same pieces, and each clear sends its attack to the other."
+        watch, speed = "See how it plays these rules.", pace(app.settings.bot_speed)
         return [
             Item("Versus", lambda: app.open(Versus(app, setup)), help=versus),
-            Item(
-                "Watch", lambda: app.open(Watch(app, setup)), help="See how it plays these rules."
-            ),
-            Item(
-                "Speed",
-                None,
-                pace(app.settings.bot_speed),
-                "How fast the bot plays.",
-                lambda step: _change_speed(app, step),
-            ),
+            Item("Watch", lambda: app.open(Watch(app, setup)), help=watch),
+            Item("Speed", None, speed, "How fast the bot plays.", partial(_change_speed, app)),
             Item("Back", app.close),
         ]
 
@@ -103,7 +99,7 @@ class Versus(Play):
 
 class Watch(GameView):
     heading = "The bot"
-    _is_paused = False
+    _is_paused: bool
 
     def __init__(self, app: App, setup: Setup) -> None:
         super().__init__(app)
@@ -118,8 +114,8 @@ class Watch(GameView):
             ("Leave", "Escape"),
         ]
 
-    def stats(self) -> Rows:
-        stats = [row for row in super().stats() if row[0] != "FINESSE FAULTS"]
+    def stats(self, session: Session) -> Rows:
+        stats = [row for row in super().stats(session) if row[0] != "FINESSE FAULTS"]
         return [*stats, ("SPEED", f"{self.app.settings.bot_speed:g}")]
 
     def advance(self, ms: float) -> None:

@@ -56,14 +56,13 @@ class DrillList(Menu):
 
 
 class DrillPlay(Playing):
-    notes_bottom = 300
+    notes_bottom, own_lens = 300, True
 
     def __init__(self, app: App, drill: Drill) -> None:
         super().__init__(app)
         self._drill, self.heading = drill, drill.title
         self.subheading = f"{drill.rules.spin} spins"
         self.field = Playfield(drill.rules)
-        self.turn_on_lens()
         self.restart()
 
     @property

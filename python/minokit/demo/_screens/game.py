@@ -1,7 +1,7 @@
 """The base of every screen that has a playfield in the middle."""
 
 from minokit.demo import _colours as colours
-from minokit.demo._app import App, Screen
+from minokit.demo._app import Screen
 from minokit.demo._canvas import Canvas, Layer
 from minokit.demo._keys import COMMANDS
 from minokit.demo._layout import Region, Stack
@@ -26,14 +26,13 @@ class GameView(Screen):
     notice_region = Region(12, 330, 228, 708)
     # Where the heading, and any notes that a screen puts under it, end.
     notes_bottom = 90
-
-    def __init__(self, app: App) -> None:
-        super().__init__(app)
-        self._lens: bool | None = None
+    # Whether the lens is on, for a screen that neither follows nor changes the saved setting.
+    own_lens: bool | None = None
 
     @property
     def shows_lens(self) -> bool:
-        return self.has_lens and (self.app.settings.lens if self._lens is None else self._lens)
+        is_on = self.app.settings.lens if self.own_lens is None else self.own_lens
+        return self.has_lens and is_on
 
     def boards(self) -> Stack:
         """Return the regions of the fields, with what stands beside them."""
@@ -52,10 +51,8 @@ class GameView(Screen):
         """Return the rows of the key help: each is an action's title and its keys."""
         raise NotImplementedError
 
-    def stats(self) -> Rows:
-        return self.stats_of(self.session)
-
-    def stats_of(self, session: Session) -> Rows:
+    def stats(self, session: Session) -> Rows:
+        """Return the captions and figures that stand beside the field of `session`."""
         return [
             ("SCORE", f"{session.game.score:,}"),
             ("LINES", str(session.game.lines)),
@@ -73,18 +70,12 @@ class GameView(Screen):
     def key_rows(self, *commands: str) -> Rows:
         return [(COMMANDS[command].title, self.app.key_of(command)) for command in commands]
 
-    def turn_on_lens(self) -> None:
-        """Turn the lens on for this screen, without changing the saved setting."""
-        self._lens = True
-
     def run_command(self, command: str | None) -> None:
         """Carry out a command that is not an input of the game."""
-        if command == "lens" and (self._lens is not None or not self.has_lens):
-            self._lens = not self._lens
-        elif command == "lens":
-            self.app.toggle("lens")
-        elif command == "key_list":
-            self.app.toggle("key_list")
+        if command == "lens" and (self.own_lens is not None or not self.has_lens):
+            self.own_lens = not self.own_lens
+        elif command in ("lens", "key_list"):
+            self.app.toggle(command)
         elif command == "mute":
             self.app.toggle("sound")
             self.app.tell("Sound is on." if self.app.settings.sound else "Sound is off.")
@@ -112,7 +103,7 @@ class GameView(Screen):
 
     def draw_game(self, canvas: Canvas) -> None:
         self.field.draw(canvas, self.session, self.app.settings)
-        draw_sides(canvas, self.field, self.session, self.stats())
+        draw_sides(canvas, self.field, self.session, self.stats(self.session))
 
     def _key_list(self) -> Rows:
         is_shown = self.app.settings.key_list

@@ -4,6 +4,7 @@ from minokit.demo import _colours as colours
 from minokit.demo import _keys
 from minokit.demo._app import App, Screen
 from minokit.demo._canvas import Canvas
+from minokit.demo._colours import Colour
 from minokit.demo._keys import COMMANDS
 from minokit.demo._layout import Region, Stack
 from minokit.demo._menu import FOOTER, draw_page
@@ -81,34 +82,24 @@ class KeyTable(Screen):
         for row, name in enumerate(_NAMES):
             canvas.text(COMMANDS[name].title, 140, _TOP + (row + 0.5) * _HEIGHT, 16)
             for column, key in enumerate(bindings[name]):
-                is_selected = (row, column) == (self._row, self._column)
                 words, colour = shortened(_keys.title(key), 14), colours.TEXT
-                if is_selected and self._is_waiting:
+                if self._is_waiting and (row, column) == (self._row, self._column):
                     words, colour = "press one…", colours.CALL_OUT
                 elif key in clashes:
                     words, colour = f"{words} (twice)", colours.BAD
-                self._draw_box(canvas, row, range(column, column + 1), is_selected, words, colour)
-        is_selected = self._row == len(_NAMES)
-        self._draw_box(
-            canvas, len(_NAMES), range(3), is_selected, "Restore the defaults", colours.TEXT
-        )
+                self._draw_box(canvas, row, range(column, column + 1), words, colour)
+        self._draw_box(canvas, len(_NAMES), range(len(_COLUMNS)), "Restore the defaults")
         y = _TOP + 14.0
         for warning in list(clashes.values())[:3]:
             y = canvas.paragraph(warning, 830, y, 310, 14, colours.BAD) + 8
 
     def _draw_box(
-        self,
-        canvas: Canvas,
-        row: int,
-        columns: range,
-        is_selected: bool,
-        words: str,
-        colour: colours.Colour,
+        self, canvas: Canvas, row: int, columns: range, words: str, colour: Colour = colours.TEXT
     ) -> None:
         x, y, width = _LEFT + columns.start * _WIDTH, _TOP + row * _HEIGHT, len(columns) * _WIDTH
-        canvas.rect(
-            x + 2, y + 2, width - 4, _HEIGHT - 4, colours.SELECTED if is_selected else colours.PANEL
-        )
+        is_selected = row == self._row and self._column in columns
+        fill = colours.SELECTED if is_selected else colours.PANEL
+        canvas.rect(x + 2, y + 2, width - 4, _HEIGHT - 4, fill)
         if is_selected:
             canvas.rect(x + 2, y + 2, 4, _HEIGHT - 4, colours.CALL_OUT)
         canvas.text(words, x + width / 2, y + _HEIGHT / 2, 15, colour, align="center")

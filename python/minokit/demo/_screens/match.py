@@ -1,6 +1,5 @@
 """Watching TETR.IO's replays: named players, side by side, round by round."""
 
-import math
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -20,7 +19,7 @@ _MIDDLES, _WIDTH = (480, 958), 220
 
 
 class MatchViewer(Viewer):
-    """The keys step the first board, and the second keeps to its time."""
+    """A viewer with a field for each player, and keys that change the round."""
 
     def __init__(
         self, app: App, games: Sequence[mk.tetrio.Recording], round_: int, name: str
@@ -35,14 +34,8 @@ class MatchViewer(Viewer):
         super().__init__(app, self._rounds[index][0].replay, name)
         self._open_round(index)
 
-    @property
-    def has_ended(self) -> bool:
-        return all(playback.has_ended for playback in self._playbacks)
-
     def boards(self) -> Stack:
-        if self.has_lens:
-            return super().boards()
-        return [[Region(220, 8, 1200, 716)]]
+        return super().boards() if self.has_lens else [[Region(220, 8, 1200, 716)]]
 
     def keys(self) -> Rows:
         *rows, leave = super().keys()
@@ -54,32 +47,20 @@ class MatchViewer(Viewer):
         elif 0 <= (index := self._index + PAGE_STEPS[key]) < len(self._rounds):
             self._open_round(index)
 
-    def run(self, ms: float) -> None:
-        for playback in self._playbacks:
-            playback.run(ms)
-
-    def age(self, ms: float) -> None:
-        super().age(ms)
-        for playback in self._playbacks[1:]:
-            playback.session.age(ms)
-
-    def go_to(self, pieces: float) -> None:
-        super().go_to(pieces)
-        for playback in self._playbacks[1:]:
-            playback.go_to_time(math.inf if self.playback.has_ended else self.session.game.time)
-
     def draw_game(self, canvas: Canvas) -> None:
         super().draw_game(canvas)
         for field, playback in zip(self._fields[1:], self._playbacks[1:], strict=True):
             field.draw(canvas, playback.session, self.app.settings)
-            draw_sides(canvas, field, playback.session, self.stats_of(playback.session))
+            draw_sides(canvas, field, playback.session, self.stats(playback.session))
         canvas.layer = Layer.EFFECTS
         for field, game in zip(self._fields, self._rounds[self._index], strict=True):
-            middle, is_winner = (field.left + field.right) / 2, game.reason == "winner"
-            words = shortened(game.name, 20) + " wins" * (is_winner and self.has_ended)
-            canvas.text(words, middle, min(field.bottom + 34, 708), 17, bold=True, align="center")
+            words = shortened(game.name, 20) + " wins" * (
+                game.reason == "winner" and self.has_ended
+            )
+            x, y = field.middle, min(field.bottom + 34, 708)
+            canvas.text(words, x, y, 17, bold=True, align="center")
             if game.differences:
-                canvas.text("Differs from its file", middle, 20, 17, colours.BAD, align="center")
+                canvas.text("Differs from its file", x, 20, 17, colours.BAD, align="center")
 
     def _open_round(self, index: int) -> None:
         self._index, games = index, self._rounds[index]
@@ -87,11 +68,9 @@ class MatchViewer(Viewer):
             self.heading = f"Round {games[0].round + 1} of {self._rounds[-1][0].round + 1}"
         self.has_lens = len(games) == 1
         self._playbacks = [Playback(game.replay) for game in games]
-        self._fields = [
-            Playfield(game.replay.rules, middle, _WIDTH)
-            if games[1:]
-            else Playfield(game.replay.rules)
-            for game, middle in zip(games, _MIDDLES, strict=False)
-        ]
-        self.playback, self.field = self._playbacks[0], self._fields[0]
-        self.session = self.playback.session
+        if self.has_lens:
+            self._fields = [Playfield(games[0].replay.rules)]
+        else:
+            sides = zip(games, _MIDDLES, strict=False)
+            self._fields = [Playfield(game.replay.rules, middle, _WIDTH) for game, middle in sides]
+        self.session, self.field = self._playbacks[0].session, self._fields[0]

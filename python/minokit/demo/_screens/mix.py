@@ -56,11 +56,8 @@ class MixMenu(Menu):
             for name, (title, words) in _ROWS.items()
         ]
         undo = f"Go back to {self._setup.name} as it is."
-        return [
-            *rows,
-            Item("Undo the mix", lambda: self._try({}), help=undo),
-            Item("Back", self.back),
-        ]
+        rows.append(Item("Undo the mix", lambda: self._try({}), help=undo))
+        return [*rows, Item("Back", self.back)]
 
     def back(self) -> None:
         if self._error:
@@ -95,11 +92,9 @@ class MixMenu(Menu):
         return [*filter(None, self._piece_sets)] if name == "pieces" else mk.Rules.choices(name)
 
     def _adjust(self, name: str, step: int) -> None:
-        value = cycled(self._choices(name), (self._usual | self._mix)[name], step)
-        mix = self._mix | {name: value}
-        self._try(
-            {key: mix[key] for key, usual in self._usual.items() if mix.get(key, usual) != usual}
-        )
+        mix = self._usual | self._mix
+        mix[name] = cycled(self._choices(name), mix[name], step)
+        self._try({part: mix[part] for part in _ROWS if mix[part] != self._usual[part]})
 
     def _try(self, mix: dict[str, Any]) -> None:
         self._mix, self._error = mix, ""

@@ -79,18 +79,14 @@ class Play(Playing):
     def pause_items(self) -> list[Item]:
         return [Item("End the game", self._give_up)]
 
-    def stats(self) -> Rows:
-        game, limit = self.session.game, self.mode.time_limit
-        has_levels = game.rules.levels["system"] != "none"
-        return [
-            *([] if self.mode.is_race else [("SCORE", f"{game.score:,}")]),
-            *([("LEVEL", str(game.level))] if has_levels else []),
-            self.mode.progress(),
-            *self.rates(self.session),
-            ("TIME LEFT", clock(limit - game.time))
-            if limit < math.inf
-            else ("TIME", clock(game.time)),
-        ]
+    def stats(self, session: Session) -> Rows:
+        game, limit = session.game, self.mode.time_limit
+        rows = [] if self.mode.is_race else [("SCORE", f"{game.score:,}")]
+        rows += [("LEVEL", str(game.level))] * (game.rules.levels["system"] != "none")
+        caption, time = (
+            ("TIME LEFT", limit - game.time) if limit < math.inf else ("TIME", game.time)
+        )
+        return [*rows, self.mode.progress(), *self.rates(session), (caption, clock(time))]
 
     def draw_game(self, canvas: Canvas) -> None:
         super().draw_game(canvas)
@@ -130,10 +126,9 @@ class Results(Overlay):
             ("Finesse faults", str(session.faults)),
             ("Seed", str(game.seed)),
         ]
-        figure = (
-            "" if result is None else f"-{result / 1000:.3f}s" if mode.is_race else f"-{result}"
-        )
-        self._name = mode.name + figure
+        self._name = mode.name
+        if result is not None:
+            self._name += f"-{result / 1000:.3f}s" if mode.is_race else f"-{result}"
         self._is_saved = False
         self._ignore_keys_ms = float(_IGNORE_KEYS_MS)
 

@@ -71,18 +71,20 @@ class ReplayList(Menu):
 
 
 class Viewer(GameView):
+    """Plays back one game or several. The keys step the first, and the others keep to its time."""
+
     heading, notes_bottom = "Replay", 160
 
     def __init__(self, app: App, replay: mk.Replay, name: str) -> None:
         super().__init__(app)
         self.subheading, self.field = name, Playfield(replay.rules)
-        self.playback = Playback(replay)
-        self.session = self.playback.session
         self._speed, self._is_paused = _SPEEDS.index(1), False
+        self._playbacks = [Playback(replay)]
+        self.session = self._playbacks[0].session
 
     @property
     def has_ended(self) -> bool:
-        return self.playback.has_ended
+        return all(playback.has_ended for playback in self._playbacks)
 
     def keys(self) -> Rows:
         return [
@@ -94,17 +96,17 @@ class Viewer(GameView):
             ("Leave", "Escape"),
         ]
 
-    def stats_of(self, session: Session) -> Rows:
-        return [("PIECES", str(session.pieces)), *super().stats_of(session)]
-
-    def run(self, ms: float) -> None:
-        self.playback.run(ms)
+    def stats(self, session: Session) -> Rows:
+        return [("PIECES", str(session.pieces)), *super().stats(session)]
 
     def advance(self, ms: float) -> None:
-        if not self._is_paused:
-            self.run(ms * _SPEEDS[self._speed])
+        for playback in () if self._is_paused else self._playbacks:
+            playback.run(ms * _SPEEDS[self._speed])
         # While the replay is paused, a call-out stays up with the piece that earned it.
-        self.age(0 if self._is_paused and not self.session.effects else ms)
+        fade = 0 if self._is_paused and not self.session.effects else ms
+        self.age(fade)
+        for playback in self._playbacks[1:]:
+            playback.session.age(fade)
 
     def press(self, key: str) -> None:
         command = self.app.command(key)
@@ -143,9 +145,12 @@ class Viewer(GameView):
         canvas.text(state, 28, 122, 17, colours.CALL_OUT, bold=True)
         canvas.text(f"{_SPEEDS[self._speed]}× speed", 218, 122, 15, align="right")
         canvas.rect(28, 142, 190, 6, colours.SELECTED)
-        canvas.rect(28, 142, 190 * self.playback.progress, 6, colours.CALL_OUT)
+        canvas.rect(28, 142, 190 * self._playbacks[0].progress, 6, colours.CALL_OUT)
 
     def go_to(self, pieces: float) -> None:
-        self.playback.go_to(pieces)
-        self.session = self.playback.session
+        first, *others = self._playbacks
+        first.go_to(pieces)
+        self.session = first.session
+        for playback in others:
+            playback.go_to_time(math.inf if first.has_ended else self.session.game.time)
         self.age(0)

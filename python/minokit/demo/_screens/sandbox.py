@@ -37,12 +37,12 @@ class Sandbox(Playing):
 
     def __init__(self, app: App, setup: Setup) -> None:
         super().__init__(app)
-        self._setup, self._pages, self._page = setup, setup.pages, setup.page
+        self._setup = setup
         # An edit starts a new game. The long preview lets that game keep the upcoming pieces.
         self._rules = untimed(setup.rules).replace(previews=64)
         self.field = Playfield(self._rules)
         self._brush, self._history = Brush(self._rules, self.field), History()
-        # What the history has of the stroke that is being painted, which is one step to undo.
+        # The history's entry for the stroke that is being painted. A whole stroke is one undo.
         self._stroke: Session | None = None
         self.restart()
 
@@ -128,15 +128,11 @@ class Sandbox(Playing):
         is_quiz = kinds and {*kinds, game.held} <= {*"IJLOSTZ", None}
         quiz = f"#Q=[{game.held or ''}]({kinds[0]}){''.join(kinds[1:])}" if is_quiz else ""
         try:
-            self.app.clipboard.set_clipboard_text(
-                mk.fumen.encode(mk.fumen.Page(game.board, None, quiz))
-            )
+            fumen = mk.fumen.encode(mk.fumen.Page(game.board, None, quiz))
         except ValueError as error:
-            self.app.tell(f"Cannot copy: {error}.")
-        else:
-            self.app.tell(
-                "Copied as a fumen." if is_quiz else "Copied as a fumen, without the pieces."
-            )
+            return self.app.tell(f"Cannot copy: {error}.")
+        self.app.clipboard.set_clipboard_text(fumen)
+        self.app.tell("Copied as a fumen." if quiz else "Copied as a fumen, without the pieces.")
 
     def paste(self) -> None:
         """Take a fumen, or a typed board, from the clipboard."""
@@ -181,10 +177,8 @@ class Sandbox(Playing):
         if self._pages:
             canvas.paragraph(shortened(self._pages[self._page].comment, 90), 28, y, 240, 14)
         if self.session.is_over:
-            key = self.app.key_of
-            self.field.banner(
-                canvas, "No room", f"{key('undo')}: undo    {key('restart')}: restart"
-            )
+            undo, restart = self.app.key_of("undo"), self.app.key_of("restart")
+            self.field.banner(canvas, "No room", f"{undo}: undo    {restart}: restart")
 
     def _turn_to(self, pages: Sequence[mk.fumen.Page], index: int) -> None:
         if not 0 <= index < len(pages):
@@ -231,9 +225,8 @@ class Sandbox(Playing):
 
     def _edited(self, board: mk.Board, queue: str | Iterable[str], held: str | None) -> Session:
         board, seed = board.replace(rules=self._rules), self.session.game.seed
-        return Session(
-            mk.Game(seed=seed, handling=self._handling(), board=board, queue=queue, held=held)
-        )
+        game = mk.Game(seed=seed, handling=self._handling(), board=board, queue=queue, held=held)
+        return Session(game)
 
     def _switch_to(self, session: Session) -> None:
         """Play on in `session`, under its spin rule and with the player's present handling."""

@@ -18,10 +18,7 @@ from minokit.demo._settings import LIMITS
 
 _NUMBERS = {
     "das": ("DAS", "Delayed auto shift: how long left or right is held before it repeats."),
-    "arr": (
-        "ARR",
-        "Auto repeat rate: the time between repeats. At 0 they are instant.",
-    ),
+    "arr": ("ARR", "Auto repeat rate: the time between repeats. At 0 they are instant."),
     "soft_drop": ("Soft drop", "How many times faster than gravity a soft drop is."),
     "das_cut": ("DAS cut", "How long a blocked repeat waits after a turn or a new piece."),
 }
@@ -57,27 +54,13 @@ class SettingsMenu(Menu):
         self.trial = Session(mk.Game(_TRIAL_RULES, handling=handling))
 
     def items(self) -> list[Item]:
-        app = self.app
-        numbers = [
-            Item(
-                title,
-                None,
-                self._value_text(name),
-                f"{words} {self._when}",
-                partial(self._adjust, name),
-            )
-            for name, (title, words) in _NUMBERS.items()
-        ]
-        switches = [
-            Item(
-                title,
-                None,
-                "on" if getattr(app.settings, name) else "off",
-                words,
-                partial(self._switch, name),
-            )
-            for name, (title, words) in _SWITCHES.items()
-        ]
+        app, numbers, switches = self.app, [], []
+        for name, (title, words) in _NUMBERS.items():
+            value, adjust = self._value_text(name), partial(self._adjust, name)
+            numbers.append(Item(title, None, value, f"{words} {self._when}", adjust))
+        for name, (title, words) in _SWITCHES.items():
+            value = "on" if getattr(app.settings, name) else "off"
+            switches.append(Item(title, None, value, words, partial(self._switch, name)))
         words = "Move a piece with these settings."
         return [
             *numbers,

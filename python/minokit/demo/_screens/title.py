@@ -69,6 +69,7 @@ class Title(Menu):
             for name, mode in MODES.items()
         ]
         solved = f"{len(app.records.drills & DRILLS.keys())} of {len(DRILLS)}"
+        bot, settings = "Play against it, or watch it.", "Keys, DAS, ARR and colours."
         sandbox = "No gravity. Paint a board, choose the pieces, and undo as you like."
         drills = "Learn each kind of spin, with a hint that plays the keys."
         rules_help = (
@@ -77,11 +78,7 @@ class Title(Menu):
         )
         return [
             *modes,
-            Item(
-                "The bot",
-                lambda: app.open(BotMenu(app, self._setup)),
-                help="Play against it, or watch it.",
-            ),
+            Item("The bot", lambda: app.open(BotMenu(app, self._setup)), help=bot),
             Item("Sandbox", partial(self.start, "sandbox"), help=sandbox),
             Item("Drills", partial(self.start, "drills"), solved, drills),
             Item(
@@ -92,11 +89,7 @@ class Title(Menu):
                 self._cycle_rules,
             ),
             Item("Replays", lambda: app.open(ReplayList(app)), help="Watch a game that you saved."),
-            Item(
-                "Settings",
-                lambda: app.open(SettingsMenu(app, self._setup.rules)),
-                help="Keys, DAS, ARR and colours.",
-            ),
+            Item("Settings", lambda: app.open(SettingsMenu(app, self._setup.rules)), help=settings),
             Item("Quit", app.quit, help="Settings and personal bests are kept."),
         ]
 
@@ -110,9 +103,8 @@ class Title(Menu):
         return [[Region(100, 56, 620, 656)], [Region(650, 200, 1090, 650)], [FOOTER]]
 
     def draw(self, canvas: Canvas) -> None:
-        draw_page(
-            canvas, "", "↑ ↓  Select        ← →  Rules        Enter  Choose        Escape  Quit"
-        )
+        keys = "↑ ↓  Select        ← →  Rules        Enter  Choose        Escape  Quit"
+        draw_page(canvas, "", keys)
         palette = mk.draw.palette(colour_blind=self.app.settings.colour_blind)
         size = canvas.snap(17, 122, 72)
         for row, line in enumerate(_LOGO):
