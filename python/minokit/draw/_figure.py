@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 from minokit.draw._palette import Colour, palette
@@ -106,16 +107,15 @@ class Figure:
             for x in range(columns):
                 tile(x, y, colours[cells[x, y]] if (x, y) in cells else _EMPTY)
         self._join_groups(scene, left, floor)
-        for cell, kind in {
-            cell: ghost.kind for ghost in scene.ghosts for cell in ghost.cells
-        }.items():
-            tile(*cell, None, colours[kind])
-        for x, y in scene.piece.cells if scene.piece else ():
-            tile(x, y, colours[scene.piece.kind] if scene.piece else None, INK)
+        if ghost := scene.ghost:
+            for x, y in ghost.cells:
+                tile(x, y, None, colours[ghost.kind])
+        if piece := scene.piece:
+            for x, y in piece.cells:
+                tile(x, y, colours[piece.kind], INK)
         for number, line in enumerate(_wrapped(scene.caption, columns), 1):
-            self.words.append(
-                TextLine(left, floor + layout.garbage_height + _LEADING * number, line)
-            )
+            baseline = floor + layout.garbage_height + _LEADING * number
+            self.words.append(TextLine(left, baseline, line))
 
     def _join_groups(self, scene: Scene, left: float, floor: float) -> None:
         """Draw each piece as one solid shape, and pieces of one kind in different shades."""
@@ -123,15 +123,12 @@ class Figure:
         for kind, cells in scene.groups:
             shade = _SHADES[(numbers[cells[0]] - 1) % len(_SHADES)]
             red, green, blue = (round(shade * part) for part in colours[kind])
-            for x, y in cells:
-                for width, height in ((1, 1), (2, 1), (1, 2), (2, 2)):
-                    if all(
-                        (x + dx, y + dy) in cells for dx in range(width) for dy in range(height)
-                    ):
-                        corner = left + x + 0.05, floor - y - height + 0.05
-                        self.boxes.append(
-                            Box(*corner, width - 0.1, height - 0.1, (red, green, blue))
-                        )
+            for (x, y), (width, height) in product(cells, ((1, 1), (2, 1), (1, 2), (2, 2))):
+                if all(
+                    cell in cells for cell in product(range(x, x + width), range(y, y + height))
+                ):
+                    corner = left + x + 0.05, floor - y - height + 0.05
+                    self.boxes.append(Box(*corner, width - 0.1, height - 0.1, (red, green, blue)))
 
     def add_heading(self, text: str) -> None:
         """Put a line of text above all else."""

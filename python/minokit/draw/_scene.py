@@ -17,30 +17,29 @@ _T = TypeVar("_T")
 MOST_ITEMS = 2000
 _MOST_PREVIEWS = 6
 _TURNS = (Action.ROTATE_CW, Action.ROTATE_CCW, Action.ROTATE_180)
-# The two ranges reorder the text around them, and XML does not allow the last two characters.
+# Characters to escape: two ranges that reorder the text around them, and two that XML forbids.
 _UNSAFE = {*range(0x202A, 0x202F), *range(0x2066, 0x206A), 0xFFFE, 0xFFFF}
 
 
 @dataclass(frozen=True)
 class Scene:
-    """A board, with a solid `piece` and hollow `ghosts`."""
+    """A board, with a solid `piece` and a hollow `ghost`."""
 
     board: Board
     piece: Piece | None = None
-    ghosts: tuple[Piece, ...] = ()
+    ghost: Piece | None = None
     held: str | None = None
     queue: tuple[str, ...] = ()
     garbage_row: str = ""
     caption: str = ""
     least_rows: int = 4
-    # The board's cells that belong together as pieces.
+    # The kind and the cells of each piece that is drawn on the board as one shape.
     groups: tuple[tuple[str, tuple[Cell, ...]], ...] = ()
 
     @property
     def rows(self) -> int:
         """The number of rows that it takes to show everything, with one to spare."""
-        pieces = [*filter(None, [self.piece]), *self.ghosts]
-        tops = [y + 1 for piece in pieces for _, y in piece.cells]
+        tops = [y + 1 for piece in (self.piece, self.ghost) if piece for _, y in piece.cells]
         top = max([len(self.board.rows), 1, *tops]) + 1
         return min(max(top, self.least_rows), self.board.rules.height)
 
@@ -79,16 +78,15 @@ def scene_of(subject: Board | Position | Game | Page | Drawable) -> Scene:
         return Scene(subject.board, subject.piece, garbage_row=row, caption=subject.comment)
     if isinstance(subject, Position):
         queue = subject.queue[: _MOST_PREVIEWS + 1]
-        return Scene(
-            subject.board, held=subject.held, queue=queue, least_rows=3 * len(queue) // 2 + 4
-        )
+        rows = 3 * len(queue) // 2 + 4
+        return Scene(subject.board, held=subject.held, queue=queue, least_rows=rows)
     if not isinstance(subject, Game):
         wanted = "a Position, a Board, a Game, a Page or a Build"
         raise TypeError(f"subject must be {wanted}, not {type(subject).__name__}")
     return Scene(
         subject.board,
         subject.piece,
-        ghosts=(subject.ghost,) if subject.ghost else (),
+        ghost=subject.ghost,
         held=subject.held,
         queue=subject.queue[:_MOST_PREVIEWS],
         caption=f"lines {subject.lines}, score {subject.score}" + ", game over" * subject.over,
@@ -111,18 +109,17 @@ def scenes_of_path(
     if not (piece := start or board.spawn(goal.kind)):
         raise IllegalMoveError(f"the spawn of {goal.kind} is blocked")
     scenes = [first := Scene(board, piece, garbage_row=scene.garbage_row, caption="start")]
-    runs = [
-        run
-        for action, repeats in groupby(actions)
-        for run in ([[turn] for turn in repeats] if action in _TURNS else [list(repeats)])
-    ]
+    runs: list[list[Action | int]] = []
+    for action, group in groupby(actions):
+        repeats = list(group)
+        runs += [[turn] for turn in repeats] if action in _TURNS else [repeats]
     for number, run in enumerate(runs, 1):
         before, count = piece, len(run)
         for action in run:
             move = Action.SONIC_DROP if action == Action.HARD_DROP else action
             piece = board.move(piece, move) or piece
         caption = f"{number}. {Action(action).name}" + f" ×{count}" * (count > 1)
-        scenes.append(replace(first, piece=piece, ghosts=(before,), caption=caption))
+        scenes.append(replace(first, piece=piece, ghost=before, caption=caption))
     if piece.cells != goal.cells:
         raise IllegalMoveError(f"the path ends on {piece.cells}, not on {goal.cells}")
     return scenes

@@ -64,7 +64,7 @@ def svg(
     if piece is not None:
         # This raises if the piece does not fit.
         scene.board.lines_cleared(instance("piece", piece, Piece))
-        scene = replace(scene, piece=piece, ghosts=())
+        scene = replace(scene, piece=piece, ghost=None)
     if caption is not None:
         scene = replace(scene, caption=instance("caption", caption, str))
     if path is False:

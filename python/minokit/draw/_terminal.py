@@ -14,7 +14,6 @@ def text_of(scene: Scene, *, colour: bool) -> str:
     rules, piece = scene.board.rules, scene.piece
     cells, colours = scene.cells(), palette(rules)
     falling = dict.fromkeys(piece.cells, piece.kind) if piece else {}
-    ghosts = {cell: ghost.kind for ghost in scene.ghosts for cell in ghost.cells}
     symbols = {
         kind: str(Board(rules).replace({(0, 0): kind}))[0]
         for kind in {*cells.values(), *falling.values()}
@@ -32,8 +31,8 @@ def text_of(scene: Scene, *, colour: bool) -> str:
         if kind:
             mark = "[]" if cell in falling else f"{numbers.get(cell, ''):>2}"
             return f"\x1b[38;5;16;48;5;{_nearest(colours[kind])}m{mark}\x1b[0m"
-        if cell in ghosts:
-            return f"\x1b[38;5;{_nearest(colours[ghosts[cell]])}m[]\x1b[0m"
+        if scene.ghost and cell in scene.ghost.cells:
+            return f"\x1b[38;5;{_nearest(colours[scene.ghost.kind])}m[]\x1b[0m"
         return "\x1b[2m .\x1b[0m"
 
     def row(y: int) -> str:

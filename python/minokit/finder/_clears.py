@@ -107,20 +107,16 @@ class Paths(Percent):
         chosen, at_least = _set_cover.fewest(demands, greedy, limit, tell)
         found = Minimal((builds[index] for index in sorted(chosen)), at_least)
         if not found.is_proven:
-            words = (
-                f"{len(found)} solutions are not proven fewest, and at least {at_least} "
-                f"{'is' if at_least == 1 else 'are'} needed"
-            )
+            needed = f"at least {at_least} {'is' if at_least == 1 else 'are'} needed"
+            words = f"{len(found)} solutions are not proven fewest, and {needed}"
             warnings.warn(f"{words}; give it more seconds", RuntimeWarning, stacklevel=2)
         return found
 
     def _choices(
         self, wants_problem: bool, threads: int, progress: Progress | None
     ) -> tuple[list[Build], list[int], str]:
-        question, pieces = (
-            (self._board, self._pattern, self._hold),
-            [build.pieces for build in self.solutions],
-        )
+        question = self._board, self._pattern, self._hold
+        pieces = [build.pieces for build in self.solutions]
         kept, greedy, demands = _native._choices(
             question, self._lines, pieces, wants_problem, running(threads, progress)
         )
@@ -177,6 +173,5 @@ def path(
     rate, found, covered, saves = _native._path(
         asked(board, pattern, hold), lines, running(threads, progress)
     )
-    return Paths(
-        *rate, board, Builds(trusted(board, found)), covered, dict(saves), pattern, lines, hold
-    )
+    solutions = Builds(trusted(board, found))
+    return Paths(*rate, board, solutions, covered, dict(saves), pattern, lines, hold)

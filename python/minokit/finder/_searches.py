@@ -10,12 +10,12 @@ from minokit.finder._arguments import Progress, asked, running
 from minokit.finder._build import Build, trusted
 from minokit.finder._notebook import Builds, sheet
 
-# The rows over a slot in which its roof is looked for.
+# By default, `spin` may build this many rows above the stack, for the roof of a slot.
 _ROOF_ROWS = 2
 
 
-class _Combo(list[Piece]):
-    """Placements that a notebook draws on the `board` on which the first locks."""
+class Combo(list[Piece]):
+    """The placements of a combo, which a notebook draws. The first of them locks on `board`."""
 
     def __init__(self, board: Board, placements: list[Piece]) -> None:
         super().__init__(placements)
@@ -108,10 +108,5 @@ def ren(
     >>> len(mk.finder.ren(board, "TIL"))
     3
     """
-    return combo(board, queue, hold, progress)
-
-
-def combo(
-    board: Board, queue: str | Iterable[str], hold: bool, progress: Progress | None
-) -> _Combo:
-    return _Combo(*_native._ren(instance("board", board, Board), queue, hold, running(1, progress)))
+    found = _native._ren(instance("board", board, Board), queue, hold, running(1, progress))
+    return Combo(*found)

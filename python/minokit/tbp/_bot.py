@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple, Self
 
@@ -11,7 +11,7 @@ from minokit._native import Board, Game, Piece, Position, Rules
 from minokit.search._bot import MOST_MS
 from minokit.tbp._child import Child, FaultError
 from minokit.tbp._messages import KINDS, Message, check_rules, play, read_move, rows_of
-from minokit.tbp._process import words_of
+from minokit.tbp._process import Command, words_of
 
 # A bot that has only just been told of a position may have no move yet, and is asked again.
 _RETRIES, _PAUSE = 20, 0.01
@@ -58,12 +58,7 @@ class Bot:
     raised. Use it in a `with` block, or call `close` when you have finished.
     """
 
-    def __init__(
-        self,
-        command: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
-        *,
-        timeout: float = 10,
-    ) -> None:
+    def __init__(self, command: Command, *, timeout: float = 10) -> None:
         self._timeout = number("timeout", timeout, 0.001, 86_400)
         words = words_of(command)
         self._name = os.path.basename(words[0])
@@ -93,9 +88,7 @@ class Bot:
             raise ValueError("the bot has been closed")
         if told == self._told or not told.queue:
             return
-        check_rules(game.rules)
-        if any(kind not in KINDS for kind in filter(None, [*told.queue, told.held])):
-            raise ValueError("the protocol has only the seven tetrominoes")
+        check_rules(game.rules, [*told.queue, *filter(None, [told.held])])
         with self._watching():
             after = self._told.after(self._move) if self._told and self._move else None
             if after and after == told._replace(queue=told.queue[: len(after.queue)]):

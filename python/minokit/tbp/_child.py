@@ -16,11 +16,11 @@ from minokit.tbp._messages import MOST_BYTES, Message
 
 
 class FaultError(Exception):
-    """What the child did wrong."""
+    """Raised when a bot's process breaks the protocol. The message says how."""
 
 
 class Child:
-    """Each pipe has a thread, since a child may stop reading, or never stop writing."""
+    """A bot's process. Each pipe has a thread, as it may stop reading or never stop writing."""
 
     def __init__(self, words: list[str]) -> None:
         process, kill = _process.start(words)
@@ -59,10 +59,8 @@ class Child:
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._process.wait(0.5)
         self._threads[-1].join(0.2)
-        status, lines = (
-            self._process.returncode,
-            self._errors.decode(errors="replace").strip().splitlines(),
-        )
+        status = self._process.returncode
+        lines = self._errors.decode(errors="replace").strip().splitlines()
         ending = "it closed its output" if status is None else f"it ended with status {status}"
         return ending + (f", after printing {lines[-1]!r:.200}" if lines else "")
 
@@ -73,9 +71,8 @@ def _parse(line: bytes) -> Message:
     with contextlib.suppress(ValueError, RecursionError):
         if isinstance(message := json.loads(line), dict) and isinstance(message.get("type"), str):
             return message
-    raise FaultError(
-        f"it printed {line.decode(errors='replace').strip()!r:.80}, which is no message"
-    )
+    text = line.decode(errors="replace").strip()
+    raise FaultError(f"it printed {text!r:.80}, which is no message")
 
 
 def _write(pipe: IO[bytes], outbox: queue.SimpleQueue[bytes]) -> None:

@@ -1,5 +1,6 @@
 """Boards and moves in the protocol's terms."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from minokit import Board, Piece, Position, Rotation, Rules, Spin
@@ -9,12 +10,12 @@ Cells = tuple[tuple[int, int], ...]
 
 KINDS = tuple("IJLOSTZ")
 WIDTH, HEIGHT = 10, 40
-# The longest line that is read.
+# The most bytes that a line of the protocol may have.
 MOST_BYTES = 1 << 20
 
 _ORIENTATIONS = ("north", "east", "south", "west")
 _SPINS = ("none", "mini", "full")
-# The protocol's centre is one of the piece's cells. For I and O, this is where it is from ours.
+# The offset from minokit's centre of an I or an O to the protocol's, for each rotation state.
 _CENTRES = {"I": [(0, 1), (1, 1), (1, 0), (0, 0)], "O": [(0, 0), (0, 1), (1, 1), (1, 0)]}
 
 
@@ -26,19 +27,18 @@ def _shape(kind: str, rotation: Rotation) -> Cells:
 _SHAPES = {kind: [_shape(kind, rotation) for rotation in Rotation] for kind in KINDS}
 
 
-def check_rules(rules: Rules) -> None:
+def check_rules(rules: Rules, kinds: Iterable[str] = ()) -> None:
+    """Raise unless the protocol can describe `rules`, and also any other `kinds` in the game."""
     if rules.width != WIDTH or rules.height > HEIGHT:
-        raise ValueError(
-            f"the protocol's board is {WIDTH}×{HEIGHT}, not {rules.width}×{rules.height}"
-        )
-    if any(kind not in KINDS for kind in rules.pieces) or any(
-        "cells" in rules.kinds.get(kind, ()) for kind in KINDS
-    ):
+        size = f"{rules.width}×{rules.height}"
+        raise ValueError(f"the protocol's board is {WIDTH}×{HEIGHT}, not {size}")
+    is_reshaped = any("cells" in rules.kinds.get(kind, ()) for kind in KINDS)
+    if is_reshaped or not {*rules.pieces, *kinds} <= {*KINDS}:
         raise ValueError("the protocol has only the seven tetrominoes")
 
 
 def rows_of(board: Board) -> list[list[str | None]]:
-    names = {".": None, **dict(zip(KINDS, KINDS, strict=True))}
+    names = {".": None, **{kind: kind for kind in KINDS}}
     rows = [[names.get(symbol, "G") for symbol in row] for row in str(board).splitlines()[::-1]]
     return rows + [[None] * WIDTH] * (HEIGHT - len(rows))
 
@@ -58,7 +58,7 @@ def board_of(rows: Any, rules: Rules) -> Board:
 
 
 def move_of(piece: Piece) -> Message:
-    """Return the move of one of the seven, under any rotation system."""
+    """Return the protocol's move for a tetromino, whichever rotation system it is from."""
     for rotation in (piece.rotation, *Rotation):
         shape = _SHAPES[piece.kind][rotation]
         x, y = piece.cells[0][0] - shape[0][0], piece.cells[0][1] - shape[0][1]

@@ -1,4 +1,4 @@
-"""Our bot, behind the protocol. It uses only minokit's public names."""
+"""minokit's own bot, served over the protocol. It uses only minokit's public names."""
 
 import json
 import time
@@ -84,8 +84,8 @@ class Server:
         if position is None:
             raise ValueError("no game has started")
         if not position.queue and position.held:
-            # The piece that takes its place in hold is told of later. As the first of the queue
-            # beside an empty hold, that piece leaves the same choices.
+            # The front end has yet to name the piece that goes into hold. That piece will come
+            # first in the queue, beside an empty hold, which leaves the bot the same choices.
             position = position.replace(queue=[position.held], held=None)
         # The front end is the judge of when the game is over.
         self._position = play(position, move).replace(over=False)

@@ -16,7 +16,7 @@ from minokit._cli.ranges import Range
 from minokit._plurals import counted
 from minokit.finder import Percent, _set_cover
 from minokit.finder._notebook import share
-from minokit.finder._searches import combo
+from minokit.finder._searches import Combo
 from minokit.fumen import Page
 
 _T = TypeVar("_T")
@@ -272,7 +272,8 @@ def ren(**given: Any) -> None:
     if others:
         raise click.ClickException(f"ren takes one queue, and the pattern has {len(others) + 1}")
     with progress("Searching") as bar:
-        moves = combo(board, queue, options["hold"], lambda *_: bar.update())
+        moves = mk.finder.ren(board, queue, hold=options["hold"], progress=lambda *_: bar.update())
+    assert isinstance(moves, Combo)
     pages = mk.fumen.from_moves(moves.board, moves) if moves else [Page(board)]
     placements, columns = list(map(piece_fields, moves)), ["kind", "x", "y", "rotation"]
     figures = {"longest": len(moves), "placements": placements, "fumen": fumen_of(pages)}
