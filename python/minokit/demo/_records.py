@@ -48,7 +48,9 @@ def _corrected(rules: mk.Rules) -> mk.Rules:
     """Return `rules` with a preset's corrections, if they are a mix of an earlier form of it."""
     for preset in map(mk.Rules, mk.Rules.presets()):
         with suppress(mk.RulesError):
-            if (earlier := _with_tables(preset, rules)) != preset and earlier._updated() == preset:
+            if (earlier := _with_tables(preset, rules)) != preset:
+                # A game takes a board under an earlier form of its preset, and refuses any other.
+                mk.Game(preset, board=mk.Board(earlier), seed=0)
                 return _with_tables(rules, preset)
     return rules
 
