@@ -32,7 +32,7 @@ def text_of(source: BinaryIO | gzip.GzipFile, most: int = _MAX_TEXT) -> str:
     data = b"".join(islice(iter(lambda: source.read(_MIB), b""), most // _MIB + 1))
     _check_size(len(data), most)
     text = data.decode(json.detect_encoding(data), "replace").lstrip("\ufeff")
-    # That is what a failed save leaves.
+    # A save that failed can leave an empty file, which must not pass for an empty board or rules.
     if not text or text.isspace():
         raise ParseError("the file is empty")
     return text

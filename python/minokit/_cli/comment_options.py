@@ -35,7 +35,7 @@ class CommentOptions:
 def options_in(comment: str) -> list[tuple[str, str]]:
     """Return the flag and the value of each option. Like solution-finder, it skips stray words.
 
-    A leading number has the flag `--lines`, or is its own flag if it may be part of a remark.
+    A leading number is the value of `--lines`. If it may be prose, it is returned as a bare flag.
     """
     options, words = [], comment.split()
     if words and re.fullmatch(r"[0-9]{1,2}", words[0]):

@@ -58,7 +58,7 @@ def threads_option(default: int) -> Decorator:
 
 
 def reader_options(pages: str) -> Decorator:
-    """Return a decorator that gives a command a `reader`. `pages` words the default of --page."""
+    """Return a decorator that gives a command a `reader`. `pages` is --page's default."""
     words = "Which page of a fumen or move of a replay to use, counting from 1."
 
     def decorate(command: Function) -> Function:

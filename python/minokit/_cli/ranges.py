@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-# A limit above this only guards the arithmetic, so it is named only to someone who exceeds it.
+# An upper limit above `_LARGE` only guards the arithmetic, so it is named only if exceeded.
 _LARGE = 1_000_000
 
 

@@ -30,7 +30,7 @@ class Selection(NamedTuple):
     player: str | None = None
 
     def among(self, games: list[Recording]) -> list[Recording]:
-        """Return those of `games` that it allows. There is at least one."""
+        """Return the games of this round and player. Raise if there are none."""
         last = games[-1].round + 1
         if not (games := [game for game in games if self.round in (None, game.round + 1)]):
             raise ValueError(f"there is no round {self.round}; the last is {last}")
@@ -45,7 +45,7 @@ class Selection(NamedTuple):
 
 
 def selection_options(rounds: str = "1", players: str = "1") -> Decorator:
-    """Return a decorator that gives a command a `selection`. The arguments word its defaults."""
+    """Return a decorator that gives a command a `selection`. Its help names the two defaults."""
 
     def decorate(command: Function) -> Function:
         @click.option(
@@ -71,7 +71,7 @@ def selection_options(rounds: str = "1", players: str = "1") -> Decorator:
 
 @contextmanager
 def reading(name: str | os.PathLike[str]) -> Iterator[None]:
-    """Report a failure as one of the file called `name`."""
+    """Turn an error in reading or parsing a file into a message that names the file."""
     try:
         yield
     except OSError as error:
@@ -85,7 +85,7 @@ def is_replay(name: str, text: str) -> bool:
 
 
 def games_in(name: str, text: str) -> list[Recording]:
-    """Return the games in the `text` of a replay file. Ours has one, with no player's name."""
+    """Return the games in the `text` of a replay file. minokit's own has one, unnamed."""
     if _is_tetrio(name, text):
         return tetrio._from_text(text)
     return [Recording(0, 0, "", mk.Replay.from_json(text), None, (), "{}")]

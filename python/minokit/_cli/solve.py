@@ -129,7 +129,7 @@ def _question(
 
 
 def _read_pieces(given: str, is_pattern: bool, rules: mk.Rules) -> tuple[str, bool]:
-    """Return the text of some pieces or of the file that has them, and whether it is a pattern."""
+    """Return the pieces that are typed or in a file, and whether they are a pattern."""
     if os.path.isfile(given) and not _is_queue(given, rules):
         text = read_pattern(given)
         return text, is_pattern or len(text.strip().splitlines()) > 1 or not _is_queue(text, rules)

@@ -11,7 +11,7 @@ SELECTED = (45, 54, 84)
 TEXT = (232, 235, 244)
 FAINT = (150, 157, 180)
 CALL_OUT = (255, 214, 102)
-# These two differ in hue for every common kind of colour vision, and always come with a word.
+# GOOD and BAD differ in hue for every common kind of colour vision, and always come with a word.
 GOOD = (104, 208, 255)
 BAD = (255, 128, 92)
 WHITE = (255, 255, 255)

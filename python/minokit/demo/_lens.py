@@ -18,7 +18,7 @@ from minokit.demo._playfield import Cell, Playfield
 from minokit.demo._session import Session, Turn
 
 _LEFT, _WIDTH, _TOP, _HEIGHT = 888, 296, 16, 688
-# Where the three parts of the panel begin, and where the verdicts' rows do.
+# The tops of the panel's second and third parts, and the top and height of the first verdict.
 _CHECKS_TOP, _VERDICTS_TOP, _FIRST_VERDICT, _VERDICT_HEIGHT = 292, 402, 427, 18
 _EDGES = (_TOP, _CHECKS_TOP, _VERDICTS_TOP, _TOP + _HEIGHT)
 REGIONS = [Region(_LEFT, top, _LEFT + _WIDTH, bottom) for top, bottom in pairwise(_EDGES)]

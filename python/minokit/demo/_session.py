@@ -19,7 +19,7 @@ _EFFECT_MS = {"clear": 260, "drop": 180, "lock": 130}
 
 @dataclass(frozen=True)
 class Turn:
-    """A turn that was tried, with the position in which it was."""
+    """A turn that the player tried, with the board and the piece as they were before it."""
 
     board: mk.Board
     start: mk.Piece
@@ -45,7 +45,7 @@ class Effect:
 
 
 class Session:
-    """Every call to the game goes through `call`, whether from keys, a hint or a replay."""
+    """A game in the window. Its inputs, from keys, a hint or a replay, all go through `call`."""
 
     def __init__(self, game: mk.Game) -> None:
         self.game = game
@@ -60,7 +60,7 @@ class Session:
         self._call_out: list[str] = []
         self._called_at = 0.0
         self._presses = 0
-        # Whether a shift has been pressed and not yet heard. The NES makes it in the next frame.
+        # Whether a pressed shift has yet to make its sound. The NES shifts in the next frame.
         self._owes_click = False
 
     @property
@@ -142,7 +142,7 @@ class Session:
             self.turn = Turn(board, piece, action, explanation)
 
     def _note_step(self, board: mk.Board, before: mk.Piece, after: mk.Piece) -> None:
-        """Follow a move. A clock that has frames may move the piece between a key and its turn."""
+        """Note a turn or a shift. A clock with frames may move the piece before a key turns it."""
         if quarters := (after.rotation - before.rotation) % 4:
             # Garbage may have risen in the same call, so that `board` is not the piece's.
             with suppress(mk.IllegalMoveError):

@@ -91,7 +91,7 @@ class Settings:
     keys: dict[str, list[str]] = field(default_factory=default_keys)
 
     def __post_init__(self) -> None:
-        # What the file had that could not be used. It is written back, for the player to mend.
+        # The file's faulty settings and keys, which are written back for the player to mend.
         self.unused: Fields = {}
         self.unused_keys: Fields = {}
 

@@ -17,7 +17,7 @@ class History:
         self._index = -1
 
     def add(self, session: Session, *, replacing: Session | None = None) -> Session:
-        """Keep a copy of `session`, in place of the last one if that is `replacing`."""
+        """Add and return a copy of `session`. If the history has `replacing`, that is removed."""
         kept = self._sessions[: self._index + 1][-_MOST_UNDOS:]
         self._sessions = [*(old for old in kept if old is not replacing), session.at_rest()]
         self._index = len(self._sessions) - 1

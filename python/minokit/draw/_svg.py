@@ -62,7 +62,7 @@ def svg(
         return text_of(scenes or [Scene(scene.board)], side)
     start = scene.piece if isinstance(subject, Game) else None
     if piece is not None:
-        # This raises if the piece does not fit.
+        # `lines_cleared` raises if the piece does not fit.
         scene.board.lines_cleared(instance("piece", piece, Piece))
         scene = replace(scene, piece=piece, ghost=None)
     if caption is not None:

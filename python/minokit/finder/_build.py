@@ -15,7 +15,7 @@ from minokit.draw._scene import Drawable, Scene
 Cells = tuple[tuple[int, int], ...]
 Pieces = tuple[tuple[str, Cells], ...]
 
-# What follows a fumen if it is meant as a page range, and what is one.
+# `_SUFFIX` finds what is meant as a page range after a fumen, and `_RANGE` matches a valid one.
 _SUFFIX = re.compile(r"""#\s?([-\d:][^\s#>)"'`]*)""")
 _RANGE = re.compile(r"(\d{0,9})(?::(\d{0,9}|-1))?")
 

@@ -14,7 +14,7 @@ import time
 from collections.abc import Callable
 from importlib.util import find_spec
 
-# How long after its time limit the process is ended.
+# The seconds for which HiGHS may overrun its time limit before its process is killed.
 _GRACE = 5
 
 
@@ -26,9 +26,10 @@ def check_installed() -> None:
 def fewest(
     demands: str, known: list[int], seconds: float, tell: Callable[[float], object] | None
 ) -> tuple[list[int], int]:
-    """Return few numbers, of which each line of `demands` has one, and the fewest there may be.
+    """Return the shortest cover that is found in time, and a lower bound on the length of any.
 
-    `known` is such a list already. `tell` is given the share of the time that has passed.
+    A cover is a list that has a number from each line of `demands`, and `known` is one to start
+    from. `tell` is given the share of the time that has passed.
     """
     if len(known) <= 1:
         return known, len(known)

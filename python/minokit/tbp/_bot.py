@@ -180,7 +180,7 @@ def _first_legal(moves: list[Any], game: Game) -> tuple[Message, Piece]:
         except ValueError as error:
             faults.append(str(error))
             continue
-        # They are sorted by spin, so the first has the least that the move can have.
+        # Placements are sorted by spin, so the first match has the least spin that is allowed.
         for piece in placements:
             if piece.kind == kind and piece.cells == cells and piece.spin >= spin:
                 return move, piece

@@ -1,4 +1,4 @@
-"""What Windows has in place of a shell's quoting and of process groups."""
+"""Splitting a command line, and ending a process with its descendants, on Windows."""
 
 import ctypes
 import sys

@@ -1,4 +1,4 @@
-"""The options of the finder's commands, under solution-finder's names as well as ours."""
+"""The options of the finder's commands, under solution-finder's names as well as minokit's."""
 
 from typing import Any
 

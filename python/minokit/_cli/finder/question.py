@@ -1,4 +1,4 @@
-"""What a command is asked. Its options come from the command line, a fumen's comment and files."""
+"""Reading a finder command's question from its command line, a fumen's comment and files."""
 
 import os
 import re
@@ -83,7 +83,7 @@ def _fumens_in(name: str, text: str) -> list[tuple[str, str]]:
 
 
 def _usual_file(name: str) -> str | None:
-    """Return the path of one of solution-finder's input files, if it is there."""
+    """Return the path of solution-finder's input file called `name`, if it exists."""
     if path := next(filter(os.path.isfile, [os.path.join("input", name), name]), None):
         note(f"reading {path}")
     return path

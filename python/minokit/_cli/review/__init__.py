@@ -30,7 +30,7 @@ from minokit.search._review import NODES
     "--moves",
     type=Range(0, 1000),
     default=5,
-    help="How many of each player's worst moves to list, up to 1000.",
+    help="How many of each player's costliest moves to list, up to 1000.",
 )
 @click.option(
     "--nodes",
@@ -54,7 +54,7 @@ def review(
     html: Path | None,
     as_json: bool,
 ) -> None:
-    """Summarise replays, and find the worst moves.
+    """Summarise replays, and find the costliest moves.
 
     FILES are replays saved by minokit, or .ttr and .ttrm files from TETR.IO. Each move is compared
     with the one that minokit's bot would have made. If a file cannot be read, or playing it again

@@ -30,7 +30,7 @@ class Mistake(NamedTuple):
         board, pieces = self.move.board, (self.move.played, self.move.best)
         rows = [y for piece in pieces for _, y in piece.cells]
         excess = max(len(board.rows), max(rows) + 1) - FUMEN_ROWS
-        # A fumen has fewer rows than a board. It gets the highest that leave both pieces in view.
+        # A fumen has fewer rows than a board, so it gets the highest rows that show both pieces.
         bottom = max(0, min(excess, *rows))
         part = f" (rows {bottom + 1} to {bottom + FUMEN_ROWS} only)" * (excess > 0)
         with suppress(ValueError):

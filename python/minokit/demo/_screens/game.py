@@ -24,7 +24,7 @@ class GameView(Screen):
     has_lens = True
     # A message takes the place of the list of keys, so that it covers nothing in play.
     notice_region = Region(12, 330, 228, 708)
-    # Where the heading, and any notes that a screen puts under it, end.
+    # The bottom edge of the heading and of any notes that a screen puts under it.
     notes_bottom = 90
     # Whether the lens is on, for a screen that neither follows nor changes the saved setting.
     own_lens: bool | None = None
