@@ -35,12 +35,14 @@ def play(name: str, count: int, seed: int) -> Rows:
             values = found.features @ weights
             values[found.over] = -np.inf
             over = games.place(found.best(values)).over
+            again = np.zeros_like(over)
             for index in np.flatnonzero(over):
                 rows.append(games[index].lines)
                 bar.update()
                 if started < count:
-                    games[index], over[index] = mk.Game(RULES, seed=seed + started), False
-                    started += 1
+                    again[index], over[index], started = True, False, started + 1
+            if again.any():
+                games.reset(again)
             if over.any() and not over.all():
                 games = games.take(np.flatnonzero(~over))
     return np.array(rows)

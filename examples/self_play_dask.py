@@ -75,8 +75,7 @@ def main() -> None:
     local = {} if options.scheduler else {"threads_per_worker": 1, "dashboard_address": None}
     with Client(options.scheduler, **local) as client:
         work = mk.Rules(options.rules), options.matches, options.pieces
-        seeds = [2 * options.matches * task for task in range(options.tasks)]
-        tasks = [client.submit(play_matches, *work, seed) for seed in seeds]
+        tasks = [client.submit(play_matches, *work, seed) for seed in range(options.tasks)]
         for _ in tqdm(as_completed(tasks), "Playing", len(tasks), disable=None):
             pass
         dataset = joined(client.gather(tasks))

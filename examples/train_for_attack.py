@@ -60,7 +60,7 @@ def inputs_of(found: Placements) -> Floats:
 
 def train(steps: int, seed: int) -> list[float]:
     """Train, and return the mean attack per piece in each stretch of 100 steps."""
-    rng, games = np.random.default_rng(seed), Games(GAMES, RULES, seed=seed * GAMES)
+    rng, games = np.random.default_rng(seed), Games(GAMES, RULES, seed=seed)
     network, curve, attack = Network(rng), list[float](), 0
     boards, targets = np.zeros((MEMORY, INPUTS), np.float32), np.zeros(MEMORY, np.float32)
     last, stored = np.zeros((GAMES, INPUTS), np.float32), 0

@@ -142,7 +142,7 @@ def at_level(preset, level, **options):
 def snapshot(game):
     """Return all that can be seen of a game."""
     names = "rules seed handling board piece ghost held queue score lines level over can_hold"
-    names += " combo back_to_back incoming attacks time last_lock lock_progress"
+    names += " combo back_to_back incoming attacks time last_lock lock_progress pieces sent"
     return {name: getattr(game, name) for name in names.split()}
 
 

@@ -29,16 +29,25 @@ VARIANTS = [
 STATE = "held queue score lines level over can_hold combo back_to_back incoming time lock_progress"
 
 
+def first_placements(game):
+    """Return the placements that the first release listed, with those of a piece not yet shown."""
+    if game.queue or game.held or not game.can_hold:
+        return game.placements()
+    (held := game.copy()).apply(mk.Action.HOLD)
+    is_new = held.piece and held.piece.kind != game.piece.kind
+    return game.placements() + (held.placements() if is_new else [])
+
+
 def describe(game):
     """Return all that can be seen of `game`, as text."""
-    shown = [str(game.board), game.piece, game.ghost, game.last_lock, game.placements()]
+    shown = [str(game.board), game.piece, game.ghost, game.last_lock, first_placements(game)]
     return repr([*shown, *(getattr(game, name) for name in STATE.split())])
 
 
 def call(game, method, *arguments):
     """Make one call, with a placement given by its index. Return a checksum of its effect."""
     if method == "place":
-        arguments = [game.placements()[arguments[0]]]
+        arguments = [first_placements(game)[arguments[0]]]
     return zlib.crc32(f"{getattr(game, method)(*arguments)!r} {describe(game)}".encode())
 
 

@@ -12,8 +12,7 @@ from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
-from minokit._errors import ParseError
-from minokit._native import _MAX_TEXT
+from minokit._native import _MAX_TEXT, ParseError
 
 _MIB = 1 << 20
 

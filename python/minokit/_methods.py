@@ -12,6 +12,8 @@ from minokit._native import Board, Game, Page, ParseError, Position, Replay, Rul
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from minokit._moves import Move
 
 
@@ -55,7 +57,7 @@ def _repr_svg_(self: Board | Game | Page | Position) -> str:
 
 def add_to_classes() -> None:
     """Add the methods, with the docstrings that the stub gives them."""
-    methods = [
+    methods: list[tuple[type, str, Callable[..., object]]] = [
         (Rules, "load", _load_rules),
         (Replay, "load", _load_replay),
         (Replay, "save", _save),

@@ -847,8 +847,8 @@ class Lock:
     def piece(self) -> Piece:
         """The piece, in the place where it locked.
 
-        If two rotation states cover the same cells, as for an S, it is in the one that `placements`
-        lists, however it was turned.
+        If two rotation states cover the same cells, as for an S, a piece that was steered by
+        keys is given in the one that `placements` lists, however it was turned.
         """
 
     @property
@@ -1111,7 +1111,7 @@ class Position:
     def mirror(self) -> Position:
         """Return the position flipped from left to right, with no `last_lock`.
 
-        J and L swap everywhere, as do S and Z, and the holes of the waiting attacks are flipped too.
+        J and L swap everywhere, as do S and Z, and the holes of the waiting attacks flip too.
         Raises `ValueError` if the rules have no kind that is the mirror image of one of its pieces.
 
         >>> Position(Board.from_text("XX........"), "JST").mirror()
@@ -1152,7 +1152,7 @@ class Position:
         """The number of rows from the floor up to the highest garbage whose hole is not known.
 
         A position never guesses where a hole is. Garbage with an unknown hole enters as completely
-        filled rows, and none of the rows counted here can be cleared. By default, it is the board's.
+        filled rows, and none of the rows counted here can be cleared. The default is the board's.
         """
 
     @property
@@ -1398,6 +1398,10 @@ class Game:
         new piece had no room to spawn. With "lock-out", a piece locked above the visible rows. With
         "garbage", the stack or the piece was pushed through the ceiling.
         """
+
+    @property
+    def finesse_fault(self) -> bool:
+        """Whether a hard drop now would be a finesse fault, as `Event.finesse_fault` defines it."""
 
     @property
     def pieces(self) -> int:

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from minokit import _files, _native
-from minokit._errors import ParseError, RulesError
-from minokit._native import Replay
+from minokit._native import ParseError, Replay, RulesError
 
 __all__ = ["Recording", "load"]
 

@@ -132,7 +132,7 @@ def test_a_game_does_not_depend_on_the_size_the_threads_or_the_back_end(backend)
     whole = run(Games(600, "tetrio", seed=5, threads=3), 12)
     assert len(np.unique(whole, axis=0)) > 500
     assert (whole[:40] == run(Games(40, "tetrio", seed=5), 12)).all()
-    assert (whole[-1] == run(Games(1, "tetrio", seed=604), 12)).all()
+    assert (whole[-1] == run(Games(1, "tetrio", seed=[Games(600, seed=5)[-1].seed]), 12)).all()
 
 
 def test_games_are_copied_in_and_out():
@@ -142,8 +142,34 @@ def test_games_are_copied_in_and_out():
     assert games.place(found.best(found.lines * found.spin)).attack.tolist() == [4, 4]
     games[0].apply(Action.HARD_DROP)
     assert (game.lines, str(games[0].board), games[-1].replay.play().lines) == (0, "XX........", 2)
-    games.reset([False, True], seed=7)
+    games.reset([False, True], seed=[7, 8])
     assert (games[0].lines, snapshot(games[1])) == (2, snapshot(mk.Game(seed=8)))
+
+
+def test_the_games_of_one_seed_are_well_mixed():
+    games = Games(1400, "tetrio", seed=0)
+    firsts = np.bincount(games.observe()["pieces"][:, 0])[2:]
+    games.receive(np.ones(1400, int))
+    games.apply(np.full(1400, Action.HARD_DROP))
+    holes = np.bincount(games.observe()["board"][:, 0].argmin(axis=1))
+    assert (len(firsts), len(holes)) == (7, 10)
+    assert firsts.min() > 150
+    assert holes.min() > 100
+
+
+def test_near_seeds_share_no_game():
+    def reset(seed):
+        (games := Games(100)).reset(seed=seed)
+        return games
+
+    makers = [
+        lambda seed: Games(100, seed=seed),
+        reset,
+        lambda seed: Games(1).take([0] * 100, seed=seed),
+        lambda seed: itertools.chain(*batch.Matches(50, seed=seed).players),
+    ]
+    for make in makers:
+        assert len({game.seed for seed in range(-1, 4) for game in make(seed)}) == 500
 
 
 def test_a_reset_with_no_seed_follows_from_the_last():
@@ -169,7 +195,7 @@ def test_a_copy_or_a_pickle_has_the_same_future():
 
 
 def test_version_1_batch():
-    games = Games(3, "tetrio", seed=0)
+    games = Games(3, "tetrio", seed=[0, 1, 2])
     run(games, 5)
     assert (
         run(pickle.loads((DATA / "version-1" / "batch.pickle").read_bytes())) == run(games)

@@ -50,7 +50,7 @@ def test_a_batch_goes_on_as_if_the_call_had_not_been_made():
         call(games), call(twins)
 
 
-@pytest.mark.parametrize("after", ["step_observing", "results", "restart"])
+@pytest.mark.parametrize("after", ["step_observing", "info", "restart"])
 def test_a_vector_environment_keeps_its_games_and_its_last_observation(after):
     env = gymnasium.make_vec(
         "minokit/Keys-v0", 3, copy=False, autoreset_mode="SameStep", max_episode_steps=2

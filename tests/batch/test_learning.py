@@ -59,7 +59,7 @@ def test_every_forecast_is_what_playing_it_does(game):
         assert [getattr(found, name)[row] for name in names] == [
             getattr(lock, name) for name in names
         ]
-        assert found.over[row] == copy.over
+        assert found.over[row] == game.position.play(piece).over
         if not lock.attack:
             assert found.entering[row] == game.incoming - copy.incoming
         if not found.entering[row]:
@@ -69,9 +69,9 @@ def test_every_forecast_is_what_playing_it_does(game):
 
 @given(games_in_play())
 def test_each_rotation_and_column_of_a_hard_drop_has_one_action_the_highest(game):
-    games, sees_hold = Games.from_games([game]), bool(game.held or game.queue)
+    games = Games.from_games([game])
     listed = [games.piece_of(0, action) for action in games.placements().action]
-    every = game.placements(hold=sees_hold)
+    every = game.placements()
     if game.rules.moves == "hard-drop":
         assert games.action_shape == (1 + game.rules.hold, 1, 4, game.rules.width, 1)
         highest = {}

@@ -37,12 +37,12 @@ def test_a_hint_says_when_to_hold_and_spin(player):
 )
 def test_the_bot_plays_any_rules_at_the_chosen_speed(rules, player):
     player.start("watch", rules, seed=1).tap("UP " * 5).watch(5100)
-    assert (player.app.settings.bot_speed, player.session.pieces, player.game.over) == (
+    assert (player.app.settings.bot_speed, player.session.game.pieces, player.game.over) == (
         4,
         20,
         False,
     )
-    assert player.tap("P").watch(1000).session.pieces == 20
+    assert player.tap("P").watch(1000).session.game.pieces == 20
 
 
 def test_versus_trades_garbage_until_one_side_is_out(player):
@@ -51,7 +51,7 @@ def test_versus_trades_garbage_until_one_side_is_out(player):
     bot = player.screen.bot
     assert bot.session.game.queue == player.game.queue
     player.watch(4000)
-    assert player.game.incoming == bot.session.sent > 0
+    assert player.game.incoming == bot.session.game.sent > 0
     assert "The bot wins" in player.tap("SPACE " * 30).wait(10).read()
 
     board = mk.Board.from_text("XXXXXXXXX./" * 4, mk.Rules(attack={"perfect_clear": 200}))
@@ -66,4 +66,4 @@ def test_frames_go_on_while_the_bot_thinks(player, monkeypatch):
     for module in (_bot_player, _hint):
         monkeypatch.setattr(module, "think", lambda game: Future())
     player.start("versus").tap("H SPACE").wait(3000).look()
-    assert (player.game.time, player.screen.bot.session.pieces) == (3000, 0)
+    assert (player.game.time, player.screen.bot.session.game.pieces) == (3000, 0)

@@ -42,7 +42,7 @@ def test_settings_made_on_the_screen_reach_the_next_game_after_a_restart(tmp_pat
     )
     player.hold("RIGHT", 3000).choose("Keys").tap("ENTER J ESCAPE ESCAPE")
     player = Player(tmp_path).choose("Sprint")
-    assert player.game.handling == mk.Handling(das=85, arr=31, soft_drop_interval=0)
+    assert player.game.handling == mk.Game().handling.replace(das=85, arr=31, soft_drop_interval=0)
     assert player.game.rules.half_turn == "jstris"
     x = player.game.piece.x
     assert player.tap("J LEFT").game.piece.x == x - 1

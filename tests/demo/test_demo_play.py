@@ -248,11 +248,11 @@ def test_a_gamepad_plays_and_lets_go_when_unplugged(player):
     player.start("sprint", queue="OO")
     for x in [-0.7, -0.5, -0.65]:
         pads.on_stick_motion("pad", "leftstick", (x, 0.7))
-    assert (player.game.piece.x, player.session.pieces) == (3, 0)
+    assert (player.game.piece.x, player.session.game.pieces) == (3, 0)
     pads.on_disconnect("pad")
     assert player.wait(500).game.piece.x == 3
     pads.on_dpad_motion("pad", (0, 1))
-    assert player.session.pieces == 1
+    assert player.session.game.pieces == 1
 
 
 def test_muting_silences_a_game(player):

@@ -41,7 +41,8 @@ def test_a_replay_pauses_changes_speed_and_ends_with_the_same_figures(player):
     assert player.tap("SPACE").wait(1000).game.time == 1000
     assert player.tap("SPACE UP").wait(1000).game.time == 3000
     assert "Ended" in player.wait(20_000).read()
-    for name in ["pieces", "attack", "faults", "spins"]:
+    assert (player.game.pieces, player.game.attack) == (played.game.pieces, played.game.attack)
+    for name in ["faults", "spins"]:
         assert getattr(player.session, name) == getattr(played, name)
 
 
@@ -62,7 +63,7 @@ def test_a_turn_based_replay_is_shown_piece_by_piece(player):
     for _ in range(3):
         game.place(game.placements()[0])
     player.app.open(Viewer(player.app, game.replay, "bot"))
-    assert [player.wait(390).session.pieces for _ in range(3)] == [1, 2, 3]
+    assert [player.wait(390).session.game.pieces for _ in range(3)] == [1, 2, 3]
 
 
 def test_stepping_finds_each_lock_in_one_long_wait():

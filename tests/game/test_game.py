@@ -3,6 +3,8 @@
 import copy
 import pickle
 
+import pickle
+
 import pytest
 
 import minokit as mk
@@ -65,8 +67,53 @@ def test_events_carry_only_their_own_details():
         assert repr(value).lstrip("<").startswith(type(value).__name__)
 
 
+@pytest.mark.parametrize("preset", mk.Rules.presets())
+def test_what_a_handling_leaves_out_comes_from_the_rules(preset):
+    given = pickle.loads(pickle.dumps(mk.Handling(das=100)))
+    assert (repr(given), given.arr, given.safe_lock) == ("Handling(das=100)", None, None)
+    assert mk.Game(preset, handling=given).handling == mk.Game(preset).handling.replace(das=100)
+
+
+def test_a_piece_that_no_preview_shows_is_neither_listed_nor_placed():
+    game = mk.Game(mk.Rules(previews=0), seed=1)
+    (held := game.copy()).apply(Action.HOLD)
+    assert len(game.placements()) == 17
+    assert game.placements() == game.position.placements() == game.placements(taps=30)
+    with pytest.raises(mk.IllegalMoveError, match=f"only {game.piece.kind} can be played now"):
+        game.place(held.placements()[0])
+
+
+def test_the_totals():
+    game = game_on("XXXXXXXXX./" * 4 + "X.........", queue="OI")
+    game.apply(Action.HARD_DROP)
+    game.receive(1)
+    game.place(max(game.placements(), key=game.board.lines_cleared))
+    for twin in game, pickle.loads(pickle.dumps(game)):
+        assert (twin.pieces, twin.attack, twin.sent, twin.reason) == (2, 4, 3, None)
+
+
+ENDINGS = {
+    "goal": (mk.Rules(width=4, pieces="I", levels={"line_goal": 2}), "apply", Action.HARD_DROP),
+    "block-out": (mk.Rules(lock_out=False), "apply", Action.HARD_DROP),
+    "lock-out": (mk.Rules(visible_rows=5), "apply", Action.HARD_DROP),
+    "garbage": (mk.Rules(), "add_garbage", 9, 0),
+    "block-out in time": (mk.Rules("nes"), "advance", 10_000),
+}
+
+
+@pytest.mark.parametrize("name", ENDINGS)
+def test_why_a_game_ended(name):
+    rules, method, *arguments = ENDINGS[name]
+    game = mk.Game(rules, seed=0, record=True)
+    while not game.over:
+        assert game.reason is None
+        getattr(game, method)(*arguments)
+    twins = [game, pickle.loads(pickle.dumps(game)), game.replay.play()]
+    assert [twin.reason for twin in twins] == [name.split()[0]] * 3
+
+
 def test_handling():
-    assert mk.Handling() == mk.Game().handling
+    assert mk.Game(handling=mk.Handling()).handling == mk.Game().handling
     handling = mk.Game("tetrio").handling.replace(arr=0, soft_drop_factor=float("inf"))
     assert (handling.das, handling.arr) == (pytest.approx(1000 / 6), 0)
     assert (handling.soft_drop_factor, handling.soft_drop_interval) == (None, 0)

@@ -58,6 +58,8 @@ def continuous_setup(preset, rng):
         arr=rng.choice([0, 10, 32]),
         soft_drop_interval=rng.choice([0, 10, 50]),
         das_cut=rng.choice([0, 25]),
+        drop_first=False,
+        safe_lock=False,
     )
     return with_a_stack(preset, rules, handling, rng)
 
@@ -113,7 +115,7 @@ class GameBesideModel(RuleBasedStateMachine):
         self.setup = setup
         self.game = mk.Game(board=setup.board, handling=setup.handling, seed=seed, record=True)
         self.model = self.Model(
-            setup.preset, setup.rules, setup.handling, seed, filled(setup.board)
+            setup.preset, setup.rules, self.game.handling, seed, filled(setup.board)
         )
 
     def timed(self, call, argument, model_argument):

@@ -96,7 +96,10 @@ def test_the_native_vector_equals_sync_step_for_step(name, options, mode):
         assert getattr(native, space) == getattr(sync, space)
     rng, ends = np.random.default_rng(0), 0
     for seed in [5, None, [1, None, 2**70, 0, 1, 2**64 - 1], 2**64 - 3]:
-        ours, theirs = native.reset(seed=seed), sync.reset(seed=seed)
+        ours = native.reset(seed=seed)
+        # Given one number, Gymnasium's own would count up from it.
+        derived = [native.game(index).seed for index in range(6)]
+        theirs = sync.reset(seed=derived if isinstance(seed, int) else seed)
         assert is_same(ours, theirs)
         for _ in range(100):
             actions = choose(native, ours[-1], rng)
@@ -117,6 +120,62 @@ def test_a_seed_gives_the_same_episodes_after_any_play_and_none_is_overwritten(n
     assert not data_equivalence(episode(env, 4, 33), first[:34])
     assert data_equivalence(episode(env, 3), pickle.loads(kept), exact=True)
     assert data_equivalence(first, pickle.loads(kept), exact=True)
+
+
+def test_vector_environments_with_near_seeds_share_no_game():
+    envs, seeds = gymnasium.make_vec(KEYS, 50), set()
+    for seed in range(3):
+        envs.reset(seed=seed)
+        seeds |= {envs.game(index).seed for index in range(50)}
+    assert len(seeds) == 150
+
+
+@pytest.mark.parametrize("resets", [0, 1])
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: mk.gym.versus_env(mk.Rules(previews=30)),
+        lambda: gymnasium.make(KEYS, rules=mk.Rules(previews=30)),
+        lambda: gymnasium.make_vec(KEYS, 2, rules=mk.Rules(previews=30)),
+    ],
+    ids=["versus", "lone", "vector"],
+)
+def test_copies_deal_alike_only_once_they_have_been_seeded(make, resets):
+    def deals(env):
+        seen = [pickle.loads(pickle.dumps(env)).reset()[0] for _ in range(4)]
+        return len({one.get("player_0", one)["pieces"].tobytes() for one in seen})
+
+    env = make()
+    for _ in range(resets):
+        env.reset()
+    assert deals(env) == 4
+    env.reset(seed=1)
+    assert deals(env) == 1
+
+
+@pytest.mark.parametrize("options", [{"max_episode_steps": 3}, {"rules": NARROW}])
+def test_with_no_autoreset_an_episode_that_has_ended_cannot_be_stepped(options):
+    envs = gymnasium.make_vec(KEYS, 2, autoreset_mode=AutoresetMode.DISABLED, **options)
+    envs.reset(seed=0)
+    ended = np.zeros(2, bool)
+    while not ended.any():
+        ended = np.logical_or(*envs.step([Action.HARD_DROP] * 2)[2:4])
+    before = [snapshot(envs.game(index)) for index in range(2)]
+    with pytest.raises(gymnasium.error.ResetNeeded, match=f"game {ended.argmax()} has ended"):
+        envs.step([Action.HARD_DROP] * 2)
+    assert [snapshot(envs.game(index)) for index in range(2)] == before
+    envs.reset(options={"reset_mask": ended})
+    assert envs.step([Action.HARD_DROP] * 2)[4]["moved"].all()
+
+
+def test_an_agent_that_has_won_earns_nothing_more():
+    rules = mk.Rules(width=4, pieces="I", attack={"clears": [0, 100]})
+    env = gymnasium.make(KEYS, rules=rules, opponent=0, reward="score").unwrapped
+    env.reset(seed=0)
+    for action in [Action.HARD_DROP] * 20:
+        if env.step(action)[2]:
+            break
+    assert env.step(Action.HARD_DROP)[1:3] == (0, True)
 
 
 def test_an_episode_is_the_game_of_its_seed():

@@ -73,7 +73,7 @@ def test_hard_drops_have_a_small_space():
 def test_an_episode_can_start_at_a_position():
     env, envs = gymnasium.make(KEYS), gymnasium.make_vec(KEYS, 2)
     env.reset(seed=4, options={"position": START})
-    envs.reset(seed=3, options={"position": [None, START]})
+    envs.reset(seed=[3, 4], options={"position": [None, START]})
     wanted = snapshot(mk.Game.from_position(START, seed=4))
     assert snapshot(env.unwrapped.game) == snapshot(envs.game(1)) == wanted
     assert snapshot(envs.game(0)) == snapshot(mk.Game(seed=3))

@@ -27,8 +27,7 @@ RULES = {
 def check_every_move(game):
     """Return the child and the game after each of the position's placements."""
     position, pairs = game.position, []
-    sees_hold = bool(game.held or game.queue)
-    assert position.placements() == game.placements(hold=sees_hold)
+    assert position.placements() == game.placements()
     rebuilt = mk.Game.from_position(position, seed=1)
     assert (rebuilt.position, rebuilt.level, rebuilt.lines) == (position, game.level, game.lines)
     for piece, child in zip(position.placements(), position.children(), strict=True):

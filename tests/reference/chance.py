@@ -28,8 +28,8 @@ def park_miller(seed):
     return below
 
 
-def hole_stream(randomizer, seed):
-    if randomizer == "tetrio":
+def hole_stream(generator, seed):
+    if generator == "tetrio":
         return park_miller(seed)
     return split_mix(seed ^ int.from_bytes(b"garbage!"))
 

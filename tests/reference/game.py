@@ -18,7 +18,7 @@ class Game:
         self.scores_each_row = preset not in ("nes", "tgm", "simplified")
         self.dealer = chain(queue, chance.deal(rules.randomizer, rules.pieces, seed))
         self.upcoming = [next(self.dealer) for _ in range(rules.previews + 1)]
-        self.draw = chance.hole_stream(rules.randomizer, seed)
+        self.draw = chance.hole_stream(rules.garbage["generator"], seed)
         self.piece = self.held = self.last_lock = self.hole = self.spawn_at = None
         self.over = self.has_held = self.blocked = self.is_timed = False
         self.time = self.sent = 0

@@ -473,6 +473,7 @@ CASES = [
     ("attack.multiplier", {}, 1.5, of_locks("attack", 4), [4], [6]),
     ("attack.ramp_by_frames", {"attack": {"ramp": 100}}, True, quad_within_a_frame, 8, 4),
     ("garbage.cancels_in_flight", {}, True, crossing_attack, 6, 2),
+    ("garbage.generator", {}, "tetrio", lambda r: holes_after(1, 1, 1)(r) == holes_after(1, 1, 1)(mk.Rules("tetrio")), False, True),
     ("garbage.messiness", {}, 0, lambda r: len(set(holes_after(1, 1, 1, 1)(r))) > 1, True, False),
     ("garbage.messiness_within", {}, 1, lambda r: len(set(holes_after(4)(r))) > 1, False, True),
     (
@@ -519,3 +520,11 @@ def test_every_option_has_a_case():
     for name, value in tomllib.loads(mk.Rules().to_toml()).items():
         keys |= {f"{name}.{key}" for key in value} if isinstance(value, dict) else {name}
     assert keys - {case[0] for case in CASES} == {"version"}
+
+
+def test_the_holes_follow_the_randomizer_only_in_a_file_of_version_1():
+    holes = holes_after(1, 1, 1, 1)
+    assert holes(mk.Rules("tetrio", randomizer="bag")) == holes(mk.Rules("tetrio"))
+    assert holes(mk.Rules(randomizer="tetrio")) == holes(mk.Rules())
+    files = [mk.Rules.from_toml(f'version = {n}\nrandomizer = "tetrio"') for n in (1, 2)]
+    assert [rules.garbage["generator"] for rules in files] == ["tetrio", "splitmix"]

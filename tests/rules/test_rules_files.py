@@ -125,7 +125,7 @@ def test_a_file_as_editors_save_it(save, tmp_path):
         ),
         ("width = 33", "line 1: width: must be from 4 to 32, not 33"),
         ("width = 5\nWIDTH = 6", "line 2: WIDTH: is given twice"),
-        ("\n\nversion = 2", "line 3: version: 2 is newer than 1"),
+        ("\n\nversion = 3", "line 3: version: 3 is newer than 2"),
         ("hold = true\nwidth = ", "line 2: not valid TOML"),
         ("pieces = 'TQ'", 'line 1: pieces: unknown kind "Q"'),
         ("pieces = []", "line 1: pieces: needs at least one kind"),

@@ -1,4 +1,4 @@
-"""Programs and seeds of an earlier release keep working. test_stored.py has the stored formats."""
+"""The public names change only on purpose, and seeds never. test_stored.py has the stored formats."""
 
 import json
 
@@ -11,10 +11,9 @@ from helpers import DATA
 DEALS = json.loads((DATA / "version-1" / "deals.json").read_text())
 
 
-def test_the_public_surface_has_lost_nothing_and_gained_nothing_unnoticed():
-    pinned, now = {*(DATA / "public.txt").read_text().splitlines()}, {*surface.lines()}
-    assert sorted(pinned - now) == [], "these were released, and must stay"
-    assert sorted(now - pinned) == [], "these are new: make them private, or add them for good"
+def test_the_public_surface_is_the_listed_one():
+    """After a change that is meant, `python tests/surface.py` prints the new list."""
+    assert {*surface.lines()} == {*(DATA / "public.txt").read_text().splitlines()}
 
 
 def deal(rules, seed):

@@ -70,7 +70,7 @@ def test_version_1_pickles():
 
 def clock_games():
     """Return a game under each clock that version 2 added, with keys down and garbage due."""
-    handling = mk.Handling(das=50, arr=10, das_cancel=True, drop_first=True, safe_lock=True)
+    handling = mk.Game().handling.replace(das=50, arr=10, das_cancel=True, drop_first=True, safe_lock=True)
     rising = mk.Rules("tetrio", garbage={"entry": "continuous", "messiness_within": 0.5})
     games = [mk.Game(rules, seed=9, handling=handling, record=True) for rules in (rising, "nes")]
     for game in games:
@@ -91,6 +91,29 @@ def test_version_2_clocks():
     assert handling == games[0].handling
     games.append(mk.Replay.load(DATA / "version-2" / "clocks.json").play())
     for game, twin in zip(games, [*clock_games(), clock_games()[0]], strict=True):
+        assert_same_future(twin, game)
+
+
+def newest_values():
+    """Return the values that version 3 stores in a new way."""
+    position = mk.Position(mk.Board("tetrio"), "OTI", incoming=2).children()[0]
+    game = mk.Game(board=position.board, queue="ST", seed=1, record=True)
+    for action in [Action.LEFT, Action.RIGHT]:
+        game.press(action)
+    events, over = game.copy().press(Action.HARD_DROP), mk.Game(seed=0)
+    over.add_garbage(50, 0)
+    games = [game, over, recorded_game(), *clock_games()]
+    return games, [mk.Handling(arr=0), position, position.board, game.replay, *events]
+
+
+def test_version_3():
+    games, values = pickle.loads((DATA / "version-3" / "values.pickle").read_bytes())
+    assert values == newest_values()[1]
+    assert (values[2].unknown_rows, values[4].finesse_fault) == (2, True)
+    assert (games[0].finesse_fault, games[1].reason) == (True, "garbage")
+    assert mk.Replay.load(DATA / "version-3" / "replay.json") == values[3]
+    assert mk.Rules.load(DATA / "version-3" / "rules.toml") == mk.Rules(randomizer="tetrio")
+    for game, twin in zip(games, newest_values()[0], strict=True):
         assert_same_future(twin, game)
 
 
@@ -200,7 +223,7 @@ def test_a_failed_save_loses_nothing(tmp_path, monkeypatch):
     assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"game.json": "old"}
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_cut_or_damaged_replay_is_refused(version):
     text = (DATA / f"version-{version}" / "replay.json").read_text().rstrip()
     for place in range(len(text)):
@@ -228,14 +251,14 @@ def with_checksum(body):
 
 def test_a_later_version_is_refused_with_advice():
     load, (tag, payload, rules) = mk.Board().__reduce__()
-    with pytest.raises(mk.ParseError, match=r"version 2.*upgrade"):
-        load(tag, with_checksum(b"\2" + payload[1:-4]), rules)
+    with pytest.raises(mk.ParseError, match=r"version 4.*upgrade"):
+        load(tag, with_checksum(b"\4" + payload[1:-4]), rules)
     text = (SAMPLES / "replay.json").read_text()
-    with pytest.raises(mk.ParseError, match=r"version 3.*upgrade"):
-        mk.Replay.from_json(text.replace('"version":1', '"version":3'))
+    with pytest.raises(mk.ParseError, match=r"version 4.*upgrade"):
+        mk.Replay.from_json(text.replace('"version":1', '"version":4'))
     load, (tag, payload, rules) = mk.Game().__reduce__()
-    with pytest.raises(mk.ParseError, match=r"version 3.*upgrade"):
-        load(tag, with_checksum(b"\3" + payload[1:-4]), rules)
+    with pytest.raises(mk.ParseError, match=r"version 4.*upgrade"):
+        load(tag, with_checksum(b"\4" + payload[1:-4]), rules)
 
 
 @given(strategies.randoms, strategies.calls)

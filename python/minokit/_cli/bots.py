@@ -141,7 +141,7 @@ def wilson(rate: float, count: int) -> tuple[float, float]:
     "--seed",
     type=int,
     default=0,
-    help="The seed of the first game. Each later game adds 1 to it.",
+    help="The seed from which each game's is derived.",
 )
 @click.option(
     "--pieces",
@@ -191,8 +191,8 @@ def match(
         for player in players:
             stack.callback(player.close)
         bar = stack.enter_context(progress("Playing", games))
-        for number in range(games):
-            _play(players, rules[1] if rules else mk.Rules(), seed + number, pieces)
+        for game_seed in _native._seeds(seed, games):
+            _play(players, rules[1] if rules else mk.Rules(), game_seed, pieces)
             bar.update(1)
     draws = games - sum(player.wins for player in players)
     low, high = wilson(rate := (players[0].wins + draws / 2) / games, games)

@@ -127,7 +127,7 @@ class Reader(NamedTuple):
                 raise click.UsageError(words)
             return [Page(mk.Board(rules))] if text is None else _pasted.pages_of(text, rules)
         game, *others = self.selection.among(replays.games_in(name, text))
-        if self.rules and rules._updated() != game.replay.rules._updated():
+        if self.rules and rules._corrected() != game.replay.rules._corrected():
             raise mk.RulesError("a replay has rules of its own; leave out --rules")
         if others:
             which = f"round {game.round + 1}, player {game.player + 1} ({game.name:.40})"

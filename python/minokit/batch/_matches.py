@@ -35,8 +35,8 @@ class Matches:
     attack. A match ends when either game does, or when a player forfeits by giving an action that
     `mask` does not allow.
 
-    Arrays are indexed `[player, match]`. Each player of each match has a seed of their own, which is
-    derived from `seed`. If a call raises an exception, no game has moved.
+    Arrays are indexed `[player, match]`. Each player of each match has a different seed, derived
+    from `seed`. If a call raises an exception, no game has moved.
 
     >>> matches = mk.batch.Matches(4, seed=0)
     >>> while not matches.over.all():

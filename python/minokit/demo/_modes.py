@@ -81,7 +81,6 @@ class Marathon(Mode):
         super().__init__(session)
         levels = session.game.rules.levels
         self._lines = 150 if levels["system"] == "lines" and not levels["goal"] else 0
-        self._level = levels["goal"]
 
     @staticmethod
     def adapt(rules: mk.Rules) -> mk.Rules:
@@ -89,7 +88,7 @@ class Marathon(Mode):
 
     def is_complete(self) -> bool:
         game = self.session.game
-        return 0 < self._lines <= game.lines or (game.over and 0 < self._level <= game.level)
+        return 0 < self._lines <= game.lines or game.reason == "goal"
 
     def progress(self) -> tuple[str, str]:
         caption, lines = super().progress()
@@ -128,9 +127,9 @@ class Dig(Mode):
 
     def update(self) -> None:
         session, game = self.session, self.session.game
-        if self._pieces == session.pieces:
+        if self._pieces == session.game.pieces:
             return
-        self._pieces = session.pieces
+        self._pieces = session.game.pieces
         board, width, height = game.board, game.rules.width, game.rules.height
         self._on_board = sum(any(board[x, y] == "X" for x in range(width)) for y in range(height))
         if game.combo and self._on_board:

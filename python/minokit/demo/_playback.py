@@ -53,10 +53,10 @@ class Playback:
 
     def go_to(self, pieces: float) -> None:
         """Go to the moment when that many pieces have locked, or to the end."""
-        if pieces <= self.session.pieces:
-            self._rewind(lambda session: session.pieces < pieces)
+        if pieces <= self.session.game.pieces:
+            self._rewind(lambda session: session.game.pieces < pieces)
         stride = float(_SLICE)
-        while self.session.pieces < pieces and not self.has_ended:
+        while self.session.game.pieces < pieces and not self.has_ended:
             if not (ms := min(stride, self._time_to_next_input())):
                 self._play_next_input()
             elif ms > _SLICE and self._locks_within(ms):
@@ -102,5 +102,8 @@ class Playback:
             return True
 
     def _save_checkpoint(self) -> None:
-        if self.session.pieces >= self._checkpoints[-1][0].pieces + _PIECES_PER_CHECKPOINT:
+        if (
+            self.session.game.pieces
+            >= self._checkpoints[-1][0].game.pieces + _PIECES_PER_CHECKPOINT
+        ):
             self._checkpoints.append((self.session.copy(), self._inputs_played))

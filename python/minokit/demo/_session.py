@@ -49,7 +49,7 @@ class Session:
 
     def __init__(self, game: mk.Game) -> None:
         self.game = game
-        self.pieces = self.attack = self.sent = self.faults = self.spins = 0
+        self.faults = self.spins = 0
         self.last_lock_time = 0.0
         self.turn: Turn | None = None
         self.error = ""
@@ -59,7 +59,6 @@ class Session:
         self.sounds: set[str] = set()
         self._call_out: list[str] = []
         self._called_at = 0.0
-        self._presses = 0
         # Whether a pressed shift has yet to make its sound. The NES shifts in the next frame.
         self._owes_click = False
 
@@ -108,7 +107,8 @@ class Session:
         action = arguments[0] if method in ("press", "apply") else None
         if piece and action in TURNS:
             self._note_turn(board, piece, Action(action))
-        self._presses += bool(piece and action in (*_SHIFTS, *TURNS))
+        # Turn-based inputs cause no events.
+        self.faults += method == "apply" and action == Action.HARD_DROP and game.finesse_fault
         self._owes_click |= method == "press" and action in _SHIFTS
 
         try:
@@ -120,20 +120,17 @@ class Session:
         dropped = piece if action == Action.HARD_DROP else None
         if isinstance(result, list):
             for event in result:
+                self.faults += event.finesse_fault
                 if event.lock:
                     self._note_lock(event.lock, event.time, board, dropped)
                     board, dropped = game.board, None
-                elif event.type == "hold":
-                    self._presses = 0
-                elif piece and event.piece and event.type != "spawn":
+                elif piece and event.piece and event.type in ("move", "rotate"):
                     self._note_step(board, piece, event.piece)
                 if event.type in ("rotate", "hold", "garbage"):
                     self.sounds.add(event.type)
                 piece = event.piece
         elif result and game.last_lock and (dropped or method == "place"):
             self._note_lock(game.last_lock, game.time, board, dropped)
-        elif result and action == Action.HOLD:
-            self._presses = 0
         if game.over and not was_over:
             self.sounds.add("over")
 
@@ -154,12 +151,8 @@ class Session:
     def _note_lock(
         self, lock: mk.Lock, time: float, board: mk.Board, dropped: mk.Piece | None
     ) -> None:
-        self.pieces += 1
-        self.attack += lock.attack
-        self.sent += lock.sent
         self.spins += bool(lock.spin)
-        self.faults += self._is_fault(board, lock.piece)
-        self.last_lock_time, self._presses = time, 0
+        self.last_lock_time = time
         if words := call_out(lock):
             self._call_out, self._called_at = words, self.now
         self.sounds.add(_sound(lock))
@@ -173,14 +166,9 @@ class Session:
         if lock.lines:
             rows, full = board.replace(dict.fromkeys(cells, "X")).rows, (1 << board.rules.width) - 1
             return [effect("clear", [(0, y, 1) for y, row in enumerate(rows) if row == full])]
-        fall = dropped.y - lock.piece.y if dropped else 0
+        fall = dropped.cells[0][1] - cells[0][1] if dropped else 0
         trail = [(x, y + 1, fall) for x, y in dict(cells).items()]
         return [effect("drop", trail), effect("lock", [(x, y, 1) for x, y in cells])]
-
-    def _is_fault(self, board: mk.Board, piece: mk.Piece) -> bool:
-        """Return whether fewer presses would have done. A tuck or a twist is never a fault."""
-        fewest = board.finesse(piece)
-        return fewest is not None and self._presses > fewest
 
 
 def _sound(lock: mk.Lock) -> str:

@@ -9,8 +9,7 @@ from itertools import islice
 
 from minokit import _files, fumen
 from minokit._checks import integer
-from minokit._errors import IllegalMoveError
-from minokit._native import Board, Game, Page, Replay
+from minokit._native import Board, Game, IllegalMoveError, Page, Replay
 from minokit.draw._figure import BACKGROUND, INK, TEXT_SIZE, Figure, Layout
 from minokit.draw._scene import Scene, bounded_list, scene_of, scenes_of_moves
 

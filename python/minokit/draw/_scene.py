@@ -7,8 +7,7 @@ from itertools import groupby, islice
 from typing import TypeVar
 
 from minokit._enums import Action, Spin
-from minokit._errors import IllegalMoveError
-from minokit._native import Board, Game, Page, Piece, Position, Replay, _moves
+from minokit._native import Board, Game, IllegalMoveError, Page, Piece, Position, Replay
 from minokit._plurals import counted
 
 Cell = tuple[int, int]
@@ -127,25 +126,23 @@ def scenes_of_path(
 
 def scenes_of_moves(replay: Replay) -> Iterator[Scene]:
     """Yield what the player saw as each piece of `replay` locked."""
-    moves, rules = _moves(replay), replay.rules
-    for number, (position, board, lock, _, _) in enumerate(moves, 1):
+    moves, rules = replay.moves(), replay.rules
+    for number, move in enumerate(moves, 1):
         # A position is from before its turn's hold, so the next one says what was left after it.
         if number < len(moves):
-            held, queue = moves[number][0].held, moves[number][0].queue
+            held, queue = moves[number].position.held, moves[number].position.queue
         else:
-            # With no previews, the first hold brings a piece that the position does not know.
-            known = position.replace(queue=[*position.queue, lock.piece.kind])
-            after, end = known.play_unchecked(lock.piece), replay.play()
-            held, queue = after.held, after.queue[:-1]
+            after, end = move.position.play_unchecked(move.piece), replay.play()
+            held, queue = after.held, after.queue
             # The first hold also uncovers one more piece, which only the end of the game can name.
             shown = (end.piece.kind, *end.queue) if end.piece else end.queue
             queue = shown if shown[: len(queue)] == queue else queue
         yield Scene(
-            board,
-            lock.piece,
+            move.board,
+            move.piece,
             held=held,
             queue=queue[: min(rules.previews, _MOST_PREVIEWS)],
-            caption=f"piece {number}, lines {position.lines}",
+            caption=f"piece {number}, lines {move.position.lines}",
             least_rows=rules.visible_rows,
         )
 

@@ -7,8 +7,7 @@ from typing import Any
 
 from minokit import _native, _pasted
 from minokit._checks import instance
-from minokit._errors import IllegalMoveError, ParseError
-from minokit._native import Board, Page, Piece, Rules
+from minokit._native import Board, IllegalMoveError, Page, ParseError, Piece, Rules
 from minokit.draw import svg
 from minokit.draw._scene import Drawable, Scene
 

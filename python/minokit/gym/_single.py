@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 
 from minokit import _native
 from minokit._checks import integer, number
-from minokit._errors import IllegalMoveError
-from minokit._native import Game, Piece, Position, Rules
+from minokit._native import Game, IllegalMoveError, Piece, Position, Rules
 from minokit.batch._games import MOST_MS, Games
 from minokit.batch._rewinding import all_or_nothing
 from minokit.gym._task import (

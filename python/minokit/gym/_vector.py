@@ -144,8 +144,8 @@ class _VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
 
     def _step(self, actions: Any) -> tuple[Observation, NDArray[Any], Flags, Flags, Info]:
         core, task, arrays = self._games._core, self._task, self._kept or self._new_arrays()
-        if self._never_restarts and (index := core.first_ended()) is not None:
-            raise ResetNeeded(f"the episode of game {index} has ended; reset it before a step")
+        if self._never_restarts and (first := core.first_ended()) is not None:
+            raise ResetNeeded(f"the episode of game {first} has ended; reset it before a step")
         rewards, terminated, truncated, *fields = core.step_observing(
             _arrays.vector("actions", actions, self.num_envs),
             task.ms,

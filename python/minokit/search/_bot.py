@@ -8,8 +8,7 @@ from types import MappingProxyType
 
 from minokit import _files, _native
 from minokit._checks import integer, number, thread_count
-from minokit._errors import ParseError
-from minokit._native import Game, Piece, Position
+from minokit._native import Game, ParseError, Piece, Position
 
 WEIGHTS: Mapping[str, float] = MappingProxyType(dict(_native._default_weights(False)))
 SCORE_WEIGHTS: Mapping[str, float] = MappingProxyType(dict(_native._default_weights(True)))

@@ -64,10 +64,8 @@ where
 pub fn read_seed(name: &str, value: &Any<'_>) -> PyResult<Seed> {
     let number = integer(name, value, ErrorKind::Invalid)?;
     Seed::new(number).ok_or_else(|| {
-        raise(
-            ErrorKind::Invalid
-                .because(format!("{name} must be from -2**63 to 2**64 - 1, not {number}")),
-        )
+        let message = format!("a seed must be from -2**63 to 2**64 - 1, not {number}");
+        raise(ErrorKind::Invalid.because(message).at(name))
     })
 }
 

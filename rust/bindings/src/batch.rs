@@ -223,10 +223,10 @@ impl Games {
     fn action_of(&self, index: usize, piece: &Any<'_>) -> PyResult<usize> {
         let (game, layout) = (self.get(index)?, self.core().layout());
         let piece = Piece::on(game.field(), "piece", piece)?;
-        layout
-            .checked_action(game, piece)
-            .map_err(|error| error.at(format_args!("game {index}")))
-            .or_raise()
+        layout.checked_action(game, piece).ok_or_else(|| {
+            let message = format!("no action of game {index} plays {}", piece.detach(game.rules()));
+            raise(ErrorKind::IllegalMove.because(message))
+        })
     }
 
     fn piece_of(&self, py: Python<'_>, index: usize, action: usize) -> PyResult<Py<Piece>> {

@@ -55,9 +55,9 @@ class _VersusMode(Mode):
     def update(self) -> None:
         sessions = self.session, self.bot.session
         for sender, other, delivered in zip(sessions, sessions[::-1], self._delivered, strict=True):
-            if sender.sent > delivered:
-                other.call("receive", min(sender.sent - delivered, 1000))
-        self._delivered = self.session.sent, self.bot.session.sent
+            if sender.game.sent > delivered:
+                other.call("receive", min(sender.game.sent - delivered, 1000))
+        self._delivered = self.session.game.sent, self.bot.session.game.sent
 
     def is_complete(self) -> bool:
         return self.bot.session.is_over

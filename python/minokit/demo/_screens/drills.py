@@ -75,7 +75,11 @@ class DrillPlay(Playing):
 
     @property
     def _has_ended(self) -> bool:
-        return self._is_met or self.session.is_over or self.session.pieces >= len(self._drill.queue)
+        return (
+            self._is_met
+            or self.session.is_over
+            or self.session.game.pieces >= len(self._drill.queue)
+        )
 
     def begin(self) -> None:
         handling = self.app.settings.untimed_handling(self._drill.rules)
@@ -117,7 +121,7 @@ class DrillPlay(Playing):
         return [Item("All drills", self._leave)]
 
     def draw_game(self, canvas: Canvas) -> None:
-        to_come = len(self._drill.queue) - self.session.pieces
+        to_come = len(self._drill.queue) - self.session.game.pieces
         self.field.draw(canvas, self.session, self.app.settings, with_piece=not self._has_ended)
         draw_sides(canvas, self.field, self.session, [], previews=max(0, to_come - 1))
         canvas.layer = Layer.BACK

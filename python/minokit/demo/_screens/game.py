@@ -62,8 +62,8 @@ class GameView(Screen):
 
     def rates(self, session: Session) -> Rows:
         return [
-            ("PIECES / SECOND", f"{session.rate(session.pieces, 1000):.2f}"),
-            ("ATTACK / MINUTE", f"{session.rate(session.attack, 60_000):.1f}"),
+            ("PIECES / SECOND", f"{session.rate(session.game.pieces, 1000):.2f}"),
+            ("ATTACK / MINUTE", f"{session.rate(session.game.attack, 60_000):.1f}"),
             ("FINESSE FAULTS", str(session.faults)),
         ]
 

@@ -120,8 +120,14 @@ class Results(Overlay):
         self._rows = [
             ("Score", f"{game.score:,}") if mode.is_race else ("Time", clock(game.time, 3)),
             ("Lines", str(game.lines)),
-            ("Pieces", f"{session.pieces} ({session.rate(session.pieces, 1000):.2f} a second)"),
-            ("Attack", f"{session.attack} ({session.rate(session.attack, 60_000):.1f} a minute)"),
+            (
+                "Pieces",
+                f"{session.game.pieces} ({session.rate(session.game.pieces, 1000):.2f} a second)",
+            ),
+            (
+                "Attack",
+                f"{session.game.attack} ({session.rate(session.game.attack, 60_000):.1f} a minute)",
+            ),
             ("Spins", str(session.spins)),
             ("Finesse faults", str(session.faults)),
             ("Seed", str(game.seed)),

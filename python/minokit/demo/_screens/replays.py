@@ -97,7 +97,7 @@ class Viewer(GameView):
         ]
 
     def stats(self, session: Session) -> Rows:
-        return [("PIECES", str(session.pieces)), *super().stats(session)]
+        return [("PIECES", str(session.game.pieces)), *super().stats(session)]
 
     def advance(self, ms: float) -> None:
         for playback in () if self._is_paused else self._playbacks:
@@ -130,7 +130,7 @@ class Viewer(GameView):
         elif move == "choose":
             self._is_paused = not self._is_paused
         elif move in ("left", "right"):
-            self.go_to(self.session.pieces + (1 if move == "right" else -1))
+            self.go_to(self.session.game.pieces + (1 if move == "right" else -1))
             self._is_paused = True
         elif move in ("up", "down"):
             self._speed = min(max(self._speed + (1 if move == "up" else -1), 0), len(_SPEEDS) - 1)

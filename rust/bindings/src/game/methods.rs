@@ -111,6 +111,7 @@ getters! { Game by Game::read, |game, py|
     combo: game.core().bare_position().combo(),
     back_to_back: game.core().bare_position().back_to_back(),
     incoming: game.core().bare_position().incoming(),
+    finesse_fault: game.core().is_finesse_fault(),
     over: game.core().is_over(),
     reason: game.core().bare_position().reason().map(Named::name),
     time: game.core().time().millis(),

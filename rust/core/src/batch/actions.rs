@@ -5,7 +5,6 @@
 
 use super::layout::Layout;
 use crate::board::{Field, Piece};
-use crate::error::{ErrorKind, Result};
 use crate::game::Game;
 use crate::geometry::{Rotation, Turn};
 use crate::named::Named;
@@ -60,14 +59,11 @@ impl Layout {
     }
 
     /// The action that plays `piece` in `game`, in whichever state the piece covers its cells.
-    /// Refused if there is none.
-    pub fn checked_action(&self, game: &Game, piece: Piece) -> Result<usize> {
+    /// `None` if there is none.
+    pub fn checked_action(&self, game: &Game, piece: Piece) -> Option<usize> {
         let listed = piece.canonical(game.rules());
         let action = self.action(game, listed);
-        (self.placement(game, action) == Some(listed)).then_some(action).ok_or_else(|| {
-            ErrorKind::IllegalMove
-                .because(format!("no action plays {}", piece.detach(game.rules())))
-        })
+        (self.placement(game, action) == Some(listed)).then_some(action)
     }
 
     /// The placements of `game` that have an action.

@@ -9,6 +9,6 @@ pub(crate) struct Edition {
     pub places_hidden_piece: bool,
     /// Whether an avalanche tells garbage by the colour of each cell, and not by its row.
     pub garbage_by_colour: bool,
-    /// Whether a lock reports its piece in the state that it was turned to, and not as it is listed.
+    /// Whether a lock by keys reports its piece in the state that it was turned to, and not as it is listed.
     pub reports_turned_piece: bool,
 }

@@ -1,5 +1,6 @@
 //! Finesse: whether a piece was steered with the fewest presses.
 
+use super::Game;
 use crate::board::{Action, Field, Piece};
 use crate::rules::MoveSet;
 
@@ -32,6 +33,13 @@ impl Presses {
     pub fn are_too_many(self, field: Field<'_>, piece: Piece) -> bool {
         let fewer = usize::from(self.0).checked_sub(1);
         fewer.is_some_and(|most| field.finesse_within(piece, most).is_some())
+    }
+}
+
+impl Game {
+    /// Whether a hard drop now would be a finesse fault.
+    pub fn is_finesse_fault(&self) -> bool {
+        self.ghost().is_some_and(|ghost| self.state.presses.are_too_many(self.field(), ghost))
     }
 }
 

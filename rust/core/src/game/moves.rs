@@ -9,7 +9,7 @@ use crate::board::Board;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::memory::check_room;
-use crate::position::{Hold, Lock, Position};
+use crate::position::{BarePosition, Hold, Lock, Position};
 use crate::rules::KindId;
 use crate::time::Time;
 
@@ -48,17 +48,20 @@ impl TurnStart {
     }
 
     /// The position in which a player has these pieces, on the board of `state`, and plays a `kind`.
-    /// If these pieces do not offer that kind, it is the position as it stands in `state`. That happens
-    /// when garbage has covered the spawn, or a hold has brought a piece that no preview showed.
+    /// If they do not offer that kind, a hold has brought a piece that no preview showed, and it is the
+    /// position after that hold. If garbage has covered the spawn, the piece stays where it has got to.
     fn position(&self, state: &State, kind: KindId, now: Time) -> Position {
-        let (rules, next) = (&state.rules, self.dealer.previews(&state.rules).first().copied());
-        let start = state.position.at_turn_start(rules, self.kind, self.hold);
-        match start.filter(|start| {
+        let (rules, position) = (&state.rules, state.position);
+        let next = self.dealer.previews(rules).first().copied();
+        let offers_kind = |start: &BarePosition| {
             start.playable(rules, next).iter().flatten().any(|piece| piece.kind == kind)
-        }) {
-            Some(start) => state.known(start, &self.dealer, now),
-            None => state.known(state.position, &state.dealer, now),
+        };
+        if let Some(start) = position.at_turn_start(rules, self.kind, self.hold).filter(offers_kind)
+        {
+            return state.known(start, &self.dealer, now);
         }
+        let after_hold = position.at_turn_start(rules, kind, position.status().hold);
+        state.known(after_hold.unwrap_or(position), &state.dealer, now)
     }
 }
 

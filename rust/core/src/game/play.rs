@@ -82,8 +82,7 @@ impl<L: Listener> Play<'_, L> {
     /// Locks `piece`, which must fit, in place of the one in play.
     #[inline(always)]
     pub fn lock(&mut self, piece: Piece, timing: LockTiming) -> Lock {
-        let is_listed = !self.state.edition.reports_turned_piece;
-        let piece = if is_listed { piece.canonical(&self.state.rules) } else { piece };
+        let piece = if timing.is_real_time { self.state.as_listed(piece) } else { piece };
         let is_finesse_fault = self.listener.minds_finesse()
             && self.state.presses.are_too_many(self.state.field(), piece);
         self.listener.before_lock(self.state, piece, timing.now);

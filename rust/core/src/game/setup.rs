@@ -11,7 +11,7 @@ use crate::rules::{KindId, Rules};
 use crate::time::Time;
 
 /// All that a game starts from.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Setup {
     /// Where it stands at first, and with that its rules.
     pub origin: Origin,
@@ -53,6 +53,13 @@ impl Setup {
             seed,
             edition: Edition::default(),
         }
+    }
+}
+
+/// A stored replay equals a new recording of the same game, so the edition is not compared.
+impl PartialEq for Setup {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.origin, self.seed, self.handling) == (&other.origin, other.seed, other.handling)
     }
 }
 

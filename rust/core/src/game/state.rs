@@ -180,6 +180,12 @@ impl State {
         landed
     }
 
+    /// `piece`, which keys have steered, as its lock reports it: in the state that placements have.
+    #[inline(always)]
+    pub fn as_listed(&self, piece: Piece) -> Piece {
+        if self.edition.reports_turned_piece { piece } else { piece.canonical(&self.rules) }
+    }
+
     /// Begins the next turn, and returns the kind that is to spawn.
     #[inline(always)]
     pub fn next_kind(&mut self) -> KindId {

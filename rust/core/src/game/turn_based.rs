@@ -96,7 +96,7 @@ impl Game {
             Action::Hold => return self.hold(piece, listener),
             Action::HardDrop => {
                 let landed = self.state.hard_drop(piece);
-                self.lock(landed, listener);
+                self.lock(self.state.as_listed(landed), listener);
             }
             Action::SoftDrop | Action::SonicDrop => {
                 let Some(moved) = self.play(listener).step(piece, action) else { return false };

@@ -247,8 +247,7 @@ impl Position {
         self.grid.unpack_into(&mut position.grid);
         let mut upcoming = self.upcoming();
         position.check_placement(self.rules(), piece, upcoming.queue.first().copied())?;
-        let lock =
-            position.play_unchecked(self.rules(), piece.canonical(self.rules()), &mut upcoming);
+        let lock = position.play_unchecked(self.rules(), piece, &mut upcoming);
         Ok(take(self.advanced_to(&position, &upcoming), lock))
     }
 
@@ -260,7 +259,7 @@ impl Position {
             piece,
             self.upcoming().queue.first().copied(),
         )?;
-        Ok(self.child(&mut self.bare(), piece.canonical(self.rules())))
+        Ok(self.child(&mut self.bare(), piece))
     }
 
     /// What [`Position::play`] gives for each of the placements, in order.

@@ -35,9 +35,12 @@ struct File<G, Number = f64> {
     game: G,
 }
 
-/// A CRC-32 of some texts, end to end.
-fn checksum<'a>(rules: &str, game: impl IntoIterator<Item = &'a str>) -> u32 {
+/// A CRC-32 of some texts, end to end. From version 3 it covers the version, which chooses the edition.
+fn checksum<'a>(version: u8, rules: &str, game: impl IntoIterator<Item = &'a str>) -> u32 {
     let mut hasher = crc32fast::Hasher::new();
+    if version >= 3 {
+        hasher.update(&[version]);
+    }
     hasher.update(rules.as_bytes());
     game.into_iter().for_each(|part| hasher.update(part.as_bytes()));
     hasher.finalize()
@@ -45,7 +48,7 @@ fn checksum<'a>(rules: &str, game: impl IntoIterator<Item = &'a str>) -> u32 {
 
 impl<G> File<G> {
     fn has_checksum_of<'a>(&self, game: impl IntoIterator<Item = &'a str>) -> bool {
-        self.checksum == f64::from(checksum(&self.rules, game))
+        self.checksum == f64::from(checksum(self.version as u8, &self.rules, game))
     }
 }
 
@@ -89,8 +92,8 @@ impl Replay {
     fn to_text(&self) -> Result<String> {
         check_room(self.inputs.len(), ITEM_BYTES, "inputs")?;
         let (rules, game) = (self.setup.origin.rules().to_toml(), json(&store_replay(self)));
-        let (version, checksum) =
-            (version_of(self.setup.edition).into(), checksum(&rules, [&*game]));
+        let version = version_of(self.setup.edition);
+        let (version, checksum) = (version.into(), checksum(version, &rules, [&*game]));
         let game = RawValue::from_string(game).expect("it is JSON");
         Ok(json(&File { format: FORMAT.into(), version, checksum, rules, game }) + "\n")
     }
