@@ -76,7 +76,7 @@ def check_move(game, piece, child):
 def test_every_route_gives_the_same_move(board, seed, data):
     game = mk.Game(board=board, seed=seed)
     for _ in range(4):
-        if attack := data.draw(ATTACKS, "attack"):
+        if attack := data.draw(ATTACKS, label="attack"):
             game.receive(*attack)
         if game.over:
             return
@@ -91,7 +91,7 @@ def test_every_route_gives_the_same_move(board, seed, data):
                 assert (found.boards[row] == batch.to_array(game.board.place(piece))).all()
         # The moves that clear most come first, since the rules differ most in what follows a clear.
         ranked = sorted(rows, key=lambda piece: -game.board.lines_cleared(piece) - piece.spin)
-        piece = data.draw(st.sampled_from(ranked[:4]), "piece")
+        piece = data.draw(st.sampled_from(ranked[:4]), label="piece")
         step, lock = games.place([games.action_of(0, piece)]), game.place(piece)
         assert (step.lines[0], step.attack[0], step.score[0]) == (lock.lines, lock.attack, lock.score)
         assert (games[0].board, games[0].position) == (game.board, game.position)

@@ -30,7 +30,7 @@ pub fn features_named(names: &[String]) -> PyResult<Vec<Feature>> {
     names.iter().map(|name| Feature::from_name(name).or_raise()).collect()
 }
 
-/// The counts, and the arrays of a [`Table`].
+/// The number of placements on each board, and the arrays of a [`Table`] for `afterstates`.
 pub fn tabulate<'py>(
     py: Python<'py>,
     found: &Afterstates<'_>,
@@ -83,7 +83,8 @@ pub fn tabulate<'py>(
     ])
 }
 
-/// `boards` is a list of boards under the rules that are `given`, or an array of whole boards.
+/// The cells of each of `boards`, which is a list of boards under the rules that are `given`, or an
+/// array of whole boards.
 fn grids_of(boards: &Any<'_>, given: &std::sync::Arc<minokit::Rules>) -> PyResult<Vec<Grid>> {
     let rules = &**given;
     check_room(boards.len()?, size_of::<Grid>(), "boards").or_raise()?;

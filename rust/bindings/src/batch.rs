@@ -82,7 +82,8 @@ fn unsigned(name: &str, values: &[i64], most: u32) -> PyResult<Vec<u32>> {
     Ok(values.iter().map(|&value| value as u32).collect())
 }
 
-/// Keys, if there are the `ms` that follow one; or else placements, perhaps `listed` in so many places.
+/// What the actions of a step stand for. They are keys if `ms` is given. Otherwise they are
+/// placements: indices into a list of `listed` places, or else numbers in the space of placements.
 fn moves(ms: Option<f64>, listed: Option<u32>) -> PyResult<Moves> {
     let placements = listed.map_or(Moves::Placements, Moves::Listed);
     ms.map_or(Ok(placements), |ms| Time::from_millis(ms).map(Moves::Keys)).or_raise()
@@ -169,7 +170,8 @@ impl Games {
         *schedule = Schedule { garbage, limit, restarts, ..*schedule };
     }
 
-    /// A pickle leaves these out.
+    /// Gives each game an opponent that the bot plays. A pickle of the batch leaves the opponents
+    /// out.
     fn set_opponents(&mut self, opponents: &Self, settings: Settings) -> PyResult<()> {
         let bot = bot(&self.rules.get().core, settings)?;
         self.journal.games_mut().set_opponents(opponents.core(), bot).or_raise()
@@ -201,7 +203,7 @@ impl Games {
         self.journal.games_mut().set(index, Game::snapshot(game)?.core().clone()).or_raise()
     }
 
-    /// Negative `indices` count from the end.
+    /// Copies of the games at `indices`. A negative index counts from the end.
     fn take(&self, indices: PyReadonlyArray1<'_, i64>, seed: Option<&Any<'_>>) -> PyResult<Self> {
         let (py, count, core) = (indices.py(), self.__len__() as i64, self.core());
         let checked = |(place, &index): (usize, &i64)| match (-count..count).contains(&index) {
@@ -259,7 +261,8 @@ impl Games {
         self.core().first_ended()
     }
 
-    /// `positions` has one for each game, or else is left out.
+    /// Starts the `chosen` games again. If `positions` is given, it has a starting position for
+    /// each game.
     #[pyo3(signature = (seed, chosen, positions = None))]
     fn restart(
         &mut self,

@@ -66,7 +66,7 @@ impl Event {
         })
     }
 
-    /// Its time as Python sees it, and what happened then.
+    /// What an event is compared and hashed by: its time as Python sees it, and what happened then.
     fn identity(&self) -> (u64, Change<DetachedPiece>) {
         (self.0.time.millis().to_bits(), self.0.change)
     }

@@ -13,7 +13,7 @@ use crate::enums::Enum;
 use crate::errors::OrRaise;
 use crate::reduce::{Reduced, reduce};
 
-// Attributes that are kept as Python objects are read with no call into this module.
+// A piece. Attributes that are kept as Python objects are read with no call into this module.
 #[doc = docstring!("Piece")]
 #[pyclass(module = "minokit", frozen, eq, hash)]
 pub struct Piece {
@@ -49,7 +49,7 @@ impl Piece {
         })
     }
 
-    /// A call that makes it, given an expression for its `rules`.
+    /// A Python call that makes this piece, given an expression for its `rules`.
     pub fn expression(&self, rules: &str) -> String {
         let DetachedPiece { kind, x, y, rotation, spin, .. } = self.core;
         format!("Board({rules}).piece('{kind}', {x}, {y}, {}, spin={})", rotation as u8, spin as u8)
@@ -120,7 +120,7 @@ const MARGIN: usize = 2;
 
 /// The pieces made so far under one set of rules. Making objects would be most of a call's cost.
 pub struct PieceCache {
-    /// By kind, spin and rotation.
+    /// The planes of slots, indexed by kind, spin and rotation.
     planes: Box<[[[OnceLock<Plane>; 4]; 3]]>,
     /// The positions in a row of a plane, and in all.
     columns: usize,

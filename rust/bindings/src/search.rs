@@ -92,7 +92,7 @@ pub fn _default_weights(for_score: bool) -> Vec<(&'static str, f64)> {
     if for_score { Weights::SCORE_DEFAULTS } else { Weights::DEFAULTS }.to_vec()
 }
 
-/// `tick` is called now and then.
+/// The solutions of one queue. `tick` is called now and then during the search.
 #[pyfunction]
 pub fn _perfect_clears<'py>(
     board: &Any<'py>,
@@ -113,7 +113,8 @@ pub fn _perfect_clears<'py>(
         .collect()
 }
 
-/// The queues that are solved, and all of them. `progress` is told how many it has got through, and all.
+/// The number of queues that are solved, and the number of all queues. `progress` is told how many
+/// have been searched, and of how many.
 #[pyfunction]
 pub fn _perfect_clear_rate(
     board: &Any<'_>,

@@ -13,9 +13,9 @@ use pyo3::prelude::*;
 use crate::errors::OrRaise;
 use crate::rules::Rules;
 
-/// Whether twins are made at all. Under the lock, they would only cost memory.
+/// Whether twins are made at all. Under the interpreter lock, they would only cost memory.
 const ARE_USED: bool = cfg!(Py_GIL_DISABLED);
-/// The most that a thread keeps for later calls.
+/// The most twins that a thread keeps for later calls.
 const KEPT: usize = 16;
 
 thread_local! {
@@ -35,7 +35,7 @@ pub struct Lineage {
 }
 
 impl Lineage {
-    /// That of an object which is no twin.
+    /// The lineage of a rules object that is not the twin of another.
     pub fn new() -> Self {
         Self { thread: THIS_THREAD.with(|&thread| thread), family: new_number() }
     }

@@ -87,7 +87,8 @@ pub(crate) fn share<T>(
     share_until(threads, parts, &mut Cancel::never(), work).expect("nothing stops it");
 }
 
-/// Asking the system reads files, which takes longer than a small batch's step.
+/// The number of cores. It is kept, since asking the system reads files, which takes longer than a
+/// small batch's step.
 pub(crate) fn cores() -> usize {
     static CORES: AtomicUsize = AtomicUsize::new(0);
     if CORES.load(Relaxed) == 0 {

@@ -50,7 +50,8 @@ impl Time {
     /// In milliseconds, rounded to 10⁻⁹ so that 0.1 + 0.2 reads as 0.3.
     pub fn millis(self) -> f64 {
         match (self.0 + 500_000).div_euclid(1_000_000) {
-            // A float cannot hold more of them, and to round twice would miss the nearest one.
+            // A float cannot hold this many steps exactly, and to round twice would miss the
+            // nearest value.
             steps if steps.abs() >> f64::MANTISSA_DIGITS > 0 => self.exact_millis(),
             steps => steps as f64 / 1e9,
         }

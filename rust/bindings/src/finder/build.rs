@@ -14,7 +14,7 @@ use crate::errors::{OrRaise, interruptibly};
 use crate::fumen::{Page, wrap};
 use crate::piece::Piece;
 
-/// More pieces than a build may have, and more cells than a piece.
+/// The most items that are read of a build or of a piece's cells. No valid one has so many.
 const MOST_ITEMS: usize = 1000;
 
 pub fn read_build(board: &Board, pieces: &Any<'_>) -> PyResult<Build> {

@@ -16,13 +16,14 @@ use crate::board::Board;
 use crate::errors::{OrRaise, interruptibly, raise, with_progress};
 use crate::rules::Rules;
 
-/// The threads, and a function that is told the share of the search that is done.
+/// How a search is run: the number of threads, and a function that is told the share that is done.
 type Running = (usize, Option<Py<PyAny>>);
 
-/// A board, a pattern, and whether hold may be used.
+/// A question to the finder: a board, a pattern, and whether hold may be used.
 type Asked<'py> = (Bound<'py, Board>, String, bool);
 
-/// The queues that are solved, all of them, and those that fail if they can be listed.
+/// A rate: the number of solved queues, that of all queues, and the failed queues if they can be
+/// listed.
 type Rate = (u64, u64, Option<String>);
 
 type Builds<'py> = Vec<Bound<'py, PyTuple>>;

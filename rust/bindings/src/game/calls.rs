@@ -12,7 +12,7 @@ use crate::enums::Enum;
 use crate::errors::raise;
 use crate::piece::Piece;
 
-/// The game's time, the name of a method, and its arguments.
+/// One call of a method of `Game`: the game's time, the name of the method, and its arguments.
 pub type Call<'py> = (f64, Any<'py>, Bound<'py, PyTuple>);
 
 /// The call for each of `inputs`, which come with their numbers and times.

@@ -17,7 +17,7 @@ pub struct Match {
 
 #[pymethods]
 impl Match {
-    /// Both players start with a copy of `game`.
+    /// A match in which both players start with a copy of `game`.
     #[new]
     fn new(game: &Bound<'_, Game>) -> PyResult<Self> {
         let (py, game) = (game.py(), Game::snapshot(game)?);

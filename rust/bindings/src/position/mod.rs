@@ -87,7 +87,7 @@ impl Position {
         PyTuple::new(py, kinds.iter().map(|&kind| self.rules.get().name(kind)))
     }
 
-    /// The keyword arguments that would make it again.
+    /// The keyword arguments that would make this position again.
     fn keywords<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyDict>> {
         let keywords = PyDict::new(slf.py());
         for name in KEYWORDS {

@@ -33,7 +33,7 @@ pub(super) struct List {
 pub struct Afterstates<'a> {
     rules: &'a Rules,
     parents: Vec<Parent<'a>>,
-    /// One for each [`PART`] of the parents.
+    /// The placements, in one list for each [`PART`] of the parents.
     lists: Vec<List>,
 }
 

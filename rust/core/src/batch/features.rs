@@ -16,7 +16,7 @@ named! {
         ErodedCells = "eroded_cells",
         /// Changes between filled and empty along the visible rows, and any higher ones of the stack.
         RowTransitions = "row_transitions",
-        /// The same up each column.
+        /// Changes between filled and empty up each column.
         ColumnTransitions = "column_transitions",
         /// Empty cells under a filled one.
         Holes = "holes",
@@ -30,7 +30,7 @@ named! {
         Bumpiness = "bumpiness",
         /// The sum of the heights.
         TotalHeight = "total_height",
-        /// The highest.
+        /// The height of the highest column.
         MaxHeight = "max_height",
         /// 1 + 2 + … + d for each well, which begins at an empty cell with both neighbours filled
         /// and goes down d cells to the next filled one.
@@ -178,10 +178,10 @@ impl FeatureRows {
         }
     }
 
-    /// Writes those of the first boards into `table`.
+    /// Writes the features of the first boards of `stacks` into `table`, which has a row for each.
     #[inline(always)]
     pub fn write<W: Word>(&mut self, stacks: &Stacks<W>, pieces: &Pieces, table: &mut [f32]) {
-        // Four are stored at once. Any that spill into the next row are overwritten later.
+        // Four features are stored at once. Any that spill into the next row are overwritten later.
         for (group, features) in self.wanted.chunks(4).enumerate().rev() {
             let mut words = [0_u64; LANES];
             for (place, &feature) in features.iter().enumerate() {
@@ -199,7 +199,7 @@ impl FeatureRows {
     }
 }
 
-/// Writes the `features` of each of `grids` into `table`. Those of a piece are 0.
+/// Writes the `features` of each of `grids` into `table`. Features that describe a piece are 0.
 pub fn measure_boards(rules: &Rules, grids: &[Grid], features: &[Feature], table: &mut [f32]) {
     let (mut stacks, mut rows) = (Stacks::<u64>::new(rules), FeatureRows::new(features));
     for (grids, table) in grids.chunks(LANES).zip(table.chunks_mut(LANES * features.len().max(1))) {

@@ -73,7 +73,8 @@ pub struct Games {
     /// they are kept, and observing copies them in one pass.
     stacks: Vec<u8>,
     pieces: Vec<u8>,
-    /// What makes them into episodes.
+    /// The limit of steps, the random garbage and the opponents' bot, which make the games into
+    /// episodes.
     pub schedule: Schedule,
     /// The most threads that a call uses.
     pub threads: usize,
@@ -149,7 +150,7 @@ impl Games {
         (0..slots.len()).for_each(|index| self.refresh(index));
     }
 
-    /// The sizes of their arrays.
+    /// The sizes of the arrays that describe these games.
     pub fn layout(&self) -> &Layout {
         &self.layout
     }
@@ -378,7 +379,8 @@ impl Part<'_> {
         }
     }
 
-    /// These reads wait for memory all at once, where the steps would each wait in turn.
+    /// Reads what each game's step will need. These reads wait for memory all at once, where the
+    /// steps would each wait in turn.
     #[inline(always)]
     fn read_ahead(&self) {
         black_box(self.slots.iter().fold(0, |sum: u64, slot| sum ^ slot.read_ahead()));

@@ -48,7 +48,8 @@ impl Journal {
         &self.games
     }
 
-    /// The games, for a change that cannot be taken back. Nor can those before it.
+    /// The games, for a change that cannot be taken back. After it, no earlier change can be
+    /// either.
     pub fn games_mut(&mut self) -> &mut Games {
         self.forget();
         &mut self.games

@@ -40,7 +40,7 @@ pub(super) fn write_masks(layout: &Layout, slots: &[Slot], masks: &mut [u8]) {
     }
 }
 
-/// The same, where an action has no spin and no row.
+/// [`write_masks`] for rules under which an action has no spin and no row.
 #[inline(always)]
 fn write_masks_of_drops(layout: &Layout, slots: &[Slot], masks: &mut [u8]) {
     let (rules, parts) = (&**slots[0].game.rules(), layout.actions[0]);

@@ -10,7 +10,8 @@ use crate::position::Lock;
 use crate::search::Bot;
 use crate::time::Time;
 
-/// These set the streams of attacks, of later seeds and of opponents apart from the game's own.
+/// Salts that set the streams of attacks, of later seeds and of opponents apart from the game's
+/// own.
 const ATTACKS: u64 = u64::from_be_bytes(*b"attacks!");
 const SEEDS: u64 = u64::from_be_bytes(*b"episodes");
 const OPPONENTS: u64 = u64::from_be_bytes(*b"opponent");
@@ -45,7 +46,7 @@ pub struct Outcome {
     pub score: u64,
     /// Rows of attack, before cancelling.
     pub attack: u64,
-    /// Rows of attack, after it.
+    /// Rows of attack that were left to send after cancelling.
     pub sent: u64,
     /// The game's lines and score so far.
     pub totals: [u64; 2],
@@ -66,7 +67,7 @@ named! {
 }
 
 impl Outcome {
-    /// The amount of `reward` that it earns.
+    /// The amount of `reward` that the step earns.
     #[inline]
     pub fn earns(&self, reward: Reward) -> f64 {
         match reward {
@@ -89,7 +90,7 @@ impl Outcome {
 pub(crate) struct Episode {
     pub steps: u64,
     pub has_ended: bool,
-    /// The stream that its random attacks come from.
+    /// The stream that the episode's random attacks come from.
     pub attacks: Stream,
 }
 
@@ -97,7 +98,7 @@ pub(crate) struct Episode {
 #[repr(C, align(64))] // What a step reads is then in few cache lines.
 pub(crate) struct Slot {
     pub episode: Episode,
-    /// It places a piece for each of the game's.
+    /// The opponent's game, in which the bot places a piece for each that the player does.
     pub opponent: Option<Box<Game>>,
     pub game: Game,
 }
@@ -105,11 +106,11 @@ pub(crate) struct Slot {
 /// One game's move.
 #[derive(Clone, Copy)]
 pub(super) enum Move {
-    /// An input, or none, after which this much time passes.
+    /// A key, or none, after which this much time passes.
     Key(Option<Action>, Time),
     /// An action in the space of placements.
     Place(usize),
-    /// An index into the list of those that are possible.
+    /// An index into the list of the placements that are possible.
     Choose(usize),
 }
 

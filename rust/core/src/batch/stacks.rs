@@ -30,7 +30,7 @@ pub(super) trait Word:
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
 
-    /// Its highest cell, and all under that.
+    /// The column with every cell filled from its highest one down.
     #[inline(always)]
     fn filled_down(mut self) -> Self {
         for step in 0..(8 * size_of::<Self>()).ilog2() {
@@ -64,12 +64,12 @@ const BOX: u32 = MAX_BOX as u32;
 
 /// One piece in each lane, by the corner of its cells.
 pub(super) struct Pieces {
-    /// Its [`Shape::outline`].
+    /// The [`Shape::outline`] of each piece.
     cells: Lanes<u32>,
     pub left: Lanes<u8>,
     pub bottom: Lanes<u8>,
     pub height: Lanes<u8>,
-    /// The rows that it clears, times its cells in the rows that it filled.
+    /// The rows that each piece clears, times its cells in the rows that it filled.
     pub eroded: Lanes<u16>,
 }
 
@@ -150,7 +150,7 @@ impl<W: Word> Stacks<W> {
         }
     }
 
-    /// Adds its piece to each board.
+    /// Adds to the board in each lane the piece in that lane of `pieces`.
     #[inline(always)]
     pub fn add(&mut self, pieces: &Pieces) {
         for (x, column) in (0_u8..).zip(&mut self.columns) {
@@ -175,7 +175,7 @@ impl<W: Word> Stacks<W> {
         full
     }
 
-    /// Works out what follows from the columns.
+    /// Works out the heights and the rest of what follows from the columns.
     #[inline(always)]
     pub fn survey(&mut self) {
         let mut stack = [W::ZERO; LANES];
@@ -195,7 +195,7 @@ impl<W: Word> Stacks<W> {
     /// Writes the heights of the first boards into `table`, which has a row for each.
     #[inline(always)]
     pub fn write_heights(&mut self, table: &mut [u8]) {
-        // Eight are stored at once. Any that spill into the next row are overwritten later.
+        // Eight heights are stored at once. Any that spill into the next row are overwritten later.
         for (group, columns) in self.heights.chunks(8).enumerate().rev() {
             let mut words = [0_u64; LANES];
             for (place, heights) in columns.iter().enumerate() {

@@ -16,24 +16,24 @@ use crate::rules::Rules;
 pub struct Table<'a> {
     /// The kind's number, x, y, rotation, spin, rows cleared, 1 if it ends the game, and 0.
     pub moves: &'a mut [[i8; 8]],
-    /// As [`Layout::action`] numbers them.
+    /// The action of each placement, as [`Layout::action`] numbers it.
     pub actions: &'a mut [i64],
     /// The attack, rows sent, points, combo, back-to-back count, and rows of garbage that enter.
     pub outcomes: &'a mut [[i64; 6]],
     /// The lowest `rows` rows of the board afterwards, before any garbage: 1 for a filled cell.
     pub boards: &'a mut [u8],
-    /// Rows for each of `boards`.
+    /// The number of rows in each of `boards`.
     pub rows: usize,
-    /// The height of each column of that board.
+    /// The height of each column of the board afterwards.
     pub heights: &'a mut [u8],
-    /// The features of that board, which are those `wanted`.
+    /// The `wanted` features of the board afterwards.
     pub features: &'a mut [f32],
     /// The features that each entry has.
     pub wanted: &'a [Feature],
 }
 
 impl<'a> Table<'a> {
-    /// Takes the first `count` entries off it.
+    /// Takes the first `count` entries off each array, and returns them as a table.
     #[inline(always)]
     pub(super) fn take(&mut self, count: usize, width: usize) -> Self {
         Self {
@@ -92,7 +92,7 @@ pub(super) fn write_part(rules: &Rules, parents: &[Parent<'_>], list: &List, mut
 struct Writer<'a> {
     rules: &'a Rules,
     layout: Layout,
-    /// By kind and rotation.
+    /// The shape of each piece, indexed by kind and rotation.
     shapes: Vec<[Shape; 4]>,
     pieces: Pieces,
     rows: FeatureRows,

@@ -69,7 +69,8 @@ impl Board {
         Self { rules, grid: *grid, colours }
     }
 
-    /// The same cells, of which the lowest `rows` never clear. Refused if the stack is lower.
+    /// This board with its lowest `rows` as unknown rows, which never clear. Refused if the stack
+    /// is lower.
     pub fn with_unknown_rows(mut self, rows: u32) -> Result<Self> {
         let stack = self.grid.stack_height();
         if rows > stack {
@@ -111,7 +112,7 @@ impl Board {
         self.cells().chunks(self.grid.width())
     }
 
-    /// The cells of those rows, one row after another.
+    /// The cells of [`Board::rows`], one row after another.
     #[inline]
     pub fn cells(&self) -> &[Cell] {
         &self.colours.cells()[..self.grid.stack_height() as usize * self.grid.width()]
@@ -134,7 +135,7 @@ impl Board {
         Ok(())
     }
 
-    /// Those of the unknown rows that have no hole, as bits.
+    /// The unknown rows that have no hole, as bits.
     pub(crate) fn solid_rows(&self) -> u64 {
         let unknown = low_bits(self.grid.unknown_rows());
         self.grid.columns().iter().fold(unknown, |rows, column| rows & column)

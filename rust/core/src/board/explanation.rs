@@ -18,16 +18,16 @@ pub struct Explanation<P = Piece> {
     pub fitted: Option<(usize, P)>,
     /// The cells diagonal to a T's middle, the front two first.
     pub corners: Vec<Offset>,
-    /// Those of them that are filled or off the board.
+    /// The corners that are filled or off the board.
     pub filled_corners: Vec<Offset>,
-    /// Those of left, right and up in which the piece cannot move.
+    /// The directions, of left, right and up, in which the piece cannot move.
     pub blocked: Vec<Offset>,
     /// How each rule would judge the piece if it locked there.
     pub spins: Vec<(SpinRule, Spin)>,
 }
 
 impl<P> Explanation<P> {
-    /// The same, with its piece in another form.
+    /// This explanation, with its piece converted to another form.
     pub fn map<Q>(self, convert: impl FnOnce(P) -> Q) -> Explanation<Q> {
         let Self { kicks, tests, fitted, corners, filled_corners, blocked, spins } = self;
         let fitted = fitted.map(|(index, piece)| (index, convert(piece)));

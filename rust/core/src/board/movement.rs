@@ -38,7 +38,7 @@ pub(crate) struct Moved {
     pub turned: Option<Grade>,
 }
 
-/// Making pieces that fit.
+/// The methods that make pieces, each of which fits.
 impl Field<'_> {
     /// Whether `piece` is on the board and covers no filled cell.
     #[inline(always)]
@@ -119,7 +119,7 @@ impl Field<'_> {
     }
 }
 
-/// Moving them. Every piece passed to these methods must fit.
+/// The methods that move pieces. Every piece passed to them must fit.
 impl<'a> Field<'a> {
     /// A new piece of `kind`, or `None` if its place is blocked.
     #[inline(always)]
@@ -224,7 +224,8 @@ impl<'a> Field<'a> {
         None
     }
 
-    /// The tests of a `turn` from where `piece` is. Those that no table holds are put in `computed`.
+    /// The tests of a `turn` from where `piece` is. Tests that no table holds are put in
+    /// `computed`.
     #[inline(always)]
     pub(crate) fn kicks<'t>(
         self,

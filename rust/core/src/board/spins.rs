@@ -17,7 +17,8 @@ pub(super) fn judge(rules: &Rules, grid: &Grid, piece: Piece, turned: Option<Gra
     if (turned.is_none() && tests.needs_turn) || !tests.can_spin() {
         return Spin::None;
     }
-    // Nor do those in the open, where no cell next to any box is filled or above the ceiling.
+    // A piece in the open needs no look at the cells either: no cell next to its box is filled or
+    // above the ceiling.
     let y = i32::from(piece.y);
     if y - 3 >= grid.stack_height() as i32 && y + 3 < grid.height() as i32 {
         return Spin::None;

@@ -54,7 +54,7 @@ impl fmt::Display for Key {
 }
 
 enum Entry {
-    /// Each with whether it is marked as upgrading a mini.
+    /// The tests, each with whether it is marked as upgrading a mini.
     Tests(Vec<(Offset, bool)>),
     SameAs(Key),
 }

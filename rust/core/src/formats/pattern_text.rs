@@ -16,7 +16,7 @@ struct Reader<'a> {
     rules: &'a Rules,
     /// The number of the alternative's line, if the pattern has several.
     line: Option<usize>,
-    /// That line, up to the end of the alternative.
+    /// The text of the alternative's line, up to the end of the alternative.
     text: &'a str,
     rest: &'a str,
     /// Whether brackets only mark the held piece and the one in play, as in `#Q=[S](Z)I*`.
@@ -24,7 +24,7 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// One for the alternative that is in `line` from `start` to `end`.
+    /// A reader of the alternative that is in `line` from `start` to `end`.
     fn new(
         rules: &'a Rules,
         number: Option<usize>,

@@ -13,7 +13,8 @@ use crate::rules::{ClockSystem, Int, Options, Rules};
 /// The newest version of the rules format.
 const VERSION: i64 = 2;
 
-/// The largest rules, with every kick table that there may be, have about four fifths of this.
+/// The most marks that a file may have. The largest rules, with every kick table that there may be,
+/// have about four fifths of this.
 const MAX_MARKS: usize = 1_000_000;
 
 /// The default preset comes first. Each may start from one above it.

@@ -9,8 +9,8 @@ use super::replay::Input;
 use crate::error::{ErrorKind, Result};
 use crate::position::IncomingAttack;
 
-/// Each refuses a hole off the board and more than [`IncomingAttack::MAX_ROWS`], and does nothing
-/// once the game is over.
+/// The calls that bring garbage. Each refuses a hole off the board and more than
+/// [`IncomingAttack::MAX_ROWS`], and does nothing once the game is over.
 impl Game {
     /// The attacks that wait, oldest first.
     pub fn attacks(&self) -> impl ExactSizeIterator<Item = IncomingAttack> {

@@ -17,7 +17,8 @@ pub(crate) struct Dealer {
     /// The previews, and then the hidden pieces: one, or what is left of the last bag.
     pub upcoming: TinyVec<[KindId; 28]>,
     pub stream: Stream,
-    /// Shared, so that copying a game costs the same however long it is.
+    /// The given queue. It is shared, so that copying a game costs the same however long the queue
+    /// is.
     pub given: Option<Arc<[KindId]>>,
     /// How many of `given` have moved to `upcoming`.
     pub used: usize,
@@ -39,7 +40,7 @@ impl Dealer {
         Self::empty(rules, seed).filled(rules)
     }
 
-    /// One that deals the pieces of `position` after the one in play, and then the rest of its bag.
+    /// A dealer of the pieces of `position` after the one in play, and then of the rest of its bag.
     pub fn continuing(position: &Position, seed: Seed) -> Self {
         let (rules, later) = (&**position.rules(), position.upcoming().queue());
         let mut dealer = Self::empty(rules, seed);

@@ -19,20 +19,21 @@ pub(crate) enum Stage {
     Announced(u64),
     /// It may enter at a lock from this time on.
     Ready(Time),
-    /// A lock has let it in, and it rises row by row with this hole. Such attacks come first.
+    /// A lock has let the attack in, and it rises row by row with this hole. Such attacks come
+    /// first.
     Rising(u8),
 }
 
-/// The draws follow TETR.IO's order, unused ones included, so that the TETR.IO presets give that
-/// game's holes.
+/// The attacks that wait for a game. Holes are drawn in TETR.IO's order, unused draws included, so
+/// that the TETR.IO presets give that game's holes.
 #[derive(Debug)]
 pub(crate) struct GarbageQueue {
-    /// Oldest first. An attack has its hole only if the player knows it: it was given, or part of
-    /// the attack has entered.
+    /// The attacks, oldest first. One has its hole only if the player knows it: it was given, or
+    /// part of the attack has entered.
     pub attacks: VecDeque<(IncomingAttack, Stage)>,
     /// The hole that has been drawn for the next row, which the player cannot see.
     pub drawn_hole: Option<u8>,
-    /// Whether no row has had that hole yet.
+    /// Whether no row has had `drawn_hole` yet.
     pub is_hole_new: bool,
     pub stream: Stream,
     /// The number of attacks that have been announced.
@@ -43,7 +44,7 @@ pub(crate) struct GarbageQueue {
 }
 
 impl Clone for GarbageQueue {
-    /// It is usually empty, which the queue's own `clone` is slow to find.
+    /// The queue of attacks is usually empty, which `VecDeque::clone` is slow to find.
     #[inline(always)]
     fn clone(&self) -> Self {
         let attacks = if self.attacks.is_empty() { VecDeque::new() } else { self.attacks.clone() };

@@ -29,9 +29,9 @@ pub struct Handling {
 /// Every setting for held keys. Times are in milliseconds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FullHandling {
-    /// From a press to the first repeat.
+    /// The time from a press to the first repeat.
     pub das: Millis,
-    /// Between repeats; zero goes as far as it can.
+    /// The time between repeats. At zero, the piece goes as far as it can at once.
     pub arr: Millis,
     /// The speed of a held soft drop.
     pub soft_drop: SoftDrop<Millis>,

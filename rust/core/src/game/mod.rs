@@ -175,12 +175,12 @@ impl Game {
         self.state.piece()
     }
 
-    /// That piece as a hard drop would lock it.
+    /// The piece in play as a hard drop would lock it.
     pub fn ghost(&self) -> Option<Piece> {
         self.piece().map(|piece| self.field().dropped(piece))
     }
 
-    /// The share of its lock delay that this piece has used, from 0 to 1.
+    /// The share of its lock delay that the piece in play has used, from 0 to 1.
     pub fn lock_progress(&self) -> f64 {
         self.piece().map_or(0.0, |_| self.clock.lock_progress(self.rules()))
     }

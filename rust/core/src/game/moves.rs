@@ -22,7 +22,7 @@ pub struct Move {
     /// What the player had to choose from: the pieces as they were when the turn began, and the
     /// board and the garbage as they were when it ended.
     pub position: Position,
-    /// That board, with its colours.
+    /// The position's board, with its colours.
     pub board: Board,
     /// What the piece did. The piece is in the state in which placements are listed.
     pub lock: Lock,

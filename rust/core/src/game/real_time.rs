@@ -59,8 +59,9 @@ impl<F: FnMut(Event)> Listener for Limited<F> {
     }
 }
 
-/// Each returns the events that it caused, and does nothing once the game is over. Each is refused
-/// if it would cause more than a million events, or have to play twenty million frames one by one.
+/// The calls of real-time play. Each returns the events that it caused, and does nothing once the
+/// game is over. Each is refused if it would cause more than a million events, or have to play
+/// twenty million frames one by one.
 impl Game {
     /// A key goes down. Every press acts, even of a key that was not released.
     pub fn press(&mut self, action: Action) -> Result<Vec<Event>> {

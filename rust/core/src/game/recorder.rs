@@ -38,10 +38,10 @@ impl Drop for Chunk {
 }
 
 impl Recorder {
-    /// The most memory that a copy of one takes.
+    /// The most memory that a copy of a recorder takes.
     pub const BYTES: usize = size_of::<Self>() + CHUNK * size_of::<Input>();
 
-    /// One that goes on from the end of `replay`.
+    /// A recorder that goes on from the end of `replay`.
     pub fn new(Replay { setup, inputs }: Replay) -> Self {
         let mut recorder =
             Self { setup: setup.into(), earlier: None, latest: Vec::new(), count: 0 };

@@ -18,7 +18,7 @@ use crate::time::Time;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Subframe(f64);
 
-/// It is never NaN.
+/// A subframe is never NaN.
 impl Eq for Subframe {}
 
 impl Subframe {

@@ -20,7 +20,8 @@ use crate::time::Time;
 pub(crate) struct LockTiming {
     /// The time that attacks are multiplied by, and that garbage waits for.
     pub now: Time,
-    /// If not, all the garbage that waits is ready, and enters at once.
+    /// Whether the game is played in real time. If not, all the garbage that waits is ready, and
+    /// enters at once.
     pub is_real_time: bool,
 }
 
@@ -29,11 +30,12 @@ pub(crate) struct LockTiming {
 pub(crate) enum Traffic {
     /// Garbage with one hole has entered the board.
     Entered(u32),
-    /// One of its attacks goes to the opponent with this many.
+    /// One of the lock's attacks goes to the opponent with this many rows.
     Sent(u64),
 }
 
-/// Its methods are the steps of a turn, which turn-based play and each clock call in their own time.
+/// A game without its clock. Its methods are the steps of a turn, which turn-based play and each
+/// clock call in their own time.
 #[derive(Debug)]
 #[repr(C)] // What every move reads comes first, in few cache lines.
 pub(crate) struct State {
@@ -41,7 +43,7 @@ pub(crate) struct State {
     pub score: u64,
     /// The rows that the piece in play has been soft-dropped, where they score at its lock.
     pub soft_rows: u32,
-    /// The grade of that piece's last move, if it was a turn.
+    /// The grade of the last move of the piece in play, if that move was a turn.
     pub turned: Option<Grade>,
     pub presses: Presses,
     pub edition: Edition,
@@ -262,7 +264,7 @@ impl State {
         earned
     }
 
-    /// Those of `points` that would fit under the rules' limit.
+    /// How many of `points` would fit under the rules' limit.
     #[inline(always)]
     pub fn within_limit(&self, points: u64) -> u64 {
         let limit = Some(self.rules.options().score.limit.get().into()).filter(|&limit| limit > 0);

@@ -8,11 +8,11 @@ use crate::vector::Plane;
 /// A question, and the place for its answer. It is an enum and not a generic parameter, since each
 /// copy of a kernel is large.
 pub(super) enum Answer<'a> {
-    /// How many are there?
+    /// How many placements are there?
     Count(u64),
-    /// Is this piece, which fits, one of them?
+    /// Is this piece, which fits, one of the placements?
     Contains(Piece, bool),
-    /// Which are they? The set starts empty.
+    /// Which are the placements? The set starts empty.
     Set(&'a mut Placements),
 }
 

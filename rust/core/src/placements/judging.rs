@@ -9,7 +9,7 @@ use crate::vector::Columns;
 #[derive(Clone, Copy)]
 pub(super) struct SpinPlaces<V> {
     three_corners: V,
-    /// Those of them that are full with no help from a kick.
+    /// The places with three corners that are full spins with no help from a kick.
     full: V,
     immobile: V,
 }
@@ -35,13 +35,14 @@ pub(super) trait Judge<V: Columns>: Around<V> {
         three_of(self.all_solid([(-1, 1), (1, 1), (-1, -1), (1, -1)], corners.walls))
     }
 
-    /// Those of some `resting` places of an `outline` that could be spins.
+    /// The `resting` places of an `outline` that could be spins.
     #[inline(always)]
     fn spin_places(&self, outline: usize, resting: V) -> SpinPlaces<V> {
         let (definition, nothing) = (self.definition(), self.nothing());
         let mut places = SpinPlaces { three_corners: nothing, full: nothing, immobile: nothing };
         if let Some(corners) = &definition.spins.corners {
-            // From the corner of the T's rectangle, by the way that its stem points. Front ones first.
+            // The T's corners as offsets from the corner of its rectangle, by the way that its stem
+            // points. The front ones come first.
             let solid @ [front_a, front_b, ..] = match corners.stems[outline] {
                 (0, 1) => self.all_solid([(0, 1), (2, 1), (0, -1), (2, -1)], corners.walls),
                 (1, 0) => self.all_solid([(1, 2), (1, 0), (-1, 2), (-1, 0)], corners.walls),
@@ -88,7 +89,7 @@ impl<V: Columns> SpinPlaces<V> {
         self.three_corners | self.immobile
     }
 
-    /// The same, with no corners counted at `places`.
+    /// These spin places, with no corners counted at `places`.
     #[inline(always)]
     pub fn without(self, places: V) -> Self {
         Self { three_corners: self.three_corners & !places, full: self.full & !places, ..self }

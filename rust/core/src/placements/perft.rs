@@ -168,9 +168,9 @@ impl Counter for OneByOne<'_> {
 
 /// The boards at one depth, and the placements that make them.
 struct Level<L> {
-    /// Placements of the piece before.
+    /// The placements of the piece before this depth.
     found: Vec<Found<L>>,
-    /// The boards after one of those, in their parents' lanes.
+    /// The boards after one of `found`, each in its parent's lane.
     children: Boards<L>,
     /// Boards gathered from several searches, until they fill the lanes.
     waiting: Boards<L>,
@@ -185,7 +185,7 @@ struct InLanes<'a, L: Lanes> {
 struct Walk<'a, L: Lanes> {
     tree: Tree<'a>,
     kernel: Kernel<L>,
-    /// Takes the boards that these lanes cannot.
+    /// The counter that takes the boards which these lanes cannot hold.
     next: Box<dyn Counter + 'a>,
     total: u64,
 }

@@ -55,18 +55,18 @@ impl Placements {
         }
     }
 
-    /// How many there are.
+    /// The number of placements.
     #[inline]
     pub fn len(&self) -> usize {
         self.count
     }
 
-    /// Whether there are none.
+    /// Whether there is no placement.
     pub fn is_empty(&self) -> bool {
         self.count == 0
     }
 
-    /// Whether one of them has the kind, the cells and the spin of `piece`.
+    /// Whether some placement has the kind, the cells and the spin of `piece`.
     pub fn contains(&self, piece: Piece) -> bool {
         let (plane, left, bottom) = self.locate(piece);
         piece.kind == self.kind
@@ -143,7 +143,7 @@ impl Placements {
         }
     }
 
-    /// The same for a `mask` that goes only by rotation and left column.
+    /// [`Placements::expand`] for a `mask` that goes only by rotation and left column.
     pub(crate) fn mark_columns(&self, width: usize, mask: &mut [u8]) {
         for (plane, &columns) in self.occupied.iter().enumerate() {
             bits(columns.into()).for_each(|left| mask[plane % 4 * width + left as usize] = 1);

@@ -21,9 +21,11 @@ pub(super) trait Around<V: Columns> {
     fn nothing(&self) -> V;
     /// At each position, whether the piece fits with this `outline`, that many columns to the `right`.
     fn free(&self, outline: usize, right: i8) -> V;
-    /// The same, for whether it has been there in `state`.
+    /// At each position, whether the piece has been reached in `state`, that many columns to the
+    /// `right`.
     fn reached(&self, state: usize, right: i8) -> V;
-    /// At each position, whether the cell at `offset` is filled. Those off the board are if `walls`.
+    /// At each position, whether the cell at `offset` is filled. Cells off the board count as
+    /// filled if `walls`.
     fn solid(&self, offset: Offset, walls: bool) -> V;
 
     /// Where a shift or a fall from a reached position ends, if the piece fits there.

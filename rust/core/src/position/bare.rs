@@ -106,7 +106,7 @@ impl BarePosition {
         Self { status, grid }
     }
 
-    /// All of it but its cells.
+    /// All of the position but its cells.
     pub(crate) fn status(&self) -> Status {
         self.status
     }
@@ -117,7 +117,7 @@ impl BarePosition {
         &self.grid
     }
 
-    /// Those cells with their `rules`, for moving pieces.
+    /// The position's cells with their `rules`, for moving pieces.
     #[inline]
     pub fn field<'a>(&'a self, rules: &'a Rules) -> Field<'a> {
         Field { rules, grid: &self.grid }

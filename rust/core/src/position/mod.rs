@@ -58,7 +58,7 @@ pub struct Position {
     /// How many of the known pieces and attacks are still to come, counted from the end.
     pieces_left: u32,
     attacks_left: u32,
-    /// The rows of the oldest of those attacks that have gone.
+    /// The rows of the oldest waiting attack that have already entered or been cancelled.
     spent: u32,
 }
 
@@ -294,7 +294,7 @@ impl Position {
         }
     }
 
-    /// Its status, without what can change nothing but points.
+    /// The position's status, without the counts that can change nothing but points.
     fn essentials(&self) -> Status {
         let (rules, mut status) = (&**self.rules(), self.status);
         status.hold.is_ready = status.hold.is_allowed(rules);

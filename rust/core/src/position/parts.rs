@@ -71,7 +71,7 @@ impl PositionParts {
         }
     }
 
-    /// The same with left and right exchanged. Refused if a kind has no mirror image.
+    /// These parts with left and right exchanged. Refused if a kind has no mirror image.
     pub(super) fn mirror(self) -> Result<Self> {
         let (board, rules) = (self.board.mirror(), self.board.rules());
         let last = rules.width() as i32 - 1;

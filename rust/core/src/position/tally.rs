@@ -17,7 +17,7 @@ impl Clear {
         self.lines >= 4 || (self.lines > 0 && self.spin != Spin::None)
     }
 
-    /// What it adds to the back-to-back count. A clear that adds nothing ends the chain.
+    /// What the clear adds to the back-to-back count. A clear that adds nothing ends the chain.
     fn links(&self, attack: &Attack) -> u32 {
         let own = u32::from(self.is_difficult());
         match if self.perfect { attack.perfect_clear_chain.get() } else { 0 } {
@@ -26,7 +26,8 @@ impl Clear {
         }
     }
 
-    /// Its entry in the table for its spin. The tables are for no spin, a mini and a full spin.
+    /// The clear's entry in the table for its spin. The tables are for no spin, a mini and a full
+    /// spin.
     pub fn look_up(&self, tables: [&Amounts; 3]) -> u64 {
         tables[self.spin as usize].continued(self.lines)
     }
@@ -68,7 +69,7 @@ impl Tally {
         self.pieces < options.garbage.opener.get().into()
     }
 
-    /// The same counts, without those that can change nothing but points.
+    /// These counts, without the ones that can change nothing but points.
     pub fn essentials(self, options: &Options) -> Self {
         let has_goal = options.levels.goal.get() > 0;
         let counts_lines = matches!(options.levels.system, LevelSystem::Lines | LevelSystem::Nes);

@@ -13,7 +13,7 @@ use crate::geometry::{Offset, bits};
 /// The empty slots beside a plane: the farthest that two tests of a turn can be apart.
 const GAP: usize = 2 * MAX_KICK as usize;
 
-/// The number of slots. Those that are seen from one column are the `SEEN` that begin at its index.
+/// The number of slots. One column sees the `SEEN` slots that begin at its index.
 pub(crate) const SLOTS: usize = SEEN + MAX_WIDTH;
 pub(crate) const SEEN: usize = (8 * (GAP + MAX_WIDTH) + GAP).next_power_of_two();
 
@@ -23,7 +23,7 @@ pub(crate) const fn free_slot(outline: usize, right: i8) -> usize {
     (outline % 4 * (GAP + MAX_WIDTH) + GAP).wrapping_add_signed(right as isize) % SEEN
 }
 
-/// The same, for those that have been reached in a `state`.
+/// The slot of the positions that have been reached in a `state`, that many columns to the `right`.
 #[inline(always)]
 pub(crate) const fn reached_slot(state: usize, right: i8) -> usize {
     (4 * (GAP + MAX_WIDTH) + free_slot(state, right)) % SEEN
@@ -37,7 +37,8 @@ pub(crate) struct Read {
     pub down: u32,
 }
 
-/// A piece arrives if it has reached the `source`, and fits at none of the places in `unless`.
+/// One test of a turn. A piece arrives by it if it has reached the `source`, and fits at none of
+/// the places in `unless`.
 #[derive(Clone, Debug)]
 pub(crate) struct Test {
     pub source: Read,
@@ -49,13 +50,13 @@ pub(crate) struct Test {
 pub(crate) struct Arrivals {
     /// The plain tests, and the special ones.
     pub tests: [Vec<Test>; 2],
-    /// Those that only some positions may make, each with the state that it comes from.
+    /// The tests that only some positions may make, each with the state that it comes from.
     pub gated: Vec<(usize, GatedTest)>,
 }
 
 impl Arrivals {
-    /// Adds the tests of `kicks`, which go `from` a state to one with this `outline`. Those that are
-    /// `special` are given as bits.
+    /// Adds the tests of `kicks`, which go `from` a state to one with this `outline`. `special` has
+    /// a bit for each test whose grade is not plain.
     pub(super) fn add(
         &mut self,
         kicks: Kicks<'_>,

@@ -49,11 +49,11 @@ named! {
         ImmobileT = "immobile-t",
         /// A turned T with three corners.
         ThreeCorner = "3-corner",
-        /// The same, with walls and floor counted as empty.
+        /// As `ThreeCorner`, with walls and floor counted as empty.
         ThreeCornerNoWall = "3-corner-no-wall",
-        /// The same, if the turn needed no kick.
+        /// As `ThreeCorner`, but only if the turn needed no kick.
         ThreeCornerNoKick = "3-corner-no-kick",
-        /// The same, unless it clears three rows.
+        /// As `ThreeCorner`, unless the T clears three rows.
         Zone = "zone",
         /// Three corners; a mini without both front corners or a quarter turn's fifth test.
         Guideline = "guideline",
@@ -93,7 +93,7 @@ named! {
         Bag = "bag",
         /// Shuffled bags from TETR.IO's generator.
         Tetrio = "tetrio",
-        /// The same, but S, Z and O at the start of the first bag go to its end.
+        /// As `Tetrio`, but S, Z and O at the start of the first bag go to its end.
         TetrioNoSzo = "tetrio-no-szo",
         /// One more draw after a repeat or a blank.
         Nes = "nes",
@@ -141,7 +141,7 @@ named! {
 named! {
     /// How the level rises.
     LevelSystem, "level system" {
-        /// It does not.
+        /// The level never rises.
         None = "none",
         /// By lines.
         Lines = "lines",
@@ -184,7 +184,7 @@ impl ScoreSystem {
 }
 
 impl Randomizer {
-    /// The generator that it draws from.
+    /// The generator that the randomizer draws from.
     pub(crate) fn generator(self) -> Generator {
         match self {
             Self::Tetrio | Self::TetrioNoSzo => Generator::Tetrio,
@@ -192,7 +192,7 @@ impl Randomizer {
         }
     }
 
-    /// Whether it deals whole bags, so that a player can count what is left of one.
+    /// Whether the randomizer deals whole bags, so that a player can count what is left of one.
     pub fn has_bags(self) -> bool {
         matches!(self, Self::Bag | Self::Tetrio | Self::TetrioNoSzo)
     }

@@ -34,7 +34,8 @@ macro_rules! clock_system {
         }
 
         impl ClockSystem {
-            /// The one way of locking and style of keys that it has, if it is a particular game's.
+            /// The clock's only way of locking and style of keys, if it is a particular game's
+            /// clock.
             pub fn manner(self) -> Option<(LockMode, KeyStyle)> {
                 match self { $(Self::$type => $manner),+ }
             }

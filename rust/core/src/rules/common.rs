@@ -19,7 +19,7 @@ pub(crate) struct Common {
     pub shapes: [Shape; 4],
     /// The number of different outlines.
     pub outlines: usize,
-    /// By the state arrived in, and the [`Turn`].
+    /// The turns, indexed by the state arrived in and by [`Turn`].
     pub turns: [[CommonTurn; 3]; 4],
 }
 

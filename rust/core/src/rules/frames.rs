@@ -16,7 +16,7 @@ pub(crate) struct FrameTimings {
     gravity: Steps<Option<f64>>,
     pub gravity_ramp: Ramp,
     pub attack_ramp: Ramp,
-    /// `None` for never.
+    /// The lock delay in frames; `None` if a piece never locks that way.
     pub lock_delay: Option<f64>,
     /// The number of frames in which the first piece does not fall.
     pub first_fall: u64,

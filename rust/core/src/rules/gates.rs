@@ -12,11 +12,11 @@ use crate::geometry::{Offset, Rotation, Turn};
 /// One test of a turn, and all that must hold for a piece to arrive by it.
 #[derive(Clone, Debug)]
 pub(crate) struct GatedTest {
-    /// The move of the corner.
+    /// How far the test moves the corner.
     pub step: Offset,
     /// Where the earlier tests would have ended. The piece must fit at none of them.
     pub earlier: Vec<Offset>,
-    /// The columns and the rows in which it may end.
+    /// The columns and the rows in which the test may end.
     pub columns: Range<usize>,
     pub rows: Range<u32>,
     /// Cells, each with whether it is in the centre column. The last that is solid must not be.
@@ -33,7 +33,7 @@ pub(super) fn gated_tests(
     size: Offset,
 ) -> Vec<GatedTest> {
     let shapes @ [before, after] = [from, from.turned(turn)].map(|state| definition.shape(state));
-    // `corners` are those from which `kicks` are tried.
+    // Makes one test. `corners` are the places from which `kicks` are tried.
     let test = |kicks: &[Offset], index: usize, corners: &[Range<i8>; 2]| {
         let (dx, dy) = kicks[index];
         let step = (dx + after.left - before.left, dy + after.bottom - before.bottom);

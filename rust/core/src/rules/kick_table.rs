@@ -23,9 +23,9 @@ pub struct KickTable(pub [[Tests; 3]; 4]);
 /// The tests of one turn.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tests {
-    /// How far each moves the piece.
+    /// How far each test moves the piece.
     pub kicks: Vec<Offset>,
-    /// Those that upgrade a mini, as bits, if that is not left to the spin rule.
+    /// The tests that upgrade a mini, as bits, if that is not left to the spin rule.
     pub upgrades: Option<u16>,
 }
 

@@ -362,7 +362,7 @@ impl PartialEq for Rules {
     }
 }
 
-/// No option can hold a NaN.
+/// No option can hold a NaN, so equality is total.
 impl Eq for Rules {}
 
 impl Hash for Rules {

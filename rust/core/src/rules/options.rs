@@ -83,7 +83,8 @@ pub struct Top {
     pub garbage_before_lock_out: bool,
     /// Whether cells that lock above the visible rows and the spawn stay there.
     pub keeps_cells: bool,
-    /// Whether clearing the highest row under those also takes the bottom row, as on the NES.
+    /// Whether clearing the highest row that keeps its cells also takes the bottom row, as on the
+    /// NES.
     pub clear_fault: bool,
 }
 
@@ -98,7 +99,7 @@ pub struct Timing {
     pub gravity: Steps<Gravity>,
     /// Rows a frame that gravity gains each second.
     pub ramp: Real<0, 1000>,
-    /// When that begins.
+    /// The time from which gravity ramps up.
     pub ramp_after: Span,
     /// The least time before the first piece falls.
     pub first_fall: Span,
@@ -109,7 +110,7 @@ pub struct Timing {
     /// Time on the ground before it does; `None` for never.
     #[serde(with = "written::span_or_never")]
     pub lock_delay: Option<Span>,
-    /// Restarts of that time under [`LockMode::Extended`].
+    /// How often moves may restart the lock delay under [`LockMode::Extended`].
     pub lock_resets: Int<1, 1_000_000>,
     /// Time between pieces, by the row in which the last one locked.
     pub entry_delay: Steps<Span>,
@@ -176,7 +177,7 @@ pub struct Controls {
 /// How the level rises.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Levels {
-    /// The method.
+    /// What makes the level rise.
     pub system: LevelSystem,
     /// The first level.
     pub start: Int<0, 1_000_000>,
@@ -193,23 +194,23 @@ pub struct Levels {
 /// Points. The tables go by lines cleared, from 0.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Score {
-    /// The method.
+    /// The formula that points are counted by.
     pub system: ScoreSystem,
-    /// With no spin.
+    /// The points for a clear with no spin.
     pub clears: Amounts,
-    /// With a mini.
+    /// The points for a mini.
     pub minis: Amounts,
-    /// With a full spin.
+    /// The points for a full spin.
     pub spins: Amounts,
-    /// Added for a perfect clear.
+    /// The points added for a perfect clear.
     pub perfect_clears: Amounts,
     /// The factor for a back-to-back clear.
     pub back_to_back: Real<0, 1000>,
-    /// Added for each step of a combo.
+    /// The points added for each step of a combo.
     pub combo: Count,
-    /// For each row of soft drop.
+    /// The points for each row of soft drop.
     pub soft_drop: Count,
-    /// For each row of hard drop.
+    /// The points for each row of hard drop.
     pub hard_drop: Count,
     /// Under [`ScoreSystem::Nes`], whether soft-drop points are added to decimal digits as if those
     /// were binary.
@@ -231,29 +232,30 @@ pub enum ComboAttack {
 /// Lines sent. The tables go by lines cleared, from 0.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Attack {
-    /// With no spin.
+    /// The lines sent by a clear with no spin.
     pub clears: Amounts,
-    /// With a mini.
+    /// The lines sent by a mini.
     pub minis: Amounts,
-    /// With a full spin.
+    /// The lines sent by a full spin.
     pub spins: Amounts,
     /// What a combo does.
     pub combo: ComboAttack,
-    /// Added for a back-to-back clear.
+    /// The lines added for a back-to-back clear.
     pub back_to_back: Count,
-    /// Whether a mini that clears one row earns that bonus.
+    /// Whether a mini that clears one row earns the back-to-back bonus.
     pub mini_single_bonus: bool,
-    /// Whether that bonus grows with the chain.
+    /// Whether the back-to-back bonus grows with the chain.
     pub chaining: bool,
     /// The back-to-back bonuses in a row that charge a surge; 0 for no surge.
     pub surge_at: Count,
     /// Lines added to a surge.
     pub surge_base: Count,
-    /// Sent for a perfect clear.
+    /// The lines sent for a perfect clear.
     pub perfect_clear: Count,
-    /// Whether that takes the place of the clear's own lines and its back-to-back bonus.
+    /// Whether `perfect_clear` takes the place of the clear's own lines and its back-to-back bonus.
     pub perfect_clear_replaces: bool,
-    /// Whether that is rounded down once it has been multiplied, and not to the nearest line.
+    /// Whether `perfect_clear` is rounded down once it has been multiplied, and not to the nearest
+    /// line.
     pub perfect_clear_rounds_down: bool,
     /// If not zero, what any perfect clear adds to the back-to-back count.
     pub perfect_clear_chain: Count,
@@ -261,15 +263,15 @@ pub struct Attack {
     pub perfect_clear_chain_stacks: bool,
     /// Whether a perfect clear that adds no more than `perfect_clear_chain` earns the back-to-back bonus.
     pub perfect_clear_bonus: bool,
-    /// Added when a difficult clear removes garbage.
+    /// The lines added when a difficult clear removes garbage.
     pub garbage_bonus: Count,
     /// What attacks are multiplied by at first.
     pub multiplier: Real<0, 1000>,
-    /// What that gains each second.
+    /// What the multiplier gains each second.
     pub ramp: Real<0, 1000>,
-    /// When that begins.
+    /// The time from which the multiplier grows.
     pub ramp_after: Span,
-    /// Whether it gains that by one addition after each frame, and not smoothly.
+    /// Whether the multiplier grows by one addition after each frame, and not smoothly.
     pub ramp_by_frames: bool,
 }
 
@@ -288,15 +290,15 @@ pub struct Garbage {
     pub generator: Generator,
     /// The chance that the hole is drawn anew after an attack.
     pub messiness: Real<0, 1>,
-    /// The same, between two rows of one attack.
+    /// The chance that the hole is drawn anew between two rows of one attack.
     pub messiness_within: Real<0, 1>,
-    /// Whether that is done after an attack that was cancelled too.
+    /// Whether the hole may also be drawn anew after an attack that was cancelled.
     pub redraw_on_cancel: bool,
     /// How rows come in.
     pub entry: GarbageEntry,
     /// Under [`GarbageEntry::Continuous`], the time before each row.
     pub row_delay: Span,
-    /// Under the same, how long a clear holds the rows back.
+    /// Under [`GarbageEntry::Continuous`], how long a clear holds the rows back.
     pub clear_pause: Span,
 }
 
@@ -321,6 +323,6 @@ pub struct CustomKind {
     /// A table of [`Options::kicks`], or a built-in kind whose tests it borrows.
     #[serde(default, deserialize_with = "written::name")]
     pub kicks: Option<String>,
-    /// Its own [`Options::moves`].
+    /// The moves that this kind may make, in place of [`Options::moves`].
     pub moves: Option<MoveSet>,
 }

@@ -45,9 +45,9 @@ pub(crate) struct Corners {
     pub stems: [Offset; 4],
     /// Whether cells off the board count as filled.
     pub walls: bool,
-    /// Whether a missing front corner makes it a mini.
+    /// Whether a missing front corner makes the spin a mini.
     pub minis: bool,
-    /// Whether clearing three rows voids it.
+    /// Whether clearing three rows voids the spin.
     pub no_triples: bool,
     kicks: KickRule,
 }
@@ -58,12 +58,12 @@ pub(crate) struct SpinTests {
     pub corners: Option<Corners>,
     /// What being immobile earns.
     pub immobile: Spin,
-    /// Whether it earns that only after a turn.
+    /// Whether an immobile piece earns its spin only after a turn.
     pub needs_turn: bool,
 }
 
 impl SpinRule {
-    /// Whether the rule looks at how the piece last moved. Those that do not give no points for
+    /// Whether the rule looks at how the piece last moved. A rule that does not gives no points for
     /// a spin that clears nothing.
     pub(crate) fn needs_turn(self) -> bool {
         !matches!(self, Self::Immobile | Self::ImmobileT)

@@ -96,7 +96,7 @@ const L3: QuarterKicks = [
 
 const ARS: [Offset; 2] = [(1, 0), (-1, 0)];
 
-/// Clockwise, then counter-clockwise, from any state.
+/// DTET's tests after (0, 0): clockwise, then counter-clockwise, from any state.
 const DTET: [[Offset; 5]; 2] =
     [[(1, 0), (-1, 0), (0, -1), (1, -1), (-1, -1)], [(-1, 0), (1, 0), (0, -1), (-1, -1), (1, -1)]];
 

@@ -30,7 +30,7 @@ struct Entry {
     steps: Vec<Offset>,
     /// One bit for each test whose grade is not plain.
     special: u16,
-    /// If there are any, these are its tests, and `steps` only says how far they go.
+    /// The turn's gated tests. If there are any, `steps` only says how far they go.
     gated: Vec<GatedTest>,
 }
 
@@ -66,17 +66,19 @@ pub(crate) struct Tables {
     pub is_special: [[bool; 3]; 4],
     /// No turn moves the corner up by more rows than this.
     pub rise: u32,
-    /// Or down by more than this, which is at least 1.
+    /// No turn moves the corner down by more rows than this, which is at least 1.
     pub plunge: u32,
     /// Whether a turn arrives at a position, or it is a spin, depends on nothing that is more than
     /// this many rows above it.
     pub look_up: u32,
-    /// Or on anything more than this many rows either way.
+    /// Whether a turn arrives at a position, or it is a spin, depends on nothing that is more than
+    /// this many rows above or below it.
     pub span: u32,
     /// Up to this stack height a new piece can turn where it spawns, and shift to every column.
     pub clear_sky: Option<u32>,
-    /// Up to this one, it can also reach every place from which a turn could enter the stack, and
-    /// no turn from there meets the ceiling. So a search may take all above the stack as reached.
+    /// Up to this stack height a new piece can also reach every place from which a turn could enter
+    /// the stack, and no turn from there meets the ceiling. So a search may take all above the
+    /// stack as reached.
     pub open_sky: Option<u32>,
     /// For each column of a [`ColumnSet`], those to which a turn from it could lead.
     pub turns_to: Box<[ColumnSet; 4 * MAX_WIDTH]>,

@@ -7,7 +7,7 @@ use crate::geometry::{Offset, Rotation, Shape};
 pub(crate) enum Turning {
     /// By the first test that fits.
     Table,
-    /// The same, unless Arika's centre-column rule forbids the kicks.
+    /// By the first test that fits, unless Arika's centre-column rule forbids the kicks.
     CentreColumn,
     /// By keeping to the edges that the piece touches.
     Edges { floor_retry: bool },

@@ -129,7 +129,7 @@ impl Default for Span {
 /// The speed at which a piece falls by itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Gravity {
-    /// It does not, even where gravity ramps up.
+    /// The piece never falls by itself, even where gravity ramps up.
     #[default]
     Never,
     /// This long for each row; zero is instant.

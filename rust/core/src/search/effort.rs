@@ -9,7 +9,8 @@ use crate::pool::on_threads;
 /// How far a search has come. Another thread may read it meanwhile.
 #[derive(Debug, Default)]
 pub struct Progress {
-    /// The bits of a float. Those of numbers that are not negative are in their order.
+    /// The share, as the bits of a float. For numbers that are not negative, the bits sort as the
+    /// numbers do.
     share: AtomicU64,
 }
 
@@ -44,7 +45,7 @@ pub(crate) struct Stretch {
 impl Stretch {
     pub const WHOLE: Self = Self { start: 0.0, length: 1.0 };
 
-    /// The one numbered `index` of `count` equal parts.
+    /// The part numbered `index` of `count` equal parts of this stretch.
     pub fn part(self, index: usize, count: usize) -> Self {
         let length = self.length / count as f64;
         Self { start: self.start + length * index as f64, length }

@@ -28,7 +28,7 @@ pub struct Draw {
 }
 
 impl Draw {
-    /// The number of ways to make it.
+    /// The number of ways to make this draw.
     pub fn ways(&self) -> u64 {
         (0..self.count)
             .fold(1, |ways, drawn| ways.saturating_mul((self.kinds.len() - drawn) as u64))
@@ -70,7 +70,8 @@ impl Alternatives {
         Self(self.0.iter().map(cut).collect())
     }
 
-    /// Their different queues, in the order of their kinds. Refused if there are too many.
+    /// The different queues of these alternatives, in the order of their kinds. Refused if there
+    /// are too many.
     pub fn queues(&self, cancel: &mut Cancel<'_>) -> Result<Pattern> {
         if self.0.iter().map(|draws| ways(draws)).fold(0, u64::saturating_add) > MAX_QUEUES {
             return Err(ErrorKind::Invalid.because(format!(
@@ -138,9 +139,9 @@ pub struct Pattern {
 
 #[derive(Clone, Debug)]
 enum Queues {
-    /// All that the draws of the only alternative make.
+    /// The queues are all those that the draws of the only alternative make.
     Drawn,
-    /// Those that stand end to end here, in order.
+    /// The queues are listed here, end to end and in order.
     Listed(Vec<KindId>),
 }
 

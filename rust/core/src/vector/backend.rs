@@ -137,7 +137,8 @@ impl Backend {
         work()
     }
 
-    /// `None` if this back end has no vector planes here.
+    /// Runs `job` on vector planes, and returns whether one accepted it; `None` if this back end
+    /// has none here.
     #[inline(always)]
     fn run_in_registers(self, _job: &mut impl Job) -> Option<bool> {
         match self {

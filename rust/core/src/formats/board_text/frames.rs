@@ -11,7 +11,7 @@ const JUNCTIONS: &str = "+┴┬┼";
 /// The text of what may be a row, and the number of its line.
 pub(super) type Line<'a> = (usize, &'a str);
 
-/// The character of a line that could be drawn, as a floor is.
+/// The character that `text` is drawn with, if it could be a drawn line such as a floor.
 pub(super) fn stroke(text: &str, alphabet: Alphabet<'_>) -> Option<char> {
     // A frame is wider than a row, in which a star would be a cell.
     let is_wide = text.chars().count() > alphabet.width;

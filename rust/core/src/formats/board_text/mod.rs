@@ -25,10 +25,10 @@ struct Row {
     symbols: Vec<char>,
 }
 
-/// What a text holds. Its rows have not been checked.
+/// The rows and the comment that a text holds. The rows have not been checked.
 #[derive(Default)]
 struct Typed {
-    /// Top first.
+    /// The rows, top first.
     rows: Vec<Row>,
     /// What else it says, as a fumen's comment would say it.
     comment: String,

@@ -9,9 +9,9 @@ pub struct Comment {
     /// The held and the current piece of a quiz that is under way. Its queue begins `text`.
     quiz: Option<[Option<char>; 2]>,
     text: Arc<str>,
-    /// How much of `text` is used up.
+    /// How many bytes of `text` the quiz has used up.
     start: usize,
-    /// Whether the rest is known to be no quiz.
+    /// Whether the rest of `text` is known to be no quiz.
     is_plain: bool,
 }
 

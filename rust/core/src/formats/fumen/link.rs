@@ -119,7 +119,7 @@ pub(super) struct Digits<'a> {
     text: &'a str,
     tokens: Vec<Token>,
     start: usize,
-    /// How many there are, up to the next prefix or the first character that is no digit.
+    /// The number of digits, up to the next prefix or the first character that is no digit.
     pub count: usize,
     /// The rows of the field, with the garbage row.
     pub rows: usize,

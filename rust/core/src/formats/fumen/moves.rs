@@ -31,7 +31,7 @@ pub fn pages_of_moves(board: &Board, pieces: &[DetachedPiece]) -> Result<Vec<Pag
 /// The first board of some [`pages_of_moves`], with each piece where it would be if no row cleared.
 pub fn overlay(pages: &[Page]) -> Result<Board> {
     let mut whole = Board::clone(&pages[0].board);
-    // For each row of the board as it stands, that of `whole`.
+    // For each row of the board as it stands, the row of `whole` that it came from.
     let height = whole.grid().height() as i32;
     let (mut rows, mut above) = ((0..height).collect::<Vec<_>>(), height..);
     for (board, detached) in pages.iter().filter_map(|page| Some((&page.board, page.piece?))) {

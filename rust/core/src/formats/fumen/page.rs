@@ -11,7 +11,7 @@ use crate::rules::{MAX_KINDS, Rules, Spin};
 /// What a page does on the way to the next, and how it is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Flags {
-    /// Whether the piece locks and full rows clear. If not, neither do the next two happen.
+    /// Whether the piece locks and full rows clear. If not, `rise` and `mirror` do nothing.
     pub lock: bool,
     /// Whether the garbage row then rises into the board.
     pub rise: bool,

@@ -14,7 +14,8 @@ pub(super) struct Fumen<'a> {
 }
 
 impl<'a> Fumen<'a> {
-    /// The first one in `text`. It keeps no page, so one with too many is refused at little cost.
+    /// Finds and checks the first fumen in `text`. It keeps no page, so a fumen with too many is
+    /// refused at little cost.
     pub fn find(text: &'a str) -> Result<Self> {
         let digits = Digits::find(text)?;
         let mut reader = Reader::new(&digits, false);
@@ -50,9 +51,9 @@ impl<'a> Fumen<'a> {
 
 struct Reader<'a> {
     digits: &'a Digits<'a>,
-    /// The next digit.
+    /// The index of the next digit.
     index: usize,
-    /// The page in `sheet`, from 1.
+    /// The number of the page that is in `sheet`, from 1.
     page: usize,
     sheet: Sheet,
     /// The pages still to come that store no field.
@@ -130,7 +131,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Returns whether a comment follows.
+    /// Reads a page's piece and flags, and returns whether a comment follows.
     fn read_action(&mut self) -> Result<bool> {
         let (start, rows) = (self.index, self.digits.rows);
         let action = self.number(3, "piece")?;

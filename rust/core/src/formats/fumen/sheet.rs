@@ -45,7 +45,7 @@ impl Mino {
         Self { value, piece: DetachedPiece { x: x - dx, y: y - dy, ..piece } }
     }
 
-    /// `None` if `piece` is not one of the seven.
+    /// `piece` as a fumen's tetromino; `None` if it is not one of the seven.
     pub fn of(piece: &DetachedPiece) -> Option<Self> {
         let piece = piece.under(SRS.0)?;
         let index = SRS.1.iter().position(|&kind| kind == piece.kind)?;

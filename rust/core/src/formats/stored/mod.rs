@@ -53,7 +53,7 @@ pub trait Stored: Sized {
     /// The bytes to store.
     fn to_bytes(&self) -> Vec<u8>;
 
-    /// Reads those bytes. Refuses any that are cut, damaged or from a later release.
+    /// Reads what `to_bytes` wrote. Refuses bytes that are cut, damaged or from a later release.
     fn from_bytes(bytes: &[u8]) -> Result<Self>;
 }
 
@@ -62,7 +62,8 @@ pub trait StoredUnderRules: Sized {
     /// The bytes to store. Refused if memory cannot hold them.
     fn to_bytes(&self) -> Result<Vec<u8>>;
 
-    /// Reads those bytes. Refuses any that are cut, damaged, from a later release or of other rules.
+    /// Reads what `to_bytes` wrote. Refuses bytes that are cut, damaged, from a later release or of
+    /// other rules.
     fn from_bytes(bytes: &[u8], rules: &Arc<Rules>) -> Result<Self>;
 }
 
@@ -145,7 +146,7 @@ fn read_event(bytes: &[u8]) -> Result<v3::Event> {
     if bytes.first() == Some(&1) { read(bytes).map(|event| (event, false)) } else { read(bytes) }
 }
 
-/// Every option is stored, so a later fix to a preset cannot change them.
+/// Rules are stored with every option, so a later fix to a preset cannot change them.
 impl Stored for Arc<Rules> {
     fn to_bytes(&self) -> Vec<u8> {
         write(&self.to_toml())

@@ -84,7 +84,7 @@ impl Replay {
         Ok(write(&self.to_text()?))
     }
 
-    /// Reads those bytes.
+    /// Reads what [`Replay::to_bytes`] wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         Self::from_text(&read::<String>(bytes)?)
     }

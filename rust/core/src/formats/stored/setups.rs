@@ -68,7 +68,7 @@ pub(super) fn restore_position(rules: &Arc<Rules>, stored: v2::Position) -> Resu
     })
 }
 
-/// Whether it can be played is found when it is.
+/// Restoring does not check that an input can be played. That is found when the replay is played.
 impl Store for Input {
     type Stored = v2::Input;
 

@@ -55,9 +55,10 @@ impl FromStr for v1::Piece {
 /// An input is its name and its arguments, with `-` for one that is not given: `press LEFT`.
 pub enum Input {
     Old(v1::Input),
-    /// With its rows and hole.
+    /// An attack that is received, with its rows and hole.
     Receive(u32, u8),
-    /// With its rows, its hole and the rows seen.
+    /// An attack that is announced, with its rows, its hole and the rows that the opponent had
+    /// seen.
     Announce(u32, Option<u8>, Option<u64>),
     Confirm(u64),
     Subframe(f64),

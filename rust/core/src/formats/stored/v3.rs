@@ -28,7 +28,7 @@ pub type Event = (v1::Event, bool);
 pub enum Phase {
     Falling(v1::Piece),
     Waiting,
-    /// With the name of the reason, if that is known.
+    /// The game has ended, with the name of the reason if that is known.
     Over(Option<String>),
 }
 
@@ -54,9 +54,9 @@ pub struct Game {
     pub known_holes: Vec<Option<u8>>,
     pub garbage: v2::Garbage,
     pub time: v1::Time,
-    /// An object whose fields the rules' clock names.
+    /// The clock's keys and timers, as an object whose fields the rules' clock names.
     pub clock: Value,
-    /// With the version of the replay format that it was recorded under.
+    /// The recording, with the version of the replay format that it was recorded under.
     pub replay: Option<(v2::Replay, u8)>,
 }
 

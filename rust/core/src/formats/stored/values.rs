@@ -94,7 +94,7 @@ pub(super) fn restore_board(rules: &Arc<Rules>, text: &str) -> Result<Board> {
     Board::from_cells(rules.clone(), &cells).with_unknown_rows(unknown as u32)
 }
 
-/// Whether it is of some rules, and fits their board, is left to the caller.
+/// The caller checks that a restored piece is of its rules and fits their board.
 impl Store for Piece {
     type Stored = v1::Piece;
 

@@ -31,7 +31,7 @@ pub(super) enum Happening<'a> {
     End(Option<&'a RawValue>),
     /// Something that changes no game.
     Ignored,
-    /// Something else, by name.
+    /// An event that is not known, by its name.
     Unknown(Box<str>),
 }
 
@@ -95,7 +95,7 @@ struct KeyData {
     hoisted: Option<bool>,
 }
 
-/// What the server sent. The older layout wraps that in one more of these, whose type is `ige`.
+/// What the server sent. The older layout wraps it in another message, whose type is `ige`.
 #[derive(Deserialize)]
 #[serde(expecting = "a message")]
 struct Message<'a> {
@@ -148,7 +148,8 @@ impl<'de> Visitor<'de> for EventVisitor {
 
 fn parse<'a, T: Deserialize<'a>, E: Error>(data: Option<&'a RawValue>) -> Result<T, E> {
     T::deserialize(data.ok_or_else(|| E::missing_field("data"))?).map_err(|error| {
-        // Its place is one within `data`. Without that, the caller adds the one in the file.
+        // The error's line and column are within `data`. They are cut off, so that the caller adds
+        // those in the file.
         let message = error.to_string();
         E::custom(message.rsplit_once(" at line ").map_or(&*message, |parts| parts.0))
     })

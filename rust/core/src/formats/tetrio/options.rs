@@ -52,7 +52,7 @@ impl<'a> GameOptions<'a> {
         T::deserialize(*value).map(Some).map_err(|_| self.refusal(name))
     }
 
-    /// The value of an option that every game has.
+    /// The value of an option that every game has. Refused if it is absent.
     pub fn required<T: DeserializeOwned>(&mut self, name: &str) -> Result<T> {
         self.get(name)?.ok_or_else(|| damaged(format!("a game has no option \"{name}\"")))
     }

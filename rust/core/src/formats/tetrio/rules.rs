@@ -106,7 +106,7 @@ fn set_falling(given: &mut GameOptions<'_>, version: f64, options: &mut Options)
     timing.gravity_first = given.flag("gravitymay20g", true)? && version > 15.0;
     timing.round_height = version >= 19.0;
     let lock_delay = given.frames("locktime", 30)?;
-    // And this same delay, in milliseconds.
+    // The preset has this same lock delay, in milliseconds.
     if !matches!(lock_delay, Span::Frames(frames, _) if frames.get() == 30) {
         timing.lock_delay = Some(lock_delay);
     }

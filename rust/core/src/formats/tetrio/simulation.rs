@@ -21,7 +21,7 @@ pub(super) struct Played {
     pub differences: Vec<String>,
 }
 
-/// A missing count is 0.
+/// A game's totals, as its file has them. A missing count is 0.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Totals {

@@ -17,7 +17,7 @@ const WORDS: [(&str, &[&str]); 7] = [
     ("survivalmode", &["none"]),
 ];
 
-/// Options for which only this number is.
+/// Options for which only this number is modelled.
 const NUMBERS: [(&str, f64); 5] = [
     ("boardwidth", 10.0),
     ("boardbuffer", 20.0),
@@ -45,7 +45,7 @@ const HARMLESS: &str = "absolute_lines anchorseed bgmnoreset boardskin can_retry
     retryisclear room_handling_* seed_random slot_* song stride survival_* topoutisclear username \
     x_resulttype zoominto";
 
-/// Refuses the first of those options that has another value.
+/// Refuses the first option in the lists above that has a value which is not modelled.
 pub(super) fn refuse_any(options: &mut GameOptions<'_>) -> Result<()> {
     let mut require = |name: &str, is_modelled: &dyn Fn(Value) -> bool| {
         let is_modelled = options.get(name)?.is_none_or(is_modelled);

@@ -83,7 +83,7 @@ pub(crate) trait Clock {
         self.time()
     }
 
-    /// When an attack that is received or confirmed now may enter.
+    /// When an attack that is received or confirmed now may enter the board.
     fn garbage_ready(&self, rules: &Rules) -> Time {
         self.now() + rules.time(rules.options().garbage.delay)
     }
@@ -97,13 +97,14 @@ pub(crate) trait Clock {
     /// The keys that are down.
     fn keys_down(&self) -> KeySet;
 
-    /// Its keys and timers as a JSON object, for a pickle. The handling and the time are stored apart.
+    /// The clock's keys and timers as a JSON object, for a pickle. The handling and the time are
+    /// stored apart.
     fn store(&self) -> serde_json::Value;
 
     /// Sets a new clock's keys and timers to those that were `stored`.
     fn restore(&mut self, stored: &serde_json::Value) -> serde_json::Result<()>;
 
-    /// Whether what it has restored can be played under `rules` without a panic.
+    /// Whether the restored keys and timers can be played under `rules` without a panic.
     fn is_sound(&self, rules: &Rules) -> bool;
 
     /// Plays `input` on a game that is not over.

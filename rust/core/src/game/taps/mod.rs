@@ -41,7 +41,7 @@ impl TapRate {
 }
 
 impl Game {
-    /// Those of the [`Game::placements`] that can be reached from now by tapping at `rate`, under the
+    /// The [`Game::placements`] that can be reached from now by tapping at `rate`, under the
     /// game's gravity and lock rules.
     ///
     /// ```

@@ -22,7 +22,7 @@ use crate::time::Time;
 /// Under less gravity than this, in rows a frame, a player also soft-drops on the way.
 const SLOW: f64 = 0.1;
 
-/// What stands for no gravity.
+/// The gravity that stands for none, in rows a frame.
 const WEIGHTLESS: f64 = 1e-9;
 
 /// Keys that go down in one `frame`. They come up at once, but for a soft drop.
@@ -40,7 +40,7 @@ struct Node {
     way: Way,
 }
 
-/// The node before, if any, and what was pressed there.
+/// The way to a node: the node before, if any, and what was pressed there.
 #[derive(Clone, Copy)]
 struct Way(Option<usize>, Tap);
 
@@ -60,11 +60,11 @@ pub(super) struct Search<'a> {
     gravity: f64,
     /// The way to each placement that is looked for, once it is known.
     targets: FxHashMap<Piece, Option<Way>>,
-    /// How many of them have none yet: of the kind in play, and of the one that holding brings.
+    /// How many targets have no way yet: of the kind in play, and of the one that holding brings.
     missing: [usize; 2],
     nodes: Vec<Node>,
     visits: Visits,
-    /// With the node's frame, presses and number.
+    /// The tasks that are left, each with its node's frame, presses and number.
     tasks: BinaryHeap<Reverse<(Task, u32, u32, u32)>>,
 }
 
@@ -328,7 +328,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The index of its kind in `missing`.
+    /// The index in `missing` of the kind of `piece`.
     fn side(&self, piece: Piece) -> usize {
         usize::from(self.game.piece().is_some_and(|first| first.kind != piece.kind))
     }

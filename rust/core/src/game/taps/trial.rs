@@ -22,7 +22,7 @@ pub(super) struct Moment {
     /// The rows of garbage that have risen in that time.
     pub risen: i8,
     pub clock: AnyClock,
-    /// All else, which only a hold or rising garbage changes.
+    /// The rest of the game's state, which only a hold or rising garbage changes.
     state: Rc<State>,
 }
 
@@ -72,7 +72,7 @@ impl Listener for Watch {
 }
 
 impl Trial {
-    /// One that begins where `game` stands, with `piece` in play.
+    /// A trial that begins where `game` stands, with `piece` in play.
     pub fn new(game: &Game, piece: Piece) -> Self {
         let (time, state) = (game.time(), Rc::new(game.state.clone()));
         let aligned = time.aligned(game.rules().frame());

@@ -48,7 +48,7 @@ type Place = (Piece, i8, bool, KeySet);
 
 struct Entry {
     visit: Visit,
-    /// The one before it at the same place.
+    /// The visit before this one at the same place.
     earlier: Option<u32>,
     is_outdone: bool,
 }

@@ -7,13 +7,14 @@ use crate::vector::Lanes;
 
 /// Some rows of up to `L::COUNT` boards of one size, each in a lane of its own.
 pub(in crate::placements) struct Boards<L> {
-    /// Empty beyond the right wall, and long enough that a read beside any column needs no check.
+    /// The columns. They are empty beyond the right wall, and there are so many that a read beside
+    /// any column needs no check.
     pub columns: [L; MAX_WIDTH + 8],
     /// The lanes that hold a board. The others may hold anything.
     pub lanes: u32,
-    /// Those whose lowest row is not the board's. Their boards are under an open sky.
+    /// The lanes whose lowest row is not their board's lowest. Those boards are under an open sky.
     pub raised: u32,
-    /// Any board of their size.
+    /// Any one board of the size that all these have.
     model: Grid,
 }
 

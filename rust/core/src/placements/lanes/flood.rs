@@ -13,7 +13,7 @@ use crate::rules::tables::{ColumnSet, Halves, Tables};
 use crate::rules::{Definition, MoveSet};
 use crate::vector::Lanes;
 
-/// One search.
+/// One search for the placements of a kind on many boards.
 pub(super) struct Flood<'a, L: Lanes> {
     pub token: L::Token,
     pub definition: &'a Definition,
@@ -108,7 +108,7 @@ impl<'f, L: Lanes> Flood<'f, L> {
         &self.slots[free_slot(outline, 0)..][..self.tables.widths[outline].min(MAX_WIDTH)]
     }
 
-    /// The same, for those that have been reached in a `state`.
+    /// The columns of the positions that have been reached in a `state`.
     #[inline(always)]
     pub fn reached(&self, state: usize) -> &[L] {
         &self.slots[reached_slot(state, 0)..][..self.tables.widths[state].min(MAX_WIDTH)]
@@ -134,7 +134,7 @@ impl<'f, L: Lanes> Flood<'f, L> {
         }
     }
 
-    /// Those of some `columns` that have positions left in `rows`.
+    /// Which of `columns` have positions left to reach in `rows`.
     #[inline(always)]
     pub fn open_in(&self, rows: L, columns: ColumnSet) -> ColumnSet {
         let mut open = [0; 4];

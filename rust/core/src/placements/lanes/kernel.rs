@@ -71,7 +71,7 @@ impl<L: Lanes> Kernel<L> {
 }
 
 impl<L: Lanes> Flood<'_, L> {
-    /// Returns the lanes that it answered for.
+    /// Gives `sink` the placements on the boards, and returns the lanes that it answered for.
     #[inline(always)]
     fn search(&mut self, room: u32, sink: &mut Sink<'_, L>) -> u32 {
         let Self { token, tables, boards, .. } = *self;

@@ -36,7 +36,7 @@ pub struct Fields<'a> {
 }
 
 impl Fields<'_> {
-    /// The placements.
+    /// The placements for each board and kind.
     pub fn placements(self, backend: Backend, kinds: &[KindId]) -> Vec<Vec<Piece>> {
         let mut lists = vec![Vec::new(); self.grids.len() * kinds.len()];
         backend.run_in_lanes(Request {
@@ -48,7 +48,7 @@ impl Fields<'_> {
         lists
     }
 
-    /// Their number.
+    /// The number of placements for each board and kind.
     pub fn count_placements(self, backend: Backend, kinds: &[KindId]) -> Vec<u32> {
         let mut counts = vec![0; self.grids.len() * kinds.len()];
         backend.run_in_lanes(Request {

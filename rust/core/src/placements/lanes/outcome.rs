@@ -155,7 +155,7 @@ impl<L: Lanes> Flood<'_, L> {
         };
         let [mut none, mini, full] = at.verdicts(state, at.spin_places(state, resting), turned);
         if self.definition.moves != MoveSet::All {
-            // It also ends with no spin where it falls after any move, or after its spawn.
+            // The T also ends with no spin where it falls after any move, or after its spawn.
             let (free, ((spawn_x, y), shape)) =
                 (at.free(state, 0), (self.definition.spawn, self.definition.shapes[0]));
             let mut arrived = turned[0] | turned[1] | at.reached(state, -1) | at.reached(state, 1);

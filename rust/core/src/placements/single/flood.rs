@@ -49,7 +49,8 @@ pub(super) fn find_free<P: Plane>(token: P::Token, tables: &Tables, filled: P) -
     }
 }
 
-/// The same in one `state`, given the filled cells of the columns `beside` each, from its own.
+/// Where the piece fits in one `state`, given the filled cells of the columns `beside` each
+/// position, starting with its own.
 #[inline(always)]
 fn free_in<P: Plane>(token: P::Token, tables: &Tables, beside: &[P; 4], state: usize) -> P {
     let mut free = P::left_of(token, tables.widths[state]);
@@ -92,7 +93,7 @@ impl<P: Plane> Around<P> for Flood<'_, P> {
 }
 
 impl<'a, P: Plane> Flood<'a, P> {
-    /// One that has reached nothing, in a window whose `filled` cells begin at row `base`.
+    /// A search that has reached nothing yet, in a window whose `filled` cells begin at row `base`.
     #[inline(always)]
     pub fn new(
         token: P::Token,
@@ -159,10 +160,11 @@ impl<'a, P: Plane> Flood<'a, P> {
         !new.is_empty()
     }
 
-    /// The same for turns.
+    /// Makes every single turn, and returns whether that reached anything new.
     #[inline(always)]
     fn turn(&mut self) -> bool {
-        // Or the compiler works out every table's masks before the loop, though most run once.
+        // Without this, the compiler works out every table's masks before the loop, though most
+        // loops run once.
         self.free = black_box(self.free);
         let (mut ends, has_quarters) = with_common!(P, self.tables,
             KIND => ([

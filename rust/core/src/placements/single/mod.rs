@@ -65,7 +65,8 @@ struct Window<P: Plane> {
 }
 
 impl FromAbove<'_, '_> {
-    /// For a piece with `N` outlines. Most need no more than a fall and one shift.
+    /// The search for a piece with `N` outlines. Most placements need no more than a fall and one
+    /// shift.
     #[inline(always)]
     fn search<P: Plane, const N: usize>(&mut self, window: Window<P>) -> bool {
         let (Self { field, definition, tables, .. }, Window { token, base, filled, sky, free }) =

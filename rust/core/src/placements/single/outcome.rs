@@ -98,7 +98,7 @@ impl<P: Plane> Flood<'_, P> {
         ends
     }
 
-    /// Those of `places` at which the piece would clear three rows in `state`.
+    /// The `places` at which the piece would clear three rows in `state`.
     #[inline(never)]
     fn triples(&self, state: usize, places: P) -> P {
         let (shape, mut triples) = (self.definition.shapes[state], [0; MAX_WIDTH]);

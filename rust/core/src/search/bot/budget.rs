@@ -37,7 +37,7 @@ pub(super) struct Spending {
 }
 
 impl Spending {
-    /// That of a search that begins by trying `moves` on a board of `columns`.
+    /// The spending of a search that begins by trying `moves` on a board of `columns`.
     pub fn new(budget: Budget, moves: u64, columns: u64, threads: usize) -> Self {
         // The first piece may stand where it has few moves, which says little of the later ones.
         let (moves_each, seconds_each) =
@@ -59,7 +59,7 @@ impl Spending {
     pub fn width(&self, levels: usize) -> usize {
         let total = match self.budget {
             Budget::Nodes(most) => (most.saturating_sub(self.nodes) / self.moves_each) as usize,
-            // A little too many, since the deadline cuts off the worst.
+            // This gives a few positions too many, since the deadline cuts off the worst.
             Budget::Time(time) => {
                 (1.2 * time.saturating_sub(self.start.elapsed()).as_secs_f64() / self.seconds_each)
                     as usize

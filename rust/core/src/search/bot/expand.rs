@@ -28,7 +28,7 @@ impl Candidate {
     }
 }
 
-/// One thread's best moves so far, and the memory that it values boards in.
+/// One thread's best moves so far, and the memory in which it values boards.
 pub(super) struct Expander<'a> {
     low: Block<u32>,
     tall: Block<u64>,
@@ -37,10 +37,10 @@ pub(super) struct Expander<'a> {
 
 pub(super) struct Best<'a> {
     context: &'a Context<'a>,
-    /// At least the `keep` best, among others.
+    /// The moves so far, among which are at least the `keep` best.
     pub candidates: Vec<Candidate>,
     keep: usize,
-    /// Nothing under this is among them.
+    /// No move with a value under this is among the `keep` best.
     threshold: f32,
     /// The moves tried.
     pub tried: u64,

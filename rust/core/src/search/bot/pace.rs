@@ -19,7 +19,8 @@ pub(crate) struct Pace {
 }
 
 impl Pace {
-    /// That of `rate` at some `level` and `time`; `None` if gravity is too slow to matter.
+    /// The pace of tapping at `rate` at some `level` and `time`; `None` if gravity is too slow to
+    /// matter.
     pub fn new(rules: &Rules, rate: TapRate, level: u32, time: Time) -> Option<Self> {
         let (timings, interval) = (rules.frame_timings(), rate.interval(rules));
         let rows = timings.gravity(level, time.whole(rules.frame()))? * interval;
@@ -32,7 +33,7 @@ impl Pace {
     pub fn clearances(self, rules: &Rules) -> [i32; MAX_WIDTH] {
         let (width, top) = (rules.width(), rules.options().spawn_row.get() as i32 - 1);
         std::array::from_fn(|x| {
-            // It must last until the next tap, except at a wall.
+            // The piece must last until the next tap, except at a wall.
             let taps = x.clamp(1, width - 2).abs_diff(width / 2);
             (top - (taps as f64 * self.rows) as i32).max(0)
         })

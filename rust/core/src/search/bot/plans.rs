@@ -6,8 +6,8 @@ use crate::board::Piece;
 /// A first move, and how the bot would go on from it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plan {
-    /// What the bot thinks of it, in about rows of attack. A line that the search dropped early has
-    /// the best line's value, less what it was behind by when it was dropped.
+    /// What the bot thinks of the plan, in about rows of attack. A line that the search dropped
+    /// early has the best line's value, less what it was behind by when it was dropped.
     pub value: f32,
     /// The first move, and those that it plans after it.
     pub moves: Vec<Piece>,
@@ -25,7 +25,7 @@ pub(super) struct Plans<'a> {
 }
 
 impl<'a> Plans<'a> {
-    /// `first_moves` are the root's placements.
+    /// No plans yet, for a search whose root has the placements `first_moves`.
     pub fn new(first_moves: &'a [Piece]) -> Self {
         let ends = vec![None; first_moves.len()];
         Self { first_moves, beams: Vec::new(), best_values: Vec::new(), ends }
@@ -45,7 +45,7 @@ impl<'a> Plans<'a> {
         }
     }
 
-    /// Notes those of the last candidates that made the next beam.
+    /// Notes which of the last candidates were `chosen` for the next beam.
     pub fn note_beam(&mut self, chosen: Vec<Candidate>) {
         let beam = chosen.into_iter().map(|candidate| (candidate, self.first_move(&candidate)));
         self.beams.push(beam.collect());

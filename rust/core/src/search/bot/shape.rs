@@ -30,7 +30,7 @@ pub(super) trait Word:
     fn count(self) -> i32;
     /// The number of rows up to the highest set one.
     fn height(self) -> i32;
-    /// Those rows.
+    /// The rows up to the highest set one, as bits.
     fn span(self) -> Self;
     /// The rows from the lowest set one up.
     fn upward(self) -> Self;
@@ -246,17 +246,19 @@ impl<W: Word> Block<W> {
         gaps: &[[W; LANES]; 4],
         values: &mut [f32; LANES],
     ) {
-        // Each has the rows in which a T's middle would be.
+        // The slots for doubles and for triples, each as the rows in which a T's middle would be.
         let (mut doubles, mut triples) = ([W::NONE; LANES], [W::NONE; LANES]);
         for x in WALL..WALL + self.width.min(MAX_WIDTH) {
             let (columns, spans) = (&self.columns[x - 2..=x + 2], &self.spans[x - 2..=x + 2]);
             each!(i, {
                 let (left, column, right) = (columns[1][i], columns[2][i], columns[3][i]);
-                // It points down into a notch, under a roof on one side and the sky on the other.
+                // In a double, the T points down into a notch, under a roof on one side and the sky
+                // on the other.
                 let notch = !(left | right) & (left & right & !spans[2][i]) << 1;
                 doubles[i] =
                     doubles[i] | notch & (left >> 1 & !spans[3][i] | right >> 1 & !spans[1][i]);
-                // It stands against a wall, under a roof, and is kicked in from a ledge beside it.
+                // In a triple, the T stands against a wall, under a roof, and is kicked in from a
+                // ledge beside it.
                 let shaft = !(column << 1 | column | column >> 1 | column >> 2) & column >> 3;
                 let to_right = right << 1
                     & !right

@@ -22,7 +22,7 @@ macro_rules! weights {
             /// The name and the default of each weight, in order.
             pub const DEFAULTS: &[(&str, f64)] = &[$((stringify!($name), $default)),+];
 
-            /// The same, where the bot plays for score.
+            /// The name of each weight and its default where the bot plays for score, in order.
             pub const SCORE_DEFAULTS: &[(&str, f64)] = &[$((stringify!($name), $for_score)),+];
 
             const FOR_SCORE: Self = Self { $($name: $for_score),+ };
@@ -38,7 +38,7 @@ macro_rules! weights {
     };
 }
 
-// Each has its default for attack, and then for score.
+// Each weight has its default for attack, and then its default for score.
 weights! {
     /// Each row of attack.
     attack = 1.0 / 0.0,
@@ -54,7 +54,7 @@ weights! {
     garbage = -0.2138 / -0.2138,
     /// A back-to-back chain that is alive.
     back_to_back = 0.6159 / 0.0,
-    /// Each link of that chain, up to ten.
+    /// Each link of a back-to-back chain that is alive, up to ten.
     chain = 0.1138 / 0.0,
     /// Each clear of a combo that is alive, up to ten.
     combo = 0.2408 / 0.0,
@@ -64,35 +64,36 @@ weights! {
     held_i = 0.0984 / 0.0984,
     /// Each empty cell under a filled one.
     holes = -0.7889 / -0.86,
-    /// Each of those that is open from the side.
+    /// Each hole that is open from the side.
     overhangs = 0.4486 / 0.473,
     /// Each row with a hole.
     rows_with_holes = -0.3834 / -2.222,
     /// Each filled cell over a column's highest hole, up to four.
     cover = -0.1367 / -0.075,
-    /// Each filled cell over a column's lowest hole.
+    /// Each filled cell over a column's lowest hole. A batch measures this as
+    /// [`CellsOverHoles`](crate::batch::Feature::CellsOverHoles).
     hole_depth = -0.0626 / -0.094,
     /// Each change between filled and empty along a row.
     row_transitions = -0.7713 / -0.233,
     /// Each row of difference between neighbouring columns, apart from the deepest well.
     bumpiness = -0.0981 / -0.016,
-    /// The same, beyond the first two rows of each.
+    /// Each row of difference between neighbouring columns, beyond the first two.
     cliffs = -0.1398 / -0.383,
     /// Each row that an upright piece in the well could clear, up to four.
     well = 0.2893 / 0.553,
     /// Each row of the stack, with the garbage that is coming.
     height = -0.0633 / 0.148,
-    /// Each of them above half way to the spawn.
+    /// Each row of the stack that is more than half way to the spawn.
     high = -0.299 / -0.282,
-    /// Each of them above three quarters of the way, squared.
+    /// The rows of the stack that are more than three quarters of the way to the spawn, squared.
     critical = -0.2531 / -0.262,
     /// Each row of the columns under the spawn, above half way.
     high_centre = -0.3205 / -0.43,
     /// A slot for a T-spin double.
     slot = 1.4023 / 1.4023,
-    /// Its lower row is ready.
+    /// A slot for a T-spin double whose lower row is ready.
     slot_single = 0.6259 / 0.6259,
-    /// Both its rows are ready.
+    /// A slot for a T-spin double with both its rows ready.
     slot_double = 1.4174 / 1.4174,
     /// A slot for a T-spin triple with two rows ready, or twice that with three.
     slot_triple = 1.7629 / 1.7629,
@@ -104,7 +105,7 @@ weights! {
     right_column = 0.0 / -0.696,
     /// Each row by which the stack, on either side, nears the height that a tapped piece can pass.
     overreach = 0.0 / -0.253,
-    /// Each row of depth of the columns behind a stack that it cannot pass.
+    /// Each row of depth of the columns behind a stack that a tapped piece cannot pass.
     cut_off = -0.1 / -0.485,
 }
 

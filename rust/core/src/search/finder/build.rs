@@ -49,15 +49,15 @@ impl BuildPiece {
 }
 
 impl Build {
-    /// The one with those of `parts` that have these `numbers`.
+    /// The build of the `parts` that have these `numbers`.
     pub(super) fn of_parts(frame: &Frame, parts: &[Part], numbers: &[u32]) -> Self {
         let piece =
             |part: &Part| BuildPiece { kind: part.kind, cells: frame.places(part.cells).collect() };
         Self(numbers.iter().map(|&number| piece(&parts[number as usize])).collect())
     }
 
-    /// The one that `pieces` make if they lock in turn on `board`. Each stands on the board from which
-    /// all the rows that are full by then have been removed, the first board's included.
+    /// The build that `pieces` make if they lock in turn on `board`. Each stands on the board from
+    /// which all the rows that are full by then have been removed, the first board's included.
     pub fn from_moves(board: &Board, pieces: &[Piece]) -> Result<Self> {
         let (mut drawn, mut build) = (*board.grid(), Self::default());
         for (piece, number) in pieces.iter().zip(1..) {
@@ -125,7 +125,8 @@ impl Build {
         Ok(area)
     }
 
-    /// Its frame on `board`, and its parts there. Those are `None` if one is split by a row that never clears.
+    /// The build's frame on `board`, and its parts there. The parts are `None` if one is split by a
+    /// row that never clears.
     pub(super) fn framed(&self, board: &Board) -> Result<(Frame, Option<Vec<Part>>)> {
         let rules = board.rules();
         let frame = Frame::new(rules, board.grid(), self.area(board)?)?;

@@ -21,7 +21,8 @@ const MAX_ENTRIES: usize = 10_000_000;
 /// all of those and more.
 #[derive(Debug, Default)]
 pub struct Choices {
-    /// Their places among all solutions. Of those with the same queues, the first is kept.
+    /// The place of each choice among all solutions. Of solutions with the same queues, the first
+    /// is kept.
     pub solutions: Vec<usize>,
     sets: Vec<Vec<u64>>,
 }
@@ -83,7 +84,7 @@ impl Choices {
     pub fn greedy(&self, cancel: &mut Cancel<'_>) -> Result<Vec<usize>> {
         let (mut covered, mut chosen) =
             (vec![0; self.sets.first().map_or(0, Vec::len)], Vec::new());
-        // A choice's gain only falls, so the one that it last had is a bound.
+        // A choice's gain only falls, so the gain that it last had is a bound.
         let mut bounds: BinaryHeap<_> =
             (0..self.sets.len()).map(|number| (u32::MAX, Reverse(number))).collect();
         while let Some((bound, Reverse(number))) = bounds.pop() {

@@ -183,7 +183,7 @@ fn solve_by_tilings(
 /// Strikes off the queues that each tiling covers.
 struct Solver<'a> {
     orders: Orders<'a>,
-    /// All the queues, and its own packing of them once many are solved.
+    /// All the queues, and this solver's own packing of them once many are solved.
     queues: (&'a Queues<'a>, Option<Queues<'a>>),
     wanted: Wanted,
     /// The numbers of the queues that any thread has solved, and how many of those it has read.

@@ -27,7 +27,7 @@ pub(super) fn counts_of(kinds: impl Iterator<Item = KindId>) -> Counts {
 
 /// Some collections, and all that are within them.
 pub(super) struct Collections {
-    /// The kinds that any has, and the most pieces of one kind.
+    /// The kinds that any collection has, and the most pieces of one kind.
     pub kinds: Vec<KindId>,
     pub most: usize,
     entries: Vec<Entry>,
@@ -53,7 +53,8 @@ fn check_count(count: usize) -> Result<()> {
 }
 
 impl Collections {
-    /// Those within any queue of `pattern`, with at most one more of a kind than so many `cells` can hold.
+    /// The collections within any queue of `pattern`, with at most one more of a kind than so many
+    /// `cells` can hold.
     pub fn of_pattern(
         rules: &Rules,
         pattern: &Alternatives,
@@ -62,7 +63,8 @@ impl Collections {
     ) -> Result<Self> {
         let mut all = FxHashSet::default();
         for draws in &pattern.0 {
-            // With the number of pieces that the draw has given so far.
+            // The collections so far, each with the number of pieces that the present draw has
+            // given.
             let mut ways = FxHashSet::from_iter([([0; MAX_KINDS], 0)]);
             for draw in draws {
                 for (index, &kind) in draw.kinds.iter().enumerate() {
@@ -86,7 +88,7 @@ impl Collections {
         Self::within(rules, all, cancel)
     }
 
-    /// Those within any of the `largest`.
+    /// The collections within any of the `largest`.
     pub fn within(
         rules: &Rules,
         largest: impl IntoIterator<Item = Counts>,

@@ -19,9 +19,9 @@ const MAX_BITS: u64 = 1 << 28;
 pub struct Coverage {
     /// The number of queues that each build covers.
     pub covered: Vec<u64>,
-    /// The number that any covers.
+    /// The number of queues that at least one build covers.
     pub any: u64,
-    /// The number that all cover.
+    /// The number of queues that every build covers.
     pub all: u64,
     /// The queues of each build, if they were asked for.
     pub(super) sets: Vec<QueueSet>,

@@ -88,14 +88,14 @@ pub(super) struct Part {
 #[derive(Clone, Copy)]
 pub(super) struct Stage {
     pub cells: Cells,
-    /// Those of them that have not been cleared.
+    /// The filled cells that have not been cleared.
     standing: Cells,
-    /// The rows that have.
+    /// The rows that are full, and so have cleared.
     pub full: u64,
 }
 
 pub(super) struct Frame {
-    /// The board's, with room above the frame.
+    /// The board's rules, with room above the frame.
     pub rules: Arc<Rules>,
     blocks: Grid,
     open: Area,
@@ -109,7 +109,7 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    /// One for the blocks of `grid` and some empty cells that are `open`.
+    /// The frame of the blocks of `grid`, in which some empty cells are `open`.
     pub fn new(rules: &Arc<Rules>, grid: &Grid, open: Area) -> Result<Self> {
         if rules.kinds().any(|(kind, _)| rules.can_avalanche(kind)) {
             let message = "a build needs cells that stay where they are; turn avalanche off";
@@ -142,7 +142,7 @@ impl Frame {
         Ok(Self { rules, blocks, open, places, firsts, row_cells, clearable })
     }
 
-    /// One in which every empty cell of the lowest `rows` is open.
+    /// The frame of `grid` in which every empty cell of the lowest `rows` is open.
     pub fn of_rows(rules: &Arc<Rules>, grid: &Grid, rows: usize) -> Result<Self> {
         let mut open = [0; MAX_WIDTH];
         open.iter_mut()
@@ -309,14 +309,14 @@ impl Frame {
         grid
     }
 
-    /// The open cell at (x, y) of that board, if there is one.
+    /// The open cell at (x, y) of the board as it stands at a `stage`, if there is one.
     pub fn cell_at(&self, stage: Stage, (x, y): (i8, i8)) -> Cells {
         let row = usize::try_from(y).ok().and_then(|y| bits(!stage.full).nth(y));
         let column = usize::try_from(x).ok().filter(|&x| x < self.blocks.width());
         column.zip(row).map_or(0, |(x, y)| self.column(x, 1 << y))
     }
 
-    /// `part` as a piece on that board, with no spin.
+    /// `part` as a piece with no spin, on the board as it stands at a `stage`.
     pub fn piece(&self, stage: Stage, part: &Part) -> Piece {
         let Part { kind, rotation, left, rows, .. } = *part;
         let shape = self.rules.definition(kind).shape(rotation);
@@ -341,7 +341,7 @@ impl Frame {
 /// Whether `part` needs a row to clear before one that, by some `others`, must clear before that.
 #[inline]
 pub(super) fn is_circular<'p>(part: &Part, others: impl Iterator<Item = &'p Part> + Clone) -> bool {
-    // The rows that can only clear after it.
+    // The rows that can only clear after `part` has locked.
     let mut later = part.rows;
     while later & part.skipped == 0 {
         let waiting = others.clone().filter(|other| other.skipped & later != 0);

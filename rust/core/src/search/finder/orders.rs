@@ -19,19 +19,19 @@ const MAX_KNOWN: usize = 7 << 15;
 named! {
     /// What must happen while a build is played.
     Mode, "mode" {
-        /// Nothing more.
+        /// Any order of play will do.
         Normal = "normal",
         /// Some piece clears four rows.
         Quad = "quad",
-        /// The last one does.
+        /// The last piece clears four rows.
         QuadEnd = "quad-end",
         /// A T clears a row with a spin, which may be a mini.
         Tsm = "tsm",
         /// A T clears at least one row with a full spin.
         Tss = "tss",
-        /// At least two.
+        /// A T clears at least two rows with a full spin.
         Tsd = "tsd",
-        /// At least three.
+        /// A T clears at least three rows with a full spin.
         Tst = "tst",
         /// Every clear is of four rows or a spin.
         B2b = "b2b",
@@ -49,7 +49,7 @@ pub(super) enum Demand {
 #[derive(Clone, Copy)]
 struct Step {
     stage: Stage,
-    /// Their indices in the build, as bits.
+    /// The indices in the build of the parts that have been played, as bits.
     played: u64,
     collection: Collection,
     /// Whether the demand would be met if nothing else were to be played.
@@ -73,7 +73,8 @@ pub(super) struct Orders<'a> {
     collections: &'a Collections,
     demand: Demand,
     t: Option<KindId>,
-    /// Each comes after all that lead to it. The last has the whole build, if there is an order.
+    /// The steps, each after all that lead to it. The last has the whole build, if there is an
+    /// order.
     steps: Vec<Step>,
     moves: Vec<Move>,
     step_numbers: FxHashMap<u64, u32>,
@@ -224,12 +225,13 @@ impl<'a> Orders<'a> {
         on_the_way.map(|step| build[usize::from(step.index)]).collect()
     }
 
-    /// Likewise, the collection of the whole build.
+    /// After a search that found an order: the collection of the whole build.
     pub fn collection(&self) -> Collection {
         self.steps.last().map_or(0, |step| step.collection)
     }
 
-    /// Likewise, those of `some` queues of the block with this `index` that can play one of the orders.
+    /// After a search that found an order: which of `some` queues of the block with this `index`
+    /// can play one of the orders.
     pub fn covered(&mut self, queues: &Queues<'_>, index: usize, some: Block) -> Block {
         let some = queues.allowing(index, some, self.collection());
         if some == NONE {

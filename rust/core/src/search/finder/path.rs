@@ -25,7 +25,7 @@ use crate::search::{Effort, Stretch};
 pub struct Paths {
     /// The queues, cut to the pieces that matter.
     pub pattern: Pattern,
-    /// Those that have a solution.
+    /// The queues that have a solution.
     pub solved: QueueSet,
     /// The solutions, each with the number of queues that it covers, from the highest.
     pub solutions: Vec<(Build, u64)>,
@@ -40,10 +40,10 @@ type Parts = Box<[u32]>;
 /// What all threads have found.
 #[derive(Default)]
 struct Found {
-    /// For the parts of each solution, as a tiling has them: the same in an order of play, and the
-    /// number of queues that it covers.
+    /// For the parts of each solution in the order of its tiling: those parts in an order of play,
+    /// and the number of queues that it covers.
     solutions: BTreeMap<Parts, (Parts, u64)>,
-    /// Those of the present queues that the solutions of each collection cover.
+    /// For each collection, which of the present queues its solutions cover.
     by_collection: FxHashMap<Collection, Vec<Block>>,
 }
 

@@ -57,7 +57,7 @@ pub(super) fn chunks(
 /// Some queues, arranged to tell which have a collection among their first pieces.
 pub(super) struct Queues<'a> {
     pub collections: &'a Collections,
-    /// The number of each in its pattern, rising.
+    /// The number of each queue in its pattern, rising.
     numbers: Vec<u32>,
     pieces: Vec<KindId>,
     pub length: usize,
@@ -115,7 +115,7 @@ impl<'a> Queues<'a> {
         self.numbers.len()
     }
 
-    /// All of them, block by block.
+    /// The set of all the queues, block by block.
     pub fn all(&self) -> Vec<Block> {
         let word = |start: usize| {
             crate::geometry::low_bits(self.len().saturating_sub(start).min(64) as u32)
@@ -137,7 +137,7 @@ impl<'a> Queues<'a> {
         ))
     }
 
-    /// Those of `some` queues of a block that have `collection` among their first so many `places`.
+    /// Which of `some` queues of a block have `collection` among their first so many `places`.
     #[inline(always)]
     pub fn holding(
         &self,
@@ -151,13 +151,13 @@ impl<'a> Queues<'a> {
         terms.fold(some, |some, &term| both(some, row[usize::from(term)]))
     }
 
-    /// Those of `some` queues of a block that may have played exactly the pieces of `collection`.
+    /// Which of `some` queues of a block may have played exactly the pieces of `collection`.
     #[inline(always)]
     pub fn allowing(&self, index: usize, some: Block, collection: Collection) -> Block {
         self.holding(index, some, collection, self.collections.get(collection).pieces + self.spare)
     }
 
-    /// For each kind, those of `some` queues of a block that have it in hold, or next, once they have
+    /// For each kind, which of `some` queues of a block have it in hold, or next, once they have
     /// played the pieces of `collection`.
     pub fn left_over(
         &self,
@@ -174,7 +174,7 @@ impl<'a> Queues<'a> {
         })
     }
 
-    /// `some` of them, block by block, packed anew.
+    /// Only `some` of the queues, which are given block by block, packed anew.
     pub fn only(&self, some: &[Block]) -> Self {
         let kept = || some.iter().enumerate().flat_map(|(index, &block)| offsets(index, block));
         let pieces = kept().flat_map(|offset| &self.pieces[offset * self.length..][..self.length]);
@@ -199,7 +199,7 @@ pub(super) struct Wanted {
 }
 
 impl Wanted {
-    /// All of `queues`.
+    /// At first, all of `queues` are wanted.
     pub fn new(queues: &Queues<'_>) -> Self {
         let known = vec![[(0, u32::MAX); 2]; queues.collections.len()];
         Self { blocks: queues.all(), count: queues.len() as u64, known }
@@ -210,7 +210,7 @@ impl Wanted {
         self.blocks[index] = without(self.blocks[index], some);
     }
 
-    /// Whether any has `collection` among all its pieces.
+    /// Whether any wanted queue has `collection` among all its pieces.
     #[inline]
     pub fn holds(&mut self, queues: &Queues<'_>, collection: Collection) -> bool {
         self.ask(0, collection, |index, some| {
@@ -218,7 +218,7 @@ impl Wanted {
         })
     }
 
-    /// Whether any may have played exactly the pieces of `collection`.
+    /// Whether any wanted queue may have played exactly the pieces of `collection`.
     #[inline]
     pub fn allows(&mut self, queues: &Queues<'_>, collection: Collection) -> bool {
         self.ask(1, collection, |index, some| queues.allowing(index, some, collection))

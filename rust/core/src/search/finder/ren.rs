@@ -43,7 +43,7 @@ type Best = (usize, Option<(Piece, Option<KindId>)>);
 struct Search<'a> {
     /// The board's rules with room above the stack, under which pieces move.
     rules: &'a Rules,
-    /// Pieces lock under its own rules, and within its height.
+    /// The board. Pieces lock under its own rules, and within its height.
     board: &'a Board,
     queue: &'a [KindId],
     hold: bool,

@@ -172,7 +172,8 @@ struct Tiler<'a> {
     area: Setup<'a>,
     /// For each cell, the cells and the number of each part that has it as its first of the fill.
     covering: &'a [Vec<(Cells, u32)>],
-    /// For each cell, all that those parts of it and of the later cells could cover.
+    /// For each cell, all the cells that could be covered by its parts in `covering`, and by those
+    /// of the later cells.
     reach: &'a [Cells],
     /// The number of cores that all threads have found.
     total: &'a AtomicUsize,
@@ -229,7 +230,7 @@ struct Player<'a> {
     orders: Orders<'a>,
     /// The queues that have been at some cells with a collection.
     seen: FxHashMap<(Cells, Collection), Vec<Block>>,
-    /// The numbers of the cores that were.
+    /// The numbers of the cores that some queue could play.
     played: Vec<usize>,
 }
 

@@ -102,10 +102,10 @@ type Groups = BTreeMap<(KindId, u64), Group>;
 struct Draft {
     /// What all its parts but the last piece make.
     stage: Stage,
-    /// Its cells, and those that it must come to have.
+    /// The draft's cells, and the cells that it must come to have.
     cells: Cells,
     needs: Cells,
-    /// Rows that are not to be added to those.
+    /// The rows that may not be added to the ones that the draft must fill.
     barred_rows: u64,
     collection: Collection,
 }

@@ -60,7 +60,7 @@ struct Builder<'a> {
     all: Cells,
     /// For each cell, the parts that have it as their first.
     starting: Vec<Vec<(Cells, Edge)>>,
-    /// `None` for cells that cannot be completed.
+    /// The node of each set of cells; `None` for cells that cannot be completed.
     numbers: FxHashMap<Cells, Option<u32>>,
     pending: Vec<Edge>,
     nodes: &'a mut Vec<Range<u32>>,
@@ -104,7 +104,8 @@ impl Builder<'_> {
 }
 
 impl Tilings {
-    /// Those of `frame` by the pieces of `collections`; `None` if the graph would be too large.
+    /// The tilings of `frame` by the pieces of `collections`; `None` if the graph would be too
+    /// large.
     pub fn new(
         frame: Frame,
         collections: Collections,

@@ -96,7 +96,8 @@ pub(super) struct Tiling {
 }
 
 impl Tiling {
-    /// `None` if it would prove nothing, or there are too many ways to spread the pieces out.
+    /// The tiling of an `area` by `kinds`; `None` if it would prove nothing, or there are too many
+    /// ways to spread the pieces out.
     pub fn new(rules: &Rules, area: Area, kinds: &[KindId], capacity: usize) -> Option<Self> {
         if kinds.iter().any(|&kind| rules.can_avalanche(kind)) || area.rows > 12 {
             return None;

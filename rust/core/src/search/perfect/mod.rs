@@ -48,7 +48,7 @@ pub struct Puzzle<'a> {
 pub(super) struct Target {
     /// The rows, from the floor, in which pieces may stand.
     pub rows: usize,
-    /// How many of those stay empty throughout. All the others must clear.
+    /// How many of `rows` stay empty throughout. All the others must clear.
     pub spare: usize,
     /// Whether play goes on if the board is empty before then. If not, that is the solution of a
     /// target of fewer rows.
@@ -56,7 +56,7 @@ pub(super) struct Target {
 }
 
 impl Target {
-    /// Filling every cell of so many `rows`.
+    /// The target of filling every cell of so many `rows`.
     pub fn exactly(rows: usize) -> Self {
         Self { rows, spare: 0, goes_on: true }
     }

@@ -50,7 +50,7 @@ pub(super) struct MoveTable<'a> {
     tiling: Option<Tiling>,
     /// The most empty cells that a move may leave covered, if only tidy solutions are looked for.
     most_covered: Option<u32>,
-    /// Where in `moves` those from a stack are, for each group of kinds.
+    /// For each stack and group of kinds, where its moves are in `moves`.
     known: FxHashMap<(Stack, u8), [Span; KINDS_IN_ENTRY]>,
     moves: Vec<(Stack, Piece)>,
     capacity: usize,

@@ -40,7 +40,7 @@ impl QueueGroup {
         Self { places: places.into_iter().map(listed).collect() }
     }
 
-    /// Each kind that one of `queues` has at `place`, with those of them that do.
+    /// Each kind that some of `queues` have at `place`, with the queues that have it there.
     #[inline]
     fn kinds_at(&self, place: u8, queues: Queues) -> impl Iterator<Item = (KindId, Queues)> {
         let kinds = self.places.get(usize::from(place)).map_or(&[][..], Vec::as_slice);
@@ -129,7 +129,7 @@ impl<'a> Solver<'a> {
         Ok(self.unsolved)
     }
 
-    /// Returns whether it found a solution.
+    /// Searches from `node` for some `queues`, and returns whether it found a solution.
     fn visit(
         &mut self,
         group: &QueueGroup,

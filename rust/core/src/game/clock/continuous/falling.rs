@@ -6,13 +6,14 @@ use crate::time::Time;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Falling {
-    /// Time gathered towards its next row.
+    /// The time that the piece has gathered towards its next row.
     pub fallen: Time,
     /// Time on the ground since the lock delay last restarted.
     pub rested: Time,
-    /// The lowest `y` that it has had.
+    /// The lowest `y` that the piece has had.
     pub lowest: i8,
-    /// Its moves since it first touched the ground at that height; `None` until it has.
+    /// The piece's moves since it first touched the ground at its lowest height; `None` until it
+    /// has.
     pub resets: Option<u32>,
     /// Whether the drop of one row after spawning is still to come.
     pub owes_drop: bool,
@@ -59,7 +60,7 @@ impl Falling {
         }
     }
 
-    /// The share of its lock delay that it has used; 0 if time will not lock it that way.
+    /// The share of its lock delay that the piece has used; 0 if time will not lock it that way.
     pub fn lock_progress(&self, rules: &Rules) -> f64 {
         let delay = rules.options().timing.lock_delay.map(|span| rules.time(span));
         let delay = delay.filter(|delay| !delay.is_due());

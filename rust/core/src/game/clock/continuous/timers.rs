@@ -29,7 +29,7 @@ enum Timer {
 pub(super) struct Speed {
     /// The time for one row.
     pub interval: Time,
-    /// Whether it falls only on whole frames.
+    /// Whether the piece falls only on whole frames.
     on_frames: bool,
 }
 

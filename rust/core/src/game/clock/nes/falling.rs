@@ -6,11 +6,11 @@ const NOISE: f64 = 1e-6;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Falling {
-    /// The frames since it spawned or last fell.
+    /// The frames since the piece spawned or last fell.
     pub frames: u64,
     /// The part of a frame that its last fall left over.
     pub spare: f64,
-    /// The frames for which it still hangs, if it is a game's first piece.
+    /// The frames for which the piece still hangs, if it is a game's first.
     pub wait: u64,
     /// The frames that a soft drop has gathered towards its next step, while there is one.
     pub soft_drop: Option<f64>,

@@ -47,7 +47,7 @@ pub(super) struct Keys {
 #[derive(Clone, Copy)]
 pub(super) struct Buttons {
     pub held: KeySet,
-    /// Those that were up on the frame before.
+    /// The keys that are down, and were up on the frame before.
     pub new: KeySet,
 }
 
@@ -113,7 +113,7 @@ impl Keys {
         repeats as u32
     }
 
-    /// Notes whether a shift was blocked. One that was is tried again on the next frame.
+    /// Notes whether a shift was blocked. A blocked shift is tried again on the next frame.
     pub fn end_shift(&mut self, is_blocked: bool) {
         self.blocked = is_blocked;
         if is_blocked {

@@ -11,18 +11,18 @@ const FREE_TURNS: u32 = 15;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Falling {
-    /// It grows downward, and the piece moves a row when it passes a whole number. The whole part
-    /// is the game's own too, since it decides how sums are rounded.
+    /// The piece's depth, which grows downward. The piece moves a row when this passes a whole
+    /// number. The whole part is the same as in TETR.IO, since it decides how sums are rounded.
     pub depth: f64,
     /// The frames on the ground since the lock delay last restarted.
     pub timer: f64,
-    /// The first frame in which gravity acts on it.
+    /// The first frame in which gravity acts on the piece.
     pub first_frame: u64,
-    /// The greatest depth that it has had, rounded up.
+    /// The greatest depth that the piece has had, rounded up.
     pub lowest: i32,
-    /// Its shifts and turns since then.
+    /// The piece's shifts and turns since it reached `lowest`.
     pub resets: u32,
-    /// Its turns in all.
+    /// The piece's turns since it spawned.
     pub turns: u32,
     /// Its turns since it reached `lowest`, up to 63.
     pub recent_turns: u8,
@@ -37,7 +37,7 @@ fn row_of(depth: f64) -> i32 {
     whole.saturating_add(i32::from(f64::from(whole) < depth))
 }
 
-/// `number` rounded down, likewise.
+/// `number` rounded down. The standard function is a slow call on the baseline CPU.
 #[inline]
 fn floor(number: f64) -> f64 {
     let whole = number as i64 as f64;
@@ -89,8 +89,8 @@ impl Falling {
         stays
     }
 
-    /// The two depths at which it must fit to sink by `part` of a row, and the nudge that the game
-    /// gives either if it is whole.
+    /// The two depths at which the piece must fit to sink by `part` of a row, and the nudge that
+    /// the game gives either if it is whole.
     #[inline(always)]
     fn deeper(&self, rules: &Rules, part: f64) -> (f64, f64, f64) {
         if rules.options().timing.round_height {
@@ -101,7 +101,7 @@ impl Falling {
         }
     }
 
-    /// The distance to its next row.
+    /// The distance to the piece's next row.
     pub fn left_of_row(&self) -> f64 {
         f64::from(row_of(self.depth)) - self.depth
     }
@@ -140,13 +140,13 @@ impl Falling {
         }
     }
 
-    /// Whether it has used all its resets, and so locks as soon as it rests.
+    /// Whether the piece has used all its resets, and so locks as soon as it rests.
     #[inline]
     pub fn is_spent(&self, rules: &Rules) -> bool {
         self.resets >= most_resets(rules)
     }
 
-    /// The turns that it has made too many at this height. Each adds to its gravity.
+    /// How many turns too many the piece has made at this height. Each adds to its gravity.
     #[inline]
     pub fn excess_turns(&self, rules: &Rules) -> u32 {
         u32::from(self.recent_turns).saturating_sub(most_resets(rules) + FREE_TURNS)

@@ -37,7 +37,7 @@ impl Speeds {
 pub(super) struct Keys {
     /// How long left and right have been held, up to DAS.
     pub charges: [f64; 2],
-    /// What each has gathered towards its next repeat.
+    /// The frames that left and right have each gathered towards their next repeat.
     pub repeats: [f64; 2],
     pub down: KeySet,
     /// Whether right is the direction that charges and repeats.

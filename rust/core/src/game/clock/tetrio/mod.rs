@@ -27,11 +27,11 @@ use crate::time::Time;
 pub(crate) struct Tetrio {
     handling: FullHandling,
     speeds: Speeds,
-    /// The last gravity that was asked for, after its level and its frame.
+    /// The last gravity that was worked out, after the level and the frame that it is for.
     known_gravity: Option<(u32, u64, f64)>,
     /// The number of the frame that is under way, from 0.
     frame: u64,
-    /// How much of it the steps have covered.
+    /// How much of the present frame the steps have covered, from 0 to 1.
     subframe: f64,
     /// The first frame at whose end the next piece may spawn, while none is in play.
     spawn_frame: u64,
