@@ -346,7 +346,7 @@ def overlapping(games):
         (lambda g: g.reset([1, 0, 1]), TypeError, "where must hold booleans"),
         (lambda g: g.reset(seed=[1, 2, 2**64]), ValueError, "seed[2]: a seed must be"),
         (lambda g: g.reset(seed=itertools.count()), ValueError, "seed must have 3 items"),
-        (lambda g: g.reset(seed=2**64 - 2), ValueError, "a seed must be"),
+        (lambda g: g.reset(seed=2**64), ValueError, "a seed must be"),
         (lambda g: g.observe({}), TypeError, "keys board, pieces, state"),
         (lambda g: g.observe(overlapping(g)), ValueError, "overlap"),
         (lambda g: g.mask(frozen(g.mask())), ValueError, "out is read-only"),

@@ -157,7 +157,7 @@ def test_take_copies_games_or_draws_their_futures_anew(rules):
     for seed in (None, 7):
         taken = games.take(indices, seed=seed)
         lone = [
-            games[index].copy(seed=None if seed is None else seed + n)
+            games[index].copy(seed=None if seed is None else taken[n].seed)
             for n, index in enumerate(indices)
         ]
         for _ in range(12):

@@ -8,6 +8,7 @@ import time
 
 import pytest
 
+import minokit as mk
 from helpers import run
 from minokit._cli.bots import wilson
 from mock_bot import OURS, mock, running

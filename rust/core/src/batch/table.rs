@@ -213,13 +213,18 @@ impl<'a> Writer<'a> {
         for lane in bits(all & !plain).map(|lane| lane as usize % LANES) {
             let found = trials.play(pieces[lane], &mut self.after);
             table.put(lane, &found);
-            if found.entering == 0 {
-                for (column, &word) in stacks.columns.iter_mut().zip(self.after.grid().columns()) {
-                    column[lane] = W::of(word);
-                }
-                self.pieces.eroded[lane] =
-                    (found.lock.lines * self.pieces.cells_in(lane, full[lane].get())) as u16;
+            if found.entering > 0 {
+                // The table's boards are from before any garbage.
+                let mut grid = *parent.grid();
+                grid.lock(self.rules, pieces[lane], 0);
+                stacks.put(lane..lane + 1, &grid);
+                continue;
             }
+            for (column, &word) in stacks.columns.iter_mut().zip(self.after.grid().columns()) {
+                column[lane] = W::of(word);
+            }
+            self.pieces.eroded[lane] =
+                (found.lock.lines * self.pieces.cells_in(lane, full[lane].get())) as u16;
         }
     }
 }
