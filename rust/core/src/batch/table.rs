@@ -213,14 +213,14 @@ impl<'a> Writer<'a> {
         for lane in bits(all & !plain).map(|lane| lane as usize % LANES) {
             let found = trials.play(pieces[lane], &mut self.after);
             table.put(lane, &found);
+            let mut grid = self.after.grid();
+            let mut before_garbage;
             if found.entering > 0 {
-                // The table's boards are from before any garbage.
-                let mut grid = *parent.grid();
-                grid.lock(self.rules, pieces[lane], 0);
-                stacks.put(lane..lane + 1, &grid);
-                continue;
+                before_garbage = *parent.grid();
+                before_garbage.lock(self.rules, pieces[lane], 0);
+                grid = &before_garbage;
             }
-            for (column, &word) in stacks.columns.iter_mut().zip(self.after.grid().columns()) {
+            for (column, &word) in stacks.columns.iter_mut().zip(grid.columns()) {
                 column[lane] = W::of(word);
             }
             self.pieces.eroded[lane] =
