@@ -1,4 +1,4 @@
-"""The public surface. `python tests/surface.py` prints it, as tests/data/public.txt pins it."""
+"""The public surface. `python tests/surface.py` prints it, as tests/data/public.txt lists it."""
 
 import dataclasses
 import enum
@@ -32,7 +32,7 @@ def members(owner):
 
 
 def _call(name, function):
-    """Yield a line for each parameter, so that adding a parameter changes no existing line."""
+    """Yield a line for each parameter, so that a change to one shows as one line."""
     try:
         parameters = [
             parameter

@@ -20,7 +20,9 @@ def moves(matches):
 
 def test_each_match_goes_as_two_lone_games_would():
     matches = Matches(6, RULES, seed=10)
-    pairs = [[mk.Game(RULES, seed=games[index].seed) for games in matches.players] for index in range(6)]
+    pairs = [
+        [mk.Game(RULES, seed=games[index].seed) for games in matches.players] for index in range(6)
+    ]
     while not matches.over.all():
         actions = moves(matches)
         for index, pair in enumerate(pairs):

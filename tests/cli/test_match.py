@@ -41,7 +41,10 @@ def test_a_forfeit_loses_the_game_and_the_match_goes_on(tmp_path):
         "--ms",
         0,
     )
-    assert f"seed {mk.batch.Games(2, seed=0)[1].seed}: Mock forfeits: it ended with status 0" in result.stderr
+    assert (
+        f"seed {mk.batch.Games(2, seed=0)[1].seed}: Mock forfeits: it ended with status 0"
+        in result.stderr
+    )
     assert "Mock: 0 wins, 2 forfeits" in result.stdout
 
 

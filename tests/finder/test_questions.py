@@ -160,6 +160,7 @@ def test_progress_rises_to_its_end_and_can_stop_the_search():
     "call",
     [
         "percent(empty, '*p7,*p4', threads=2)",
+        "percent(empty, '*p7,*p4;*p4,*p7')",
         "path(empty, '*p7,*p4')",
         "path(mk.Board.from_text('XXXXXX..../' * 6), '*p7', lines=6).minimal(seconds=1e6)",
         "cover(mk.finder.Build.from_picture('IIII......') * 100_000, '*p7,*p4')",

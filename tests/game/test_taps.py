@@ -145,6 +145,18 @@ def test_every_schedule_locks_its_piece(preset, gravity):
             check_schedule(game, piece, taps)
 
 
+def test_a_piece_that_only_the_search_for_another_locks_has_a_schedule():
+    rows = (199, 119, 557, 344, 556, 678, 997, 212, 724, 252, 814, 753, 566, 239, 268, 36, 42)
+    rules = mk.Rules("nes", levels={"start": 19}, timing={"first_fall": 0})
+    game = mk.Game(board=mk.Board.from_rows(rows, rules), seed=877)
+    game.advance(50)
+    game.press(Action.ROTATE_CW)
+    game.press(Action.RIGHT)
+    assert (placements := game.placements(taps=6))
+    for piece in placements:
+        check_schedule(game, piece, 6)
+
+
 @pytest.mark.parametrize("preset", PRESETS)
 def test_with_time_to_spare_tucks_spins_and_holds_are_all_there(preset):
     board = mk.Board.from_text("XX......../X...XXXX../XX.XXXXX../XXXXXXX...", preset)

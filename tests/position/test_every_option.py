@@ -93,5 +93,9 @@ def test_every_route_gives_the_same_move(board, seed, data):
         ranked = sorted(rows, key=lambda piece: -game.board.lines_cleared(piece) - piece.spin)
         piece = data.draw(st.sampled_from(ranked[:4]), label="piece")
         step, lock = games.place([games.action_of(0, piece)]), game.place(piece)
-        assert (step.lines[0], step.attack[0], step.score[0]) == (lock.lines, lock.attack, lock.score)
+        assert (step.lines[0], step.attack[0], step.score[0]) == (
+            lock.lines,
+            lock.attack,
+            lock.score,
+        )
         assert (games[0].board, games[0].position) == (game.board, game.position)

@@ -166,6 +166,41 @@ def test_a_move_that_another_engine_judged_need_only_fit():
         position.play_unchecked(BOARD.spawn("O"))
 
 
+@pytest.mark.parametrize(
+    ("text", "given", "left"),
+    [("", {}, 1), ("XXXXXX....", {}, 2), ("XXXXXX....", {"pieces": 3}, 1)],
+)
+def test_only_an_empty_board_is_taken_to_be_in_the_opener(text, given, left):
+    attack = {
+        "clears": [0, 1],
+        "perfect_clear": 0,
+        "garbage_bonus": 0,
+        "perfect_clear_bonus": False,
+    }
+    rules = mk.Rules("tetrio", attack=attack, width=10 if text else 4)
+    position = Position(mk.Board.from_text(text, rules), "I", incoming=3, **given)
+    (after,) = {child for child in position.children() if child.last_lock.lines}
+    assert (after.last_lock.attack, after.incoming) == (1, left)
+
+
+def test_it_measures_and_mirrors_as_a_board_does():
+    position = sample()
+    board, mirrored = position.board, position.mirror()
+    assert (position.heights, position.holes) == (board.heights, board.holes)
+    assert mirrored.board.rows == board.mirror().rows
+    assert (mirrored.queue, mirrored.held, set(mirrored.bag)) == (tuple("TIOZ"), "J", {"L", "S"})
+    assert (mirrored.attacks, mirrored.piece.x) == (((2, None), (3, 0)), 5)
+    assert mirrored.mirror() == position
+
+
+@pytest.mark.parametrize(("chain", "surge"), [(0, 0), (4, 0), (5, 4), (9, 8)])
+def test_its_surge_is_what_breaking_the_chain_sends(chain, surge):
+    board = mk.Board.from_text("T........./XXXXXX....", "tetrio")
+    position = Position(board, "I", back_to_back=chain)
+    assert position.surge == mk.Game.from_position(position).surge == surge
+    assert max(child.last_lock.attack for child in position.children()) == surge
+
+
 def test_it_is_small_and_draws_itself():
     position = game_on(TSD, held="L").position
     assert sys.getsizeof(position) < 400

@@ -133,6 +133,35 @@ def test_a_hostile_text_is_refused_within_300_megabytes(call):
 
 
 @linux
+@pytest.mark.parametrize(
+    ("waiting", "call", "outcome"),
+    [
+        (0, "games.take([0] * 4096)", "4096"),
+        (0, "batch.Games.from_games([game] * 4096)", "4096"),
+        (0, "pickle.dumps(games.take([0] * 4096))", "refused"),
+        (100_000, "games.take([0] * 4096)", "refused"),
+        (100_000, "batch.Games.from_games([game] * 4096)", "refused"),
+    ],
+)
+def test_many_copies_of_a_long_game_fit_in_a_gigabyte_or_are_refused(waiting, call, outcome):
+    code = f"""
+        game = mk.Game(mk.Rules(timing={{"gravity": "never"}}), record=True)
+        while game.time < 180_000:
+            game.press(A.ROTATE_CW), game.advance(16), game.release(A.ROTATE_CW), game.advance(16)
+        for _ in range({waiting}):
+            game.receive(1)
+        games = batch.Games.from_games([game])
+        cap(1000)
+        try:
+            print(len({call}))
+        except MemoryError:
+            print("refused")
+    """
+    result = python("-c", PRELUDE + textwrap.dedent(code))
+    assert (result.stdout, result.stderr) == (outcome + "\n", "")
+
+
+@linux
 def test_ten_million_calls_leave_memory_flat():
     code = """
         games, text = batch.Games(4), E.place(E.placements("T")[0]).to_fumen()

@@ -1,6 +1,9 @@
 """The public names are all exported and documented."""
 
+import re
+
 import minokit as mk
+from helpers import ROOT
 
 
 def test_the_public_names():
@@ -19,3 +22,8 @@ def test_every_public_name_has_a_docstring():
             assert all(
                 getattr(owner, member).__doc__ for member in vars(owner) if member[0] != "_"
             ), name
+
+
+def test_the_native_module_imports_nothing_of_the_package():
+    for path in (ROOT / "rust" / "bindings" / "src").rglob("*.rs"):
+        assert not re.search(r'import\w*!?\([^;]*?"?minokit[."]', path.read_text("utf-8")), path

@@ -473,7 +473,14 @@ CASES = [
     ("attack.multiplier", {}, 1.5, of_locks("attack", 4), [4], [6]),
     ("attack.ramp_by_frames", {"attack": {"ramp": 100}}, True, quad_within_a_frame, 8, 4),
     ("garbage.cancels_in_flight", {}, True, crossing_attack, 6, 2),
-    ("garbage.generator", {}, "tetrio", lambda r: holes_after(1, 1, 1)(r) == holes_after(1, 1, 1)(mk.Rules("tetrio")), False, True),
+    (
+        "garbage.generator",
+        {},
+        "tetrio",
+        lambda r: holes_after(1, 1, 1)(r) == holes_after(1, 1, 1)(mk.Rules("tetrio")),
+        False,
+        True,
+    ),
     ("garbage.messiness", {}, 0, lambda r: len(set(holes_after(1, 1, 1, 1)(r))) > 1, True, False),
     ("garbage.messiness_within", {}, 1, lambda r: len(set(holes_after(4)(r))) > 1, False, True),
     (

@@ -1,5 +1,6 @@
 """The perfect-clear solver equals a brute-force search, and reads patterns of queues."""
 
+import functools
 import itertools
 import random
 import re
@@ -111,6 +112,31 @@ def test_a_rate_counts_the_queues_that_have_a_solution(name):
             solved,
             len(queues),
         )
+
+
+def test_a_cell_that_floats_lets_a_row_under_the_pieces_stay_empty():
+    @functools.cache
+    def has_solution(board, queue, rows):
+        moves = (
+            (board.place(piece), queue[:index] + queue[index + 1 :], board.lines_cleared(piece))
+            for index, kind in enumerate(queue[:2])
+            for piece in board.placements(kind)
+            if max(y for _, y in piece.cells) < rows
+        )
+        return any(
+            not after.rows or has_solution(after, rest, rows - n) for after, rest, n in moves
+        )
+
+    board = mk.Board.from_text("X.../....", mk.Rules("ultrastack", width=4))
+    queues = list(itertools.permutations(board.rules.pieces, 4))
+    solved = [queue for queue in queues if has_solution(board, queue, 3)]
+    assert [queue for queue in queues if perfect_clear(board, queue, lines=3)] == solved
+    assert perfect_clear_rate(board, "*p4", lines=3) == (len(solved), len(queues)) == (1790, 3024)
+
+
+def test_a_rate_is_not_refused_for_the_orders_of_its_pieces():
+    board = mk.Board.from_rows([1] * 4, mk.Rules(width=32))
+    assert perfect_clear_rate(board, "I" * 31 + "*p2") == (42, 42)
 
 
 def test_solution_finders_rates():

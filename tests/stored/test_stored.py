@@ -70,7 +70,9 @@ def test_version_1_pickles():
 
 def clock_games():
     """Return a game under each clock that version 2 added, with keys down and garbage due."""
-    handling = mk.Game().handling.replace(das=50, arr=10, das_cancel=True, drop_first=True, safe_lock=True)
+    handling = mk.Game().handling.replace(
+        das=50, arr=10, das_cancel=True, drop_first=True, safe_lock=True
+    )
     rising = mk.Rules("tetrio", garbage={"entry": "continuous", "messiness_within": 0.5})
     games = [mk.Game(rules, seed=9, handling=handling, record=True) for rules in (rising, "nes")]
     for game in games:
