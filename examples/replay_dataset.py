@@ -19,8 +19,8 @@ import minokit as mk
 KINDS, ROWS, QUEUE = "IJLOSTZ", 40, 6
 
 
-def fields(move: mk.search.ReviewedMove) -> dict[str, np.ndarray]:
-    position, piece = move.position, move.played
+def fields(move: mk.Move) -> dict[str, np.ndarray]:
+    position, piece = move.position, move.piece
     rows = np.array([*position.board.rows, *[0] * ROWS][:ROWS])
     queue = [*map(KINDS.index, position.queue), *[-1] * QUEUE][:QUEUE]
     return {
@@ -33,16 +33,14 @@ def fields(move: mk.search.ReviewedMove) -> dict[str, np.ndarray]:
         "move": np.array(
             [KINDS.index(piece.kind), piece.x, piece.y, piece.rotation, piece.spin], np.int8
         ),
-        # How much worse the move is than the bot's choice. Use it to filter or weight the data.
-        "loss": np.array(move.loss, np.float32),
+        "attack": np.array(move.lock.attack, np.int32),
     }
 
 
 @click.command(help=__doc__)
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("output", type=click.Path(dir_okay=False, path_type=Path))
-@click.option("--nodes", default=2000, show_default=True, help="Moves tried in each search.")
-def main(folder: Path, output: Path, nodes: int) -> None:
+def main(folder: Path, output: Path) -> None:
     columns = defaultdict(list)
     for path in tqdm(sorted(folder.rglob("*.ttr*")), unit="file", disable=None):
         try:
@@ -52,7 +50,7 @@ def main(folder: Path, output: Path, nodes: int) -> None:
             continue
         for game in games:
             # If the result differs from the recorded one, these are not the player's moves.
-            for move in [] if game.differences else mk.search.review(game.replay, nodes=nodes):
+            for move in [] if game.differences else game.replay.moves():
                 for name, array in fields(move).items():
                     columns[name].append(array)
     if not columns:

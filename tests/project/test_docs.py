@@ -18,7 +18,7 @@ from helpers import ROOT, commands, filled, python, run
 from minokit._cli import main
 from strategies import SPIN_RULES
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 # The languages of fenced blocks that a test below checks, and `text`, which is for diagrams.
 # A `py` block is an excerpt of examples/small_game.py, which has tests of its own.
 LANGUAGES = {"python", "py", "output", "console", "sh", "toml", "text"}
@@ -252,7 +252,7 @@ def test_the_dataset_example_has_a_row_for_each_move_that_can_be_trusted(tmp_pat
     assert "left out: " in result.stdout
     count, second = (
         sum(game.recorded["piecesplaced"] for game in games),
-        mk.search.review(games[0].replay)[1],
+        games[0].replay.moves()[1],
     )
     with np.load(tmp_path / "moves.npz") as arrays:
         assert (arrays["board"].shape, arrays["move"].shape) == ((count, 40, 10), (count, 5))
