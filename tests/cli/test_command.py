@@ -68,7 +68,7 @@ def test_a_replay_whose_time_runs_backwards_is_one_line_of_error(tmp_path):
     file = json.loads(mk.Game(record=True).replay.to_json())
     file["game"]["inputs"] = ["until 20", "until 10"]
     game = json.dumps(file["game"], separators=(",", ":"))
-    file["checksum"] = zlib.crc32((file["rules"] + game).encode())
+    file["checksum"] = zlib.crc32(bytes([file["version"]]) + (file["rules"] + game).encode())
     (path := tmp_path / "game.json").write_text(json.dumps(file))
     result = minokit("replay", path)
     assert result.returncode == 1

@@ -84,7 +84,7 @@ def test_a_piece_that_no_preview_shows_is_neither_listed_nor_placed():
 
 
 def test_the_totals():
-    game = game_on("XXXXXXXXX./" * 4 + "X.........", queue="OI")
+    game = game_on("XXXXXXXXX./" * 4, queue="OI")
     game.apply(Action.HARD_DROP)
     game.receive(1)
     game.place(max(game.placements(), key=game.board.lines_cleared))

@@ -169,12 +169,12 @@ def test_with_no_autoreset_an_episode_that_has_ended_cannot_be_stepped(options):
 
 
 def test_an_agent_that_has_won_earns_nothing_more():
-    rules = mk.Rules(width=4, pieces="I", attack={"clears": [0, 100]})
+    rules = mk.Rules(width=6, pieces="O", attack={"clears": [0, 100]})
     env = gymnasium.make(KEYS, rules=rules, opponent=0, reward="score").unwrapped
-    env.reset(seed=0)
-    for action in [Action.HARD_DROP] * 20:
-        if env.step(action)[2]:
-            break
+    start = mk.Position(mk.Board.from_text("XX..XX/XX..XX", rules), "O")
+    env.reset(seed=0, options={"position": start})
+    assert [env.step(Action.HARD_DROP)[2] for _ in range(2)] == [False, True]
+    assert not env.game.over
     assert env.step(Action.HARD_DROP)[1:3] == (0, True)
 
 

@@ -128,12 +128,14 @@ def scenes_of_moves(replay: Replay) -> Iterator[Scene]:
     """Yield what the player saw as each piece of `replay` locked."""
     moves, rules = replay.moves(), replay.rules
     for number, move in enumerate(moves, 1):
-        # A position is from before its turn's hold, so the next one says what was left after it.
+        after = move.position.play_unchecked(move.piece)
+        held, queue = after.held, after.queue
         if number < len(moves):
-            held, queue = moves[number].position.held, moves[number].position.queue
+            # If the next position is from before its own hold, it says what this turn's hold left.
+            if (following := moves[number].position).can_hold or not rules.hold:
+                held, queue = following.held, following.queue
         else:
-            after, end = move.position.play_unchecked(move.piece), replay.play()
-            held, queue = after.held, after.queue
+            end = replay.play()
             # The first hold also uncovers one more piece, which only the end of the game can name.
             shown = (end.piece.kind, *end.queue) if end.piece else end.queue
             queue = shown if shown[: len(queue)] == queue else queue
