@@ -1,16 +1,31 @@
 import os
 
+# The idle threads of NumPy's linear algebra spin, which costs more than the tests' own sums.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 from helpers import using
 from minokit import _native
 
-# The default profile is seeded and quick. HYPOTHESIS_PROFILE=deep looks for new faults.
 _COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
-settings.register_profile("quick", derandomize=True, max_examples=150, **_COMMON)
+settings.register_profile("quick", derandomize=True, max_examples=30, **_COMMON)
+settings.register_profile("slow", derandomize=True, max_examples=150, **_COMMON)
 settings.register_profile("deep", derandomize=False, max_examples=3000, **_COMMON)
-settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+def pytest_configure(config):
+    """`-m slow` gives the property tests more examples, and HYPOTHESIS_PROFILE=deep new ones."""
+    usual = "slow" if config.option.markexpr == "slow" else "quick"
+    settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", usual))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    for item in items if config.option.markexpr == "slow" else []:
+        if getattr(item.obj, "is_hypothesis_test", False):
+            item.add_marker("slow")
 
 
 @pytest.fixture(params=_native._backends())

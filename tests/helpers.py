@@ -39,6 +39,16 @@ def using(backend):
         _native._set_backend(before)
 
 
+def slow(*values):
+    """Return one case of a parametrized test, which only `-m slow` runs."""
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
+def with_size(name, quick, long):
+    """Give a test the parameter `name`, which is `long` under `-m slow` and otherwise `quick`."""
+    return pytest.mark.parametrize(name, [quick, slow(long)])
+
+
 def cases(path):
     return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
 

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 import minokit as mk
 import strategies
-from helpers import DATA, TSD, filled, python, snapshot
+from helpers import DATA, TSD, filled, python, snapshot, with_size
 from minokit import Action, batch
 from minokit.batch import WAIT, Games
 
@@ -51,7 +51,7 @@ def assert_observed(game, seen, index):
     assert seen["state"][index].tolist() == [min(255, value) for value in state]
 
 
-@settings(max_examples=60)
+@settings(max_examples=settings().max_examples * 2 // 5)
 @given(
     st.lists(strategies.seeds, min_size=1, max_size=9),
     strategies.rules() | strategies.presets.map(mk.Rules),
@@ -128,11 +128,12 @@ def run(games, steps=40):
     )
 
 
-def test_a_game_does_not_depend_on_the_size_the_threads_or_the_back_end(backend):
-    whole = run(Games(600, "tetrio", seed=5, threads=3), 12)
+@with_size("steps", 4, 12)
+def test_a_game_does_not_depend_on_the_size_the_threads_or_the_back_end(backend, steps):
+    whole = run(Games(600, "tetrio", seed=5, threads=3), steps)
     assert len(np.unique(whole, axis=0)) > 500
-    assert (whole[:40] == run(Games(40, "tetrio", seed=5), 12)).all()
-    assert (whole[-1] == run(Games(1, "tetrio", seed=[Games(600, seed=5)[-1].seed]), 12)).all()
+    assert (whole[:40] == run(Games(40, "tetrio", seed=5), steps)).all()
+    assert (whole[-1] == run(Games(1, "tetrio", seed=[Games(600, seed=5)[-1].seed]), steps)).all()
 
 
 def test_games_are_copied_in_and_out():
@@ -264,7 +265,7 @@ def features_of(board, piece):
     }
 
 
-@settings(max_examples=60)
+@settings(max_examples=settings().max_examples * 2 // 5)
 @given(strategies.rules(), strategies.randoms)
 def test_placements_and_features_are_those_of_each_board(rules, rng):
     boards = [strategies.random_stack(rng, rules) for _ in range(8)]

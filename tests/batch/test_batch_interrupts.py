@@ -11,7 +11,7 @@ import pytest
 
 import minokit as mk
 import minokit.gym
-from helpers import python
+from helpers import python, with_size
 
 posix = pytest.mark.skipif(os.name != "posix", reason="it sends a signal")
 
@@ -72,13 +72,14 @@ def test_a_lone_environment_keeps_its_game():
 
 
 @posix
-def test_no_step_is_lost_to_a_real_signal():
-    code = """
+@with_size("count", 60, 300)
+def test_no_step_is_lost_to_a_real_signal(count):
+    code = f"""
         import signal, numpy as np, minokit as mk
         signal.signal(signal.SIGALRM, signal.default_int_handler)
         games = mk.batch.Games(500, mk.Rules(width=4, pieces="I"))
         drops, lines = np.full(500, mk.Action.HARD_DROP), 0
-        for number in range(300):
+        for number in range({count}):
             try:
                 signal.setitimer(signal.ITIMER_REAL, 0.0005 + number / 1e5)
                 while True:

@@ -77,9 +77,10 @@ def test_single_moves_and_locks_match_the_reference(board, rng):
         moved, moved_twin = board.move(piece, mk.Action[action]), model.move(twin, action)
         assert (moved and outcome(moved)) == (moved_twin and model.describe(moved_twin))
         piece, twin = moved or piece, moved_twin or twin
+    twins = model.placements(model.spawn(kind))
     for placement in board.placements(kind)[-3:]:
         model = reference.Board(board.rules, filled(board))
-        rows = model.lock(model.placements(model.spawn(kind))[outcome(placement)])
+        rows = model.lock(twins[outcome(placement)])
         assert (board.lines_cleared(placement), filled(board.place(placement))) == (
             len(rows),
             model.cells,

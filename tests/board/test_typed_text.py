@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import minokit as mk
 import strategies
-from helpers import real_data
+from helpers import real_data, with_size
 
 CLEAN = "ZZ.......I\nXZZ..OO..I\nXXTTTOO.SI\nJJJTLLL.SI"
 ROWS = CLEAN.splitlines()
@@ -215,7 +215,7 @@ def check_that_no_edit_gives_another_board(board, spelling, number, edit):
         assert mk.Board.from_text("\n".join(rows)) == board, rows
 
 
-@pytest.mark.parametrize("step", [5, pytest.param(1, marks=pytest.mark.slow)])
+@with_size("step", 47, 1)
 def test_no_edit_to_a_row_of_a_real_board_gives_another_board(step):
     for number, line in enumerate(real_data("boards.txt").read_text().split()[::step]):
         board, spelling = mk.Board.from_text(line), SPELLINGS[number % len(SPELLINGS)]

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import minokit as mk
-from helpers import DATA, as_cells, cases, follow, outcome, real_data
+from helpers import DATA, as_cells, cases, follow, outcome, real_data, slow, with_size
 
 PERFT = json.loads((DATA / "perft.json").read_text())
 
@@ -40,14 +40,12 @@ def test_placements(backend):
         assert sorted(map(outcome, board.placements(kind))) == sorted(expected), case
 
 
-@pytest.mark.parametrize(
-    "case", [c for c in PERFT if len(c["queue"]) < 7], ids=lambda c: c["queue"]
-)
-def test_perft(backend, case):
-    # The plain search is a few hundred times slower than the others.
-    if backend == "plain" and len(case["queue"]) > 5:
-        pytest.skip("too deep for the plain search")
-    assert mk.Board(mk.Rules(**case["rules"])).perft(case["queue"]) == case["nodes"]
+@pytest.mark.parametrize("lengths", [range(6), slow([6])], ids=str)
+def test_perft(backend, lengths):
+    for case in PERFT:
+        # The plain search is a few hundred times slower than the others.
+        if len(case["queue"]) + (backend == "plain") in lengths:
+            assert mk.Board(mk.Rules(**case["rules"])).perft(case["queue"]) == case["nodes"], case
 
 
 @pytest.mark.slow
@@ -70,8 +68,9 @@ def test_real_boards_have_cobras_count(backend):
     assert sum(len(mk.batch.placements(boards, kind, rows=0)) for kind in "IJLOSTZ") == 328_557
 
 
-def test_paths_on_real_boards_lock_their_placements():
-    for board in real_boards():
+@with_size("step", 20, 1)
+def test_paths_on_real_boards_lock_their_placements(step):
+    for board in real_boards()[::step]:
         for kind in "IJLOSTZ":
             for placement in board.placements(kind):
                 locked = follow(board, board.spawn(kind), board.path(placement))

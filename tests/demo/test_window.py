@@ -140,6 +140,7 @@ def desktop(display, tmp_path):
 
 
 @pytest.mark.real_keys
+@pytest.mark.slow
 def test_a_t_spin_double_and_its_replay_which_ends_on_the_same_board(desktop):
     def is_same(picture):
         return not ImageChops.difference(picture.crop(FIELD), played.crop(FIELD)).getbbox()
@@ -171,6 +172,7 @@ def test_a_half_turn(desktop):
 
 
 @pytest.mark.real_keys
+@pytest.mark.slow
 def test_dtet_with_zone_is_chosen_in_the_menu_and_played(desktop):
     with desktop.running("play"):
         desktop.keys("UP UP UP UP RETURN LEFT LEFT DOWN DOWN LEFT ESCAPE DOWN DOWN DOWN DOWN")
@@ -180,10 +182,12 @@ def test_dtet_with_zone_is_chosen_in_the_menu_and_played(desktop):
     [path] = (desktop.home / "minokit" / "replays").iterdir()
     replay = mk.Replay.load(path)
     assert replay.rules == mk.Rules(rotation="dtet", spin="zone")
-    locked = [event.lock.piece.rotation.name for event in replay.events() if event.lock]
-    assert locked == ["RIGHT", "LEFT"]
+    turned = [event.piece.rotation.name for event in replay.events() if event.type == "rotate"]
+    assert len(replay.moves()) == 2
+    assert turned == ["RIGHT", "LEFT"]
 
 
+@pytest.mark.slow
 def test_the_mouse_paints_in_a_tall_window(desktop):
     with desktop.running("play", "--mode", "sandbox", "--queue", "I", "--seed", 1):
         desktop.xdotool(f"windowsize --sync {desktop.window} 600 880")
@@ -199,6 +203,7 @@ def test_the_mouse_paints_in_a_tall_window(desktop):
 
 
 @pytest.mark.real_keys
+@pytest.mark.slow
 def test_a_rebinding_survives_a_restart(desktop):
     with desktop.running("play"):
         desktop.keys("UP UP RETURN DOWN DOWN DOWN DOWN DOWN RETURN RETURN J ESCAPE ESCAPE ESCAPE")
@@ -208,6 +213,7 @@ def test_a_rebinding_survives_a_restart(desktop):
     assert str(desktop.game.board) == "..OO......\n..OO......"
 
 
+@pytest.mark.slow
 def test_losing_the_focus_pauses_and_releases_a_held_key(desktop):
     with desktop.playing("--queue", "O"):
         desktop.xdotool("keydown Left")
@@ -221,6 +227,7 @@ def test_losing_the_focus_pauses_and_releases_a_held_key(desktop):
     assert str(desktop.game.board) == "..OO......\n..OO......"
 
 
+@pytest.mark.slow
 def test_shift_and_caps_lock_change_no_other_key(desktop):
     keys = {"keys": {"left": ["_1", "", ""], "right": ["COMMA", "", ""]}}
     desktop.settings.write_text(json.dumps(json.loads(desktop.settings.read_text()) | keys))
@@ -254,6 +261,7 @@ def test_every_screen_is_drawn(desktop):
 
 
 @pytest.mark.parametrize("scene", ["full-board", "play"])
+@pytest.mark.slow
 def test_the_frame_benchmark_runs(scene, desktop):
     result = python(
         ROOT / "benchmarks" / "frames.py", scene, "--seconds", 2, env=desktop.environment
@@ -271,6 +279,7 @@ def test_no_opengl_is_one_line_of_advice(desktop):
 
 
 @pytest.mark.skipif(not shutil.which("xclip"), reason="it needs xclip")
+@pytest.mark.slow
 def test_the_sandbox_trades_fumens_with_another_program(desktop):
     xclip = ["xclip", "-selection", "clipboard"]
     start, pasted = mk.Board.from_text("XX........"), mk.Board.from_text("SSSSSSSSS.")

@@ -10,6 +10,7 @@ import pytest
 
 import minokit as mk
 from brute_force import Player, area, can_play, cells_of, fewest_sets, longest_combo, meets, spins
+from helpers import slow
 from minokit import finder
 
 OWN_KINDS = {
@@ -28,12 +29,12 @@ RULES = {
     "own": mk.Rules(width=5, spin="all", kinds=OWN_KINDS, pieces="TUD2P"),
     "standard": mk.Rules("tetrio-s1"),
 }
-CASES = 600 if os.environ.get("HYPOTHESIS_PROFILE") == "deep" else 40
 under_each = pytest.mark.parametrize("rules", RULES.values(), ids=RULES)
 
 
-def cases():
-    return map(Random, range(CASES))
+@pytest.fixture(params=[10, slow(600 if os.environ.get("HYPOTHESIS_PROFILE") == "deep" else 40)])
+def cases(request):
+    return [*map(Random, range(request.param))]
 
 
 def split(queue):
@@ -88,9 +89,9 @@ def pieces_of(builds):
 
 
 @under_each
-def test_percent_and_path(rules):
+def test_percent_and_path(rules, cases):
     solved_in_all = 0
-    for random in cases():
+    for random in cases:
         lines, hold = random.randint(2, 5), random.random() < 0.7
         board, kinds = dug_board(random, rules, lines, random.randint(2, 4))
         pattern = pattern_of(random, rules, kinds, random.randint(0, 2))
@@ -134,7 +135,7 @@ def test_percent_and_path(rules):
         if 2 < len(largest) < 14 and not solved_in_all % 3:
             assert len(paths.minimal()) == fewest_sets(largest)
         solved_in_all += rate.solved
-    assert solved_in_all > CASES
+    assert solved_in_all > len(cases)
 
 
 def rough_board(random, rules, rows):
@@ -152,9 +153,9 @@ def rough_board(random, rules, rows):
 
 
 @under_each
-def test_cover(rules):
+def test_cover(rules, cases):
     covered_in_all = Counter()
-    for random in cases():
+    for random in cases:
         board, build, hold = rough_board(random, rules, 4), frozenset(), random.random() < 0.7
         player = Player.within(board, 7)
         for kind in ["T", *random.choices(rules.pieces, k=3)][:: random.choice([1, -1])]:
@@ -182,9 +183,9 @@ def test_cover(rules):
 
 
 @under_each
-def test_setup(rules):
+def test_setup(rules, cases):
     found_in_all = 0
-    for random in cases():
+    for random in cases:
         board, hold = rough_board(random, rules, 3), random.random() < 0.7
         free = [(x, y) for y in range(4) for x in range(rules.width) if not board[x, y]]
         free = sorted(free, key=lambda cell: cell[1] + random.random())[: random.randint(6, 14)]
@@ -216,9 +217,9 @@ def test_setup(rules):
 
 
 @under_each
-def test_spin(rules):
+def test_spin(rules, cases):
     found_in_all = 0
-    for random in cases():
+    for random in cases:
         board, lines = (
             rough_board(random, rules, random.randint(1, 4)),
             random.choice([0, 1, 1, 2, 2, 3]),
@@ -230,13 +231,14 @@ def test_spin(rules):
         for build in found[:5]:
             assert build.placements()[-1].spin != mk.Spin.NONE
         found_in_all += len(found)
-    assert found_in_all
+    # Under these rules, spins are too rare for the first few cases to have one.
+    assert found_in_all or (len(cases) < 40 and rules in (RULES["narrow"], RULES["hard-drop"]))
 
 
 @under_each
-def test_ren(rules):
+def test_ren(rules, cases):
     longest = 0
-    for random in cases():
+    for random in cases:
         cells = cells_of(rough_board(random, rules, 6))
         board = board_of(
             rules,

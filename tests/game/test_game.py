@@ -3,8 +3,6 @@
 import copy
 import pickle
 
-import pickle
-
 import pytest
 
 import minokit as mk

@@ -8,6 +8,7 @@ import random
 import pytest
 
 import minokit as mk
+from helpers import slow, with_size
 from minokit import Action
 
 TURNS = [Action.ROTATE_CW, Action.ROTATE_CCW, Action.ROTATE_180]
@@ -86,17 +87,18 @@ SHORT = {"lock_delay": "4f", "lock_resets": 2}
         ("nes", {"gravity": "1f"}, 20),
         ("nes", {"gravity": "2f"}, 12),
         ("nes", {"gravity": "3f"}, 9),
-        ("nes", {"gravity": "1f"}, 60),
+        slow("nes", {"gravity": "1f"}, 60),
         ("tgm", {"gravity": 0, "lock_delay": "8f"}, 20),
-        ("tgm", {"gravity": "256/384f", "lock_delay": "5f"}, 25),
-        ("guideline", {"gravity": 25, **SHORT}, 17),
-        ("guideline", {"gravity": 7, **SHORT}, 30),
+        slow("tgm", {"gravity": "256/384f", "lock_delay": "5f"}, 25),
+        slow("guideline", {"gravity": 25, **SHORT}, 17),
+        slow("guideline", {"gravity": 7, **SHORT}, 30),
+        ("guideline", {"gravity": 7, **SHORT}, 10),
         ("tetrio", {"gravity": "1f", "ramp": 0, **SHORT}, 12),
-        pytest.param("tetrio", {"gravity": "2f", "ramp": 0, **SHORT}, 15, marks=pytest.mark.slow),
-        pytest.param("tetrio", {"gravity": "5/7f", "ramp": 0, **SHORT}, 22, marks=pytest.mark.slow),
+        slow("tetrio", {"gravity": "2f", "ramp": 0, **SHORT}, 15),
+        slow("tetrio", {"gravity": "5/7f", "ramp": 0, **SHORT}, 22),
     ],
 )
-@pytest.mark.parametrize("kinds", ["T", pytest.param("TLSIJZT", marks=pytest.mark.slow)])
+@with_size("kinds", "T", "TLSIJZT")
 def test_they_equal_a_search_of_every_frame(preset, timing, taps, kinds):
     rules, cut = mk.Rules(preset, timing={"first_fall": 0, **timing}, **SMALL), 0
     for seed, kind in enumerate(kinds):
@@ -129,9 +131,10 @@ def check_schedule(game, piece, taps):
 
 @pytest.mark.parametrize("preset", PRESETS)
 @pytest.mark.parametrize("gravity", ["never", "60f", "6f", "1f", 0])
-def test_every_schedule_locks_its_piece(preset, gravity):
+@with_size("games", 2, 4)
+def test_every_schedule_locks_its_piece(preset, gravity, games):
     rules = mk.Rules(preset, timing={"gravity": gravity})
-    for seed in range(4):
+    for seed in range(games):
         rng = random.Random(seed)
         handling = rng.choice([None, mk.Handling(das=50, arr=0, soft_drop_interval=0)])
         game, taps = rough_game(rules, seed, 7, handling=handling), rng.uniform(5, 60)

@@ -11,12 +11,13 @@ from gymnasium.vector import AutoresetMode
 
 import minokit as mk
 import minokit.gym
-from helpers import python, snapshot
+from helpers import python, snapshot, with_size
 from minokit import Action
 
 KEYS, PLACEMENTS, AFTERSTATES = IDS = [
     f"minokit/{name}-v0" for name in ("Keys", "Placements", "Afterstates")
 ]
+SEED_LIST = [1, 3, 2**70, 0, 1, 2**64 - 1]
 NARROW = mk.Rules("tetrio", width=4, height=12)
 
 
@@ -83,7 +84,8 @@ check_env(gymnasium.make({name!r}).unwrapped)
         (AFTERSTATES, {"rules": NARROW, "opponent": 0, "max_episode_steps": 7}),
     ],
 )
-def test_the_native_vector_equals_sync_step_for_step(name, options, mode):
+@with_size("seeds", [SEED_LIST], [5, None, [1, None, *SEED_LIST[2:]], 2**64 - 3])
+def test_the_native_vector_equals_sync_step_for_step(name, options, mode, seeds):
     native = gymnasium.make_vec(name, 6, autoreset_mode=mode, **options)
     sync = gymnasium.make_vec(name, 6, "sync", {"autoreset_mode": mode}, **options)
     assert type(native).__module__ == "minokit.gym"
@@ -95,7 +97,7 @@ def test_the_native_vector_equals_sync_step_for_step(name, options, mode):
     ]:
         assert getattr(native, space) == getattr(sync, space)
     rng, ends = np.random.default_rng(0), 0
-    for seed in [5, None, [1, None, 2**70, 0, 1, 2**64 - 1], 2**64 - 3]:
+    for seed in seeds:
         ours = native.reset(seed=seed)
         # Given one number, Gymnasium's own would count up from it.
         derived = [native.game(index).seed for index in range(6)]
@@ -110,7 +112,7 @@ def test_the_native_vector_equals_sync_step_for_step(name, options, mode):
             if mode == AutoresetMode.DISABLED and ended.any():
                 resets = [env.reset(options={"reset_mask": ended}) for env in (native, sync)]
                 assert is_same(*resets)
-    assert ends > 20
+    assert ends > 5 * len(seeds)
 
 
 @pytest.mark.parametrize("name", IDS)

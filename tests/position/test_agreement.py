@@ -9,6 +9,7 @@ from hypothesis import given
 
 import minokit as mk
 import strategies
+from helpers import with_size
 
 # Narrow, low boards meet clears, spins and the ceiling within a few pieces.
 RULES = {
@@ -106,9 +107,12 @@ def features(game, child, after):
 
 
 @pytest.mark.parametrize("name", RULES)
-def test_where_one_rule_decides(name):
+@with_size("least_games", 1, 12)
+def test_where_one_rule_decides(name, least_games):
     rng, seen = random.Random(name), Counter()
     for seed in range(12):
+        if seed >= least_games and seen[name] >= 5:
+            break
         game = mk.Game(RULES[name], seed=seed)
         for _ in range(40):
             game.receive(rng.choice([0, 0, 0, 0, 1, 3]))

@@ -2,7 +2,7 @@
 
 import tomllib
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import every_option
@@ -72,6 +72,7 @@ def check_move(game, piece, child):
     return after
 
 
+@settings(max_examples=settings().max_examples * 5)
 @given(every_option.boards(), strategies.seeds, st.data())
 def test_every_route_gives_the_same_move(board, seed, data):
     game = mk.Game(board=board, seed=seed)

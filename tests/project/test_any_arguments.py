@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 import minokit as mk
 import surface
-from helpers import TSD, game_on
+from helpers import TSD, game_on, with_size
 
 # NumPy 1 warns of this, and goes on, where NumPy 2 raises ValueError.
 pytestmark = pytest.mark.filterwarnings("ignore:The truth value of an empty array")
@@ -275,9 +275,11 @@ def _elsewhere(tmp_path_factory):
 
 
 @pytest.mark.parametrize("make", list(callables()))
-def test_each_odd_value_in_each_place(make):
-    names = parameters_of(make())[1]
-    assert sum(is_refused(make, {name: value}) for name, value in itertools.product(names, ODD))
+@with_size("step", 5, 1)
+def test_each_odd_value_in_each_place(make, step):
+    pairs = list(itertools.product(parameters_of(make())[1], ODD))
+    pairs = pairs[::step] if len(pairs) > 2 * len(ODD) else pairs
+    assert sum(is_refused(make, {name: value}) for name, value in pairs)
 
 
 @pytest.mark.parametrize("make", list(callables()))

@@ -42,6 +42,7 @@ def test_counts_that_differ_stop_the_run(tmp_path):
     assert "the counts differ" in result.stderr
 
 
+@pytest.mark.slow
 def test_the_example_bot_is_timed_beside_an_earlier_one(tmp_path):
     (boards := tmp_path / "boards.txt").write_text(TSD)
     options = ["--boards", boards, "--earlier", sys.executable, ROOT / "examples" / "bot.py"]

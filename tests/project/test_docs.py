@@ -14,7 +14,7 @@ from distributed import LocalCluster
 
 import minokit as mk
 import tetrio_files
-from helpers import ROOT, commands, filled, python, run
+from helpers import ROOT, commands, filled, python, run, slow, with_size
 from minokit._cli import main
 from strategies import SPIN_RULES
 
@@ -235,7 +235,7 @@ def test_every_option_is_documented():
         ("find_spins", r"FULL T-spin, 3 cleared: .* HARD_DROP\n"),
         ("study_opener", r"711 of 840 queues, 84.64%.\n24 of its 63 solutions are enough"),
         ("bot", r"\n39\d lines"),
-        ("beam_search", r"\n300 pieces, 11\d lines, ([7-9]|1\d)\d rows of attack"),
+        slow("beam_search", r"\n300 pieces, 11\d lines, ([7-9]|1\d)\d rows of attack"),
         ("judge_spin", r"3-corner +FULL\n3-corner-no-wall +NONE\n(.*\n)*guideline +MINI\n"),
     ],
 )
@@ -266,6 +266,14 @@ def test_the_numpy_example_learns(tmp_path):
     assert (tmp_path / "learning-curve.png").exists()
 
 
+def test_the_papers_controllers_play_well_on_a_lower_board():
+    example = runpy.run_path(ROOT / "examples" / "reproduce_papers.py")
+    example["play"].__globals__["RULES"] = mk.Rules("simplified", visible_rows=6)
+    # Pieces that are placed at random clear less than one row a game.
+    assert example["play"]("DT-10", 100, 0).mean() > 15
+
+
+@pytest.mark.slow
 def test_the_papers_controllers_clear_what_the_paper_says(tmp_path):
     """A game's rows vary by as much as their mean, so this allows for three standard errors."""
     result = python(ROOT / "examples" / "reproduce_papers.py", "--games", 150, cwd=tmp_path)
@@ -274,13 +282,17 @@ def test_the_papers_controllers_clear_what_the_paper_says(tmp_path):
     assert (tmp_path / "papers.png").exists()
 
 
-def test_the_attack_example_learns(tmp_path):
-    result = python(ROOT / "examples" / "train_for_attack.py", "--steps", 4000, cwd=tmp_path)
+@with_size("steps", 200, 4000)
+def test_the_attack_example_learns(tmp_path, steps):
+    result = python(ROOT / "examples" / "train_for_attack.py", "--steps", steps, cwd=tmp_path)
     first, last = map(float, re.findall(r"\d\.\d\d", result.stdout))
-    assert (last > first + 0.05, (tmp_path / "attack-curve.png").exists()) == (True, True)
+    assert (tmp_path / "attack-curve.png").exists()
+    # It takes thousands of steps to learn anything.
+    assert last > first + 0.05 or steps < 4000
 
 
 @pytest.mark.skipif("WINEPREFIX" in os.environ, reason="Dask hangs in setting its clock under Wine")
+@pytest.mark.slow
 def test_the_dask_example_gives_one_dataset_on_its_own_cluster_or_on_ours(tmp_path):
     command = [ROOT / "examples" / "self_play_dask.py", "--tasks", 3, "--matches", 8, "--output"]
     assert "led to a win" in python(*command, tmp_path / "own.npz").stdout

@@ -5,14 +5,14 @@ import textwrap
 
 import pytest
 
-from helpers import python
+from helpers import python, slow, with_size
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="it measures as Linux does")
 
 PRELUDE = """
 import itertools, pickle, resource
 import minokit as mk
-from minokit import batch, draw, fumen, search
+from minokit import draw, fumen, search
 MIB, E, A = 2**20, mk.Board(), mk.Action
 def memory(field):
     return int(open("/proc/self/statm").read().split()[field]) * resource.getpagesize()
@@ -46,35 +46,33 @@ LIMITS = [
     ("mk.Rules(kinds={'A': {'size': N, 'cells': [(0, 0)]}})", 5, 6, 20),
     ("mk.Rules(kicks=kicks(N))", 16, 17, 20),
     ("mk.Rules(pieces='T' * N)", 1024, 1025, 20),
-    ("mk.Board.from_text('\\n' * N)", 2**24, 2**24 + 1, 60),
+    slow("mk.Board.from_text('\\n' * N)", 2**24, 2**24 + 1, 60),
     ("mk.Board.from_text('Title\\n' * (N - 1) + '.' * 10)", 10**5, 10**5 + 1, 20),
     ("mk.Rules.from_toml('#' * N)", 2**24, 2**24 + 1, 500),
     ("fumen.decode('v115@vhAAgH'.ljust(N, '.'))", 2**24, 2**24 + 1, 200),
-    ("mk.Replay.from_json(played(1).replay.to_json().ljust(N))", 2**29, 2**29 + 1, 600),
+    slow("mk.Replay.from_json(played(1).replay.to_json().ljust(N))", 2**29, 2**29 + 1, 600),
     ("fumen.decode(pages(N))", 100_000, 100_001, 80),
     ("fumen.encode([E] * N)", 100_000, 100_001, 100),
     ("fumen.from_game(played(N))", 100_000, 100_001, 120),
     ("mk.Game(queue='T' * N)", 10**6, 10**6 + 1, 30),
     ("mk.Board.from_text('XXXXXXXXX./' * 24).perft('T' * N)", 64, 65, 20),
     ("mk.Game().advance(N)", 10**18, 1.001e18, 20),
-    ("endless(N)", 200_000, 400_000, 600),
+    slow("endless(N)", 200_000, 400_000, 600),
     (
         "search.perfect_clear_rate(E, ','.join(['[IJLOS],[TZ]'] * 7) + ',[SZ]' * N, lines=1)",
         0,
         1,
         20,
     ),
-    ("search.perfect_clear_rate(E, 'T;' * N, lines=1)", 10**6, 10**6 + 1, 500),
-    ("search.perfect_clear_rate(E, ';'.join(['*p7' + 'T' * 993] * N), lines=1)", 19, 20, 200),
+    slow("search.perfect_clear_rate(E, 'T;' * N, lines=1)", 10**6, 10**6 + 1, 500),
+    slow("search.perfect_clear_rate(E, ';'.join(['*p7' + 'T' * 993] * N), lines=1)", 19, 20, 200),
     ("search.perfect_clear(E, 'O' * 40, lines=N)", 12, 14, 20),
     ("draw.svg(E, placements=[E.piece('O', 0, 0)] * N)", 2000, 2001, 200),
 ]
 
 
 @linux
-@pytest.mark.parametrize(
-    ("call", "most", "past", "megabytes"), LIMITS, ids=[limit[0][:40] for limit in LIMITS]
-)
+@pytest.mark.parametrize(("call", "most", "past", "megabytes"), LIMITS)
 def test_at_a_limit_it_works_and_just_past_it_is_refused(call, most, past, megabytes):
     code = f"""
         cap({megabytes})
@@ -113,7 +111,7 @@ def test_at_a_limit_it_works_and_just_past_it_is_refused(call, most, past, megab
         "mk.Rules.load('/dev/zero')",
         "mk.Replay.load('/dev/zero')",
         *(
-            f"mk.Board.from_text({text})"
+            slow(f"mk.Board.from_text({text})")
             for text in [
                 "'X' * 2**24",
                 "'…' * 5_000_000",
@@ -137,10 +135,10 @@ def test_a_hostile_text_is_refused_within_300_megabytes(call):
     ("waiting", "call", "outcome"),
     [
         (0, "games.take([0] * 4096)", "4096"),
-        (0, "batch.Games.from_games([game] * 4096)", "4096"),
+        (0, "mk.batch.Games.from_games([game] * 4096)", "4096"),
         (0, "pickle.dumps(games.take([0] * 4096))", "refused"),
         (100_000, "games.take([0] * 4096)", "refused"),
-        (100_000, "batch.Games.from_games([game] * 4096)", "refused"),
+        (100_000, "mk.batch.Games.from_games([game] * 4096)", "refused"),
     ],
 )
 def test_many_copies_of_a_long_game_fit_in_a_gigabyte_or_are_refused(waiting, call, outcome):
@@ -150,7 +148,7 @@ def test_many_copies_of_a_long_game_fit_in_a_gigabyte_or_are_refused(waiting, ca
             game.press(A.ROTATE_CW), game.advance(16), game.release(A.ROTATE_CW), game.advance(16)
         for _ in range({waiting}):
             game.receive(1)
-        games = batch.Games.from_games([game])
+        games = mk.batch.Games.from_games([game])
         cap(1000)
         try:
             print(len({call}))
@@ -162,9 +160,10 @@ def test_many_copies_of_a_long_game_fit_in_a_gigabyte_or_are_refused(waiting, ca
 
 
 @linux
-def test_ten_million_calls_leave_memory_flat():
-    code = """
-        games, text = batch.Games(4), E.place(E.placements("T")[0]).to_fumen()
+@with_size("count", 1000, 10_000)
+def test_millions_of_calls_leave_memory_flat(count):
+    code = f"""
+        games, text = mk.batch.Games(4), E.place(E.placements("T")[0]).to_fumen()
         def rounds(count):
             for seed in range(count):
                 game = mk.Game("tetrio", seed=seed, record=True)
@@ -183,9 +182,9 @@ def test_ten_million_calls_leave_memory_flat():
                 fumen.encode(fumen.decode(text)), pickle.loads(pickle.dumps(game.board))
                 games.place(games.placements().action[:4]), games.observe(), games.reset()
                 search.perfect_clear(E, "OO"), mk.Rules(previews=3) if seed % 50 == 0 else None
-        rounds(500)
+        rounds({count // 20 + 50})
         before = memory(1)
-        rounds(10_000)
+        rounds({count})
         print((memory(1) - before) // MIB)
     """
     result = python("-c", PRELUDE + textwrap.dedent(code))

@@ -40,7 +40,10 @@ class Board:
         return (x, y) in self.cells or not (0 <= x < self.width and 0 <= y < self.height)
 
     def fits(self, piece):
-        return not any(self.is_solid(x, y) for x, y in self.covered(piece))
+        for x, y in self.shapes[piece.kind][1][piece.state]:
+            if self.is_solid(piece.left + x, piece.bottom + y):
+                return False
+        return True
 
     def is_grounded(self, piece):
         return not self.fits(piece.shifted(0, -1))
@@ -69,7 +72,7 @@ class Board:
         return moved if self.fits(moved) else None
 
     def turn(self, piece, quarters):
-        turned = piece._replace(state=(piece.state + quarters) % 4)
+        turned = Piece(*piece[:3], (piece.state + quarters) % 4)
         tests = tables.tests(self.system, self.half_turn, piece.kind, piece.state, turned.state)
         if quarters != 2 and self.system == "simple":
             tests = self.edge_tests(piece, turned)
@@ -78,8 +81,8 @@ class Board:
             if blocked and blocked[0][1] == piece.left + 1:
                 return None
         for number, kick in enumerate(tests, 1):
-            if self.fits(turned.shifted(*kick)):
-                return turned.shifted(*kick)._replace(turn=(quarters, number, kick))
+            if self.fits(kicked := turned.shifted(*kick)):
+                return Piece(*kicked[:4], (quarters, number, kick))
         return None
 
     def edge_tests(self, piece, turned):

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 
 import minokit as mk
 import strategies
-from helpers import DATA, ROOT, TSD, game_on, python, using
+from helpers import DATA, ROOT, TSD, game_on, python, using, with_size
 from minokit import _native
 from minokit.search import (
     WEIGHTS,
@@ -40,7 +40,7 @@ def test_a_mistake_is_named(call, error, message):
 
 
 @given(strategies.games())
-@settings(max_examples=100)
+@settings(max_examples=settings().max_examples * 2 // 3)
 def test_the_bot_ranks_the_placements_of_any_game(game):
     sees_hold = bool(game.held or game.queue)
     for budget in [{"nodes": 0}, {"nodes": 3000}, {"ms": 0}]:
@@ -79,12 +79,14 @@ def test_the_bot_sees_no_hidden_piece(previews):
     [*mk.Rules.presets(), mk.Rules(width=20, height=64, spawn_row=60), mk.Rules(avalanche=True)],
     ids=repr,
 )
-def test_the_bot_survives_any_rules(rules):
+@with_size("pieces", 200, 500)
+def test_the_bot_survives_any_rules(rules, pieces):
     game = mk.Game(rules, seed=0)
-    play(game, 500)
-    assert game.lines > 1500 / game.rules.width
+    play(game, pieces)
+    assert game.lines > 3 * pieces / game.rules.width
 
 
+@pytest.mark.slow
 def test_the_bot_attacks_by_the_games_own_rules():
     def spins(rules):
         locks = play(mk.Game(rules, seed=0), 600, nodes=10_000)
@@ -145,7 +147,7 @@ def test_the_tuner_writes_weights(tmp_path):
 
 
 @given(strategies.games(), strategies.calls)
-@settings(max_examples=60)
+@settings(max_examples=settings().max_examples * 2 // 5)
 def test_an_analysis_is_the_suggestion_with_lines_that_can_be_played(game, calls):
     strategies.play(game, calls)
     plans = mk.search.analyse(game, nodes=5000)

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import minokit as mk
-from helpers import cases, filled, real_data
+from helpers import cases, filled, real_data, with_size
 from minokit.search import (
     perfect_clear,
     perfect_clear_rate,
@@ -78,9 +78,10 @@ def puzzle(rng, rules):
 
 
 @pytest.mark.parametrize("name", RULE_SETS)
-def test_the_solver_equals_brute_force_and_its_solutions_play(name):
+@with_size("count", 20, 120)
+def test_the_solver_equals_brute_force_and_its_solutions_play(name, count):
     rng, rules, solved = random.Random(name), RULE_SETS[name], 0
-    for _ in range(120):
+    for _ in range(count):
         (board, queue, lines), hold = puzzle(rng, rules), rng.random() < 0.7
         found = perfect_clears(board, queue, lines=lines, hold=hold)
         moves = {tuple((piece.kind, piece.cells) for piece in solution) for solution in found}
@@ -96,7 +97,7 @@ def test_the_solver_equals_brute_force_and_its_solutions_play(name):
             game = mk.Game(board=board, queue=queue, seed=0)
             assert [game.place(piece) for piece in solution][-1].perfect_clear
         solved += bool(found)
-    assert 15 < solved < 115
+    assert count / 8 < solved < count * 23 / 24
 
 
 @pytest.mark.parametrize("name", RULE_SETS)
@@ -277,14 +278,15 @@ def solutions_by_playing(position, rows):
 
 @pytest.mark.parametrize("clutch", [False, True])
 @pytest.mark.parametrize("lock_out", [False, True])
-def test_under_a_low_spawn_the_solver_tops_out_and_clutches_as_a_game_does(clutch, lock_out):
+@with_size("count", 45, 150)
+def test_under_a_low_spawn_the_solver_tops_out_and_clutches_as_a_game_does(clutch, lock_out, count):
     options = {"clutch": clutch, "lock_out": lock_out, "spawn_row": 2, "visible_rows": 2}
     rules, rng, solved = mk.Rules("ultrastack", width=4, height=8, **options), random.Random(0), 0
-    for _ in range(150):
+    for _ in range(count):
         # Four rows take at most five pieces, so the last one is never played from hold.
         board, queue = mk.Board(rules), rng.choices(rules.pieces, k=7)
         found = perfect_clears(board, queue, lines=4)
         moves = {tuple((piece.kind, piece.cells) for piece in solution) for solution in found}
         assert moves == solutions_by_playing(mk.Position(board, queue), 4), queue
         solved += bool(found)
-    assert solved > 10
+    assert solved > count / 15

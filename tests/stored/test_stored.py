@@ -12,7 +12,7 @@ from hypothesis import given
 
 import minokit as mk
 import strategies
-from helpers import DATA, FIRST_TETRIO, game_on, snapshot
+from helpers import DATA, FIRST_TETRIO, game_on, snapshot, with_size
 from minokit import Action
 
 SAMPLES = DATA / "version-1"
@@ -190,16 +190,17 @@ def test_a_version_1_replay_may_have_its_keys_sorted():
         mk.Replay.from_json(text.replace('"seed":-5', '"seed":-4'))
 
 
-def test_a_day_of_play_is_saved_copied_and_pickled(tmp_path):
+@with_size("hours", 0.5, 24)
+def test_a_day_of_play_is_saved_copied_and_pickled(tmp_path, hours):
     game = mk.Game(mk.Rules(timing={"gravity": "never"}), record=True)
-    while game.time < 24 * 3_600_000:
+    while game.time < hours * 3_600_000:
         for call in game.press, game.release:
             game.advance(1000 / 30)
             call(Action.ROTATE_CCW)
     replay, path = game.replay, tmp_path / "day.json"
     replay.save(path)
     # The manual promises 90 hours at this pace.
-    assert path.stat().st_size * 90 / 24 < 512 << 20
+    assert path.stat().st_size * 90 / hours < 512 << 20
     assert mk.Replay.load(path) == copy.deepcopy(replay) == copy.copy(replay)
     assert pickle.loads(pickle.dumps(replay)) == replay
     assert snapshot(pickle.loads(pickle.dumps(game))) == snapshot(replay.play())

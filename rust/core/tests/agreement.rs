@@ -133,9 +133,8 @@ fn compare(seeds: std::ops::Range<u64>) {
 }
 
 /// Asking about one piece, by either route, agrees with the list for every piece that fits.
-#[test]
-fn a_bit_test_agrees_with_the_list() {
-    for seed in 0..300 {
+fn compare_bit_tests(seeds: std::ops::Range<u64>) {
+    for seed in seeds {
         let rng = &mut Rng::with_seed(seed);
         let rules = &random_rules(rng);
         let all: Vec<_> = rules.kinds().map(|(kind, _)| kind).collect();
@@ -162,7 +161,8 @@ fn a_bit_test_agrees_with_the_list() {
 
 #[test]
 fn on_a_seeded_sample() {
-    compare(0..600);
+    compare(0..120);
+    compare_bit_tests(0..60);
 }
 
 #[test]
@@ -173,5 +173,6 @@ fn where_a_kick_jumps_over_rows_into_a_deep_hole() {
 #[test]
 #[ignore = "takes minutes"]
 fn on_a_million_boards() {
-    compare(600..600 + (1_000_000 / BOARDS) as u64);
+    compare(0..(1_000_000 / BOARDS) as u64);
+    compare_bit_tests(0..3000);
 }

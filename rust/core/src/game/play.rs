@@ -11,7 +11,8 @@ use crate::position::{Lock, Reason};
 use crate::rules::{KindId, Spin};
 use crate::time::Time;
 
-/// Hears what happens in a game. By default it ignores everything.
+/// Hears what happens in a game. By default it ignores everything. Every clock is compiled again for
+/// each type that implements this, so those should be few and not generic.
 pub(crate) trait Listener {
     /// False if it ignores events, so that none need be kept for it.
     const HEARS_EVENTS: bool = true;

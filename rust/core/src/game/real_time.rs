@@ -18,21 +18,21 @@ const MAX_BATCH_EVENTS: usize = 10_000;
 const STEPS_PER_EVENT: usize = 20;
 
 /// Hands each event to `take`, and stops the clock once there have been more than `limit`.
-struct Limited<F> {
-    take: F,
+struct Limited<'a> {
+    take: &'a mut dyn FnMut(Event),
     events: usize,
     steps: usize,
     limit: usize,
     minds_finesse: bool,
 }
 
-impl<F> Limited<F> {
-    fn new(limit: usize, take: F) -> Self {
+impl<'a> Limited<'a> {
+    fn new(limit: usize, take: &'a mut dyn FnMut(Event)) -> Self {
         Self { take, events: 0, steps: 0, limit, minds_finesse: false }
     }
 }
 
-impl<F: FnMut(Event)> Listener for Limited<F> {
+impl Listener for Limited<'_> {
     fn on_event(&mut self, event: Event) {
         self.events += 1;
         (self.take)(event);
@@ -93,12 +93,12 @@ impl Game {
     /// [`Game::advance`] for a batch, in which a step cannot fail: where that would be refused, or
     /// pieces lock without end, the game ends. It tells `on_lock` of each piece that locks.
     pub(crate) fn advance_or_end(&mut self, time: Time, mut on_lock: impl FnMut(&Lock)) {
-        let take = |event: Event| {
+        let mut take = |event: Event| {
             if let Change::Lock(lock) = &event.change {
                 on_lock(lock);
             }
         };
-        let mut listener = Limited::new(MAX_BATCH_EVENTS, take);
+        let mut listener = Limited::new(MAX_BATCH_EVENTS, &mut take);
         if self.run(TimedInput::Until(self.time() + time), &mut listener).is_err() {
             self.state.position.end(None);
         }
@@ -134,8 +134,8 @@ impl Game {
 
     fn events_of(&mut self, input: TimedInput) -> Result<Vec<Event>> {
         let (before, mut events) = ((self.clock, self.state.clone()), Vec::new());
-        let mut listener =
-            Limited { minds_finesse: true, ..Limited::new(MAX_EVENTS, |event| events.push(event)) };
+        let mut take = |event| events.push(event);
+        let mut listener = Limited { minds_finesse: true, ..Limited::new(MAX_EVENTS, &mut take) };
         self.run(input, &mut listener).inspect_err(|_| (self.clock, self.state) = before)?;
         Ok(events)
     }

@@ -106,7 +106,7 @@ impl Replay {
     /// be played or `cancel` fires.
     pub fn play(&self, until: Option<Time>, cancel: &mut Cancel<'_>) -> Result<Game> {
         let mut game = Game::recorded(self.setup.clone());
-        self.play_on(&mut game, until, &mut Watcher::new(false, cancel, |_| Ok(())))?;
+        self.play_on(&mut game, until, Watcher::new(false, cancel, None))?;
         Ok(game)
     }
 
@@ -147,19 +147,14 @@ impl Replay {
         &self,
         minds_finesse: bool,
         cancel: &mut Cancel<'_>,
-        see: impl FnMut(ReplayStep<'_>) -> Result<()>,
+        mut see: impl FnMut(ReplayStep<'_>) -> Result<()>,
     ) -> Result<Game> {
         let mut game = Game::new(self.setup.clone());
-        self.play_on(&mut game, None, &mut Watcher::new(minds_finesse, cancel, see))?;
+        self.play_on(&mut game, None, Watcher::new(minds_finesse, cancel, Some(&mut see)))?;
         Ok(game)
     }
 
-    fn play_on(
-        &self,
-        game: &mut Game,
-        until: Option<Time>,
-        watcher: &mut Watcher<'_, '_, impl FnMut(ReplayStep<'_>) -> Result<()>>,
-    ) -> Result<()> {
+    fn play_on(&self, game: &mut Game, until: Option<Time>, mut watcher: Watcher) -> Result<()> {
         for (&input, number) in self.inputs.iter().zip(1_u64..) {
             match (input, until) {
                 (Input::Until(time), Some(until)) if !(time - until).is_due() => {
@@ -181,16 +176,18 @@ pub(super) enum ReplayStep<'a> {
     BeforeLock(&'a State, Piece, Time),
 }
 
+type See<'a> = &'a mut dyn FnMut(ReplayStep<'_>) -> Result<()>;
+
 /// Shows a replay's game to `see`. It keeps no events, so a replay may cause any number.
-struct Watcher<'a, 'c, F> {
+struct Watcher<'a, 'c> {
     cancel: &'a mut Cancel<'c>,
-    see: F,
+    see: Option<See<'a>>,
     minds_finesse: bool,
     /// The first error of `see`, which stops the game after its step.
     outcome: Result<()>,
 }
 
-impl<F: FnMut(ReplayStep<'_>) -> Result<()>> Listener for Watcher<'_, '_, F> {
+impl Listener for Watcher<'_, '_> {
     #[inline]
     fn on_event(&mut self, event: Event) {
         self.show(ReplayStep::Event(event));
@@ -211,17 +208,15 @@ impl<F: FnMut(ReplayStep<'_>) -> Result<()>> Listener for Watcher<'_, '_, F> {
     }
 }
 
-impl<'a, 'c, F: FnMut(ReplayStep<'_>) -> Result<()>> Watcher<'a, 'c, F> {
-    fn new(minds_finesse: bool, cancel: &'a mut Cancel<'c>, see: F) -> Self {
+impl<'a, 'c> Watcher<'a, 'c> {
+    fn new(minds_finesse: bool, cancel: &'a mut Cancel<'c>, see: Option<See<'a>>) -> Self {
         Self { cancel, see, minds_finesse, outcome: Ok(()) }
     }
 
     #[inline]
     fn show(&mut self, step: ReplayStep<'_>) {
-        if self.outcome.is_ok()
-            && let Err(error) = (self.see)(step)
-        {
-            self.outcome = Err(error);
+        if let (Some(see), Ok(())) = (&mut self.see, &self.outcome) {
+            self.outcome = see(step);
         }
     }
 
