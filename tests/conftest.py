@@ -1,3 +1,4 @@
+import gc
 import os
 
 # The idle threads of NumPy's linear algebra spin, which costs more than the tests' own sums.
@@ -17,6 +18,8 @@ settings.register_profile("deep", derandomize=False, max_examples=3000, **_COMMO
 
 def pytest_configure(config):
     """`-m slow` gives the property tests more examples, and HYPOTHESIS_PROFILE=deep new ones."""
+    # Thousands of collected tests make each full collection of garbage slow.
+    gc.set_threshold(20_000)
     usual = "slow" if config.option.markexpr == "slow" else "quick"
     settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", usual))
 

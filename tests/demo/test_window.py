@@ -240,6 +240,7 @@ def test_shift_and_caps_lock_change_no_other_key(desktop):
 
 
 @pytest.mark.real_keys
+@pytest.mark.slow
 def test_the_mouse_paints_in_a_resized_window(desktop):
     with desktop.running("play", "--mode", "sandbox", "--queue", "I", "--seed", 1):
         desktop.xdotool(f"windowsize --sync {desktop.window} 900 540")
@@ -251,6 +252,7 @@ def test_the_mouse_paints_in_a_resized_window(desktop):
     assert re.fullmatch(r"lines 1, score \d+, seed 1\n", desktop.output)
 
 
+@pytest.mark.slow
 def test_every_screen_is_drawn(desktop):
     environment = desktop.environment | {"PYTHONPATH": str(ROOT / "tests")}
     result = python(ROOT / "tests" / "demo" / "scenes.py", desktop.home, 800, 480, env=environment)

@@ -1,6 +1,5 @@
 //! `Rules`.
 
-use std::fmt::Write;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
@@ -27,6 +26,8 @@ pub struct Rules {
     names: Vec<Py<PyString>>,
     cache: PieceCache,
     options: OnceLock<Py<PyAny>>,
+    /// The call that makes these rules. It takes a millisecond to find, and every value's repr has it.
+    call: OnceLock<String>,
     pub lineage: Lineage,
 }
 
@@ -41,7 +42,10 @@ impl Rules {
             .kinds()
             .map(|(_, definition)| PyString::intern(py, definition.kind.as_str()).unbind());
         let (names, cache) = (names.collect(), PieceCache::new(&core));
-        Py::new(py, Self { core, names, cache, options: OnceLock::new(), lineage })
+        Py::new(
+            py,
+            Self { core, names, cache, options: OnceLock::new(), call: OnceLock::new(), lineage },
+        )
     }
 
     /// The object for `core`. Rules equal to a preset share its object, and so its pieces.
@@ -230,13 +234,15 @@ impl Rules {
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
-        let (preset, changes) = self.core.nearest_preset();
-        let mut call = format!("Rules('{preset}'");
-        for (key, value) in &changes {
-            let value = options::to_python(py, value, false)?.repr()?;
-            write!(call, ", {key}={value}").expect("a string takes any text");
-        }
-        Ok(call + ")")
+        let make = || {
+            let (preset, changes) = self.core.nearest_preset();
+            let mut call = format!("Rules('{preset}'");
+            for (key, value) in &changes {
+                call += &format!(", {key}={}", options::to_python(py, value, false)?.repr()?);
+            }
+            Ok(call + ")")
+        };
+        get_or_make(&self.call, make).cloned()
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {

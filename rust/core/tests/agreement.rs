@@ -122,10 +122,18 @@ fn compare(seeds: std::ops::Range<u64>) {
         let (expected, nodes) = (one_by_one(Backend::Plain), perft(Backend::Plain));
         let counts: Vec<_> = expected.iter().map(|placements| placements.len() as u32).collect();
         let together = Fields { rules, grids: &grids };
+        let size = 12 * grids[0].width() * grids[0].height();
+        let offsets: Vec<_> = (0..BOARDS).map(|index| index * size).collect();
+        let masks = |backend, kind| {
+            let mut masks = vec![0; BOARDS * size];
+            together.expand(backend, kind, &offsets, &mut masks);
+            masks
+        };
+        let plain_masks = kinds.map(|kind| masks(Backend::Plain, kind));
         for backend in Backend::available().skip(1) {
             let case = format!("seed {seed} on {backend:?}");
             assert!(one_by_one(backend) == expected, "one by one, {case}");
-            assert!(together.placements(backend, &kinds) == expected, "together, {case}");
+            assert!(kinds.map(|kind| masks(backend, kind)) == plain_masks, "together, {case}");
             assert_eq!(together.count_placements(backend, &kinds), counts, "{case}");
             assert_eq!(perft(backend), nodes, "{case}");
         }

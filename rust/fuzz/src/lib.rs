@@ -52,10 +52,10 @@ pub fn exercise(mut game: Game) {
 
 /// Checks that `game` reads back as it was written.
 pub fn check_stored(game: &Game) {
-    let (bytes, rules) = (game.to_bytes(), game.rules());
-    assert_eq!(Game::from_bytes(&bytes, rules).unwrap().to_bytes(), bytes);
-    if let Some(view) = game.position() {
-        let stored = (view, game.last_lock());
-        assert_eq!(StoredUnderRules::from_bytes(&stored.to_bytes(), rules), Ok(stored));
+    let (bytes, rules) = (game.to_bytes().unwrap(), game.rules());
+    assert_eq!(Game::from_bytes(&bytes, rules).unwrap().to_bytes(), Ok(bytes));
+    if let Some(position) = game.position() {
+        let stored = (position, game.last_lock());
+        assert_eq!(StoredUnderRules::from_bytes(&stored.to_bytes().unwrap(), rules), Ok(stored));
     }
 }

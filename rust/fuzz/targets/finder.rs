@@ -2,7 +2,8 @@
 #![no_main]
 
 use minokit::formats::fumen;
-use minokit::search::finder::{self, Build, Effort, Mode, Progress, Question};
+use minokit::search::finder::{self, Build, Mode, Question};
+use minokit::search::{Effort, Progress};
 use minokit::{Board, Named};
 use minokit_fuzz::briefly;
 
@@ -50,7 +51,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     if data.iter().filter(|byte| b"*[".contains(byte)).count() > 2 {
         return;
     }
-    let Ok(queues) = pattern.queues() else { return };
+    let Ok(queues) = briefly(|cancel| pattern.queues(cancel)) else { return };
     let (choice, lines) = (data.len(), picture.grid().stack_height().max(1) as usize);
     let question = Question { board: &board, pattern: &pattern, hold: choice % 2 == 0 };
     if let (Ok((_, solved)), Ok(paths)) =

@@ -7,8 +7,8 @@ use minokit::batch::{Games, Moves, Views};
 use minokit::formats::fumen::{self, Page};
 use minokit::formats::stored::{Stored, StoredUnderRules};
 use minokit::{
-    Board, DetachedPiece, Event, Explanation, Game, FullHandling, Lock, Origin, Position, Rules,
-    Seed, Setup, Time,
+    Board, DetachedPiece, Event, Explanation, Game, Handling, Lock, Origin, Position, Rules, Seed,
+    Setup, Time,
 };
 use minokit_fuzz::{RULES, exercise, setup};
 
@@ -26,14 +26,16 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let board = Board::new(rules.clone());
         _ = (piece.to_string(), board.field().attach(&piece).map(|piece| board.place(piece)));
     }
-    if let Ok(handling) = FullHandling::from_bytes(&payload) {
-        exercise(Game::new(Setup { handling, ..setup(rules.clone()) }));
+    if let Ok(handling) = Handling::from_bytes(&payload).map(|given| given.under(rules)) {
+        let mut start = setup(rules.clone());
+        start.handling = handling;
+        exercise(Game::new(start));
     }
-    if let Ok((view, _)) = <(Position, Option<Lock>)>::from_bytes(&payload, rules) {
-        for (child, _) in view.children().step_by(7) {
+    if let Ok((position, _)) = <(Position, Option<Lock>)>::from_bytes(&payload, rules) {
+        for (child, _) in position.children().step_by(7) {
             assert_eq!(Position::from_parts(child.to_parts()), Ok(child));
         }
-        exercise(Game::recorded(Setup::at(Origin::Position(view), Seed::default())));
+        exercise(Game::recorded(Setup::at(Origin::Position(position), Seed::default())));
     }
     if let Ok(page) = Page::from_bytes(&payload, rules) {
         _ = fumen::encode([&page]);

@@ -44,6 +44,8 @@ fn rules_text(data: &mut Unstructured<'_>) -> Result<String> {
         "controls.drop_first = true".into(),
         "controls.initial_turn = true".into(),
         "top.clear_fault = true".into(),
+        "top.keeps_cells = false".into(),
+        "top.partial_lock_out = true".into(),
         "avalanche = true".into(),
         "clutch = true".into(),
         "lock_out = false".into(),
@@ -71,8 +73,15 @@ fn compare_generators(game: &Game) {
     let field = game.field();
     let (kinds, grids) = (field.rules.dealt(), &[*field.grid; 8]);
     let fields = Fields { rules: field.rules, grids };
+    let size = 12 * field.grid.width() * field.grid.height();
+    let offsets: [_; 8] = std::array::from_fn(|index| index * size);
+    let masks = |backend, kind| {
+        let mut masks = vec![0; 8 * size];
+        fields.expand(backend, kind, &offsets, &mut masks);
+        masks
+    };
     for backend in Backend::available().filter(|&backend| backend != Backend::Plain) {
-        assert_eq!(fields.placements(backend, kinds), fields.placements(Backend::Plain, kinds));
+        assert!(kinds.iter().all(|&kind| masks(backend, kind) == masks(Backend::Plain, kind)));
         if let Some(piece) = game.piece() {
             assert_eq!(
                 field.placements_on(backend, piece),
@@ -84,20 +93,20 @@ fn compare_generators(game: &Game) {
 
 /// A position plays a move as its game does, and as a game that is rebuilt from it.
 fn compare_position(game: &Game, number: u8) {
-    let Some(view) = game.position() else { return };
-    let piece = *view.placements().iter().cycle().nth(number.into()).unwrap();
-    let (child, lock) = view.play(piece).unwrap();
+    let Some(position) = game.position() else { return };
+    let piece = *position.placements().iter().cycle().nth(number.into()).unwrap();
+    let (child, lock) = position.play(piece).unwrap();
     let seed = u64::from(number).into();
-    for mut twin in [game.reseeded(seed), Game::new(Setup::at(Origin::Position(view), seed))] {
+    for mut twin in [game.reseeded(seed), Game::new(Setup::at(Origin::Position(position), seed))] {
         let theirs = twin.place(piece).unwrap();
         assert_eq!(
             (lock.lines, lock.attack, lock.sent),
             (theirs.lines, theirs.attack, theirs.sent)
         );
-        assert_eq!(child.bare_position().incoming(), twin.bare_position().incoming());
+        assert_eq!(child.bare().incoming(), twin.bare_position().incoming());
         assert!(
-            child.bare_position().grid().unknown_rows() > 0
-                || child.bare_position().grid() == twin.bare_position().grid()
+            child.bare().grid().unknown_rows() > 0
+                || child.bare().grid() == twin.bare_position().grid()
         );
     }
 }
@@ -138,7 +147,7 @@ fn call(game: &mut Game, data: &mut Unstructured<'_>) -> Result<()> {
                 *bot.weights.get_mut(name).unwrap() = -f32::from(number.rotate_left(index) % 4);
             }
             if let Some(Ok(found)) =
-                game.position().map(|view| briefly(|cancel| bot.analyse(&view, cancel)))
+                game.position().map(|position| briefly(|cancel| bot.analyse(&position, cancel)))
             {
                 game.place(found.plans[0].moves[0]).unwrap();
             }
@@ -157,7 +166,7 @@ fn call(game: &mut Game, data: &mut Unstructured<'_>) -> Result<()> {
             }
         }
         12 => {
-            let mut games = Games::of(vec![game.clone()]).unwrap();
+            let mut games = Games::of(&[game]).unwrap();
             let layout = *games.layout();
             let [board, pieces, state, mask] =
                 &mut [layout.rows * layout.width, layout.pieces, 6, layout.action_count()]
@@ -191,10 +200,12 @@ fn play(data: &mut Unstructured<'_>) -> Result<()> {
     }
     check_stored(&game);
     let bot = Bot { budget: Budget::Nodes(0), ..Bot::default() };
-    for played in briefly(|cancel| game.replay().unwrap().moves(cancel)).iter().flatten().take(9) {
-        _ = briefly(|cancel| bot.judge(&played.view, played.lock.piece, cancel));
+    for played in
+        briefly(|cancel| game.replay().unwrap().unwrap().moves(cancel)).iter().flatten().take(9)
+    {
+        _ = briefly(|cancel| bot.judge(&played.position, played.lock.piece, cancel));
     }
-    if let Ok(twin) = briefly(|cancel| game.replay().unwrap().play(None, cancel)) {
+    if let Ok(twin) = briefly(|cancel| game.replay().unwrap().unwrap().play(None, cancel)) {
         assert_eq!(
             (twin.board(), twin.piece(), twin.score()),
             (game.board(), game.piece(), game.score())

@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     {
         return;
     }
-    if let Ok(pattern) = rules.parse_pattern(&text) {
+    if let Ok(pattern) = rules.parse_pattern(&text, &mut minokit::Cancel::never()) {
         let board = minokit::Board::new(rules.clone());
         _ = Puzzle { field: board.field(), lines: 4, hold: true }.pattern_obstacle(&pattern);
         let [first, last] = [0, pattern.total() - 1].map(|index| pattern.queue(index, usize::MAX));

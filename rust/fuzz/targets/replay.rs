@@ -13,13 +13,16 @@ static FILES: LazyLock<Vec<String>> =
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((_, text)) = minokit_fuzz::rules_and_text(data) else { return };
     let rules = &FILES[usize::from(data[0]) % FILES.len()];
-    let sums = [text.split_ascii_whitespace().collect(), text.clone()]
-        .map(|game: String| crc32fast::hash((rules.clone() + &game).as_bytes()));
-    let rules = serde_json::Value::from(rules.as_str());
-    let [first, second] = [(1, sums[0]), (2, sums[1])].map(|(version, checksum)| format!(
-        r#"{{"format":"minokit-replay","version":{version},"checksum":{checksum},"rules":{rules},"game":{text}}}"#
-    ));
-    for replay in [text, first, second].iter().filter_map(|text| Replay::from_json(text).ok()) {
+    let files = [1, 2, 3].map(|version: u8| {
+        let game =
+            if version == 1 { text.split_ascii_whitespace().collect() } else { text.clone() };
+        let summed = [if version == 3 { "\x03" } else { "" }, rules, &game].concat();
+        let (checksum, rules) = (crc32fast::hash(summed.as_bytes()), serde_json::json!(rules));
+        let head =
+            format!(r#""format":"minokit-replay","version":{version},"checksum":{checksum}"#);
+        format!(r#"{{{head},"rules":{rules},"game":{text}}}"#)
+    });
+    for replay in files.iter().chain([&text]).filter_map(|text| Replay::from_json(text).ok()) {
         assert_eq!(Replay::from_json(&replay.to_json().unwrap()).as_ref(), Ok(&replay));
         _ = replay.timed_inputs().count();
         _ = briefly(|cancel| replay.pages(cancel));

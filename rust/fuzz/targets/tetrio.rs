@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         match briefly(|cancel| replay.play(None, cancel)) {
             Ok(game) => {
                 check_stored(&game);
-                assert_eq!(game.replay(), Some(&replay));
+                assert_eq!(game.replay(), Ok(Some(replay.clone())));
             }
             Err(error) => assert!(error.to_string().ends_with("was stopped"), "{error}"),
         }

@@ -5,6 +5,7 @@ use super::layout::Layout;
 use super::slot::Slot;
 use crate::placements::Fields;
 use crate::rules::Definition;
+use crate::vector::Backend;
 
 /// Writes 1 for each placement of each game of `slots`, into `masks` that are all zeros.
 #[inline(always)]
@@ -36,7 +37,7 @@ pub(super) fn write_masks(layout: &Layout, slots: &[Slot], masks: &mut [u8]) {
         }
     }
     for ((kind, _), (grids, offsets)) in rules.kinds().zip(&searches) {
-        Fields { rules, grids }.expand(kind, offsets, masks);
+        Fields { rules, grids }.expand(Backend::current(), kind, offsets, masks);
     }
 }
 

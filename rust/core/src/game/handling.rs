@@ -45,6 +45,16 @@ pub struct FullHandling {
     pub safe_lock: bool,
 }
 
+/// The times of a [`FullHandling`] as numbers of frames, for a clock that counts those.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Speeds {
+    pub das: f64,
+    pub arr: f64,
+    pub das_cut: f64,
+    /// The frames for each row of a soft drop that is not a multiple of gravity.
+    pub soft_drop: f64,
+}
+
 impl Handling {
     /// These settings, with those that are left out as `rules` have them.
     pub fn under(self, rules: &Rules) -> FullHandling {
@@ -82,6 +92,13 @@ impl From<FullHandling> for Handling {
 impl FullHandling {
     /// The frames for which `safe_lock` lasts.
     pub(crate) const SAFE_FRAMES: u8 = 7;
+
+    pub(crate) fn in_frames(&self, rules: &Rules) -> Speeds {
+        let soft_drop = self.soft_drop_interval(None).in_frames(rules.frame());
+        let [das, arr, das_cut] =
+            [self.das, self.arr, self.das_cut].map(|millis| millis.time().in_frames(rules.frame()));
+        Speeds { das, arr, das_cut, soft_drop }
+    }
 
     /// The time for each row of a held soft drop, when gravity takes `gravity` for one.
     /// With no gravity, a factor applies to one row a second.

@@ -9,14 +9,12 @@ pub(super) use boards::Boards;
 pub(super) use kernel::Kernel;
 pub(super) use outcome::Found;
 
-use crate::board::{Field, Grid, Piece};
-use crate::geometry::{Rotation, bits};
-use crate::named::Named;
+use crate::board::{Field, Grid};
+use crate::geometry::bits;
 use crate::rules::{KindId, Rules};
 use crate::vector::{Backend, Lanes, LanesJob};
 
-/// Many boards under borrowed rules. Each method answers for a new piece of each of `kinds` on each
-/// board, as [`Field`] would one by one: first all the kinds on the first board, and so on.
+/// Many boards under borrowed rules. Each method answers as [`Field`] would one by one.
 ///
 /// ```
 /// use minokit::{Backend, Fields, Grid, Rules};
@@ -36,19 +34,7 @@ pub struct Fields<'a> {
 }
 
 impl Fields<'_> {
-    /// The placements for each board and kind.
-    pub fn placements(self, backend: Backend, kinds: &[KindId]) -> Vec<Vec<Piece>> {
-        let mut lists = vec![Vec::new(); self.grids.len() * kinds.len()];
-        backend.run_in_lanes(Request {
-            fields: self,
-            backend,
-            kinds,
-            answers: Answers::Lists(&mut lists),
-        });
-        lists
-    }
-
-    /// The number of placements for each board and kind.
+    /// The number of placements of a new piece of each of `kinds` on the first board, and so on.
     pub fn count_placements(self, backend: Backend, kinds: &[KindId]) -> Vec<u32> {
         let mut counts = vec![0; self.grids.len() * kinds.len()];
         backend.run_in_lanes(Request {
@@ -60,10 +46,10 @@ impl Fields<'_> {
         counts
     }
 
-    /// [`Placements::expand`](super::Placements::expand) for a new piece of `kind` on each board,
-    /// whose mask begins in `masks` at the offset with the same index.
-    pub(crate) fn expand(self, kind: KindId, offsets: &[usize], masks: &mut [u8]) {
-        let (backend, answers) = (Backend::current(), Answers::Masks { offsets, masks });
+    /// Sets the byte of each placement of a new piece of `kind` to 1. A board's mask begins in `masks`
+    /// at the offset with its index, and goes by spin, rotation, left column and bottom row.
+    pub fn expand(self, backend: Backend, kind: KindId, offsets: &[usize], masks: &mut [u8]) {
+        let answers = Answers::Masks { offsets, masks };
         backend.run_in_lanes(Request { fields: self, backend, kinds: &[kind], answers });
     }
 }
@@ -73,7 +59,6 @@ const FEWEST_BOARDS: usize = 4;
 
 enum Answers<'a> {
     Counts(&'a mut [u32]),
-    Lists(&'a mut [Vec<Piece>]),
     Masks { offsets: &'a [usize], masks: &'a mut [u8] },
 }
 
@@ -142,28 +127,15 @@ impl Request<'_> {
         let (mut found, mut results) = (Vec::new(), Vec::with_capacity(kinds.len()));
         for chosen in chosen.chunks(L::COUNT) {
             boards.load(grids, chosen);
-            for (number, &kind) in kinds.iter().enumerate() {
+            for &kind in kinds {
                 let list = (!matches!(self.answers, Answers::Counts(_))).then_some(&mut found);
                 let (counts, declined) = kernel.search(rules, kind, &boards, 0, list);
-                match &mut self.answers {
-                    Answers::Counts(_) => {}
-                    Answers::Lists(all) => {
-                        if rules.definition(kind).spins.can_spin() {
-                            sort(&mut found);
-                        }
-                        for (lane, &(index, base)) in chosen.iter().enumerate() {
-                            let list = &mut all[index * kinds.len() + number];
-                            list.reserve(counts.lane(lane) as usize);
-                            list_lane(rules, kind, &found, (lane, base), list);
-                        }
+                if let Answers::Masks { offsets, masks } = &mut self.answers {
+                    let mut starts = [0; 32];
+                    for (start, &(index, base)) in starts.iter_mut().zip(chosen) {
+                        *start = offsets[index] + base as usize;
                     }
-                    Answers::Masks { offsets, masks } => {
-                        let mut starts = [0; 32];
-                        for (start, &(index, base)) in starts.iter_mut().zip(chosen) {
-                            *start = offsets[index] + base as usize;
-                        }
-                        expand_lanes(token, &grids[first], &found, &starts[..chosen.len()], masks);
-                    }
+                    expand_lanes(token, &grids[first], &found, &starts[..chosen.len()], masks);
                 }
                 results.push((counts, declined));
             }
@@ -192,9 +164,6 @@ impl Request<'_> {
             match &mut self.answers {
                 Answers::Counts(all) => {
                     all[place] = field.count_placements_on(self.backend, kind) as u32
-                }
-                Answers::Lists(all) => {
-                    all[place] = field.placements_on(self.backend, kind).to_vec()
                 }
                 Answers::Masks { offsets, masks } => {
                     let size = (field.grid.width(), field.grid.height());
@@ -231,37 +200,6 @@ fn expand_lanes<L: Lanes>(
             for bottom in bits(others.lane(lane).into()) {
                 masks[starts[lane] + column + bottom as usize] = 1;
             }
-        }
-    }
-}
-
-/// Puts what was `found` in the order of placements, with one entry for each column.
-fn sort<L: Lanes>(found: &mut Vec<Found<L>>) {
-    let key = |found: &Found<L>| (found.spin, found.state, found.x);
-    found.sort_unstable_by_key(key);
-    found.dedup_by(|later, earlier| {
-        let is_same = key(later) == key(earlier);
-        if is_same {
-            earlier.rows = earlier.rows | later.rows;
-        }
-        is_same
-    });
-}
-
-/// Adds the placements that were `found` in one lane, which begins at row `base`, to `list`.
-#[inline(always)]
-fn list_lane<L: Lanes>(
-    rules: &Rules,
-    kind: KindId,
-    found: &[Found<L>],
-    (lane, base): (usize, u32),
-    list: &mut Vec<Piece>,
-) {
-    for &Found { spin, state, x, rows } in found {
-        let (rotation, shape) = (Rotation::ALL[state], rules.definition(kind).shapes[state]);
-        for bottom in bits(rows.flip().lane(lane).into()) {
-            let (x, y) = (x as i8 - shape.left, (base + bottom) as i8 - shape.bottom);
-            list.push(Piece { kind, spin, rotation, x, y });
         }
     }
 }

@@ -2,33 +2,7 @@
 
 use crate::board::Action;
 use crate::game::clock::KeySet;
-use crate::game::handling::FullHandling;
-use crate::rules::{Millis, Rules, SoftDrop};
-
-/// A player's [`FullHandling`] in frames.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Speeds {
-    das: f64,
-    arr: f64,
-    das_cut: f64,
-    /// For each row of a soft drop that is not a multiple of gravity.
-    pub soft_drop: f64,
-}
-
-impl Speeds {
-    pub fn new(rules: &Rules, handling: &FullHandling) -> Self {
-        let frames = |millis: Millis| millis.time().in_frames(rules.frame());
-        Self {
-            das: frames(handling.das),
-            arr: frames(handling.arr),
-            das_cut: frames(handling.das_cut),
-            soft_drop: match handling.soft_drop {
-                SoftDrop::Interval(millis) => frames(millis),
-                SoftDrop::Factor(_) => 0.0,
-            },
-        }
-    }
-}
+use crate::game::handling::Speeds;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Keys {

@@ -7,12 +7,12 @@ mod keys;
 
 use falling::Falling;
 use frames::Run;
-use keys::{Keys, Speeds};
+use keys::Keys;
 
 use super::{Clock, KeySet, MAX_FRAMES, TimedInput, Timers};
 use crate::board::{Field, Moved, Piece};
 use crate::error::Result;
-use crate::game::handling::FullHandling;
+use crate::game::handling::{FullHandling, Speeds};
 use crate::game::play::{Listener, Play};
 use crate::game::state::State;
 use crate::rules::{KindId, Rules};
@@ -42,7 +42,7 @@ pub(crate) struct Nes {
 impl Nes {
     /// A clock that reads `time`, with no key down.
     pub fn new(rules: &Rules, handling: FullHandling, time: Time) -> Self {
-        let speeds = Speeds::new(rules, &handling);
+        let speeds = handling.in_frames(rules);
         Self {
             handling,
             speeds,

@@ -144,14 +144,14 @@ impl<'a, L: Listener> Run<'a, L> {
     /// Puts the piece on the ground at once, if it falls so fast that it may not skip a gap.
     fn slam(&mut self) {
         let gravity = self.gravity();
-        let (options, Tetrio { handling, keys, speeds, .. }) =
+        let (options, Tetrio { handling, keys, .. }) =
             (self.play.state.rules.options(), &*self.clock);
         let rows = f64::from(options.visible_rows.get());
         let is_heavy = options.timing.gravity_first && gravity >= rows;
         let is_soft_drop = keys.down.has(Action::SoftDrop);
         let speed = match handling.soft_drop {
             SoftDrop::Factor(factor) => gravity * factor.get(),
-            SoftDrop::Interval(_) => speeds.soft_drop,
+            SoftDrop::Interval(_) => self.clock.soft_drop_rows(),
         };
         if (is_heavy || (is_soft_drop && handling.drop_first && speed >= rows))
             && let Some(piece) = self.play.state.piece()

@@ -2,36 +2,7 @@
 
 use crate::board::Action;
 use crate::game::clock::KeySet;
-use crate::game::handling::FullHandling;
-use crate::rules::{Millis, Rules, SoftDrop};
-
-/// The rows a frame of an instant soft drop.
-const INSTANT_SOFT_DROP: f64 = 400.0;
-
-/// A player's [`FullHandling`] in frames.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Speeds {
-    das: f64,
-    arr: f64,
-    das_cut: f64,
-    /// The rows a frame of a soft drop that is not a multiple of gravity.
-    pub soft_drop: f64,
-}
-
-impl Speeds {
-    pub fn new(rules: &Rules, handling: &FullHandling) -> Self {
-        let frames = |millis: Millis| millis.time().in_frames(rules.frame());
-        Self {
-            das: frames(handling.das),
-            arr: frames(handling.arr),
-            das_cut: frames(handling.das_cut),
-            soft_drop: match handling.soft_drop {
-                SoftDrop::Interval(millis) => (1.0 / frames(millis)).min(INSTANT_SOFT_DROP),
-                SoftDrop::Factor(_) => 0.0,
-            },
-        }
-    }
-}
+use crate::game::handling::Speeds;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Keys {

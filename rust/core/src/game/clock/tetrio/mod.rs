@@ -11,12 +11,12 @@ mod steps;
 
 use actions::Run;
 use falling::Falling;
-use keys::{Keys, Speeds};
+use keys::Keys;
 
 use super::{Clock, KeySet, MAX_FRAMES, TimedInput, Timers};
 use crate::board::{Field, Moved, Piece};
 use crate::error::Result;
-use crate::game::handling::FullHandling;
+use crate::game::handling::{FullHandling, Speeds};
 use crate::game::play::Listener;
 use crate::game::state::State;
 use crate::rules::Rules;
@@ -49,7 +49,7 @@ impl Tetrio {
     pub fn new(rules: &Rules, handling: FullHandling, time: Time) -> Self {
         Self {
             handling,
-            speeds: Speeds::new(rules, &handling),
+            speeds: handling.in_frames(rules),
             known_gravity: None,
             frame: time.whole(rules.frame()),
             subframe: 0.0,
@@ -59,6 +59,11 @@ impl Tetrio {
             keys: Keys::default(),
             falling: Falling::default(),
         }
+    }
+
+    /// The rows a frame of a soft drop that is not a multiple of gravity. An instant one has 400.
+    fn soft_drop_rows(&self) -> f64 {
+        self.speeds.soft_drop.recip().min(400.0)
     }
 
     /// The tenth of its frame that the time is in, as a subframe.

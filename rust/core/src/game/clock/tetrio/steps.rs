@@ -149,7 +149,7 @@ impl<L: Listener> Run<'_, L> {
             _ if !is_soft_drop => gravity,
             // The least distance is the same however short the step is.
             SoftDrop::Factor(factor) => (gravity * factor.get()).max(0.05 * factor.get()),
-            SoftDrop::Interval(_) => gravity.max(self.clock.speeds.soft_drop * length),
+            SoftDrop::Interval(_) => gravity.max(self.clock.soft_drop_rows() * length),
         };
         distance += 0.5 * length * f64::from(falling.excess_turns(field.rules));
         if self.sink(piece, distance, is_soft_drop) {
