@@ -125,7 +125,8 @@ def _rules(options):
         return mk.Rules(**options)
     except mk.RulesError as error:
         # A piece of any shape may have no room to spawn, or no state that its kicks allow.
-        assert "A1" in str(error)
+        if "A1" not in str(error):
+            raise
         reject()
 
 

@@ -17,7 +17,8 @@ def test_a_board_clears_the_top_row_as_the_nes_does():
     assert board.lines_cleared(bar) == 2
     assert str(board.place(bar)).splitlines() == ["XXXXXXXXX."] * 18
     assert board.place(bar).rows == mk.Position(board, "I").play(bar).board.rows
-    assert fumen.from_moves(board, [bar]) and finder.ren(board, "I") == [bar]
+    assert finder.ren(board, "I") == [bar]
+    assert fumen.from_moves(board, [bar, bar])[1].board == board.place(bar)
 
 
 @pytest.mark.parametrize("rules", ["nes", "simplified"])
@@ -60,7 +61,8 @@ def test_rows_above_unknown_garbage_clear(sealed):
 def test_unknown_rows_are_part_of_a_boards_value(sealed):
     known = sealed.replace(unknown_rows=0)
     assert (known.rows, known.unknown_rows) == (sealed.rows, 0)
-    assert known != sealed and known.key != sealed.key
+    assert known != sealed
+    assert known.key != sealed.key
     assert known.lines_cleared(known.placements("I")[0]) == 4
     assert pickle.loads(pickle.dumps(sealed)) == eval(repr(sealed), vars(mk)) == sealed
     assert sealed.mirror().unknown_rows == 4

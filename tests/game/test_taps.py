@@ -155,7 +155,8 @@ def test_a_piece_that_only_the_search_for_another_locks_has_a_schedule():
     game.advance(50)
     game.press(Action.ROTATE_CW)
     game.press(Action.RIGHT)
-    assert (placements := game.placements(taps=6))
+    placements = game.placements(taps=6)
+    assert placements
     for piece in placements:
         check_schedule(game, piece, 6)
 

@@ -1,4 +1,4 @@
-"""The public names change only on purpose, and seeds never. test_stored.py has the stored formats."""
+"""The public names change only on purpose, and what a seed deals never does."""
 
 import json
 
