@@ -20,22 +20,19 @@ pub trait Enum: Named + PartialEq {
     /// Python's member for this variant.
     fn member(self, py: Python<'_>) -> PyResult<Py<PyAny>> {
         let index = Self::ALL.iter().take_while(|&&variant| variant != self).count();
-        Ok(members::<Self>(py)?[index].clone_ref(py))
+        let missing = || PyImportError::new_err("minokit has not been imported whole");
+        Ok(Self::cache().get(py).ok_or_else(missing)?[index].clone_ref(py))
     }
 
     /// The variant for a member or a plain integer.
     #[inline]
     fn from_python(name: &str, value: &Any<'_>) -> PyResult<Self> {
-        match members::<Self>(value.py())?.iter().position(|member| member.is(value)) {
-            Some(index) => Ok(Self::ALL[index]),
+        let members = Self::cache().get(value.py()).map_or(&[][..], Vec::as_slice);
+        match members.iter().zip(Self::ALL).find(|(member, _)| member.is(value)) {
+            Some((_, &variant)) => Ok(variant),
             None => from_integer(name, value),
         }
     }
-}
-
-#[inline]
-fn members<T: Enum>(py: Python<'_>) -> PyResult<&'static Vec<Py<PyAny>>> {
-    T::cache().get(py).ok_or_else(|| PyImportError::new_err("minokit has not been imported whole"))
 }
 
 /// Takes the members of Python's three classes.
@@ -48,6 +45,7 @@ pub fn _use_enums(action: &Any<'_>, rotation: &Any<'_>, spin: &Any<'_>) -> PyRes
     take::<Action>(action).and(take::<Rotation>(rotation)).and(take::<Spin>(spin))
 }
 
+#[cold]
 fn from_integer<T: Enum>(name: &str, value: &Any<'_>) -> PyResult<T> {
     static ENUM: PyOnceLock<Py<PyType>> = PyOnceLock::new();
     let py = value.py();

@@ -70,11 +70,17 @@ impl Game {
     ) -> PyResult<T> {
         let outcome = Self::in_turn(slf, |game| {
             if !game.0.is_unique() {
-                *game = Self::wrap(game.0.core.clone(), game.0.rules.clone_ref(slf.py()));
+                game.unshare(slf.py());
             }
             work(&mut Arc::get_mut(&mut game.0).expect("no copy is left").core)
         });
         outcome?.or_raise()
+    }
+
+    /// Takes a clone of its own. That needs much stack, so it is kept out of every caller.
+    #[inline(never)]
+    fn unshare(&mut self, py: Python<'_>) {
+        *self = Self::wrap(self.0.core.clone(), self.0.rules.clone_ref(py));
     }
 }
 
