@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 import minokit as mk
-from minokit.batch import FEATURES, Games
+from minokit.batch import FEATURES, Matches
 
 WEIGHTS = {
     "landing_height": -12,
@@ -30,31 +30,27 @@ Dataset = dict[str, NDArray[Any]]
 
 
 def play_matches(rules: mk.Rules, count: int, pieces: int, seed: int) -> Dataset:
-    """Play `count` matches in one batch, in which games 2i and 2i + 1 are opponents."""
-    games, rng = Games(2 * count, rules, seed=seed), np.random.default_rng(seed)
-    opponent, weights = (
-        np.arange(2 * count) ^ 1,
-        np.array([WEIGHTS.get(name, 0) for name in FEATURES]),
-    )
-    result, is_live = np.zeros(2 * count, np.int8), np.ones(2 * count, np.bool_)
+    """Play `count` matches in one batch."""
+    matches, rng = Matches(count, rules, seed=seed), np.random.default_rng(seed)
+    weights = np.array([WEIGHTS.get(name, 0) for name in FEATURES])
     positions = []
     for _ in range(pieces):
-        seen = games.observe() | {"game": np.arange(2 * count)}
-        found = games.placements(rows=0)
-        # A bonus for spins and large clears produces attacks, and noise makes the games differ.
-        boldness = 60.0 * found.lines * (found.lines - 2 + 3 * found.spin)
-        seen["action"] = found.best(
-            found.features @ weights + boldness + rng.gumbel(0, 25, len(found))
-        )
-        positions.append({key: array[is_live] for key, array in seen.items()})
-        step = games.place(seen["action"])
-        games.receive(step.sent[opponent])
-        result[is_live] = (step.over[opponent].astype(np.int8) - step.over)[is_live]
-        is_live &= ~(step.over | step.over[opponent])
-        if not is_live.any():
+        if not (is_live := ~matches.over).any():
             break
+        actions = []
+        for player, games in enumerate(matches.players):
+            found = games.placements(rows=0)
+            # A bonus for spins and large clears produces attacks, and noise makes the games differ.
+            boldness = 60.0 * found.lines * (found.lines - 2 + 3 * found.spin)
+            noise = rng.gumbel(0, 25, len(found))
+            actions.append(found.best(found.features @ weights + boldness + noise))
+            seen = games.observe() | {"action": actions[-1], "match": np.arange(count)}
+            seen["player"] = np.full(count, player)
+            positions.append({key: array[is_live] for key, array in seen.items()})
+        matches.place(actions)
     dataset = joined(positions)
-    dataset["result"] = result[dataset.pop("game")]
+    winner, mover = matches.winner[dataset.pop("match")], dataset.pop("player")
+    dataset["result"] = np.select([winner < 0, winner == mover], [0, 1], -1).astype(np.int8)
     return dataset
 
 

@@ -25,17 +25,13 @@ FIRST_SEED = 10**9
 
 def duel(first: Weights, second: Weights, seed: int, nodes: int) -> int:
     """Return 1 if `first` wins, -1 if it loses, and 0 for a draw."""
-    games = [mk.Game(RULES[seed % len(RULES)], seed=seed) for _ in range(2)]
+    match = mk.Match(RULES[seed % len(RULES)], seed=seed)
     for _ in range(1000):
-        if any(game.over for game in games):
+        if match.over:
             break
-        locks = [
-            game.place(mk.search.suggest(game, nodes=nodes, weights=weights)[0])
-            for game, weights in zip(games, (first, second), strict=True)
-        ]
-        for game, lock in zip(games, reversed(locks), strict=True):
-            game.receive(lock.sent)
-    return games[1].over - games[0].over
+        sides = zip(match.games, (first, second), strict=True)
+        match.place(mk.search.suggest(game, nodes=nodes, weights=own)[0] for game, own in sides)
+    return {0: 1, 1: -1, None: 0}[match.winner]
 
 
 def trial(weights: Weights, nodes: int, seed: int) -> Weights:

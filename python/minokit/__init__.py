@@ -20,6 +20,7 @@ from minokit._native import (
     Handling,
     IllegalMoveError,
     Lock,
+    Match,
     ParseError,
     Piece,
     Position,
@@ -33,7 +34,9 @@ _use_enums(Action, Rotation, Spin)
 _methods.add_to_classes()
 
 __version__ = _VERSION
-_MODULES = ("batch", "draw", "finder", "fumen", "search", "tbp", "tetrio")
+_MODULES = ("arena", "batch", "draw", "finder", "fumen", "search", "tbp", "tetrio")
+# Other names that are imported on first use, with their modules.
+_LATE = {"Move": "_moves", "load": "_loading"}
 
 __all__ = [
     "Action",
@@ -44,6 +47,7 @@ __all__ = [
     "Handling",
     "IllegalMoveError",
     "Lock",
+    "Match",
     "Move",
     "ParseError",
     "Piece",
@@ -53,11 +57,13 @@ __all__ = [
     "Rules",
     "RulesError",
     "Spin",
+    "load",
 ]
 
 # Type checkers know this name. Importing it from `typing` would take longer than all the rest.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from minokit import arena as arena
     from minokit import batch as batch
     from minokit import draw as draw
     from minokit import finder as finder
@@ -65,24 +71,23 @@ if TYPE_CHECKING:
     from minokit import search as search
     from minokit import tbp as tbp
     from minokit import tetrio as tetrio
+    from minokit._loading import load
     from minokit._moves import Move
 else:
 
     def __getattr__(name: str) -> object:
-        """Import a module, or `Move`, on first use, so that `import minokit` stays quick."""
+        """Import a module or a name on first use, so that `import minokit` stays quick."""
+        from importlib import import_module
+
         if name in _MODULES:
-            from importlib import import_module
-
             return import_module(f"minokit.{name}")
-        if name == "Move":
-            from minokit._moves import Move
-
-            return Move
+        if name in _LATE:
+            return getattr(import_module(f"minokit.{_LATE[name]}"), name)
         raise AttributeError(f"module 'minokit' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
         # Tools import all that this lists, so it leaves out what needs an extra.
-        return sorted({*globals(), "Move", "draw", "finder", "fumen", "search", "tbp", "tetrio"})
+        return sorted({*globals(), *_LATE, *{*_MODULES} - {"batch"}})
 
 
 del TYPE_CHECKING

@@ -8,11 +8,21 @@ from __future__ import annotations
 import os
 
 from minokit import _native
-from minokit._native import Board, Game, Page, ParseError, Position, Replay, Rules, RulesError
+from minokit._native import (
+    Board,
+    Game,
+    Match,
+    Page,
+    ParseError,
+    Position,
+    Replay,
+    Rules,
+    RulesError,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
 
     from minokit._moves import Move
 
@@ -43,6 +53,14 @@ def _save(self: Replay, path: str | os.PathLike[str]) -> None:
     write(path, self.to_json().encode())
 
 
+def _save_match(
+    self: Match, path: str | os.PathLike[str], *, names: Sequence[str] = ("", "")
+) -> None:
+    from minokit._files import write
+
+    write(path, self._to_json(names).encode())
+
+
 def _moves(self: Replay) -> list[Move]:
     from minokit._moves import Move
 
@@ -62,6 +80,7 @@ def add_to_classes() -> None:
         (Replay, "load", _load_replay),
         (Replay, "save", _save),
         (Replay, "moves", _moves),
+        (Match, "save", _save_match),
     ]
     for (owner, name, method), docstring in zip(methods, _native._DOCSTRINGS, strict=True):
         method.__name__, method.__qualname__ = name, f"{owner.__name__}.{name}"

@@ -21,6 +21,7 @@ __all__ = [
     "Handling",
     "IllegalMoveError",
     "Lock",
+    "Match",
     "Page",
     "ParseError",
     "Piece",
@@ -29,7 +30,6 @@ __all__ = [
     "Rules",
     "RulesError",
     "_Games",
-    "_Match",
     "_afterstates",
     "_analyse",
     "_backend",
@@ -77,7 +77,9 @@ __all__ = [
 _Path: TypeAlias = str | os.PathLike[str]
 _Cells: TypeAlias = tuple[tuple[int, int], ...]
 _Table: TypeAlias = Mapping[str, Any]
-_Attacks: TypeAlias = int | Iterable[int | tuple[int, int | None]]
+_Attacks: TypeAlias = int | Iterable[int | tuple[int, int | None] | tuple[int, int | None, float]]
+_Pace: TypeAlias = float | Literal["keys"]
+_Paces: TypeAlias = _Pace | Sequence[_Pace] | None
 _Settings: TypeAlias = tuple[list[tuple[str, float]], int | None, float | None, int]
 _Pieces: TypeAlias = tuple[tuple[str, _Cells], ...]
 _Asked: TypeAlias = tuple[Board, str, bool]
@@ -143,7 +145,7 @@ def _seeds(seed: Any, count: int) -> list[int]: ...
 def _use_enums(action: type[Action], rotation: type[Rotation], spin: type[Spin]) -> None: ...
 def _judge(position: Position, played: Piece, settings: _Settings) -> tuple[Piece, float]: ...
 def _recordings(
-    text: str,
+    text: str, is_tetrio: bool
 ) -> list[tuple[tuple[int, int, str, Replay, str | None], list[str], str]]: ...
 def _default_weights(for_score: bool) -> list[tuple[str, float]]: ...
 def _overlay(board: Board, placements: Iterable[Piece]) -> tuple[Board, list[str]]: ...
@@ -875,6 +877,14 @@ class Lock:
         """The rows of `attack` that were left for the opponent after cancelling waiting garbage."""
 
     @property
+    def attacks(self) -> tuple[int, ...]:
+        """The rows of each separate attack that the opponent receives. They add up to `sent`.
+
+        A surge is up to three attacks, and the bonus for a perfect clear is one of its own. Each
+        attack gets its own hole.
+        """
+
+    @property
     def combo(self) -> int:
         """The number of pieces in a row that have cleared rows, including this one.
 
@@ -962,9 +972,9 @@ class Position:
 
     A position never changes: playing a move returns a new one. `queue` starts with the piece in
     play, and when it runs out there are no more moves. `incoming` is the garbage that is waiting to
-    enter the board. Give it as a number of rows, or as a list of attacks, each of which is `rows`
-    or `(rows, hole)`. Every argument can be read back as the attribute of the same name, where its
-    meaning is described.
+    enter the board. Give it as a number of rows, or as a list of attacks, each of which is `rows`,
+    `(rows, hole)` or `(rows, hole, delay)`. Every argument can be read back as the attribute of the
+    same name, where its meaning is described.
 
     Two positions are equal if every sequence of moves has the same results in both, apart from the
     points scored. A `dict` or a `set` therefore notices when different orders of moves lead to the
@@ -1009,11 +1019,19 @@ class Position:
         run out or the game is over.
         """
 
-    def play(self, piece: Piece) -> Position:
+    def play(self, piece: Piece, *, ms: float | None = None) -> Position:
         """Return the position after playing `piece`, which must be one of the `placements`.
 
         It uses hold first if the move needs that, and then does everything that `Game.place` does.
         Any other piece raises `IllegalMoveError`.
+
+        With `ms`, the move takes that many milliseconds, and only the attacks whose `delays` are
+        over by then can enter. Without it, no time passes and every confirmed attack can enter.
+
+        >>> position = Position(Board(), "OT", incoming=[(4, 0, 300)])
+        >>> piece = position.placements()[0]
+        >>> position.play(piece, ms=250).delays, position.play(piece, ms=300).delays
+        ((50.0,), ())
         """
 
     def play_unchecked(self, piece: Piece) -> Position:
@@ -1024,8 +1042,8 @@ class Position:
         be played now.
         """
 
-    def children(self) -> list[Position]:
-        """Return the position that follows each of the `placements`, in the same order."""
+    def children(self, *, ms: float | None = None) -> list[Position]:
+        """Return what `play` gives for each of the `placements`, in the same order."""
 
     @property
     def rules(self) -> Rules:
@@ -1071,6 +1089,13 @@ class Position:
         """The attacks that are waiting to enter the board, oldest first, as `(rows, hole)`.
 
         `hole` is the column of the gap in those rows, or `None` if it is not known.
+        """
+
+    @property
+    def delays(self) -> tuple[float, ...]:
+        """For each of `attacks`, the milliseconds until it may enter.
+
+        It is 0 for an attack that is ready, and infinity for one that has not been confirmed.
         """
 
     @property
@@ -1144,7 +1169,7 @@ class Position:
     def time(self) -> float:
         """The milliseconds played so far, which matter under rules whose attacks grow with time.
 
-        Playing a move does not add to it.
+        A move adds to it only if it is played with `ms`.
         """
 
     @property
@@ -1259,6 +1284,8 @@ class Game:
         If the placement is not of the kind in play, hold is used first. All delays are skipped, and
         no points are earned for dropping. Raises `IllegalMoveError` if the piece cannot reach that
         place with that spin.
+
+        Only the garbage that is ready enters: see `delays`.
         """
 
     def press(self, action: Action | int) -> list[Event]:
@@ -1391,12 +1418,13 @@ class Game:
         """Whether the game has ended."""
 
     @property
-    def reason(self) -> Literal["goal", "block-out", "lock-out", "garbage"] | None:
+    def reason(self) -> Literal["goal", "block-out", "lock-out", "garbage", "forfeit"] | None:
         """Why the game ended, or `None` while it goes on.
 
         With "goal", it reached the level or the lines that its rules ask for. With "block-out", a
         new piece had no room to spawn. With "lock-out", a piece locked above the visible rows. With
-        "garbage", the stack or the piece was pushed through the ceiling.
+        "garbage", the stack or the piece was pushed through the ceiling. With "forfeit", the
+        player gave up a match.
         """
 
     @property
@@ -1449,6 +1477,14 @@ class Game:
         """
 
     @property
+    def delays(self) -> tuple[float, ...]:
+        """For each of `attacks`, the milliseconds until it may enter.
+
+        It is 0 for an attack that is ready, and infinity for one that has not been confirmed. Until
+        the game's first call in real time, every confirmed attack is ready.
+        """
+
+    @property
     def time(self) -> float:
         """The milliseconds played so far. The clock stops when the game ends."""
 
@@ -1461,9 +1497,111 @@ class Game:
         """A recording of the game so far, or `None` unless it was made with `record=True`."""
 
     def _step_to(self, subframe: float) -> list[Event]: ...
+    def _set_clock(self, mode: str) -> None: ...
+    def _forfeit(self) -> None: ...
     def _repr_svg_(self) -> str: ...
     def __copy__(self) -> Game: ...
     def __deepcopy__(self, memo: object, /) -> Game: ...
+
+@final
+class Match:
+    """Two games that attack each other. The players are numbered 0 and 1.
+
+    `pps` says how the players move. With `None`, both place a piece at the same moment, turn by
+    turn, and no time passes. A number is a pace in pieces a second, from 0.001 to 1000: the player
+    places its first piece at once, and gravity does not move its pieces. "keys" stands for a player
+    who presses keys in real time. Give one value for both players, or a pair.
+
+    Each player is dealt pieces of its own, which follow from `seed`. With `record=True` the match
+    can be saved. It ends when either game does.
+
+    >>> match = Match("tetrio", seed=1, pps=(1, 2.5))
+    >>> while not match.over:
+    ...     _ = match.place([match.position(player).placements()[0] for player in match.due])
+    >>> match.winner
+    0
+    """
+
+    def __new__(
+        cls,
+        rules: Rules | str | None = "guideline",
+        *,
+        seed: int | None = None,
+        pps: _Paces = None,
+        record: bool = False,
+    ) -> Self: ...
+    @staticmethod
+    def from_games(first: Game, second: Game, *, pps: _Paces = None) -> Match:
+        """Return a match between copies of two games, which go on from where they stand.
+
+        Their rules may differ, as for a handicap. The match can be saved if both games record.
+        Under a clock, the game that has been played for less time first waits for the other.
+        """
+
+    def place(self, pieces: Iterable[Piece]) -> list[Lock]:
+        """Play one piece for each player in `due`, at the same moment, and return their locks.
+
+        If both players have a pace, the clock then runs on to the next move. If either piece is not
+        one of its player's placements, `IllegalMoveError` is raised and neither is played.
+        """
+
+    def press(self, player: int, action: Action | int) -> list[Event]:
+        """Press a key for a player who has keys, as `Game.press` does, and return its events."""
+
+    def charge(self, player: int, action: Action | int) -> list[Event]:
+        """Treat a player's key as having been held for a long time, as `Game.charge` does."""
+
+    def release(self, player: int, action: Action | int) -> list[Event]:
+        """Release a player's key, as `Game.release` does, and return its events."""
+
+    def advance(self, ms: float) -> tuple[list[Event], list[Event]]:
+        """Let `ms` milliseconds pass, and return the events of each player's game.
+
+        It stops early when a player with a pace falls due, or when the match ends; `time` says how
+        far it went. The match plays out the same however its time is cut into calls.
+        """
+
+    def forfeit(self, *players: int) -> None:
+        """Give up the match for a player. If you name both, it is a draw."""
+
+    def position(self, player: int) -> Position | None:
+        """Return a player's position, or `None` between its pieces and once its game is over."""
+
+    def copy(self, seed: int | None = None) -> Match:
+        """Return an independent copy. A `seed` draws what is hidden anew, as in `Game.copy`."""
+
+    def save(self, path: _Path, *, names: Sequence[str] = ("", "")) -> None:
+        """Write both games to a file that `minokit.load` reads, with the players' `names`.
+
+        If that fails, any file already at `path` is unchanged.
+        """
+
+    @property
+    def due(self) -> tuple[int, ...]:
+        """The players who must place a piece now. It is empty once the match is over."""
+
+    @property
+    def games(self) -> tuple[Game, Game]:
+        """Copies of the two games. Time never moves the piece of a player who has a pace."""
+
+    @property
+    def time(self) -> float:
+        """The milliseconds played so far. The clock stops when the match ends."""
+
+    @property
+    def over(self) -> bool:
+        """Whether the match has ended."""
+
+    @property
+    def winner(self) -> int | None:
+        """The player who reached the rules' goal, or whose opponent topped out or forfeited.
+
+        It is `None` while the match goes on, and if both games end alike at the same moment.
+        """
+
+    def _to_json(self, names: Sequence[str]) -> str: ...
+    def __copy__(self) -> Match: ...
+    def __deepcopy__(self, memo: object, /) -> Match: ...
 
 @final
 class Replay:
@@ -1652,16 +1790,6 @@ class Page:
     def __hash__(self) -> int: ...
 
 @final
-class _Match:
-    def __new__(cls, game: Game) -> Self: ...
-    def games(self) -> list[Game]: ...
-    def place(self, first: Piece, second: Piece) -> list[Lock]: ...
-    @property
-    def over(self) -> bool: ...
-    @property
-    def winner(self) -> int | None: ...
-
-@final
 class _Games:
     def __new__(cls, count: int, rules: Rules | str, seed: Any) -> Self: ...
     @staticmethod
@@ -1686,12 +1814,14 @@ class _Games:
         self, seed: Any, chosen: Any, positions: Sequence[Position | None] | None = None
     ) -> None: ...
     def receive(self, rows: Any) -> None: ...
-    def step(self, actions: Any, ms: float | None, passed: list[int] = ...) -> list[Any]: ...
+    def step(self, actions: Any, ms: float | None) -> list[Any]: ...
+    def play_against(self, other: _Games, actions: Sequence[Any]) -> list[list[Any]]: ...
+    def results_against(self, other: _Games) -> list[Any]: ...
+    def forfeit(self, index: int) -> None: ...
     def step_observing(
         self, actions: Any, ms: float | None, reward: str, listed: int | None, out: Sequence[Any]
     ) -> list[Any]: ...
     def observe(self, out: Sequence[Any]) -> None: ...
-    def over(self) -> Any: ...
     def info(self) -> list[Any]: ...
     def step_one(
         self, action: int | None, ms: float | None, reward: str, listed: int | None = None

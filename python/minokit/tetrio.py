@@ -14,15 +14,15 @@ __all__ = ["Recording", "load"]
 
 @dataclass(frozen=True)
 class Recording:
-    """One player's game in one round, which minokit has played again from the recorded keys.
+    """One player's game in one round, as `tetrio.load` and `minokit.load` return it.
 
     `round` and `player` count from 0, in the order of the file. `name` is the player's name, and
     `replay` is the game itself. `reason` is the file's own word for how the game ended, such as
-    "winner" or "topout".
+    "winner" or "topout". In one of minokit's own matches, it is "winner" or else `Game.reason`.
 
-    minokit checks its result against the one in the file: the pieces, lines, score, attack, rows
-    sent and final board. `differences` has a sentence for each of these that does not match. If it
-    is not empty, do not trust `replay`.
+    minokit plays a TETR.IO game again from its keys, and checks the result against the one in the
+    file: the pieces, lines, score, attack, rows sent and final board. `differences` has a sentence
+    for each of these that does not match. If it is not empty, do not trust `replay`.
     """
 
     round: int
@@ -35,7 +35,10 @@ class Recording:
 
     @property
     def recorded(self) -> dict[str, Any]:
-        """The statistics stored in the file, under TETR.IO's names, such as "piecesplaced"."""
+        """The statistics stored in the file, under TETR.IO's names, such as "piecesplaced".
+
+        One of minokit's own matches has only "pps", the player's pace.
+        """
         statistics: dict[str, Any] = json.loads(self._statistics)
         return statistics
 
@@ -61,8 +64,8 @@ def load(path: str | os.PathLike[str]) -> list[Recording]:
     return recordings
 
 
-def _from_text(text: str) -> list[Recording]:
-    found = _native._recordings(text)
+def _from_text(text: str, *, is_tetrio: bool = True) -> list[Recording]:
+    found = _native._recordings(text, is_tetrio)
     return [Recording(*fields, tuple(differences), stats) for fields, differences, stats in found]
 
 

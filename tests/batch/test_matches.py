@@ -1,6 +1,8 @@
 """A batch of matches plays as pairs of lone games do."""
 
+import copy
 import pickle
+import threading
 
 import numpy as np
 import pytest
@@ -32,7 +34,8 @@ def test_each_match_goes_as_two_lone_games_would():
                     for side, game in enumerate(pair)
                 ]
                 for game, lock in zip(pair, reversed(locks), strict=True):
-                    game.receive(lock.sent)
+                    for rows in lock.attacks:
+                        game.receive(rows)
         step, seen = matches.place(actions), matches.observe()
         assert step.over.T.tolist() == [[game.over for game in pair] for pair in pairs]
         assert (seen["opponent_board"] == seen["board"][::-1]).all()
@@ -63,6 +66,35 @@ def test_a_masked_action_forfeits_until_the_match_is_reset():
         assert matches.place(moves(matches)).moved.tolist() == [[True, False, False]] * 2
         matches.reset(np.array([False, True, False]))
         assert matches.over.tolist() == [False, False, True]
+
+
+def test_take_keeps_each_opponent_and_each_result():
+    matches = forfeited()
+    for taken in matches.take([2, 0, 1, 0]), matches.take([2, 0, 1, 0], seed=1):
+        assert (taken.over.tolist(), taken.winner.tolist()) == ([1, 0, 1, 0], [-1, -1, 1, -1])
+        assert [taken[-1].position(side) for side in (0, 1)] == [*map(matches[0].position, (0, 1))]
+    same, other, twin = matches.take([0, 0]), matches.take([0, 0], seed=1), copy.copy(matches)
+    for each in [matches, same, other, twin] * 9:
+        each.place(moves(each))
+    boards = [[game.board for game in match.games] for match in (*same, twin[0], *other)]
+    assert [own == [game.board for game in matches[0].games] for own in boards] == [1, 1, 1, 0, 0]
+
+
+def test_one_thread_may_step_while_another_pickles():
+    matches, pickles = Matches(64, seed=0), []
+
+    def step():
+        for _ in range(60):
+            matches.place(matches.mask().argmax(axis=2))
+            matches.reset(matches.over)
+
+    (thread := threading.Thread(target=step)).start()
+    while thread.is_alive():
+        pickles.append(pickle.dumps(matches))
+    for stored in map(pickle.loads, pickles[:: 1 + len(pickles) // 10]):
+        assert all(
+            first.pieces == second.pieces for first, second in zip(*stored.players, strict=True)
+        )
 
 
 def test_later_attacks_are_added_to_the_eighth():

@@ -56,7 +56,6 @@ def test_a_number_out_of_range_is_refused_in_words(arguments, words):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        ("match minokit minokit --games 1 --pieces 1 --nodes 1", "\n1 draw. The first"),
         (f"solve {TWO} -p OO --lines 2", "1 of 1 queue, "),
         (f"solve {TWO} -p O --lines 2", "0 of 1 queue: "),
         (f"finder percent {TWO} -p OO -c 2", "1 of 1 queue, "),
@@ -70,11 +69,10 @@ def test_one_of_a_thing_is_singular(arguments, words):
     assert words in run(*arguments.split()).output
 
 
-def test_one_win_and_one_forfeit_are_singular():
+def test_one_forfeit_is_singular():
     quitter = subprocess.list2cmdline([sys.executable, "-c", "pass"])
     output = run("match", "minokit", quitter, "--games", 1, "--nodes", 1).stdout
-    assert "minokit: 1 win, 0 forfeits" in output
-    assert ": 0 wins, 1 forfeit, " in output
+    assert " forfeited 1 game with seed " in output
 
 
 def test_one_file_that_was_not_reviewed_is_singular(tmp_path):

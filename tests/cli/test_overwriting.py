@@ -13,7 +13,7 @@ from helpers import commands, run
 from kick_files import entries, text_of
 from minokit import _files, demo
 from minokit._cli import main
-from minokit._cli.files import INPUT, OUTPUT
+from minokit._cli.files import FOLDER, INPUT, OUTPUT
 
 TWO = "XXXXXX____/XXXXXX____"
 GLUED = "v115@vhBRQJUGJ"
@@ -113,7 +113,11 @@ def test_a_new_command_cannot_forget_the_check(monkeypatch):
     monkeypatch.setitem(main.commands, "new", command)
     assert "would overwrite the input" in refusal("new")
     types = {param.type for _, command in commands() for param in command.params}
-    assert {kind for kind in types if isinstance(kind, click.Path | click.File)} == {INPUT, OUTPUT}
+    assert {kind for kind in types if isinstance(kind, click.Path | click.File)} == {
+        FOLDER,
+        INPUT,
+        OUTPUT,
+    }
 
 
 def test_the_demo_may_rewrite_its_own_files(monkeypatch):

@@ -37,7 +37,7 @@ def test_a_bots_command_may_quote_its_program_and_its_arguments(tmp_path):
     (folder / "b.py").write_text("from minokit._cli import main\nmain(['bot', '--nodes', '9'])")
     script = os.path.join("my bots", "b.py")
     result = run("match", "minokit", f'"{sys.executable}" "{script}"', *MATCH)
-    assert result.stdout.count("0 wins, 0 forfeits") == 2, result.stderr
+    assert "0 won, 0 lost, 1 drawn; " in result.stdout, result.stderr
 
 
 @windows
@@ -45,7 +45,7 @@ def test_a_bot_may_be_a_batch_file_that_is_named_without_its_ending(tmp_path):
     (tmp_path / "my bots").mkdir()
     (tmp_path / "my bots" / "b.bat").write_text(f"@{subprocess.list2cmdline(OURS)}\n")
     result = run("match", "minokit", r'"my bots\b" --fast', *MATCH)
-    assert result.stdout.count("0 wins, 0 forfeits") == 2, result.stderr
+    assert "0 won, 0 lost, 1 drawn; " in result.stdout, result.stderr
 
 
 @pytest.mark.parametrize("command", ["no-such-bot", '"no-such-bot" --fast', "notes.txt"])

@@ -58,8 +58,24 @@ def test_versus_trades_garbage_until_one_side_is_out(player):
     player.start("versus", seed=0, page=mk.fumen.Page(board, comment="#Q=[](I)"))
     player.tap("X RIGHT RIGHT RIGHT RIGHT SPACE")
     assert player.screen.bot.session.game.incoming == 204
-    player.screen.bot.session.game.receive(500)
-    assert "You win" in player.watch(3000).read()
+    player.screen.bot.session.call("press", mk.Action.HARD_DROP)
+    assert "You win" in player.wait(10).read()
+
+
+@pytest.mark.parametrize(
+    "rules", ["tetrio", "nes", mk.Rules("tetrio", garbage={"entry": "continuous"})]
+)
+def test_a_versus_game_is_saved_and_watched_with_both_boards(rules, player):
+    player.app.settings.bot_speed = 10
+    player.start("versus", rules, seed=1).watch(1560).tap("P").choose("End the game").wait(600)
+    games = player.screen.under.match.games
+    assert "The bot wins" in player.read()
+    assert "The bot wins" in player.choose("Watch the replay").tap("END").read()
+    player.tap("ESCAPE").choose("Save the replay").choose("Main menu").choose("Replays")
+    assert {"Player", "The bot wins"} <= {*player.tap("ENTER END").look().texts}
+    saved = mk.load(player.app.data / "replays")
+    assert [game.replay.play().board for game in saved] == [game.board for game in games]
+    assert ([game.reason for game in saved], games[1].pieces) == (["forfeit", "winner"], 15)
 
 
 def test_frames_go_on_while_the_bot_thinks(player, monkeypatch):

@@ -9,7 +9,7 @@ import pytest
 
 import minokit as mk
 from minokit.demo._app import App
-from minokit.demo._screens import replays
+from minokit.demo._screens import saved
 from player import Player
 
 
@@ -90,9 +90,9 @@ def test_bests_saved_at_the_same_moment(at_once):
 
 def test_replays_saved_at_the_same_moment(at_once, monkeypatch):
     stopped = SimpleNamespace(now=lambda: datetime.datetime(2030, 1, 1))
-    monkeypatch.setattr(replays, "datetime", SimpleNamespace(datetime=stopped))
+    monkeypatch.setattr(saved, "datetime", SimpleNamespace(datetime=stopped))
     app = at_once(
-        lambda app, side: replays.save_replay(app, mk.Game(seed=side, record=True).replay, "dig")
+        lambda app, side: saved.save_replay(app, mk.Game(seed=side, record=True).replay.save, "dig")
     )
     assert {mk.Replay.load(path).seed for path in (app.data / "replays").iterdir()} == {0, 1}
 

@@ -185,7 +185,7 @@ def test_a_game_that_never_ends_refuses_a_flood_of_events():
     assert snapshot(game) == before
 
 
-def test_garbage_waits_for_its_delay_in_real_time_only():
+def test_garbage_waits_for_its_delay_once_the_clock_has_run():
     game = mk.Game("tetrio", seed=1)
     game.receive(11)
     game.advance(333)
@@ -194,4 +194,4 @@ def test_garbage_waits_for_its_delay_in_real_time_only():
     turn_based.apply(Action.HARD_DROP)
     game.advance(1)
     assert [event.rows for event in game.press(Action.HARD_DROP) if event.type == "garbage"] == [8]
-    assert game.incoming == turn_based.incoming == 3
+    assert game.incoming == turn_based.incoming - 8 == 3

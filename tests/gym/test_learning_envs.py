@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import warnings
 
 import gymnasium
 import numpy as np
@@ -10,13 +11,14 @@ from gymnasium.envs.registration import EnvSpec
 from gymnasium.utils.env_checker import check_env, data_equivalence
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pettingzoo.test import parallel_api_test, parallel_seed_test
+from pettingzoo.test import parallel_api_test, parallel_seed_test, render_test, state_test
+from pettingzoo.utils import parallel_to_aec
 
 import minokit as mk
 import minokit.gym
 import strategies
 from helpers import TSD, snapshot
-from minokit.gym import OUTCOMES, versus_env
+from minokit.gym import OUTCOMES, _screen, versus_env
 
 KEYS, PLACEMENTS, AFTERSTATES = IDS = [
     f"minokit/{name}-v0" for name in ("Keys", "Placements", "Afterstates")
@@ -157,3 +159,31 @@ def test_a_match_is_won_lost_and_cut_short():
         True,
         3,
     )
+
+
+def test_pettingzoos_tests_of_rendering_and_of_the_state(monkeypatch):
+    monkeypatch.setattr(_screen, "_open_window", lambda *_: 1 / 0)
+    monkeypatch.setattr(_screen.time, "sleep", lambda _: None)
+    render_test(lambda **options: parallel_to_aec(minokit.gym.versus_env(**options)))
+    env = minokit.gym.versus_env("tetrio")
+    with warnings.catch_warnings(action="ignore"):
+        state_test(parallel_to_aec(minokit.gym.versus_env("tetrio")), env)
+    seen, _ = env.reset(seed=0)
+    keys = ["board", "pieces", "state", "attacks"]
+    parts = [seen[agent][key].ravel() for agent in env.agents for key in keys]
+    assert env.state().tolist() == np.concatenate(parts).tolist()
+
+
+@pytest.mark.parametrize("name", ["Placements", "Afterstates"])
+def test_call_answers_as_in_a_sync_vector_environment(name):
+    answers = []
+    for mode in ("vector_entry_point", "sync"):
+        env = gymnasium.make_vec(f"minokit/{name}-v0", 3, mode, render_mode="ansi")
+        env.reset(seed=[4, 5, 6])
+        env.step(np.array([mask.argmax() for mask in env.call("action_masks")]))
+        masks = [mask.tolist() for mask in env.call("action_masks")]
+        boards = [game.board for game in env.get_attr("game")]
+        answers.append((masks, boards, env.call("render"), env.get_attr("render_mode")))
+    assert answers[0] == answers[1]
+    with pytest.raises(ValueError, match="use the environment's own step"):
+        gymnasium.make_vec(f"minokit/{name}-v0", 3).call("step", 0)

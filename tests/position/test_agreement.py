@@ -14,7 +14,7 @@ from helpers import with_size
 # Narrow, low boards meet clears, spins and the ceiling within a few pieces.
 RULES = {
     "opener": mk.Rules("tetrio", width=4),
-    "clutch": mk.Rules("tetrio", width=4, height=12, spawn_row=4),
+    "clutch": mk.Rules("tetrio", width=4, height=12, spawn_row=4, garbage={"delay": 0}),
     "surge": mk.Rules("tetrio", width=4, spin="immobile", attack={"surge_at": 1}),
     "avalanche": mk.Rules("tetrio", width=5, avalanche=True, spin="immobile"),
     "cap": mk.Rules("tetrio", width=5, garbage={"cap": 2}),
@@ -31,8 +31,8 @@ def check_every_move(game):
     assert position.placements() == game.placements()
     rebuilt = mk.Game.from_position(position, seed=1)
     assert (rebuilt.position, rebuilt.level, rebuilt.lines) == (position, game.level, game.lines)
-    for piece, child in zip(position.placements(), position.children(), strict=True):
-        assert (played := position.play(piece)) == child
+    for piece, child in zip(position.placements(), position.children(ms=0), strict=True):
+        assert (played := position.play(piece, ms=0)) == child
         assert played.last_lock == child.last_lock
         for start in (rebuilt, game):
             after = start.copy()

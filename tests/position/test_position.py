@@ -62,13 +62,16 @@ def test_the_version_2_samples_open_and_go_on():
     assert (repr(position), position.last_lock) == (repr(expected), expected.last_lock)
     for stored in game, games[0], mk.Replay.load(DATA / "version-2" / "replay.json").play():
         twin = sample_game()
+        stored.advance(0)
         assert (stored.position, stored.board) == (twin.position, twin.board)
         assert stored.copy(3).advance(1e6) == twin.copy(3).advance(1e6)
         assert stored.advance(1e6) == twin.advance(1e6)
 
 
 def sample_game():
-    game = mk.Game.from_position(sample(SAMPLE_RULES), seed=2**64 - 1, record=True)
+    # In version 2, the attacks of a starting position waited for the rules' delay.
+    start = sample(SAMPLE_RULES).replace(incoming=[(2, None, 1000 / 3), (3, 9, 1000 / 3)])
+    game = mk.Game.from_position(start, seed=2**64 - 1, record=True)
     game.press(Action.LEFT)
     game.advance(50)
     return game
@@ -241,7 +244,7 @@ def test_it_is_small_and_draws_itself():
             ValueError,
             "the hole of incoming[0] must be from 0 to 9, not -1",
         ),
-        ({"incoming": [(1, 2, 3)]}, TypeError, "incoming[0] must be a number of rows, or a pair"),
+        ({"incoming": [(1, 2, 3, 4)]}, TypeError, "incoming[0] must be a number of rows, a pair"),
         ({"incoming": itertools.repeat(1)}, ValueError, "incoming must end within"),
         ({"bag": "Q"}, ValueError, 'bag: unknown kind "Q"'),
         ({"bag": "SS"}, ValueError, "bag: it has 2 of S, and a full bag has 1"),

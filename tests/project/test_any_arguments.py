@@ -159,6 +159,13 @@ def valid_arguments():
         "margin": mk.Board(),
         "at_least": 1,
         "indices": [0],
+        "players": dict.fromkeys("ab", mk.search.Bot(nodes=0)),
+        "name": "game",
+        "a": "a",
+        "b": "b",
+        "player": 0,
+        "first": game(),
+        "second": game(),
     }
     return given
 
@@ -178,6 +185,8 @@ INSTANCES = {
     "Placements": lambda: mk.batch.placements([BOARD], "T"),
     "Rules": mk.Rules,
     "Matches": lambda: mk.batch.Matches(2),
+    "Match": lambda: mk.Match(pps=("keys", 2), record=True),
+    "Standings": lambda: mk.arena.play(valid_arguments()["players"], games=1, pieces=1),
     "Build": lambda: BUILD,
     "Paths": lambda: mk.finder.path(WELL, "*"),
     "Handling": mk.Handling,
@@ -200,7 +209,7 @@ def callables():
             callable(value)
             and value is not mk.tbp.Bot
             and not is_plain_type
-            and not name.endswith("Error")
+            and not name.endswith(("Error", "Forfeit", "Interrupted", "Standings"))
         ):
             yield pytest.param(lambda value=value: value, id=name)
         if make := INSTANCES.get(name.rpartition(".")[2]):
@@ -250,6 +259,10 @@ def is_refused(make, changes):
     right = valid_arguments() | changes
     if function in (mk.finder.percent, mk.finder.path):
         right = right | {"board": WELL} | changes
+    if function is mk.arena.play:
+        # Whole games would only make the test slow.
+        right |= {"games": changes.get("games", 1)}
+        changes = {"pieces": 1} | changes
     # A budget this large is valid, and would only make the test slow.
     if function.__name__ in ("suggest", "analyse") and any(
         isinstance(changes.get(name), int) and changes[name] > 130 for name in ["nodes"]
@@ -260,6 +273,9 @@ def is_refused(make, changes):
             *map(right.get, required),
             **{key: value for key, value in changes.items() if key not in required},
         )
+    except AttributeError as error:
+        assert function.__name__ in ("call", "get_attr")
+        message = str(error)
     except (ValueError, TypeError, IndexError, OSError, MemoryError) as error:
         message = str(error)
     else:

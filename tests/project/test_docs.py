@@ -244,6 +244,12 @@ def test_an_example_runs(name, expected):
     assert re.search(expected, result.stdout), result
 
 
+def test_the_tournament_example_prints_a_table_and_saves_its_games(tmp_path):
+    result = python(ROOT / "examples" / "tournament.py", cwd=tmp_path)
+    assert re.search(r"mine against built-in: \d+ won, \d+ lost, 0 drawn; ", result.stdout), result
+    assert len(mk.load(tmp_path / "games")) == 40
+
+
 def test_the_dataset_example_has_a_row_for_each_move_that_can_be_trusted(tmp_path):
     games = mk.tetrio.load(tetrio_files.saved(tetrio_files.match(), tmp_path / "match.ttrm"))
     tetrio_files.saved(tetrio_files.solo(tetrio_files.taps("hardDrop")), tmp_path / "wrong.ttr")
@@ -303,3 +309,11 @@ def test_the_dask_example_gives_one_dataset_on_its_own_cluster_or_on_ours(tmp_pa
     with np.load(tmp_path / "own.npz") as local, np.load(tmp_path / "ours.npz") as ours:
         assert {-1, 1} <= {*local["result"]}
         assert all((local[key] == ours[key]).all() for key in local)
+
+
+@pytest.mark.skipif("WINEPREFIX" in os.environ, reason="Dask hangs in setting its clock under Wine")
+@pytest.mark.slow
+def test_a_tournament_on_dask_has_the_result_of_one_on_this_machine():
+    players = {f"{nodes} nodes": mk.search.Bot(nodes=nodes) for nodes in (100, 400, 1600)}
+    result = python(ROOT / "examples" / "tournament_dask.py", "--games", 4)
+    assert result.stdout == f"{mk.arena.play(players, 'tetrio', games=4, pps=2.5)}\n", result

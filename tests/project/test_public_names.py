@@ -19,9 +19,10 @@ def test_every_public_name_has_a_docstring():
         owner = getattr(module, name)
         assert owner.__doc__ or name.isupper(), name
         if isinstance(owner, type) and not issubclass(owner, int | Exception):
-            assert all(
-                getattr(owner, member).__doc__ for member in vars(owner) if member[0] != "_"
-            ), name
+            members = vars(owner).keys() - getattr(owner, "__dataclass_fields__", {}).keys()
+            assert all(getattr(owner, member).__doc__ for member in members if member[0] != "_"), (
+                name
+            )
 
 
 def test_the_native_module_imports_nothing_of_the_package():

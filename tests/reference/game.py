@@ -20,7 +20,7 @@ class Game:
         self.upcoming = [next(self.dealer) for _ in range(rules.previews + 1)]
         self.draw = chance.hole_stream(rules.garbage["generator"], seed)
         self.piece = self.held = self.last_lock = self.hole = self.spawn_at = None
-        self.over = self.has_held = self.blocked = self.is_timed = False
+        self.over = self.has_held = self.blocked = self.is_timed = self.has_run = False
         self.time = self.sent = 0
         self.attacks = []  # [rows, when it may enter]
         self.down = []  # keys, in the order of their last presses
@@ -101,7 +101,7 @@ class Game:
     # Time
 
     def begin(self):
-        self.is_timed, self.events = True, []
+        self.is_timed, self.has_run, self.events = True, True, []
 
     def direction(self):
         return next((key for key in reversed(self.down) if key in ("LEFT", "RIGHT")), None)
@@ -310,7 +310,7 @@ class Game:
     def admit_garbage(self):
         room = self.rules.garbage["cap"] or self.incoming()
         now = self.garbage_time()
-        while room and self.attacks and not (self.is_timed and self.attacks[0][1] > now):
+        while room and self.attacks and not (self.has_run and self.attacks[0][1] > now):
             rows, fits = min(room, self.attacks[0][0]), True
             room -= rows
             self.report("garbage")

@@ -34,6 +34,14 @@ def test_a_game_goes_on_as_it_did(preset, route):
             assert mid_play.call(game, *call) == checksum, (number, call)
 
 
+def undelayed(games, call):
+    """Make a step in which, as in the first release, a hard drop heeds no attack's delay."""
+    for index, game in enumerate(games):
+        game._set_clock("stopped")
+        games[index] = game
+    return mid_play.step(games, *call)
+
+
 @presets
 @pytest.mark.parametrize("route", ["pickle", "pickle, stored again"])
 def test_a_batch_goes_on_as_it_did(preset, route):
@@ -42,9 +50,9 @@ def test_a_batch_goes_on_as_it_did(preset, route):
         if games.rules.hold and not games.rules.previews:
             # Its masks had the placements of a hidden piece. It goes on as a batch of today would.
             twin = mk.batch.Games.from_games(games)
-            case = {"calls": [(call, mid_play.step(twin, *call)) for call, _ in case["calls"]]}
+            case = {"calls": [(call, undelayed(twin, call)) for call, _ in case["calls"]]}
         calls = enumerate(case["calls"])
-        differing = [n for n, (call, checksum) in calls if mid_play.step(games, *call) != checksum]
+        differing = [n for n, (call, checksum) in calls if undelayed(games, call) != checksum]
         # In that one step, today's avalanche earns the bonus for clearing garbage.
         assert differing == ([19] if (preset, number) == ("guideline", 2) else []), number
 

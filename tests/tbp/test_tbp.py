@@ -2,11 +2,13 @@
 
 import io
 import json
+import pickle
+import sys
 
 import pytest
 
 import minokit as mk
-from helpers import TSD, game_on, minokit
+from helpers import TSD, game_on, minokit, python
 from minokit.tbp import Bot, ForfeitError, _messages
 from minokit.tbp._server import Server
 from mock_bot import INFO, OURS, mock, running
@@ -128,7 +130,6 @@ def test_what_a_bot_is_told(tmp_path):
             f"suggest({move('O', 'north', 4, 5)!r})",
             "O cannot lock on ((4, 5), (4, 6), (5, 5), (5, 6))",
         ),
-        (f"suggest({move('O', 'north', 4, 0, 'full')!r})", "with the spin FULL"),
         ("suggest({'location': 1})", "is not a move"),
         (
             "child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(1000)'])\n"
@@ -146,6 +147,81 @@ def test_a_bot_that_misbehaves_forfeits_and_is_not_left_running(behaviour, messa
         bot.suggest(game, ms=0)
     assert message in str(error.value)
     assert running(tmp_path) == []
+
+
+@pytest.mark.parametrize(
+    ("offered", "spin", "lines"),
+    [
+        (move("T", "south", 2, 1, "full"), mk.Spin.FULL, 2),
+        (move("T", "south", 2, 1, "none"), mk.Spin.FULL, 2),
+        (move("T", "north", 7, 2, "full"), mk.Spin.NONE, 0),
+        (move("I", "east", 3, 3, "full"), mk.Spin.NONE, 0),
+    ],
+)
+def test_a_moves_cells_are_played_with_the_spin_that_the_rules_give(offered, spin, lines, tmp_path):
+    game = game_on(TSD, queue="TI")
+    with Bot(mock(tmp_path, f"suggest({offered!r})")) as bot:
+        lock = game.place(bot.suggest(game, ms=0))
+    assert (lock.piece.cells, lock.spin, lock.lines) == (
+        _messages.read_move(offered)[1],
+        spin,
+        lines,
+    )
+
+
+def test_a_bot_is_told_of_the_rules_and_of_waiting_garbage(tmp_path):
+    game = mk.Game("tetrio", queue="O")
+    game.receive(4)
+    with Bot(mock(tmp_path, f"suggest({move('O', 'north', 4, 0)!r})")) as bot:
+        bot.follow(game)
+        game.receive(2)
+        bot.suggest(game, ms=0)
+    rules, start, suggest, _ = map(json.loads, (tmp_path / "log").read_text().splitlines())
+    assert (start["incoming_garbage"], suggest["incoming_garbage"]) == ([4], [4, 2])
+    assert [rules[key] for key in ("kickset", "rot180", "spin_detection")] == [
+        "srs+",
+        True,
+        "all-mini+",
+    ]
+    assert mk.Rules.from_toml(rules["extensions"]["minokit"]["rules"]) == game.rules
+
+
+SERVED = """
+import pickle, sys, minokit as mk
+def choose(position, opponent):
+    print("this is no message")
+    with open(sys.argv[1], "wb") as file:
+        pickle.dump((position, opponent), file)
+    return position.placements()[10 // len(position.attacks)]
+mk.tbp.serve(choose, name="Mine")
+"""
+
+
+def test_a_served_function_gets_both_positions_and_its_error_is_the_cause_of_a_forfeit(tmp_path):
+    match = mk.Match("tetrio", seed=1, pps=6)
+    while not (match.games[0].incoming and match.games[0].back_to_back > 1):
+        match.place([mk.search.Bot(nodes=2000)(match.position(player)) for player in match.due])
+    game = match.games[0]
+    game.announce(3, 1)
+    with Bot([sys.executable, "-c", SERVED, tmp_path / "seen"]) as bot:
+        assert bot.suggest(game, ms=0, opponent=match.position(1)) in game.placements()
+        seen = pickle.loads((tmp_path / "seen").read_bytes())
+        assert (bot.name, *map(repr, seen)) == (
+            "Mine",
+            repr(game.position),
+            repr(match.position(1)),
+        )
+        with pytest.raises(ForfeitError, match=r"Mine forfeits: .*ZeroDivisionError"):
+            bot.suggest(mk.Game(), ms=0)
+
+
+def test_another_front_end_may_tell_a_served_function_of_garbage(tmp_path):
+    start = START | {"queue": [*"OTI"], "incoming_garbage": [1]}
+    for suggest, waiting in [({}, 1), ({"incoming_garbage": [3, 2]}, 5)]:
+        lines = "\n".join(map(json.dumps, [start, {"type": "suggest", **suggest}]))
+        output = python("-c", SERVED, tmp_path / "seen", input=lines).stdout
+        position, opponent = pickle.loads((tmp_path / "seen").read_bytes())
+        assert (position.incoming, opponent, output.count("\n")) == (waiting, None, 2)
 
 
 def test_a_bot_that_never_starts_or_is_forgotten_is_ended(tmp_path):
@@ -271,7 +347,7 @@ def test_the_server_keeps_the_board_that_the_game_has(lock):
     game, piece = lock()
     start = START | {"board": _messages.rows_of(game.board), "queue": game.position.queue}
     messages = [start, {"type": "play", "move": _messages.move_of(piece)}]
-    server = Server(game.rules, {})
+    server = Server(mk.search.Bot(), "ours", game.rules)
     server.run(io.BytesIO("\n".join(map(json.dumps, messages)).encode()), print, pytest.fail)
     game.place(piece)
     assert server._position.board.rows == game.board.rows

@@ -1,28 +1,34 @@
-"""The commands that serve minokit's bot and play bots against each other."""
+"""The commands that serve a bot and play bots against each other."""
 
-import math
+import importlib
+import os
+import re
+import shlex
 import signal
 import sys
-from collections.abc import Mapping
-from contextlib import ExitStack
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout
+from dataclasses import replace
+from functools import reduce
 from pathlib import Path
-from statistics import NormalDist
 from typing import Any
 
 import click
 
 import minokit as mk
-from minokit import _native
-from minokit._cli.files import INPUT
+from minokit._cli.files import FOLDER, INPUT
 from minokit._cli.inputs import NamedRules, rules_of, rules_option, threads_option
-from minokit._cli.output import json_option, print_json, progress
+from minokit._cli.output import json_option, note
 from minokit._cli.ranges import Range
 from minokit._plurals import counted
-from minokit.draw._scene import inert
 from minokit.search._bot import MOST_MS, MOST_NODES
-from minokit.tbp._server import Server
+from minokit.tbp._streams import own_streams
 
 _OURS = "minokit"
+_SETTINGS = {"ms": float, "nodes": int, "threads": int, "taps": float}
+_FUNCTION = re.compile(r"(?P<module>[^\W\d][\w.]*|.+\.py):(?P<name>[^\W\d][\w.]*)")
+
 _ms_option = click.option(
     "--ms",
     type=Range(0, MOST_MS, is_whole=False),
@@ -42,118 +48,169 @@ _weights_option = click.option(
 )
 
 
-def _search_options(ms: float, nodes: int | None, weights: Path | None) -> dict[str, Any]:
-    """Return the keyword arguments of `search.suggest`."""
-    budget = {"ms": ms} if nodes is None else {"nodes": nodes}
-    return {**budget, "weights": mk.search.load_weights(weights) if weights else None}
+def _built_in(
+    ms: float, nodes: int | None, weights: Path | None, threads: int = 1
+) -> mk.search.Bot:
+    chosen = mk.search.load_weights(weights) if weights else None
+    budget: dict[str, Any] = {"ms": ms} if nodes is None else {"nodes": nodes}
+    return mk.search.Bot(weights=chosen, threads=threads, **budget)
+
+
+def _function(text: str) -> Any:
+    """Return the function that `text` names, or `None` if it is not like module:function."""
+    if not (found := _FUNCTION.fullmatch(text)) or os.path.exists(text):
+        return None
+    folder, module = "", found["module"]
+    if module.endswith(".py"):
+        if not os.path.isfile(module):
+            # A command may end in such a word, as "minokit bot mine.py:choose" does.
+            if " " in module:
+                return None
+            raise click.UsageError(f"{text}: there is no file {module}")
+        folder, module = os.path.split(module.removesuffix(".py"))
+    sys.path.insert(0, os.path.abspath(folder))
+    try:
+        imported = importlib.import_module(module)
+        function: Any = reduce(getattr, found["name"].split("."), imported)
+    except Exception as error:
+        raise click.ClickException(f"cannot load {text}: {type(error).__name__}: {error}") from None
+    if folder and not os.path.samefile(imported.__file__ or ".", found["module"]):
+        raise click.UsageError(
+            f"{text}: another module is already called {module}; rename the file"
+        )
+    if not callable(function):
+        raise click.UsageError(f"{text} is a {type(function).__name__}, not a function")
+    return function
+
+
+def _player(text: str, built_in: mk.search.Bot) -> Any:
+    """Return the player that an argument stands for, as `arena.play` takes it."""
+    if not re.fullmatch(rf"\s*{_OURS}(\s+\w+=.*)?\s*", text):
+        return _function(text) or text
+    changes: dict[str, Any] = {}
+    for setting in shlex.split(text.replace("\\", "\\\\"))[1:]:
+        key, _, value = setting.partition("=")
+        if key != "weights" and key not in _SETTINGS:
+            choices = ", ".join([*_SETTINGS, "weights"])
+            raise click.UsageError(f"{text}: unknown setting {key!r}; choose from {choices}")
+        try:
+            changes[key] = _SETTINGS.get(key, mk.search.load_weights)(value)
+        except mk.ParseError:
+            raise
+        except ValueError:
+            kind = "a whole number" if _SETTINGS[key] is int else "a number"
+            raise click.UsageError(f"{text}: {key} must be {kind}") from None
+    budget: dict[str, Any] = {"ms": None, "nodes": None} if changes.keys() & {"ms", "nodes"} else {}
+    return replace(built_in, **budget | changes)
 
 
 @click.command()
+@click.argument("player", default=_OURS)
 @_ms_option
 @_nodes_option
 @_weights_option
 @threads_option(1)
 @rules_option
 def bot(
-    ms: float, nodes: int | None, weights: Path | None, threads: int, rules: NamedRules | None
+    player: str,
+    ms: float,
+    nodes: int | None,
+    weights: Path | None,
+    threads: int,
+    rules: NamedRules | None,
 ) -> None:
-    """Run minokit's bot for another program to use.
+    """Run a bot for another program to use.
 
     That program starts this command, and talks to it on standard input and output in the Tetris Bot
-    Protocol.
+    Protocol. If it says what its rules are, as minokit does, the bot plays by those.
+
+    PLAYER is a Python function, written as module:function. By default it is minokit's own bot.
 
     For example: minokit bot --rules tetrio --ms 50
     """
-    options = _search_options(ms, nodes, weights) | {"threads": threads}
-    server = Server(rules_of(rules), options)
-    server.run(sys.stdin.buffer, click.echo, lambda words: click.echo(inert(words), err=True))
+    # A module may print as it is imported, and standard output is for the protocol alone.
+    with own_streams():
+        chosen = _player(player, _built_in(ms, nodes, weights, threads))
+    if not callable(chosen):
+        raise click.UsageError(f"{player} is not minokit or a function such as my_bot:choose")
+    mk.tbp.serve(chosen, name=player, rules=rules_of(rules))
 
 
-class _Player:
-    """minokit's bot in this process, or an outside bot that starts again after it forfeits."""
+@contextmanager
+def _stopped_by_signals() -> Iterator[None]:
+    """Treat a request to end as Ctrl-C. A bot has a session of its own, so it would not get one."""
+    received = []
 
-    def __init__(self, command: str, ms: float, timeout: float, options: Mapping[str, Any]) -> None:
-        self._command, self._ms, self._timeout, self._options = command, ms, timeout, options
-        self._child: mk.tbp.Bot | None = None
-        self.name, self.is_ours = command, command == _OURS
-        self.wins = self.forfeits = self.attack = self.pieces = 0
+    def stop(number: int, _: object) -> None:
+        received.append(number)
+        raise KeyboardInterrupt
 
-    def follow(self, game: mk.Game) -> None:
-        if not self.is_ours:
-            self._child = self._child or mk.tbp.Bot(self._command, timeout=self._timeout)
-            self.name = self._child.name
-            self._child.follow(game)
-
-    def choose(self, game: mk.Game) -> mk.Piece | None:
-        if self._child:
-            return self._child.suggest(game, ms=self._ms)
-        return mk.search.suggest(game, **self._options)[0]
-
-    def close(self) -> None:
-        if self._child:
-            self._child.close()
-        self._child = None
-
-
-def _play(players: list[_Player], rules: mk.Rules, seed: int, pieces: int) -> None:
-    """Play one game, in which both place a piece at once and then get each other's attack."""
-    duel = _native._Match(mk.Game(rules, seed=seed))
-    forfeited: list[_Player] = []
-
-    def attempt(player: _Player, method: str, game: mk.Game) -> Any:
+    with ExitStack() as stack:
+        for name in {"SIGTERM", "SIGHUP"} & vars(signal).keys():
+            before = signal.signal(getattr(signal, name), stop)
+            stack.callback(signal.signal, getattr(signal, name), before)
         try:
-            return None if player in forfeited else getattr(player, method)(game)
-        except mk.tbp.ForfeitError as error:
-            click.echo(inert(f"seed {seed}: {error}"), err=True)
-            forfeited.append(player)
-            player.forfeits += 1
-            player.close()
-
-    for _ in range(pieces):
-        if duel.over:
-            break
-        games = dict(zip(players, duel.games(), strict=True))
-        for player in players:
-            attempt(player, "follow", games[player])
-        # minokit's bot goes first, so that an outside bot thinks meanwhile, and for as long.
-        ours_first = sorted(players, key=lambda player: not player.is_ours)
-        moves = {player: attempt(player, "choose", games[player]) for player in ours_first}
-        if forfeited:
-            break
-        for player, lock in zip(players, duel.place(*map(moves.__getitem__, players)), strict=True):
-            player.attack, player.pieces = player.attack + lock.attack, player.pieces + 1
-    for side, player in enumerate(players):
-        player.wins += duel.winner == side or (bool(forfeited) and player not in forfeited)
+            yield
+        except KeyboardInterrupt:
+            raise click.exceptions.Exit(128 + [*received, signal.SIGINT][0]) from None
 
 
-def wilson(rate: float, count: int) -> tuple[float, float]:
-    """Return Wilson's 95% interval for a `rate` that was seen in `count` trials."""
-    spread = NormalDist().inv_cdf(0.975) ** 2 / count
-    centre, half = rate + spread / 2, math.sqrt(spread * (rate * (1 - rate) + spread / 4))
-    return max(0, (centre - half) / (1 + spread)), min(1, (centre + half) / (1 + spread))
+def _distinct(names: list[str]) -> list[str]:
+    """Return `names`, with a number after each that stands more than once."""
+    counts, distinct = Counter(names), list[str]()
+    for name in names:
+        numbered = (f"{name} ({number})" for number in range(1, len(names) + 1))
+        free = (each for each in numbered if each not in names and each not in distinct)
+        distinct.append(name if counts[name] == 1 else next(free))
+    return distinct
 
 
 @click.command()
-@click.argument("first")
-@click.argument("second")
-@click.option("--games", type=Range(1), default=100, help="The number of games to play.")
+@click.argument("players", nargs=-1, required=True)
 @click.option(
-    "--seed",
-    type=int,
-    default=0,
-    help="The seed from which each game's is derived.",
+    "--games", type=Range(1, 10_000_000), default=100, help="The games that each two players play."
 )
+@click.option(
+    "--pps",
+    type=Range(0.001, 1000, is_whole=False),
+    help="Play with a clock, at this many pieces a second.  [default: turn by turn]",
+)
+@click.option(
+    "--sprt",
+    type=Range(-1000, 1000, is_whole=False),
+    nargs=2,
+    metavar="LOW HIGH",
+    help="Stop a pair once its games show by which of these the first leads in Elo, such as 0 20.",
+)
+@click.option(
+    "--save",
+    type=FOLDER,
+    metavar="FOLDER",
+    help="Save each game in this folder.",
+)
+@click.option(
+    "--name",
+    "names",
+    multiple=True,
+    help="What to call a player. Give it once for each, in their order.",
+)
+@click.option("--seed", type=int, default=0, help="The seed from which each game's is derived.")
 @click.option(
     "--pieces",
     type=Range(1),
     default=2000,
-    help="Call a game a draw once each bot has placed this many pieces.",
+    help="Call a game a draw once a player has placed this many pieces.",
 )
 @click.option(
     "--timeout",
     type=Range(0.001, 86_400, is_whole=False),
     default=10,
-    help="The seconds that an outside bot has to answer before it forfeits the game.",
+    help="The seconds that a player has to answer before it forfeits the game.",
+)
+@click.option(
+    "--workers",
+    type=Range(1, 2**31),
+    help="How many games to play at once.  [default: one for each core]",
 )
 @_ms_option
 @_nodes_option
@@ -161,56 +218,40 @@ def wilson(rate: float, count: int) -> tuple[float, float]:
 @rules_option
 @json_option
 def match(
-    first: str,
-    second: str,
-    games: int,
-    seed: int,
-    pieces: int,
-    timeout: float,
-    ms: float,
+    players: tuple[str, ...],
+    names: tuple[str, ...],
     nodes: int | None,
     weights: Path | None,
     rules: NamedRules | None,
     as_json: bool,
+    **options: Any,
 ) -> None:
-    """Play two bots against each other.
+    """Play bots against each other, and rate them.
 
-    FIRST and SECOND are each either "minokit", for the built-in bot, or the command that starts a
-    bot that speaks the Tetris Bot Protocol. The bots send each other garbage. The result is the
-    first bot's win rate, with its 95% confidence interval. A draw counts as half a win.
+    Each of PLAYERS is one of three things. "minokit" is the built-in bot, and settings of its own
+    may follow in the same quotes, as in "minokit nodes=500 weights=mine.json". module:function or
+    file.py:function is a Python function that takes two positions and returns a piece. Anything
+    else is the command that starts a bot that speaks the Tetris Bot Protocol.
 
-    For example: minokit match minokit ./cold-clear-2 --games 20
+    For example: minokit match minokit my_bot:choose ./cold-clear-2 --games 20 --pps 2.5
     """
-    options = _search_options(ms, nodes, weights)
-    players = [_Player(command, ms, timeout, options) for command in (first, second)]
-    with ExitStack() as stack:
-        # An outside bot has a session of its own, so these signals would not reach it.
-        for name in {"SIGTERM", "SIGHUP"} & vars(signal).keys():
-            before = signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
-            stack.callback(signal.signal, getattr(signal, name), before)
-        for player in players:
-            stack.callback(player.close)
-        bar = stack.enter_context(progress("Playing", games))
-        for game_seed in _native._seeds(seed, games):
-            _play(players, rules[1] if rules else mk.Rules(), game_seed, pieces)
-            bar.update(1)
-    draws = games - sum(player.wins for player in players)
-    low, high = wilson(rate := (players[0].wins + draws / 2) / games, games)
-    sides = [
-        {
-            "name": player.name,
-            "wins": player.wins,
-            "forfeits": player.forfeits,
-            "attack_per_piece": player.attack / max(player.pieces, 1),
-        }
-        for player in players
-    ]
-    if as_json:
-        return print_json(
-            {"bots": sides, "draws": draws, "win_rate": rate, "interval": [low, high]}
-        )
-    for player, side in zip(players, sides, strict=True):
-        counts = f"{counted(player.wins, 'win')}, {counted(player.forfeits, 'forfeit')}"
-        click.echo(f"{inert(player.name)}: {counts}, {side['attack_per_piece']:.2f} attack a piece")
-    interval = f"95% interval: {low:.1%} to {high:.1%}"
-    click.echo(f"{counted(draws, 'draw')}. The first won {rate:.1%} ({interval}).")
+    if len(players) < 2:
+        raise click.UsageError("give at least two players")
+    if names and len(names) != len(players):
+        raise click.UsageError(f"give --name once for each of the {len(players)} players")
+    built_in = _built_in(options["ms"], nodes, weights)
+    # A module may print as it is imported, and standard output is for the result.
+    with redirect_stdout(sys.stderr):
+        chosen = [_player(text, built_in) for text in players]
+    entrants = dict(zip(_distinct(list(names or players)), chosen, strict=True))
+
+    def show(standings: mk.arena.Standings) -> None:
+        click.echo(standings.to_json() if as_json else str(standings))
+
+    with _stopped_by_signals():
+        try:
+            show(mk.arena.play(entrants, rules_of(rules), **options))
+        except mk.arena.Interrupted as interrupted:
+            note(f"stopped after {counted(len(interrupted.standings), 'game')}")
+            show(interrupted.standings)
+            raise

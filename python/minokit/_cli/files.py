@@ -48,6 +48,8 @@ class _File(click.Path):
 
 
 INPUT, OUTPUT = _File(is_output=False), _File(is_output=True)
+# A folder in which a command makes only new files.
+FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
 def _identity(file: str | int) -> object:

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from collections.abc import Sized
 from contextlib import nullcontext, suppress
 from functools import wraps
 from pathlib import Path
@@ -11,8 +12,9 @@ from typing import Any, NamedTuple
 import click
 
 import minokit as mk
-from minokit import _files, _native, _pasted
+from minokit import _files, _loading, _native, _pasted
 from minokit._cli import replays
+from minokit._cli.both_boards import Moment, moments_of
 from minokit._cli.output import note
 from minokit._cli.ranges import Range
 from minokit._cli.replays import Decorator, Function, Selection, selection_options
@@ -22,7 +24,7 @@ NamedRules = tuple[str, mk.Rules]
 
 POSITION = """POSITION can be a fumen (a string such as v115@..., in which players share boards), a
 link to a fumen, or the rows of a board with slashes between them. It can also be a file that holds
-one of those, a replay file from minokit or TETR.IO, or - to read standard input."""
+one of those, a replay or match from minokit or TETR.IO, or - to read standard input."""
 
 
 class RulesType(click.ParamType):  # type: ignore[type-arg]
@@ -112,7 +114,18 @@ class Reader(NamedTuple):
             raise click.ClickException(message) from None
         return [pages[self.index_in(pages)]] if self.page else pages
 
-    def index_in(self, pages: list[Page]) -> int:
+    def moments_of(self, name: str, text: str) -> list[Moment] | None:
+        """Return both boards at each page that is asked for, if `text` is one of minokit's matches.
+
+        It is `None` for any other text, and if `--player` asks for one board.
+        """
+        if self.selection.player is not None or not _loading.is_match(text):
+            return None
+        with replays.reading(name or "the match"):
+            moments = moments_of(self._games_in(name, text))
+        return [moments[self.index_in(moments)]] if self.page else moments
+
+    def index_in(self, pages: Sized) -> int:
         """Return the index of the page that `--page` asks for, or else of the first."""
         if self.page and self.page > len(pages):
             message = f"the last page is {len(pages)}, not {self.page}"
@@ -121,19 +134,23 @@ class Reader(NamedTuple):
 
     def _parse(self, name: str, text: str | None) -> list[Page]:
         rules = rules_of(self.rules)
-        if text is None or not replays.is_replay(name, text):
+        if text is None or not _loading.is_replay(name, text):
             if self.selection != Selection():
                 words = "--round and --player are for a replay, and this position is not one"
                 raise click.UsageError(words)
             return [Page(mk.Board(rules))] if text is None else _pasted.pages_of(text, rules)
-        game, *others = self.selection.among(replays.games_in(name, text))
-        if self.rules and rules._corrected() != game.replay.rules._corrected():
-            raise mk.RulesError("a replay has rules of its own; leave out --rules")
+        game, *others = self._games_in(name, text)
         if others:
             which = f"round {game.round + 1}, player {game.player + 1} ({game.name:.40})"
             note(f"this is {which}; --round and --player choose another")
         replays.warn_of_differences(name, [game])
         return mk.fumen.from_game(game.replay)
+
+    def _games_in(self, name: str, text: str) -> list[mk.tetrio.Recording]:
+        games = self.selection.among(_loading.recordings_in(name, text))
+        if self.rules and self.rules[1]._corrected() != games[0].replay.rules._corrected():
+            raise mk.RulesError("a replay has rules of its own; leave out --rules")
+        return games
 
 
 def rules_of(named: NamedRules | None) -> mk.Rules:

@@ -2,16 +2,15 @@
 
 import json
 import os
-import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any, NoReturn
+from typing import Any
 
 import click
-from tqdm import tqdm
 
 import minokit as mk
+from minokit._progress import progress
 from minokit.draw import _terminal
 from minokit.draw._scene import Scene, inert
 
@@ -57,27 +56,6 @@ def note(words: str) -> None:
 def warn(words: str) -> None:
     """Tell the user of something that is wrong, on standard error."""
     click.echo(inert(f"Warning: {words}"), err=True)
-
-
-def progress(label: str, steps: int | None = None, *, is_long: bool = True) -> "tqdm[NoReturn]":
-    """Return a bar on standard error, which shows only on a terminal and is erased at the end.
-
-    If the number of `steps` is not known, it shows the time that has passed.
-    """
-    layout = None if steps else "{desc}: {elapsed}"
-    is_shown = is_long and bool(sys.stderr and sys.stderr.isatty())
-    # Left to itself, tqdm draws nothing on a terminal that does not know its size.
-    columns, rows = shutil.get_terminal_size()
-    return tqdm(
-        desc=label,
-        total=steps,
-        bar_format=layout,
-        disable=not is_shown,
-        miniters=0,
-        leave=False,
-        ncols=columns - 1,
-        nrows=rows,
-    )
 
 
 @contextmanager

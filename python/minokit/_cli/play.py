@@ -9,14 +9,14 @@ from typing import Any
 import click
 
 import minokit as mk
-from minokit import demo
+from minokit import _loading, demo
 from minokit._cli.files import INPUT
 from minokit._cli.inputs import Reader, reader_options
+from minokit._cli.output import warn
 from minokit._cli.ranges import Range
 from minokit._cli.replays import (
     Decorator,
     Selection,
-    load_games,
     reading,
     selection_options,
     warn_of_differences,
@@ -109,15 +109,17 @@ def play(
 def replay(file: Path, selection: Selection) -> None:
     """Watch a saved game in a window.
 
-    FILE is one of minokit's own replays, or a .ttr or .ttrm file from TETR.IO.
+    FILE is one of minokit's own replays or matches, a .ttr or .ttrm file from TETR.IO, or a folder
+    of those, whose games are shown as rounds.
 
     For example: minokit replay match.ttrm --round 2
     """
+    games = _loading.recordings_at(str(file), warn) if file.is_dir() else []
     with reading(file):
-        games = load_games(file)
+        games = games or _loading.recordings_in_file(str(file))
         first = selection.among(games)[0]
         games = selection._replace(round=None).among(games)
-    warn_of_differences(file, games)
+    warn_of_differences(file, [] if file.is_dir() else games)
     try:
         _show(lambda: demo._watch(games, first.round, file.stem))
     # Loading checks only the file's structure. Its inputs are checked when the viewer reads them.

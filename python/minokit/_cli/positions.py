@@ -3,6 +3,7 @@
 import json
 import sys
 import time
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -10,20 +11,22 @@ import click
 
 import minokit as mk
 from minokit import _files, _native
+from minokit._cli.both_boards import Moment, page_of, side_by_side
 from minokit._cli.files import OUTPUT
 from minokit._cli.inputs import POSITION, Reader, position_text, reader_options, threads_option
 from minokit._cli.output import (
     FUMEN_LINK,
     FUMEN_ROWS,
+    has_colour,
     json_option,
     piece_fields,
     print_json,
     print_scene,
-    progress,
     warn,
 )
-from minokit._cli.replays import games_in, is_replay
+from minokit._loading import is_replay, recordings_in
 from minokit._plurals import counted
+from minokit._progress import progress
 from minokit.draw import _gif, _svg
 from minokit.draw._scene import Scene, bounded_list, outcome, scene_of
 from minokit.fumen import Page
@@ -48,6 +51,15 @@ def _page_fields(page: Page) -> dict[str, Any]:
     }
 
 
+def _show_match(moments: list[Moment], as_json: bool) -> None:
+    if as_json:
+        return click.echo(_match_as_text(moments, "json"))
+    for number, moment in enumerate(moments, 1):
+        if len(moments) > 1:
+            click.echo("\n" * (number > 1) + f"page {number} of {len(moments)}")
+        click.echo(side_by_side(moment, colour=has_colour()))
+
+
 @click.command(epilog=POSITION)
 @click.argument("position", required=False)
 @reader_options("all")
@@ -57,7 +69,10 @@ def show(position: str | None, reader: Reader, as_json: bool) -> None:
 
     For example: minokit show v115@vhBVQJAAA
     """
-    pages = reader.pages(_required(position))
+    source = position_text(_required(position))
+    if moments := reader.moments_of(*source):
+        return _show_match(moments, as_json)
+    pages = reader.pages_of(*source)
     if as_json:
         return print_json([_page_fields(shown) for shown in pages])
     for number, shown in enumerate(pages, 1):
@@ -145,18 +160,45 @@ def convert(
     if to == "gif" and not output:
         raise click.UsageError("a GIF needs a file: give --output")
     source = position_text(_required(position))
-    pages = reader.pages_of(*source)
+    moments = reader.moments_of(*source)
     if to == "gif":
-        if is_replay(*source):
-            replay = reader.selection.among(games_in(*source))[0].replay
-            scenes = _gif.scenes_of_game(replay, "pages", reader.page)
-        else:
-            scenes = _gif.scenes_of_pages(pages, "pages")
-        with progress("Drawing", len(scenes), is_long=len(scenes) > 20) as bar:
-            content = _gif.animate(scenes, on_frame=lambda: bar.update(1))
+        frames = bounded_list("pages", moments) if moments else _frames(reader, *source)
+        with progress("Drawing", len(frames), is_long=len(frames) > 20) as bar:
+            content = _gif.animate(frames, on_frame=lambda: bar.update(1))
     else:
-        content = (_as_text(pages, to) + "\n").encode()
+        text = _match_as_text(moments, to) if moments else _as_text(reader.pages_of(*source), to)
+        content = (text + "\n").encode()
     _files.write(output, content) if output else click.echo(content, nl=False)
+
+
+def _frames(reader: Reader, name: str, text: str) -> list[list[Scene]]:
+    pages = reader.pages_of(name, text)
+    if not is_replay(name, text):
+        return [[scene] for scene in _gif.scenes_of_pages(pages, "pages")]
+    replay = reader.selection.among(recordings_in(name, text))[0].replay
+    return [[scene] for scene in _gif.scenes_of_game(replay, "pages", reader.page)]
+
+
+def _match_as_text(moments: list[Moment], form: str) -> str:
+    if form == "json":
+        players = [enumerate(map(page_of, moment), 1) for moment in moments]
+        return json.dumps(
+            [{"player": n} | _page_fields(page) for own in players for n, page in own]
+        )
+    if form == "svg":
+        return _svg.text_of(bounded_list("pages", chain.from_iterable(moments)), 20, 2)
+    if form == "text":
+        if len(moments) > 1:
+            raise click.UsageError(
+                f"text holds one page, and there are {len(moments)}; give --page"
+            )
+        return "\n\n".join(str(scene.board) for scene in moments[0])
+    # A fumen shows one board, so it has all the first player's moves and then the second's.
+    sides = [
+        [scene for scene in side[:-1] if scene.piece] + [side[-1]]
+        for side in zip(*moments, strict=True)
+    ]
+    return _as_text([page_of(scene) for side in sides for scene in side], form)
 
 
 def _low_enough(pages: list[Page]) -> list[Page]:

@@ -2,7 +2,6 @@
 
 import functools
 import os
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,17 +9,13 @@ from typing import Any, NamedTuple
 
 import click
 
-import minokit as mk
-from minokit import _files, _native, tetrio
+from minokit import tetrio
 from minokit._cli.output import warn
 from minokit._cli.ranges import Range
 from minokit.tetrio import Recording
 
 Function = Callable[..., Any]
 Decorator = Callable[[Function], Function]
-
-_OURS = re.compile(r'"format"\s*:\s*"minokit-replay"')
-_TETRIO_NAME = re.compile(r"\.ttrm?(\.gz)?$", re.IGNORECASE)
 
 
 class Selection(NamedTuple):
@@ -52,13 +47,12 @@ def selection_options(rounds: str = "1", players: str = "1") -> Decorator:
             "--round",
             "round_",
             type=Range(1),
-            help=f"Which round of a TETR.IO match to use, counting from 1.  [default: {rounds}]",
+            help=f"Which round of a match to use, counting from 1.  [default: {rounds}]",
         )
         @click.option(
             "--player",
             metavar="NAME|N",
-            help="Which player of a TETR.IO match to use: a name, or 1 or 2.  "
-            f"[default: {players}]",
+            help=f"Which player of a match to use: a name, or 1 or 2.  [default: {players}]",
         )
         @functools.wraps(command)
         def with_selection(round_: int | None, player: str | None, **others: Any) -> None:
@@ -80,28 +74,7 @@ def reading(name: str | os.PathLike[str]) -> Iterator[None]:
         raise click.ClickException(f"{name}: {error}") from None
 
 
-def is_replay(name: str, text: str) -> bool:
-    return '"minokit-replay"' in text or _is_tetrio(name, text)
-
-
-def games_in(name: str, text: str) -> list[Recording]:
-    """Return the games in the `text` of a replay file. minokit's own has one, unnamed."""
-    if _is_tetrio(name, text):
-        return tetrio._from_text(text)
-    return [Recording(0, 0, "", mk.Replay.from_json(text), None, (), "{}")]
-
-
-def load_games(path: Path) -> list[Recording]:
-    limit = _native._MAX_TETRIO if _TETRIO_NAME.search(path.name) else _native._MAX_REPLAY
-    return games_in(path.name, _files.read_text(path, limit))
-
-
 def warn_of_differences(name: str | Path, games: list[Recording]) -> None:
     for game in games:
         if game.differences:
             warn(f"{name}: {tetrio._mismatch(game)}")
-
-
-def _is_tetrio(name: str, text: str) -> bool:
-    has_events = text.lstrip().startswith("{") and '"events"' in text
-    return bool(_TETRIO_NAME.search(name) or has_events) and not _OURS.search(text)

@@ -19,10 +19,10 @@ from minokit._cli.output import (
     piece_fields,
     print_json,
     print_scene,
-    progress,
 )
 from minokit._cli.ranges import Range
 from minokit._plurals import counted
+from minokit._progress import progress
 from minokit.draw._scene import scene_of
 from minokit.finder._notebook import share
 from minokit.search._solver import solutions as find_solutions

@@ -115,7 +115,7 @@ class Games:
     def receive(self, rows: ArrayLike) -> None:
         """Give each game an attack of so many rows of garbage, which waits to enter its board.
 
-        To play two batches against each other, pass each one the `sent` of the other's last step.
+        To play two batches against each other, use `Matches`.
         """
         all_or_nothing(self._core, self._core.receive, _arrays.vector("rows", rows, len(self)))
 

@@ -4,22 +4,18 @@ import math
 import secrets
 import threading
 from collections.abc import Callable
-from copy import deepcopy
-from dataclasses import fields
 from typing import Any, Self, SupportsIndex, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from minokit import _native
-from minokit._native import Rules
+from minokit._native import Match, Rules
 from minokit.batch import _arrays
 from minokit.batch._arrays import Bytes
 from minokit.batch._games import Games, Step
 
 _Result = TypeVar("_Result")
-
-_MOST_ROWS = 1_000_000_000
 
 
 def versus_view(own: _native._Games, other: dict[str, Bytes]) -> dict[str, Bytes]:
@@ -31,9 +27,9 @@ def versus_view(own: _native._Games, other: dict[str, Bytes]) -> dict[str, Bytes
 class Matches:
     """A batch of `count` two-player matches.
 
-    In each step, both players place a piece at the same time, and then each receives the other's
-    attack. A match ends when either game does, or when a player forfeits by giving an action that
-    `mask` does not allow.
+    Each goes as a `Match` with no clock does: both players place a piece at the same time, and then
+    each receives the other's attacks. A player who gives an action that `mask` does not allow
+    forfeits. `matches[i]` returns a copy of match i, as a `Match`.
 
     Arrays are indexed `[player, match]`. Each player of each match has a different seed, derived
     from `seed`. If a call raises an exception, no game has moved.
@@ -54,8 +50,7 @@ class Matches:
         seed: SupportsIndex | None = None,
         threads: int = 1,
     ) -> None:
-        players = [Games(count, rules, seed=0, threads=threads) for _ in range(2)]
-        self._seat(*players, forfeits=np.zeros((2, len(players[0]))))
+        self._seat(*(Games(count, rules, seed=0, threads=threads) for _ in range(2)))
         self.reset(seed=secrets.randbits(62) if seed is None else seed)
 
     @property
@@ -69,13 +64,12 @@ class Matches:
     @property
     def over(self) -> NDArray[np.bool_]:
         """Whether each match has ended."""
-        return np.logical_or(*self._losses())  # type: ignore[no-any-return]
+        return self._results()[0]
 
     @property
     def winner(self) -> NDArray[np.int64]:
         """The winner of each match, 0 or 1, or −1 if the match is still going or was drawn."""
-        first, second = self._losses()
-        return np.where(first == second, -1, first.astype(np.int64))
+        return self._results()[1]
 
     def place(self, actions: ArrayLike) -> Step:
         """Play one placement for each player, in every match that has not ended."""
@@ -90,6 +84,18 @@ class Matches:
         """Restart the matches for which `where` is true, or by default all. See `Games.reset`."""
         seeds = None if seed is None else _native._seeds(seed, 2 * len(self))
         self._all_or_nothing(self._reset, where, seeds)
+
+    def take(self, indices: ArrayLike, *, seed: SupportsIndex | None = None) -> Self:
+        """Return a new batch with a copy of each match in `indices`. See `Games.take`."""
+        count = _arrays.as_array("indices", indices).size
+        seeds = None if seed is None else _native._seeds(seed, 2 * count)
+        taken = type(self).__new__(type(self))
+        with self._turn:
+            players = enumerate(self._players)
+            taken._seat(
+                *(own.take(indices, seed=seeds and seeds[side::2]) for side, own in players)
+            )
+        return taken
 
     def observe(self) -> dict[str, Bytes]:
         """Return what each player sees: the arrays of `Games.observe`, and three more.
@@ -112,61 +118,53 @@ class Matches:
             return np.stack([games.mask() for games in self._players])
 
     def __len__(self) -> int:
-        return len(self._forfeits[0])
+        return self._count
+
+    def __getitem__(self, index: SupportsIndex) -> Match:
+        with self._turn:
+            return Match.from_games(self._players[0][index], self._players[1][index])
 
     def __repr__(self) -> str:
         return f"<Matches {len(self)} of {self._players[0].rules!r}>"
 
     def __copy__(self) -> Self:
-        return deepcopy(self)
+        return self.take(np.arange(len(self)))
 
-    def __getstate__(self) -> tuple[tuple[Games, Games], list[list[bool]]]:
-        return self._players, self._forfeits.tolist()
+    def __getstate__(self) -> tuple[tuple[Games, Games]]:
+        # A pickler reads the games only after this has returned, so it is given copies.
+        return (self.__copy__()._players,)
 
-    def __setstate__(self, state: tuple[tuple[Games, Games], list[list[bool]]]) -> None:
-        self._seat(*state[0], forfeits=state[1])
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._seat(*state[0])
+        # Pickles of version 2 have the forfeits apart from the games.
+        for side, index in np.argwhere(state[1]) if state[1:] else ():
+            self._players[side]._core.forfeit(index)
 
-    def _seat(self, first: Games, second: Games, *, forfeits: ArrayLike) -> None:
-        self._players, self._forfeits = (first, second), np.array(forfeits, np.bool_)
+    def _seat(self, first: Games, second: Games) -> None:
+        self._players, self._count = (first, second), len(first)
         self._last_action, self._turn = math.prod(first.action_shape) - 1, threading.RLock()
 
-    def _losses(self) -> NDArray[np.bool_]:
+    def _results(self) -> list[NDArray[Any]]:
         with self._turn:
-            over: NDArray[np.bool_] = np.stack([games._core.over() for games in self._players])
-            return over | self._forfeits
+            return self._players[0]._core.results_against(self._players[1]._core)
 
     def _all_or_nothing(self, call: Callable[..., _Result], *arguments: object) -> _Result:
         """Do for both players what `all_or_nothing` does for one, while other threads wait."""
         marks: list[tuple[_native._Games, int]] = []
         try:
             with self._turn:
-                forfeits = self._forfeits
                 marks = [(games._core, games._core.mark()) for games in self._players]
                 return call(*arguments)
         except BaseException:
             with self._turn:
                 for core, mark in marks:
                     core.rewind(mark)
-                    self._forfeits = forfeits
             raise
 
     def _place(self, actions: list[NDArray[np.int64]]) -> Step:
-        ended = self.over
-        steps = [
-            Step(*games._core.step(own, None, np.flatnonzero(ended).tolist()))
-            for games, own in zip(self._players, actions, strict=True)
-        ]
-        for games, other in zip(self._players, reversed(steps), strict=True):
-            games._core.receive(np.minimum(other.sent, _MOST_ROWS))
-        both: dict[str, Any] = {
-            item.name: np.stack([getattr(step, item.name) for step in steps])
-            for item in fields(Step)
-        }
-        self._forfeits = self._forfeits | ~(both["moved"] | ended)
-        both["over"] = self._losses()
-        return Step(**both)
+        steps = self._players[0]._core.play_against(self._players[1]._core, actions)
+        return Step(*map(np.stack, zip(*steps, strict=True)))
 
     def _reset(self, where: ArrayLike | None, seeds: list[int] | None) -> None:
         for side, games in enumerate(self._players):
             games._restart(where, seeds and seeds[side::2])
-        self._forfeits = self._forfeits & (where is not None and ~np.asarray(where))

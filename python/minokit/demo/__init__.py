@@ -38,12 +38,9 @@ def _play(
 
 def _watch(games: "Sequence[mk.tetrio.Recording]", round_: int, name: str) -> mk.Game | None:
     """Show `games` from that round, and return the first board's game as it was last seen."""
-    from minokit.demo._screens.match import MatchViewer
-    from minokit.demo._screens.replays import Viewer
+    from minokit.demo._screens.match import viewer_of
 
-    if len(games) == 1 and not games[0].name and not games[0].differences:
-        return _run(lambda app: app.open(Viewer(app, games[0].replay, name)))
-    return _run(lambda app: app.open(MatchViewer(app, games, round_, name)))
+    return _run(lambda app: app.open(viewer_of(app, games, round_, name)))
 
 
 def _run(start: Callable[["App"], None]) -> mk.Game | None:

@@ -23,6 +23,7 @@ def untimed(rules: mk.Rules) -> mk.Rules:
         },
         controls={"hard_drop": True, "soft_drop_locks": False, "style": "modern"},
         levels={"system": "none", "goal": 0},
+        garbage={"entry": "instant"},
     )
 
 
@@ -55,6 +56,9 @@ class Mode:
 
     def update(self) -> None:
         """Run the mode's own logic between inputs, such as adding garbage."""
+
+    def has_ended(self) -> bool:
+        return self.is_complete()
 
     def is_complete(self) -> bool:
         return self.session.game.time >= self.time_limit

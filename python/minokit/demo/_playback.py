@@ -8,7 +8,7 @@ from minokit.demo._session import Session
 _SLICE = 16
 _SAME_MOMENT = 1e-7
 _PIECES_PER_CHECKPOINT = 25
-# A turn-based move takes no game time, so playback pauses on it for this many milliseconds.
+# In a game that took no time, playback pauses on each move for this many milliseconds.
 _PAUSE_MS = {"apply": 90, "place": 400}
 
 
@@ -18,6 +18,7 @@ class Playback:
     def __init__(self, replay: mk.Replay) -> None:
         self.duration = replay.duration
         self.session = Session(replay.start())
+        self.is_turn_based = self.duration == self.session.game.time
         self._inputs, self._inputs_played = replay.inputs(), 0
         self._checkpoints = [(self.session.copy(), 0)]
         self._pause_ms = 0.0
@@ -47,7 +48,8 @@ class Playback:
                 spent = min(ms, wait, _SLICE)
                 self.session.call("advance", spent)
             else:
-                spent, self._pause_ms = 0, _PAUSE_MS.get(self._play_next_input(), 0)
+                pause = _PAUSE_MS.get(self._play_next_input(), 0)
+                spent, self._pause_ms = 0, pause * self.is_turn_based
             ms -= spent
             self._save_checkpoint()
 

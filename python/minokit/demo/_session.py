@@ -99,10 +99,10 @@ class Session:
         """Call a method of the game, and take note of what it did."""
         if self.error:
             return
-        game = self.game
         if method == "press":
             # A new piece may owe a drop, which comes before the key and so before its lens.
             self.call("advance", 0)
+        game = self.game
         board, piece, was_over = game.board, game.piece, game.over
         action = arguments[0] if method in ("press", "apply") else None
         if piece and action in TURNS:
@@ -112,12 +112,12 @@ class Session:
         self._owes_click |= method == "press" and action in _SHIFTS
 
         try:
-            result = getattr(game, method)(*arguments)
+            result = self._perform(method, arguments)
         except ValueError as error:
             # Rules can be written under which pieces lock without end.
             self.error = f"The game cannot go on: {error}."
             return
-        dropped = piece if action == Action.HARD_DROP else None
+        game, dropped = self.game, piece if action == Action.HARD_DROP else None
         if isinstance(result, list):
             for event in result:
                 self.faults += event.finesse_fault
@@ -133,6 +133,9 @@ class Session:
             self._note_lock(game.last_lock, game.time, board, dropped)
         if game.over and not was_over:
             self.sounds.add("over")
+
+    def _perform(self, method: str, arguments: tuple[Any, ...]) -> Any:
+        return getattr(self.game, method)(*arguments)
 
     def _note_turn(self, board: mk.Board, piece: mk.Piece, action: Action) -> None:
         if (explanation := board.explain(piece, action)).tests:

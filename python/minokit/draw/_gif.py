@@ -43,25 +43,25 @@ def gif(
         scenes = scenes_of_pages(fumen.decode(source), "source")
     else:
         scenes = scenes_of_pages([source] if isinstance(source, Page | Board) else source, "source")
-    _files.write(file, animate(scenes, ms, cell, font))
+    _files.write(file, animate([[scene] for scene in scenes], ms, cell, font))
 
 
 def animate(
-    scenes: Sequence[Scene],
+    frames: Sequence[Sequence[Scene]],
     ms: int = 500,
     cell: int = 20,
     font: _Path | None = None,
     on_frame: Callable[[], object] = lambda: None,
 ) -> bytes:
-    """Return the bytes of a GIF."""
+    """Return the bytes of a GIF. Each of `frames` has as many scenes, which stand side by side."""
     try:
         from PIL import Image, ImageDraw, ImageFont
     except ImportError as error:
         raise ImportError('a GIF needs Pillow: pip install "minokit[gif]"') from error
     ms, cell = integer("ms", ms, 20, 200_000), integer("cell", cell, 2, 200)
-    layout = Layout.around(scenes)
-    size = round(layout.width * cell), round(layout.height * cell)
-    if size[0] * size[1] * len(scenes) > _MOST_PIXELS:
+    layout, across = Layout.around([scene for own in frames for scene in own]), len(frames[0])
+    size = round(across * layout.width * cell), round(layout.height * cell)
+    if size[0] * size[1] * len(frames) > _MOST_PIXELS:
         raise ValueError(
             f"the frames would have over {_MOST_PIXELS:,} pixels; give fewer, or a smaller cell"
         )
@@ -71,8 +71,8 @@ def animate(
         with open(os.fspath(font), "rb") as opened:
             face = ImageFont.truetype(opened, TEXT_SIZE * cell)
 
-    def frame(scene: Scene) -> Image.Image:
-        figure, image = Figure([scene], layout=layout), Image.new("RGB", size, BACKGROUND)
+    def picture(scenes: Sequence[Scene]) -> Image.Image:
+        figure, image = Figure(scenes, across, layout), Image.new("RGB", size, BACKGROUND)
         pen = ImageDraw.Draw(image)
         for x, y, width, height, fill, edge in figure.boxes:
             left, top, right, bottom = (round(cell * at) for at in (x, y, x + width, y + height))
@@ -83,9 +83,9 @@ def animate(
         on_frame()
         return image
 
-    frames, output = map(frame, scenes), io.BytesIO()
-    times = [ms] * (len(scenes) - 1) + [3 * ms]
-    next(frames).save(output, "GIF", save_all=True, append_images=frames, duration=times, loop=0)
+    images, output = map(picture, frames), io.BytesIO()
+    times = [ms] * (len(frames) - 1) + [3 * ms]
+    next(images).save(output, "GIF", save_all=True, append_images=images, duration=times, loop=0)
     return output.getvalue()
 
 

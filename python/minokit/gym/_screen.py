@@ -2,6 +2,7 @@
 
 import signal
 import time
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -29,22 +30,23 @@ class Screen:
     def __reduce__(self) -> tuple[Any, ...]:
         return Screen, (self.mode, self._rows, self._fps)
 
-    def render(self, game: Game) -> Frame:
+    def render(self, *games: Game) -> Frame:
+        """Return a frame in which `games` stand side by side, or as text one under another."""
         if self.mode == "human":
-            self._show(game)
+            self._show(games)
             return None
-        return _text(game) if self.mode == "ansi" else self._pixels(game) if self.mode else None
+        return _text(games) if self.mode == "ansi" else self._pixels(games) if self.mode else None
 
     def close(self) -> None:
         if self._window:
             self._window.close()
         self._window = None
 
-    def _pixels(self, game: Game) -> NDArray[np.uint8]:
+    def _pixels(self, games: Sequence[Game]) -> NDArray[np.uint8]:
         # Every frame is the same size, whatever is on the board or in hold.
-        layout = Layout(self._rows, game.rules.width, has_sides=True)
-        figure = Figure([scene_of(game)], layout=layout)
-        image = np.empty((round(layout.height * _CELL), round(layout.width * _CELL), 3), np.uint8)
+        layout = Layout(self._rows, games[0].rules.width, has_sides=True)
+        figure = Figure(list(map(scene_of, games)), len(games), layout)
+        image = np.empty((round(figure.height * _CELL), round(figure.width * _CELL), 3), np.uint8)
         image[:] = BACKGROUND
         for x, y, width, height, fill, edge in figure.boxes:
             left, top, right, bottom = (
@@ -56,10 +58,10 @@ class Screen:
             box[1:-1, 1:-1] = fill or inside
         return image
 
-    def _show(self, game: Game) -> None:
+    def _show(self, games: Sequence[Game]) -> None:
         import pyglet
 
-        image = self._pixels(game)
+        image = self._pixels(games)
         height, width, _ = image.shape
         if not (self._window or self._prints):
             try:
@@ -70,7 +72,7 @@ class Screen:
         time.sleep(max(0, self._due - time.monotonic()))
         self._due = time.monotonic() + 1 / self._fps
         if self._prints:
-            print(_text(game), end="\n\n")
+            print(_text(games), end="\n\n")
             return
         self._window.switch_to()
         self._window.dispatch_events()
@@ -99,5 +101,5 @@ def _open_window(width: int, height: int) -> Any:
                 signal.signal(number, handler)
 
 
-def _text(game: Game) -> str:
-    return _terminal.text_of(scene_of(game), colour=False)
+def _text(games: Sequence[Game]) -> str:
+    return "\n\n".join(_terminal.text_of(scene_of(game), colour=False) for game in games)

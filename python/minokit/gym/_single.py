@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Self
 
 import gymnasium
 import numpy as np
@@ -31,18 +31,26 @@ class _Env(gymnasium.Env[Observation, Any]):
     metadata = METADATA
     spec: Any = PlainSpec()
 
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: Task, core: _native._Games | None = None) -> None:
         self._task, self.render_mode = task, task.screen.mode
         self.observation_space, self.action_space = (
             task.observation_space,
             spaces.Discrete(task.actions),
         )
-        self._core = _native._Games(1, task.rules, 0)
-        self._core.set_schedule(task.garbage, 0, False)
-        task.seat_opponents(self._core)
+        self._core = core or _native._Games(1, task.rules, 0)
+        if core is None:
+            self._core.set_schedule(task.garbage, 0, False)
+            task.seat_opponents(self._core)
         # The generator that seeded the games. A caller may replace `np_random` with another.
         self._source: np.random.Generator | None = None
         self._is_seeded = False
+
+    @classmethod
+    def _around(cls, task: Task, core: _native._Games) -> Self:
+        """Return an environment that shows the one game of `core`."""
+        env = cls.__new__(cls)
+        _Env.__init__(env, task, core)
+        return env
 
     @property
     def game(self) -> Game:

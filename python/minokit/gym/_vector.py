@@ -19,7 +19,7 @@ from minokit._plurals import counted
 from minokit.batch import _arrays
 from minokit.batch._games import MOST_MS, seeds
 from minokit.batch._rewinding import all_or_nothing
-from minokit.gym._single import Observation
+from minokit.gym._single import AfterstatesEnv, KeysEnv, Observation, PlacementsEnv
 from minokit.gym._task import (
     METADATA,
     MOST_SEED,
@@ -172,6 +172,27 @@ class _VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         shown = 1 if self.render_mode == "human" else self.num_envs
         frames = [self._task.screen.render(self._games[index]) for index in range(shown)]
         return (*frames, *[None] * (self.num_envs - shown))
+
+    def call(self, name: str, *arguments: Any, **options: Any) -> tuple[Any, ...]:
+        """Return what a single environment gives for `name` in each game, as in `SyncVectorEnv`.
+
+        A method is called with the arguments. To change the games, use `step` and `reset`.
+        """
+        if instance("name", name, str) in ("step", "reset", "close"):
+            raise ValueError(f"call cannot change the games; use the environment's own {name}")
+        task = self._task
+        kind = AfterstatesEnv if task.listed else PlacementsEnv if task.ms is None else KeysEnv
+        results = []
+        for index in range(self.num_envs):
+            single = kind._around(task, self._games._core.take(np.array([index], np.int64), None))
+            single.spec = self.spec
+            member = getattr(single, name)
+            results.append(member(*arguments, **options) if callable(member) else member)
+        return tuple(results)
+
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        """Return an attribute of a single environment for each game, as `call` does."""
+        return self.call(name)
 
     def close_extras(self, **kwargs: Any) -> None:
         self._task.screen.close()

@@ -5,31 +5,38 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
 from minokit import _native
 from minokit._checks import choice, instance, integer
-from minokit._native import Rules
+from minokit._native import Match, Rules
 from minokit.batch import Matches
-from minokit.gym._screen import Screen
+from minokit.gym._screen import MODES, Screen
 from minokit.gym._task import METADATA, REWARDS, Arrays, game_spaces, rules_of
 
-_MODES = ["ansi", "rgb_array"]
 _AGENTS = ["player_0", "player_1"]
+_STATE = ("board", "pieces", "state", "attacks")
 
 Each = dict[str, Any]
 
 
+def _highest(space: Any) -> NDArray[np.uint8]:
+    return np.array(space.high if isinstance(space, spaces.Box) else space.nvec - 1, np.uint8)
+
+
 class VersusEnv(ParallelEnv):  # type: ignore[misc]
-    metadata = METADATA | {"name": "minokit_versus_v0", "render_modes": _MODES}
+    metadata = METADATA | {"name": "minokit_versus_v0"}
 
     def __init__(
         self, rules: Rules | str, reward: str, max_episode_steps: int, render_mode: str | None
     ) -> None:
         self._rules, self._reward = rules_of(rules), choice("reward", reward, REWARDS)
         self._limit = integer("max_episode_steps", max_episode_steps, -1, 2**62)
-        self.render_mode = choice("render_mode", render_mode, [None, *_MODES])
-        self._screen = Screen(self.render_mode, _native._layout(self._rules)[0], 1)
+        self.render_mode = choice("render_mode", render_mode, [None, *MODES])
+        self._screen = Screen(
+            self.render_mode, _native._layout(self._rules)[0], METADATA["render_fps"]
+        )
         self._matches, self._steps = Matches(1, self._rules), 0
         self._is_seeded = False
         self.possible_agents, self.agents = list(_AGENTS), list[str]()
@@ -41,6 +48,19 @@ class VersusEnv(ParallelEnv):  # type: ignore[misc]
             )
             for agent in _AGENTS
         }
+        parts = game_spaces(self._rules, True)
+        highs = np.concatenate([_highest(parts[key]).ravel() for key in _STATE] * 2)
+        self.state_space = spaces.Box(np.zeros_like(highs), highs, dtype=np.uint8)
+
+    @property
+    def match(self) -> Match:
+        """A copy of the match as it is now."""
+        return self._matches[0]
+
+    def state(self) -> NDArray[np.uint8]:
+        """Return what both players see of their own games, as one flat array."""
+        seen = self._matches.observe()
+        return np.concatenate([seen[key][side].ravel() for side in range(2) for key in _STATE])
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -70,11 +90,10 @@ class VersusEnv(ParallelEnv):  # type: ignore[misc]
         step = self._matches.place(
             [[integer(f"actions[{agent!r}]", actions[agent], 0, last)] for agent in _AGENTS]
         )
-        self._steps, losses = self._steps + 1, step.over[:, 0].astype(int)
-        rewards = (
-            losses[::-1] - losses if self._reward == "win" else getattr(step, self._reward)[:, 0]
-        )
-        is_over, is_cut = bool(losses.any()), self._steps == self._limit
+        self._steps, winner = self._steps + 1, self._matches.winner[0]
+        wins = [0, 0] if winner < 0 else [1, -1] if winner == 0 else [-1, 1]
+        rewards = wins if self._reward == "win" else getattr(step, self._reward)[:, 0]
+        is_over, is_cut = bool(self._matches.over[0]), self._steps == self._limit
         self.agents = [] if is_over or is_cut else self.agents
         observations, infos = self._seen(step.moved[:, 0].tolist())
         each = dict(zip(_AGENTS, map(float, rewards), strict=True))
@@ -87,16 +106,14 @@ class VersusEnv(ParallelEnv):  # type: ignore[misc]
         )
 
     def render(self) -> Any:
-        frames: list[Any] = [self._screen.render(games[0]) for games in self._matches.players]
-        return (
-            "\n\n".join(frames)
-            if self.render_mode == "ansi"
-            else np.hstack(frames)
-            if self.render_mode
-            else None
-        )
+        return self._screen.render(*self.match.games)
+
+    def close(self) -> None:
+        self._screen.close()
 
     def _seen(self, moved: list[bool]) -> tuple[Each, Each]:
+        if self.render_mode == "human":
+            self.render()
         arrays: Arrays = self._matches.observe()
         arrays["action_mask"] = self._matches.mask().view(np.int8)
         observations, infos = Each(), Each()

@@ -4,13 +4,14 @@ A perfect clear is a line clear that leaves the board empty. Other Python thread
 of these searches, and Ctrl-C stops it.
 """
 
-from minokit.search._bot import SCORE_WEIGHTS, WEIGHTS, Plan, analyse, load_weights, suggest
+from minokit.search._bot import SCORE_WEIGHTS, WEIGHTS, Bot, Plan, analyse, load_weights, suggest
 from minokit.search._review import ReviewedMove, review
 from minokit.search._solver import perfect_clear, perfect_clear_rate, perfect_clears
 
 __all__ = [
     "SCORE_WEIGHTS",
     "WEIGHTS",
+    "Bot",
     "Plan",
     "ReviewedMove",
     "analyse",
@@ -23,4 +24,4 @@ __all__ = [
 ]
 
 # Pickles name a class by its module, which must outlast any move of its file.
-Plan.__module__ = ReviewedMove.__module__ = __name__
+Bot.__module__ = Plan.__module__ = ReviewedMove.__module__ = __name__

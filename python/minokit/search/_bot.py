@@ -3,12 +3,12 @@
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import MappingProxyType
 
 from minokit import _files, _native
 from minokit._checks import integer, number, thread_count
-from minokit._native import Game, ParseError, Piece, Position
+from minokit._native import Game, IllegalMoveError, ParseError, Piece, Position
 
 WEIGHTS: Mapping[str, float] = MappingProxyType(dict(_native._default_weights(False)))
 SCORE_WEIGHTS: Mapping[str, float] = MappingProxyType(dict(_native._default_weights(True)))
@@ -145,3 +145,33 @@ def analyse(
     position = _position("game_or_position", game_or_position)
     limit = _limit(game_or_position, taps)
     return [Plan(*plan) for plan in _native._analyse(position, settings, limit)] if position else []
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bot:
+    """The bot as a player, for `arena.play` and `tbp.serve`. Its settings are those of `suggest`.
+
+    Call it with a position and the opponent's, and it returns its move. It takes no notice of the
+    opponent.
+
+    >>> position = mk.Game(seed=0).position
+    >>> mk.search.Bot(nodes=500)(position, None) == mk.search.suggest(position, nodes=500)[0]
+    True
+    """
+
+    nodes: int | None = None
+    ms: float | None = None
+    threads: int = 1
+    weights: Mapping[str, float] | None = field(default=None, hash=False)
+    taps: float | None = None
+
+    def __post_init__(self) -> None:
+        weights, *_ = checked_settings(self.weights, self.nodes, self.ms, self.threads)
+        object.__setattr__(self, "weights", None if self.weights is None else dict(weights))
+        if self.taps is not None:
+            number("taps", self.taps, 0.001, 1000)
+
+    def __call__(self, position: Position, opponent: Position | None = None) -> Piece:
+        if not (pieces := suggest(position, **vars(self))):
+            raise IllegalMoveError("the position has no move")
+        return pieces[0]

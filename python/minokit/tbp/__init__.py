@@ -1,11 +1,11 @@
-"""Running other people's bots through the Tetris Bot Protocol.
+"""The Tetris Bot Protocol, a standard way for a game and a bot to exchange JSON messages.
 
-The protocol is a standard way for a game and a bot to exchange JSON messages. To offer minokit's
-own bot to another program, use the command `minokit bot`.
+`Bot` runs someone else's bot, and `serve` offers a player of yours to another program.
 """
 
 from minokit.tbp._bot import Bot, ForfeitError
+from minokit.tbp._server import serve
 
-__all__ = ["Bot", "ForfeitError"]
+__all__ = ["Bot", "ForfeitError", "serve"]
 
 Bot.__module__ = ForfeitError.__module__ = __name__

@@ -9,13 +9,14 @@ from typing import Any, NamedTuple, Self
 from minokit._checks import instance, number
 from minokit._native import Board, Game, Piece, Position, Rules
 from minokit.search._bot import MOST_MS
+from minokit.tbp import _extras
 from minokit.tbp._child import Child, FaultError
 from minokit.tbp._messages import KINDS, Message, check_rules, play, read_move, rows_of
 from minokit.tbp._process import Command, words_of
 
 # A bot that has only just been told of a position may have no move yet, and is asked again.
 _RETRIES, _PAUSE = 20, 0.01
-# The protocol cannot describe rules, so a bot locks and clears in the usual way, and far below any
+# Most bots know nothing of our rules, so they lock and clear in the usual way, and far below any
 # top. Wherever a game does otherwise, the bot has to be started afresh.
 _BOTS_RULES = Rules(height=64, spawn_row=60, visible_rows=60)
 
@@ -37,11 +38,11 @@ class _Told(NamedTuple):
     back_to_back: bool
 
     @staticmethod
-    def of(game: Game) -> "_Told":
-        queue = (game.piece.kind, *game.queue) if game.piece else ()
+    def of(position: Position) -> "_Told":
+        rows, queue = position.board.rows, position.queue
         # The protocol cannot forbid a hold. With the same kind in hold, there is no other choice.
-        held = game.held if game.can_hold or not queue else queue[0]
-        return _Told(game.board.rows, held, queue, game.combo, game.back_to_back > 0)
+        held = position.held if position.can_hold and position.rules.hold else queue[0]
+        return _Told(rows, held, queue, position.combo, position.back_to_back > 0)
 
     def after(self, move: Message) -> "_Told":
         """Return what the bot believes once it has been told to play `move`."""
@@ -63,7 +64,8 @@ class Bot:
         words = words_of(command)
         self._name = os.path.basename(words[0])
         self._child = Child(words)
-        self._randomizer: str | None = None
+        # The name of the randomizer and the rules that the bot was last told of.
+        self._rules: tuple[str, Rules] | None = None
         # The position that the bot is thinking about, and the time at which it was told of that.
         self._told: _Told | None = None
         self._since = 0.0
@@ -78,42 +80,57 @@ class Bot:
         """The name that the bot gives for itself."""
         return self._name
 
-    def follow(self, game: Game) -> None:
+    def follow(self, game: Game | Position) -> None:
         """Tell the bot about `game`, so that it can start thinking before you ask for a move.
 
         You do not have to call this, because `suggest` does.
         """
-        told = _Told.of(instance("game", game, Game))
+        position = _position_of(game)
         if not self._child.close.alive:
             raise ValueError("the bot has been closed")
-        if told == self._told or not told.queue:
+        if not position or ((told := _Told.of(position)) == self._told and self._knows(game.rules)):
             return
         check_rules(game.rules, [*told.queue, *filter(None, [told.held])])
         with self._watching():
             after = self._told.after(self._move) if self._told and self._move else None
-            if after and after == told._replace(queue=told.queue[: len(after.queue)]):
+            is_same_game = self._knows(game.rules)
+            if (
+                after
+                and is_same_game
+                and after == told._replace(queue=told.queue[: len(after.queue)])
+            ):
                 self._child.send("play", move=self._move)
                 for kind in told.queue[len(after.queue) :]:
                     self._child.send("new_piece", piece=kind)
             else:
-                self._start(game, told)
+                self._start(position, game.board, told)
         self._told, self._since, self._move = told, time.monotonic(), None
 
-    def suggest(self, game: Game, *, ms: float = 100) -> Piece | None:
+    def suggest(
+        self, game: Game | Position, *, ms: float = 100, opponent: Position | None = None
+    ) -> Piece | None:
         """Return the first legal move that the bot suggests, or `None` if no piece is in play.
 
         This waits until the bot has had `ms` milliseconds to think about the position. A move is
-        still legal if the bot claims a lesser spin than the move has, but not if it claims a
-        greater one.
+        legal if its cells are. It gets the spin that the bot claims if the rules allow that, and
+        otherwise the spin that they give. A bot that minokit serves is shown the `opponent`.
         """
         ms = number("ms", ms, 0, MOST_MS)
+        if opponent is not None:
+            instance("opponent", opponent, Position)
         self.follow(game)
-        if not game.piece:
+        if not (position := _position_of(game)):
             return None
         with self._watching():
             time.sleep(max(0, self._since + ms / 1000 - time.monotonic()))
-            self._move, piece = _first_legal(self._moves(), game)
+            self._move, piece = _first_legal(self._moves(position, opponent), position)
         return piece
+
+    def stop(self) -> None:
+        """Tell the bot to stop thinking, until you next tell it about a game."""
+        if self._told:
+            self._child.send("stop")
+        self._told = self._move = None
 
     def close(self) -> None:
         """End the bot's process, and any processes that it started."""
@@ -131,38 +148,40 @@ class Bot:
             yield
         except FaultError as error:
             self.close()
-            raise ForfeitError(f"{self._name} forfeits: {error}") from None
+            raise ForfeitError(f"{self._name} forfeits: {error}") from error
         # After Ctrl-C, an answer that is on its way would be taken for the next one.
         except BaseException:
             self.close()
             raise
 
-    def _start(self, game: Game, told: _Told) -> None:
-        position, deals_seven = game.position, sorted(game.rules.pieces) == list(KINDS)
-        bag = position.bag if position and deals_seven else None
-        is_uniform = game.rules.randomizer == "uniform"
-        name = "seven_bag" if bag else "uniform" if is_uniform else "unknown"
-        if self._told:
-            self._child.send("stop")
-        if name != self._randomizer:
-            self._child.send("rules", randomizer=name)
+    def _knows(self, rules: Rules) -> bool:
+        return self._rules is not None and self._rules[1] == rules
+
+    def _start(self, position: Position, board: Board, told: _Told) -> None:
+        rules = position.rules
+        bag = position.bag if sorted(rules.pieces) == list(KINDS) else None
+        name = "seven_bag" if bag else "uniform" if rules.randomizer == "uniform" else "unknown"
+        self.stop()
+        if (name, rules) != self._rules:
+            self._child.send("rules", randomizer=name, **_extras.about_rules(rules))
             answer = self._child.receive(["ready", "error"], self._timeout)
             if answer["type"] == "error":
                 raise FaultError(f"it refused the rules: {answer.get('reason')!r:.80}")
-            self._randomizer = name
+            self._rules = name, rules
         self._child.send(
             "start",
             hold=told.held,
             queue=told.queue,
             combo=told.combo,
             back_to_back=told.back_to_back,
-            board=rows_of(game.board),
+            board=rows_of(board),
             randomizer={"type": name, "bag_state": bag} if bag else {"type": name},
+            **_extras.about_garbage(position),
         )
 
-    def _moves(self) -> list[Any]:
+    def _moves(self, position: Position, opponent: Position | None) -> list[Any]:
         for _ in range(_RETRIES):
-            self._child.send("suggest")
+            self._child.send("suggest", **_extras.about_turn(position, opponent))
             moves = self._child.receive(["suggestion"], self._timeout).get("moves")
             if not isinstance(moves, list):
                 raise FaultError("its suggestion has no list of moves")
@@ -172,17 +191,24 @@ class Bot:
         raise FaultError("it has no move")
 
 
-def _first_legal(moves: list[Any], game: Game) -> tuple[Message, Piece]:
-    placements, faults = game.placements(), []
+def _position_of(game: object) -> Position | None:
+    """Return the position of a game, or a position itself, if a piece is in play."""
+    if not isinstance(game, Game | Position):
+        raise TypeError(f"game must be a Game or a Position, not {type(game).__name__}")
+    position = game.position if isinstance(game, Game) else game
+    return position if position and position.queue and not position.over else None
+
+
+def _first_legal(moves: list[Any], position: Position) -> tuple[Message, Piece]:
+    placements, faults = position.placements(), []
     for move in moves:
         try:
             kind, cells, spin = read_move(move)
         except ValueError as error:
             faults.append(str(error))
             continue
-        # Placements are sorted by spin, so the first match has the least spin that is allowed.
-        for piece in placements:
-            if piece.kind == kind and piece.cells == cells and piece.spin >= spin:
-                return move, piece
-        faults.append(f"{kind} cannot lock on {cells} with the spin {spin}")
+        if there := [piece for piece in placements if (piece.kind, piece.cells) == (kind, cells)]:
+            # Placements are sorted by spin. Some bots call every clear a spin.
+            return move, next((piece for piece in there if piece.spin >= spin), there[-1])
+        faults.append(f"{kind} cannot lock on {cells}")
     raise FaultError(f"it has no legal move: {faults[0]:.200}")

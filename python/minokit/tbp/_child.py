@@ -5,6 +5,7 @@ import json
 import os
 import queue
 import subprocess
+import sys
 import threading
 import time
 import weakref
@@ -20,9 +21,12 @@ class FaultError(Exception):
 
 
 class Child:
-    """A bot's process. Each pipe has a thread, as it may stop reading or never stop writing."""
+    """A bot's process. Each pipe has a thread, as it may stop reading or never stop writing.
 
-    def __init__(self, words: list[str]) -> None:
+    If it `echoes`, what it prints on standard error is printed on this process's too.
+    """
+
+    def __init__(self, words: list[str], *, echoes: bool = False) -> None:
         process, kill = _process.start(words)
         self._process = process
         self._outbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
@@ -32,7 +36,9 @@ class Child:
         self._threads = [
             threading.Thread(target=_write, args=(process.stdin, self._outbox), daemon=True),
             threading.Thread(target=_read, args=(process.stdout, self._inbox, closed), daemon=True),
-            threading.Thread(target=_keep_tail, args=(process.stderr, self._errors), daemon=True),
+            threading.Thread(
+                target=_keep_tail, args=(process.stderr, self._errors, echoes), daemon=True
+            ),
         ]
         for thread in self._threads:
             thread.start()
@@ -48,6 +54,8 @@ class Child:
                 # On Windows, Ctrl-C does not end a wait.
                 line = self._inbox.get(timeout=min(left, 0.1))
             except queue.Empty:
+                if not self.close.alive:
+                    raise FaultError("it was stopped") from None
                 continue
             if not line:
                 raise FaultError(self._last_words())
@@ -93,10 +101,12 @@ def _read(pipe: IO[bytes], inbox: queue.Queue[bytes], closed: threading.Event) -
                     break
 
 
-def _keep_tail(pipe: IO[bytes], tail: bytearray) -> None:
+def _keep_tail(pipe: IO[bytes], tail: bytearray, echoes: bool) -> None:
     with pipe:
         while line := pipe.readline(4096):
             tail[:] = (tail + line)[-4096:]
+            if echoes:
+                print(line.decode(errors="replace"), end="", file=sys.stderr)
 
 
 def _end(

@@ -1,11 +1,15 @@
-"""minokit's own bot, served over the protocol. It uses only minokit's public names."""
+"""A player, served over the protocol."""
 
 import json
+import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import IO, Any
 
 import minokit as mk
+from minokit._checks import instance
+from minokit.draw._scene import inert
+from minokit.tbp import _extras
 from minokit.tbp._messages import (
     KINDS,
     MOST_BYTES,
@@ -16,25 +20,42 @@ from minokit.tbp._messages import (
     play,
     whole,
 )
+from minokit.tbp._streams import own_streams
+
+Player = Callable[[mk.Position, mk.Position | None], mk.Piece]
+Turn = tuple[mk.Position | None, mk.Position | None]
+
+
+def serve(player: Player, *, name: str, rules: mk.Rules | str = "guideline") -> None:
+    """Be a bot called `name` on standard input and output, until the front end says to quit.
+
+    `player` is called with a `Position` and the opponent's, and returns the `Piece` to play. The
+    opponent is `None` unless the front end is minokit. That also sends its rules, and for any other
+    the positions have `rules`. What the player prints goes to standard error.
+    """
+    if not callable(player):
+        raise TypeError(f"player must be a function, not {type(player).__name__}")
+    server = Server(player, instance("name", name, str), mk.Rules(rules))
+    with own_streams() as (source, send):
+        server.run(source, send, lambda words: print(inert(words), file=sys.stderr))
 
 
 class Server:
-    """Keeps the position that a front end describes. Each `suggest` is a search of its own.
+    """Keeps the position that a front end describes, and asks `player` at each `suggest`."""
 
-    `options` are the keyword arguments of `search.analyse`.
-    """
-
-    def __init__(self, rules: mk.Rules, options: Mapping[str, Any]) -> None:
+    def __init__(self, player: Player, name: str, rules: mk.Rules) -> None:
         check_rules(rules)
-        self._rules, self._options = rules, options
+        self._player, self._name, self._usual_rules, self._rules = player, name, rules, rules
         self._position: mk.Position | None = None
+        # The attacks that wait. The front end lets them in, so the position is played without them.
+        self._incoming: list[int] = []
 
     def run(
-        self, source: IO[bytes], send: Callable[[str], object], warn: Callable[[str], object]
+        self, source: IO[bytes], send: Callable[[Message], object], warn: Callable[[str], object]
     ) -> None:
         """Answer until `quit` or the end of `source`, and `warn` of what makes no sense."""
-        about = {"name": "minokit", "version": mk.__version__, "author": "minokit"}
-        send(json.dumps({"type": "info", **about, "features": []}))
+        about = {"name": self._name, "version": mk.__version__, "author": "minokit"}
+        send({"type": "info", **about, "features": []})
         while line := source.readline(MOST_BYTES):
             try:
                 message = json.loads(line) if line.strip() else {}
@@ -42,19 +63,21 @@ class Server:
                     raise ValueError("it is not a JSON object")
                 if message.get("type") == "quit":
                     return
-                answer = self._answer(message)
+                is_asked = message.get("type") == "suggest"
+                turn, answer = (
+                    (self._turn(message), None) if is_asked else (None, self._hear(message))
+                )
             except (ValueError, TypeError, IndexError, RecursionError) as error:
                 warn(f"ignored {line.decode(errors='replace').strip()!r:.80}: {error}")
                 continue
-            if answer:
-                send(json.dumps(answer))
+            # An error of the player's own is not the front end's, so it ends the program.
+            if answer := self._suggest(*turn) if turn else answer:
+                send(answer)
 
-    def _answer(self, message: Message) -> Message | None:
+    def _hear(self, message: Message) -> Message | None:
         match message.get("type"):
             case "rules":
-                return {"type": "ready"}
-            case "suggest":
-                return self._suggest()
+                return self._set_rules(message)
             case "start":
                 self._start(message)
             case "play":
@@ -65,12 +88,21 @@ class Server:
                 self._position = None
         return None
 
+    def _set_rules(self, message: Message) -> Message:
+        try:
+            check_rules(rules := _extras.read_rules(message) or self._usual_rules)
+        except (ValueError, TypeError):
+            return {"type": "error", "reason": "unsupported_rules"}
+        self._rules = rules
+        return {"type": "ready"}
+
     def _start(self, message: Message) -> None:
         # If this fails there is no position, since a move for the last one would be wrong.
         self._position = None
         held, queue, combo = message.get("hold"), message.get("queue"), message.get("combo", 0)
         if not isinstance(queue, list):
             raise ValueError("queue must be a list")
+        self._incoming = _extras.read_garbage(message) or []
         self._position = mk.Position(
             board_of(message.get("board"), self._rules),
             list(map(_kind, queue)),
@@ -80,7 +112,7 @@ class Server:
         )
 
     def _play(self, move: Any) -> None:
-        position, self._position = self._position, None
+        position, self._position, self._incoming = self._position, None, []
         if position is None:
             raise ValueError("no game has started")
         if not position.queue and position.held:
@@ -94,11 +126,25 @@ class Server:
         if self._position:
             self._position = self._position.replace(queue=(*self._position.queue, kind))
 
-    def _suggest(self) -> Message:
-        if self._position is None:
+    def _turn(self, message: Message) -> Turn:
+        """Return the position that a `suggest` asks about, and the opponent's."""
+        position = _extras.read_position(message, "position", self._rules)
+        if position is None and self._position:
+            waiting = _extras.read_garbage(message)
+            position = self._position.replace(
+                incoming=self._incoming if waiting is None else waiting
+            )
+        return position, _extras.read_position(message, "opponent", self._rules)
+
+    def _suggest(self, position: mk.Position | None, opponent: mk.Position | None) -> Message:
+        if position is None or not position.placements():
             return {"type": "suggestion", "moves": []}
+        if type(self._player) is not mk.search.Bot:
+            piece = instance("the player's move", self._player(position, opponent), mk.Piece)
+            return {"type": "suggestion", "moves": [move_of(piece)]}
+        # The built-in bot ranks every move, in case the front end's rules do not allow its first.
         start = time.perf_counter()
-        plans = mk.search.analyse(self._position, **self._options)
+        plans = mk.search.analyse(position, **vars(self._player))
         nodes, depth = (plans[0].nodes, len(plans[0].moves)) if plans else (0, 0)
         speed = nodes / max(time.perf_counter() - start, 1e-9)
         return {

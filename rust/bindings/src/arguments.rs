@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use minokit::formats::text::MAX_QUEUE;
-use minokit::{ErrorKind, KindId, Seed};
+use minokit::{ErrorKind, KindId, Seed, Time};
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyFrozenSet, PyInt, PyIterator, PySet, PyString};
@@ -76,6 +76,12 @@ pub fn flag(name: &str, value: &Any<'_>) -> PyResult<bool> {
 #[inline]
 pub fn number(name: &str, value: &Any<'_>) -> PyResult<f64> {
     value.extract().map_err(|error| explain(error, name, "a number", value, ErrorKind::Invalid))
+}
+
+/// The argument `ms`.
+#[inline]
+pub fn duration(ms: &Any<'_>) -> PyResult<Time> {
+    Time::from_millis(number("ms", ms)?).or_raise()
 }
 
 #[cold]

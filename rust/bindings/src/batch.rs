@@ -1,8 +1,6 @@
 //! The native half of `minokit.batch.Games`, which checks the arrays' types and shapes first.
 
-use minokit::batch::{
-    self, Journal, Layout, Mark, Moves, Outcome, PASS, Reward, STATE, Schedule, Views,
-};
+use minokit::batch::{self, Journal, Layout, Mark, Moves, Outcome, Reward, STATE, Schedule, Views};
 use minokit::formats::stored::StoredUnderRules;
 use minokit::{ErrorKind, IncomingAttack, Named, Seed, Time, check_room, counted};
 use numpy::{Element, PyArray1, PyArrayMethods, PyReadonlyArray1, PyReadwriteArrayDyn};
@@ -128,6 +126,22 @@ impl Games {
 
     fn checked(&self, actions: PyReadonlyArray1<'_, i64>, moves: Moves) -> PyResult<Vec<u32>> {
         unsigned("actions", actions.as_slice()?, self.core().last_action(moves))
+    }
+
+    fn over<'py>(&self, py: Python<'py>) -> Any<'py> {
+        self.column(py, |outcome| outcome.over)
+    }
+
+    /// The fields of `minokit.batch.Step`.
+    fn last_step<'py>(&self, py: Python<'py>) -> [Any<'py>; 6] {
+        [
+            self.column(py, |outcome| outcome.moved),
+            self.column(py, |outcome| i64::from(outcome.lines)),
+            self.column(py, |outcome| signed(outcome.score)),
+            self.column(py, |outcome| signed(outcome.attack)),
+            self.column(py, |outcome| signed(outcome.sent)),
+            self.over(py),
+        ]
     }
 
     fn column<'py, T: Element>(&self, py: Python<'py>, field: impl Fn(&Outcome) -> T) -> Any<'py> {
@@ -299,29 +313,45 @@ impl Games {
             .or_raise()
     }
 
-    /// With no `ms`, the actions are placements. Games that are `passed` make none. It returns the
-    /// fields of `minokit.batch.Step` in the same call, so that no other thread's step comes between.
-    #[pyo3(signature = (actions, ms, passed = Vec::new()))]
+    /// With no `ms`, the actions are placements. It returns the fields of `minokit.batch.Step` in the
+    /// same call, so that no other thread's step comes between.
     fn step<'py>(
         &mut self,
         actions: PyReadonlyArray1<'py, i64>,
         ms: Option<f64>,
-        passed: Vec<usize>,
     ) -> PyResult<[Any<'py>; 6]> {
         let (py, moves) = (actions.py(), moves(ms, None)?);
-        let mut checked = self.checked(actions, moves)?;
-        for index in passed {
-            checked.get_mut(index).into_iter().for_each(|action| *action = PASS);
-        }
+        let checked = self.checked(actions, moves)?;
         py.detach(|| self.journal.step(moves, checked, Views::default())).or_raise()?;
-        Ok([
-            self.column(py, |outcome| outcome.moved),
-            self.column(py, |outcome| i64::from(outcome.lines)),
-            self.column(py, |outcome| signed(outcome.score)),
-            self.column(py, |outcome| signed(outcome.attack)),
-            self.column(py, |outcome| signed(outcome.sent)),
-            self.over(py),
-        ])
+        Ok(self.last_step(py))
+    }
+
+    /// A turn of each match against the games of `other`. It returns what `step` does, for each player.
+    fn play_against<'py>(
+        &mut self,
+        mut other: PyRefMut<'_, Self>,
+        actions: [PyReadonlyArray1<'py, i64>; 2],
+    ) -> PyResult<[[Any<'py>; 6]; 2]> {
+        let py = actions[0].py();
+        let [own, theirs] = actions.map(|actions| self.checked(actions, Moves::Placements));
+        let (own, theirs) = (own?, theirs?);
+        let players = [&mut self.journal, &mut other.journal].map(Journal::games_until_next_mark);
+        py.detach(|| batch::play_matches(players, [&own, &theirs])).or_raise()?;
+        Ok([self.last_step(py), other.last_step(py)])
+    }
+
+    /// Whether each match against the games of `other` is over, and its winner or −1.
+    fn results_against<'py>(&self, py: Python<'py>, other: &Self) -> PyResult<[Any<'py>; 2]> {
+        let results = batch::results([self.core(), other.core()]).or_raise()?;
+        let winners = results.iter().map(|(_, winner)| winner.map_or(-1, |player| player as i64));
+        let over = PyArray1::from_iter(py, results.iter().map(|&(is_over, _)| is_over));
+        Ok([over.into_any(), PyArray1::from_iter(py, winners).into_any()])
+    }
+
+    fn forfeit(&mut self, index: usize) -> PyResult<()> {
+        self.get(index)?;
+        self.journal.games_mut().forfeit(index);
+        Ok(())
     }
 
     /// An environment's step, which observes into `out` and returns the rewards, terminated,
@@ -348,10 +378,6 @@ impl Games {
 
     fn observe(&mut self, py: Python<'_>, out: Out<'_>) -> PyResult<()> {
         with_views(py, &out, |views| self.journal.observe(views))
-    }
-
-    fn over<'py>(&self, py: Python<'py>) -> Any<'py> {
-        self.column(py, |outcome| outcome.over)
     }
 
     /// The lines, the score and `moved` of an environment's info.

@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use minokit::formats::stored::Stored;
 use minokit::{Change, DetachedPiece};
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 
 use crate::enums::Enum;
 use crate::piece::{Piece, describe};
@@ -29,6 +30,7 @@ getters! { Lock, |lock, py|
     score: lock.0.score,
     attack: lock.0.attack,
     sent: lock.0.sent,
+    attacks: PyTuple::new(py, lock.0.attacks().collect::<Vec<_>>())?,
     combo: lock.0.combo,
     back_to_back: lock.0.back_to_back,
     perfect_clear: lock.0.perfect_clear,
@@ -37,8 +39,17 @@ getters! { Lock, |lock, py|
 #[pymethods]
 impl Lock {
     fn __repr__(&self) -> String {
-        let minokit::Lock { piece, lines, score, attack, sent, combo, back_to_back, perfect_clear } =
-            self.0;
+        let minokit::Lock {
+            piece,
+            lines,
+            score,
+            attack,
+            sent,
+            combo,
+            back_to_back,
+            perfect_clear,
+            ..
+        } = self.0;
         format!(
             "<Lock {} lines={lines} score={score} attack={attack} sent={sent} combo={combo} \
              back_to_back={back_to_back}{}>",

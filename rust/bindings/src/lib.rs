@@ -22,10 +22,10 @@ mod handling;
 mod options;
 mod piece;
 mod position;
+mod recordings;
 mod reduce;
 mod rules;
 mod search;
-mod tetrio;
 mod twins;
 mod unpickle;
 
@@ -61,12 +61,12 @@ mod _native {
         handling::Handling,
         piece::Piece,
         position::Position,
+        recordings::_recordings,
         rules::{_queue, Rules},
         search::{
             _analyse, _default_weights, _judge, _obstacle, _perfect_clear_rate, _perfect_clears,
             _suggest,
         },
-        tetrio::_recordings,
         unpickle::_unpickle,
     };
 
@@ -80,6 +80,7 @@ mod _native {
             docstring!("Replay.load"),
             docstring!("Replay.save"),
             docstring!("Replay.moves"),
+            docstring!("Match.save"),
         ];
         module.add("_DOCSTRINGS", docstrings)?;
         module.add("_ATTACKS", minokit::batch::ATTACKS)?;

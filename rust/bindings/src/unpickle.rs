@@ -14,7 +14,7 @@ use crate::errors::raise;
 use crate::event::{Event, Lock};
 use crate::explanation::Explanation;
 use crate::fumen::Page;
-use crate::game::{Game, Replay};
+use crate::game::{Game, Match, Replay};
 use crate::handling::Handling;
 use crate::piece::Piece;
 use crate::position::Position;
@@ -44,6 +44,10 @@ pub fn _unpickle(
     let (Ok(tag), Ok(payload)) = (tag.extract::<&str>(), payload.extract::<&[u8]>()) else {
         return Err(damaged("it has no payload"));
     };
+    if let ("Match", Ok(rules)) = (tag, rules.extract::<[Py<Rules>; 2]>()) {
+        let core = minokit::Match::from_bytes(payload, rules.each_ref().map(|own| &own.get().core));
+        return Match::wrap(core.map_err(unreadable)?, rules).into_py_any(py);
+    }
     match (tag, rules.cast_into::<Rules>().ok().map(Bound::unbind)) {
         ("Rules", _) => Rules::wrap(py, read(payload)?)?.into_py_any(py),
         ("Handling", _) => Handling(read(payload)?).into_py_any(py),

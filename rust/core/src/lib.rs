@@ -47,14 +47,16 @@ pub use board::{Action, Board, Cell, DetachedPiece, Explanation, Field, Grid, Pi
 pub use cancel::Cancel;
 pub use error::{Error, ErrorKind, Result, counted, quoted};
 pub use game::{
-    Change, Event, FullHandling, Game, Handling, Input, Match, Move, Origin, Replay, Seed, Setup,
-    Subframe, TapRate,
+    Change, ClockMode, Event, FullHandling, Game, Handling, Input, Match, Move, Origin, Pace,
+    Replay, Seed, Setup, Subframe, TapRate,
 };
 pub use geometry::{Offset, Rotation, Shape, Turn};
 pub use memory::check_room;
 pub use named::Named;
 pub use placements::{Fields, MAX_DEPTH, Placements, Start};
-pub use position::{BarePosition, IncomingAttack, Lock, Position, PositionParts, Reason, Upcoming};
+pub use position::{
+    BarePosition, IncomingAttack, Lock, Position, PositionParts, Reason, Upcoming, WaitingAttack,
+};
 pub use rules::{Kind, KindId, Rules, Spin};
 pub use time::Time;
 pub use vector::Backend;

@@ -11,9 +11,10 @@ import minokit as mk
 from minokit._cli.finder import options as option
 from minokit._cli.finder.answer import Answer, Entry, deliver
 from minokit._cli.finder.question import Options, read_builds, read_question
-from minokit._cli.output import fumen_of, note, percent_bar, piece_fields, progress
+from minokit._cli.output import fumen_of, note, percent_bar, piece_fields
 from minokit._cli.ranges import Range
 from minokit._plurals import counted
+from minokit._progress import progress
 from minokit.finder import Percent, _set_cover
 from minokit.finder._notebook import share
 from minokit.finder._searches import Combo

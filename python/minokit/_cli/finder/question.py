@@ -14,6 +14,7 @@ from minokit._cli import replays
 from minokit._cli.comment_options import HARMLESS, options_in, tell_of_unused
 from minokit._cli.inputs import Reader, position_text, read_pattern, rules_of
 from minokit._cli.output import note
+from minokit._loading import is_replay
 from minokit.finder._build import Build, builds_of, pages_in, picture_of
 from minokit.fumen import Page
 
@@ -43,7 +44,7 @@ def read_question(options: Options, *, is_setup: bool = False) -> tuple[mk.Board
         page = Page(mk.Board(given_rules))
     else:
         name, text = position_text(source)
-        if replays.is_replay(name, text) or _native._is_fumen(text, given_rules):
+        if is_replay(name, text) or _native._is_fumen(text, given_rules):
             page = Reader(options["rules"], options["page"]).pages_of(name, text)[0]
         else:
             as_typed = f"{source[:60]!r} is no file and no fumen, and as a board"

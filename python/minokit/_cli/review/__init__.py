@@ -5,19 +5,19 @@ from pathlib import Path
 import click
 
 import minokit as mk
-from minokit import _files
+from minokit import _files, _loading
 from minokit._cli.files import INPUT, OUTPUT
-from minokit._cli.output import json_option, print_json, progress, warn
+from minokit._cli.output import json_option, print_json, warn
 from minokit._cli.ranges import Range
 from minokit._cli.replays import (
     Selection,
-    load_games,
     reading,
     selection_options,
     warn_of_differences,
 )
 from minokit._cli.review import page, text
 from minokit._cli.review.report import Report, Round, reports_of
+from minokit._progress import progress
 from minokit.draw._scene import inert
 from minokit.search._bot import MOST_NODES
 from minokit.search._review import NODES
@@ -56,10 +56,10 @@ def review(
 ) -> None:
     """Summarise replays, and find the costliest moves.
 
-    FILES are replays saved by minokit, or .ttr and .ttrm files from TETR.IO. Each move is compared
-    with the one that minokit's bot would have made. If a file cannot be read, or playing it again
-    does not give the result that it records, the other files are still reviewed and the exit status
-    is 1.
+    FILES are replays or matches saved by minokit, or .ttr and .ttrm files from TETR.IO. Each move
+    is compared with the one that minokit's bot would have made. If a file cannot be read, or
+    playing it again does not give the result that it records, the other files are still reviewed
+    and the exit status is 1.
 
     For example: minokit review match.ttrm --html review.html
     """
@@ -68,7 +68,7 @@ def review(
         label = inert(file.name[-30:]) + f" ({number} of {len(files)})" * (len(files) > 1)
         try:
             with reading(file):
-                games = selection.among(load_games(file))
+                games = selection.among(_loading.recordings_in_file(str(file)))
                 warn_of_differences(file, games)
                 reports += reports_of(file, _reviewed(games, nodes, label), moves)
         except click.ClickException as error:

@@ -1,7 +1,10 @@
 """Playing against the bot, and watching it."""
 
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
+import minokit as mk
 from minokit.demo import _colours as colours
 from minokit.demo._app import App
 from minokit.demo._bot_player import BotPlayer, next_speed
@@ -9,14 +12,19 @@ from minokit.demo._canvas import Canvas
 from minokit.demo._keys import MENU
 from minokit.demo._layout import Region, Stack
 from minokit.demo._menu import Item, Menu, draw_page
-from minokit.demo._modes import Mode
+from minokit.demo._modes import Mode, untimed
 from minokit.demo._playfield import Playfield
 from minokit.demo._screens.game import GameView
+from minokit.demo._screens.match import MatchViewer
 from minokit.demo._screens.play import Play
+from minokit.demo._screens.replays import Viewer
+from minokit.demo._seats import Seat, seats_of
 from minokit.demo._session import Session
 from minokit.demo._setup import Setup
 from minokit.demo._sides import Rows, draw_small_sides
 from minokit.demo._words import pace
+
+_NAMES = ("Player", "The bot")
 
 
 def _change_speed(app: App, step: int) -> None:
@@ -48,19 +56,13 @@ class _VersusMode(Mode):
     name = "versus"
     is_race = True
     headings = ("You win", "The bot wins")
-    bot: BotPlayer
-    # How many of the rows sent by the player, and by the bot, have reached the other side.
-    _delivered = (0, 0)
+    session: Seat
 
-    def update(self) -> None:
-        sessions = self.session, self.bot.session
-        for sender, other, delivered in zip(sessions, sessions[::-1], self._delivered, strict=True):
-            if sender.game.sent > delivered:
-                other.call("receive", min(sender.game.sent - delivered, 1000))
-        self._delivered = self.session.game.sent, self.bot.session.game.sent
+    def has_ended(self) -> bool:
+        return self.session.match.over
 
     def is_complete(self) -> bool:
-        return self.bot.session.is_over
+        return self.session.match.winner == 0
 
     def result(self) -> float | None:
         return self.session.game.time
@@ -79,13 +81,34 @@ class Versus(Play):
 
     def begin(self) -> None:
         super().begin()
-        self.bot = BotPlayer(self.setup, self.session.game.seed)
-        assert isinstance(self.mode, _VersusMode)
-        self.mode.bot = self.bot
+        own, setup = self.session.game, replace(self.setup, seed=self.session.game.seed)
+        rules = untimed(setup.rules)
+        rival = setup.game(rules, mk.Handling(), record=True)
+        self.match = mk.Match.from_games(own, rival, pps="keys")
+        self.session, seat = seats_of(self.match)
+        self.mode, self.bot = _VersusMode(self.session), BotPlayer(seat)
 
     def pass_time(self, ms: float) -> None:
         super().pass_time(ms)
-        self.bot.advance(ms, self.app.settings.bot_speed)
+        self.bot.session.age(ms)
+        self.bot.session.call("advance", 0)
+        self.bot.play(ms, self.app.settings.bot_speed)
+
+    def give_up(self) -> None:
+        self.match.forfeit(0)
+        super().give_up()
+
+    def save(self, path: Path) -> None:
+        self.match.save(path, names=_NAMES)
+
+    def viewer(self, name: str) -> Viewer:
+        games = [
+            mk.tetrio.Recording(0, player, _NAMES[player], game.replay, reason, (), "{}")
+            for player, game in enumerate(self.match.games)
+            for reason in ["winner" if player == self.match.winner else game.reason]
+            if game.replay
+        ]
+        return MatchViewer(self.app, games, 0, name)
 
     def draw_game(self, canvas: Canvas) -> None:
         super().draw_game(canvas)
@@ -120,7 +143,9 @@ class Watch(GameView):
 
     def advance(self, ms: float) -> None:
         if not self._is_paused:
-            self.bot.advance(ms, self.app.settings.bot_speed)
+            self.session.age(ms)
+            self.session.call("advance", ms)
+            self.bot.play(ms, self.app.settings.bot_speed)
         self.age(0)
 
     def press(self, key: str) -> None:
@@ -148,5 +173,5 @@ class Watch(GameView):
             self.field.banner(canvas, "Paused" if self._is_paused else "Game over")
 
     def _begin(self) -> None:
-        self.bot = BotPlayer(self._setup, self._setup.seed)
-        self.session, self._is_paused = self.bot.session, False
+        self.session = Session(self._setup.game(untimed(self._setup.rules), mk.Handling()))
+        self.bot, self._is_paused = BotPlayer(self.session), False

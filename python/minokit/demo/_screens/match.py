@@ -1,4 +1,4 @@
-"""Watching TETR.IO's replays: named players, side by side, round by round."""
+"""Watching matches: named players, side by side, round by round."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -16,6 +16,13 @@ from minokit.demo._sides import Rows, draw_sides
 from minokit.demo._words import shortened
 
 _MIDDLES, _WIDTH = (480, 958), 220
+
+
+def viewer_of(app: App, games: Sequence[mk.tetrio.Recording], round_: int, name: str) -> Viewer:
+    """Return the screen that shows `games`, from that round."""
+    if len(games) == 1 and not (games[0].name or games[0].differences or games[0].reason):
+        return Viewer(app, games[0].replay, name)
+    return MatchViewer(app, games, round_, name)
 
 
 class MatchViewer(Viewer):
@@ -54,7 +61,7 @@ class MatchViewer(Viewer):
             draw_sides(canvas, field, playback.session, self.stats(playback.session))
         canvas.layer = Layer.EFFECTS
         for field, game in zip(self._fields, self._rounds[self._index], strict=True):
-            words = shortened(game.name, 20) + " wins" * (
+            words = shortened(game.name or f"Player {game.player + 1}", 20) + " wins" * (
                 game.reason == "winner" and self.has_ended
             )
             x, y = field.middle, min(field.bottom + 34, 708)

@@ -1,7 +1,9 @@
 """A game of one of the modes, from its countdown to its results."""
 
 import math
+from pathlib import Path
 
+import minokit as mk
 from minokit import Action
 from minokit.demo import _colours as colours
 from minokit.demo._app import App
@@ -10,7 +12,8 @@ from minokit.demo._menu import Item
 from minokit.demo._modes import Mode
 from minokit.demo._playfield import Playfield
 from minokit.demo._screens.playing import Overlay, Playing
-from minokit.demo._screens.replays import Viewer, save_replay
+from minokit.demo._screens.replays import Viewer
+from minokit.demo._screens.saved import save_replay
 from minokit.demo._session import Session
 from minokit.demo._setup import Setup
 from minokit.demo._sides import Rows
@@ -77,7 +80,18 @@ class Play(Playing):
         self.session.call("advance", ms)
 
     def pause_items(self) -> list[Item]:
-        return [Item("End the game", self._give_up)]
+        return [Item("End the game", self.give_up)]
+
+    def give_up(self) -> None:
+        self._has_ended, self._countdown = True, 0
+        self.app.close()
+
+    def save(self, path: Path) -> None:
+        self._replay().save(path)
+
+    def viewer(self, name: str) -> Viewer:
+        """Return the screen that plays this game back."""
+        return Viewer(self.app, self._replay(), name)
 
     def stats(self, session: Session) -> Rows:
         game, limit = session.game, self.mode.time_limit
@@ -93,13 +107,14 @@ class Play(Playing):
         if self._countdown:
             self.field.banner(canvas, str(math.ceil(self._countdown / _COUNT_MS)))
 
+    def _replay(self) -> mk.Replay:
+        replay = self.session.game.replay
+        assert replay
+        return replay
+
     def _check_for_end(self) -> None:
         self.mode.update()
-        self._has_ended = self.session.is_over or self.mode.is_complete()
-
-    def _give_up(self) -> None:
-        self._has_ended, self._countdown = True, 0
-        self.app.close()
+        self._has_ended = self.session.is_over or self.mode.has_ended()
 
 
 class Results(Overlay):
@@ -107,6 +122,7 @@ class Results(Overlay):
 
     def __init__(self, play: Play) -> None:
         super().__init__(play)
+        self._play = play
         mode, session, rules = play.mode, play.session, play.setup.rules
         game, result, records = session.game, mode.result(), self.app.records
         best = records.best(mode.name, rules, mode.is_race)
@@ -168,9 +184,7 @@ class Results(Overlay):
             canvas.text(figure, right, 266 + 26 * index, 16, align="right")
 
     def _watch(self) -> None:
-        if replay := self.under.session.game.replay:
-            self.app.open(Viewer(self.app, replay, self._name))
+        self.app.open(self._play.viewer(self._name))
 
     def _save(self) -> None:
-        if not self._is_saved and (replay := self.under.session.game.replay):
-            self._is_saved = save_replay(self.app, replay, self._name)
+        self._is_saved = self._is_saved or save_replay(self.app, self._play.save, self._name)

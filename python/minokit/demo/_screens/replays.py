@@ -1,73 +1,19 @@
-"""Saving, listing and watching replays."""
+"""Watching a replay."""
 
-import datetime
-import itertools
 import math
-import os
-from functools import partial
-from pathlib import Path
 
 import minokit as mk
 from minokit.demo import _colours as colours
 from minokit.demo import _keys
 from minokit.demo._app import App
 from minokit.demo._canvas import Canvas, Layer
-from minokit.demo._menu import Item, Menu, draw_page
 from minokit.demo._playback import Playback
 from minokit.demo._playfield import Playfield
 from minokit.demo._screens.game import GameView
 from minokit.demo._session import Session
-from minokit.demo._setup import files_in
 from minokit.demo._sides import Rows
-from minokit.demo._storage import locked
-from minokit.demo._words import shortened
 
 _SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
-
-
-def save_replay(app: App, replay: mk.Replay, name: str) -> bool:
-    """Save `replay` in a new file, tell the player where, and return whether that worked."""
-    stem = f"{datetime.datetime.now():%Y-%m-%d-%H%M%S}-{name}"
-    stems = (f"{stem}-{count}" if count > 1 else stem for count in itertools.count(1))
-    paths = (app.data / "replays" / f"{candidate}.json" for candidate in stems)
-    with locked(app.data / "replays" / stem):
-        path = next(path for path in paths if not os.path.lexists(path))
-        try:
-            replay.save(path)
-        except (OSError, ValueError) as error:
-            app.warn(f"Cannot save {path} ({getattr(error, 'strerror', error)}).")
-            return False
-    app.warn(f"Saved {path}")
-    return True
-
-
-class ReplayList(Menu):
-    width = 700.0
-
-    def __init__(self, app: App) -> None:
-        super().__init__(app)
-        self._folder = app.data / "replays"
-        self._items = [
-            Item(shortened(path.stem, 52), partial(self._watch, path))
-            for path in reversed(files_in(self._folder, ".json"))
-        ]
-
-    def items(self) -> list[Item]:
-        return self._items or [Item("Back", self.app.close)]
-
-    def draw(self, canvas: Canvas) -> None:
-        draw_page(canvas, "Replays")
-        where = f"In {self._folder}" if self._items else "None yet. Save one when a game ends."
-        canvas.text(shortened(where, 84), 140, 126, 15, colours.FAINT)
-        self.draw_items(canvas)
-
-    def _watch(self, path: Path) -> None:
-        try:
-            self.app.open(Viewer(self.app, mk.Replay.load(path), path.stem))
-        except OSError as error:
-            self.app.tell(f"Cannot read {path} ({error.strerror}).")
-        except ValueError as error:
-            self.app.tell(f"{error}.")
 
 
 class Viewer(GameView):
@@ -152,5 +98,8 @@ class Viewer(GameView):
         first.go_to(pieces)
         self.session = first.session
         for playback in others:
-            playback.go_to_time(math.inf if first.has_ended else self.session.game.time)
+            if first.has_ended or first.is_turn_based:
+                playback.go_to(math.inf if first.has_ended else pieces)
+            else:
+                playback.go_to_time(self.session.game.time)
         self.age(0)

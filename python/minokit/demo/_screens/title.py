@@ -14,8 +14,8 @@ from minokit.demo._screens.bot import BotMenu, Versus, Watch
 from minokit.demo._screens.drills import DrillList, DrillPlay
 from minokit.demo._screens.mix import MixMenu
 from minokit.demo._screens.play import Play
-from minokit.demo._screens.replays import ReplayList
 from minokit.demo._screens.sandbox import Sandbox
+from minokit.demo._screens.saved import ReplayList
 from minokit.demo._screens.settings import SettingsMenu
 from minokit.demo._setup import Setup, rules_choices
 from minokit.demo._words import describe, shortened

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use minokit::{Board, ErrorKind, IncomingAttack, Input, Rules, Time};
+use minokit::{Board, ErrorKind, IncomingAttack, Input, Named, Rules, Time};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -51,6 +51,8 @@ pub fn calls<'py>(
             }
             Input::Confirm(ticket) => (intern!(py, "confirm"), (ticket,).into_pyobject(py)),
             Input::Subframe(at) => (intern!(py, "_step_to"), (at.get(),).into_pyobject(py)),
+            Input::Clock(mode) => (intern!(py, "_set_clock"), (mode.name(),).into_pyobject(py)),
+            Input::Forfeit => (intern!(py, "_forfeit"), Ok(PyTuple::empty(py))),
             Input::Until(_) | Input::Place(_) => {
                 let message = format!("not a whole replay: input {number} cannot be played");
                 return Err(raise(ErrorKind::Parse.because(message)));

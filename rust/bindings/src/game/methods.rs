@@ -2,7 +2,7 @@
 
 use minokit::formats::stored::StoredUnderRules;
 use minokit::{
-    Action, ErrorKind, IncomingAttack, Named, Origin, Seed, Setup, Subframe, TapRate, Time,
+    Action, ClockMode, ErrorKind, IncomingAttack, Named, Origin, Seed, Setup, Subframe, TapRate,
 };
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
@@ -10,7 +10,7 @@ use pyo3::types::{PyList, PyTuple};
 
 use super::calls::{Call, calls};
 use super::{Game, Replay};
-use crate::arguments::{self, Any, in_range, instance, number, read_seed};
+use crate::arguments::{self, Any, duration, in_range, instance, number, read_seed};
 use crate::board::Board;
 use crate::enums::Enum;
 use crate::errors::{OrRaise, raise};
@@ -29,8 +29,7 @@ impl Game {
         handling: Option<&Any<'_>>,
         record: bool,
     ) -> PyResult<Self> {
-        let mut setup =
-            Setup::at(origin, seed.map_or_else(random_seed, |seed| read_seed("seed", seed))?);
+        let mut setup = Setup::at(origin, seed_or_random(seed)?);
         if let Some(handling) = handling {
             setup.handling =
                 instance::<Handling>("handling", handling)?.get().0.under(setup.origin.rules());
@@ -82,8 +81,9 @@ fn first_board(
     Ok(Board { core: board.core.replace(rules.get().core.clone(), &[]).or_raise()?, rules })
 }
 
-fn random_seed() -> PyResult<Seed> {
-    getrandom::u64().map(Seed::from).map_err(|error| PyOSError::new_err(error.to_string()))
+pub(super) fn seed_or_random(seed: Option<&Any<'_>>) -> PyResult<Seed> {
+    let random = || getrandom::u64().map_err(|error| PyOSError::new_err(error.to_string()));
+    seed.map_or_else(|| random().map(Seed::from), |seed| read_seed("seed", seed))
 }
 
 fn read_rows(rows: &Any<'_>) -> PyResult<u32> {
@@ -95,9 +95,7 @@ getters! { Game by Game::read, |game, py|
     seed: i128::from(game.core().seed()),
     handling: Handling(game.core().handling().into()),
     board: Board { core: game.core().board(), rules: game.0.rules.clone_ref(py) },
-    position: game.core().position().map(|core| {
-        Position { core, last_lock: game.core().last_lock(), rules: game.0.rules.clone_ref(py) }
-    }),
+    position: Position::of_game(py, game.core(), &game.0.rules),
     held: game.core().bare_position().held().map(|kind| game.0.rules.get().name(kind).clone_ref(py)),
     lock_progress: game.core().lock_progress(),
     score: game.core().score(),
@@ -225,7 +223,7 @@ impl Game {
 
     #[doc = docstring!("Game.advance")]
     fn advance(slf: &Bound<'_, Self>, ms: &Any<'_>) -> PyResult<Vec<Event>> {
-        let time = Time::from_millis(number("ms", ms)?).or_raise()?;
+        let time = duration(ms)?;
         Self::events_of(slf, |game| game.advance(time))
     }
 
@@ -267,6 +265,19 @@ impl Game {
     fn _step_to(slf: &Bound<'_, Self>, subframe: &Any<'_>) -> PyResult<Vec<Event>> {
         let subframe = Subframe::new(number("subframe", subframe)?).or_raise()?;
         Self::events_of(slf, |game| game.step_to(subframe))
+    }
+
+    /// The call that `Replay.inputs` lists where a match chose what time does to the game.
+    fn _set_clock(slf: &Bound<'_, Self>, mode: &str) -> PyResult<()> {
+        Self::change(slf, |game| ClockMode::from_name(mode).map(|mode| game.set_clock(mode)))
+    }
+
+    /// The call that `Replay.inputs` lists where the player gave up a match.
+    fn _forfeit(slf: &Bound<'_, Self>) -> PyResult<()> {
+        Self::change(slf, |game| {
+            game.forfeit();
+            Ok(())
+        })
     }
 
     #[doc = docstring!("Game.copy")]
@@ -337,7 +348,16 @@ impl Game {
     #[getter]
     fn attacks<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
         let game = Self::snapshot(slf)?;
-        PyTuple::new(slf.py(), game.core().attacks().map(|attack| (attack.rows, attack.hole)))
+        PyTuple::new(
+            slf.py(),
+            game.core().attacks().map(|waiting| (waiting.attack.rows, waiting.attack.hole)),
+        )
+    }
+
+    #[doc = docstring!("Game.delays")]
+    #[getter]
+    fn delays<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(slf.py(), Self::snapshot(slf)?.core().attacks().map(|waiting| waiting.delay))
     }
 
     #[doc = docstring!("Game.replay")]

@@ -1,16 +1,16 @@
 //! `Game` and `Replay`, each of which makes the other. Their methods are in the files beside this.
 
 mod calls;
+mod matches;
 mod methods;
 mod replay;
-mod versus;
 
 use std::hash::{Hash, Hasher};
 
+pub use matches::Match;
 use pyo3::prelude::*;
 use pyo3::sync::critical_section::with_critical_section;
 use triomphe::Arc;
-pub use versus::Match;
 
 use crate::errors::OrRaise;
 use crate::rules::Rules;

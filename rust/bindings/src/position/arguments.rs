@@ -2,12 +2,12 @@
 
 use minokit::formats::text::MAX_QUEUE;
 use minokit::rules::split_queue;
-use minokit::{IncomingAttack, KindId, Rules};
+use minokit::{IncomingAttack, KindId, Rules, WaitingAttack};
 use pyo3::prelude::*;
 use pyo3::types::{PyFrozenSet, PySet, PyString};
 
-use crate::arguments::{Any, in_range, limited_items, pair, text};
-use crate::errors::OrRaise;
+use crate::arguments::{Any, in_range, limited_items, number, text};
+use crate::errors::{OrRaise, wrong_type};
 
 /// The kind that the argument `name` gives. An error names the argument.
 pub fn kind(rules: &Rules, name: &str, given: &str) -> PyResult<KindId> {
@@ -30,22 +30,30 @@ pub fn bag(rules: &Rules, value: &Any<'_>) -> PyResult<Vec<KindId>> {
     Ok(kinds)
 }
 
-/// A number of rows, or a list of attacks, each of which is `rows` or `(rows, hole)`.
-pub fn incoming(rules: &Rules, value: &Any<'_>) -> PyResult<Vec<IncomingAttack>> {
-    let rows = |name: &str, value: &Any<'_>| in_range(name, value, 0..=IncomingAttack::MAX_ROWS);
+/// A number of rows, or a list of attacks, each of which is `rows`, `(rows, hole)` or `(rows, hole, delay)`.
+pub fn incoming(rules: &Rules, value: &Any<'_>) -> PyResult<Vec<WaitingAttack>> {
+    const WANTED: &str = "a number of rows, a pair (rows, hole), or (rows, hole, delay)";
+    let waiting = |name: &str, rows: &Any<'_>, hole, delay| {
+        let rows = in_range(name, rows, 0..=IncomingAttack::MAX_ROWS)?;
+        Ok(WaitingAttack { attack: IncomingAttack { rows, hole }, delay })
+    };
     if value.is_instance_of::<PyString>() || value.try_iter().is_err() {
-        return Ok(vec![IncomingAttack { rows: rows("incoming", value)?, hole: None }]);
+        return Ok(vec![waiting("incoming", value, None, 0.0)?]);
     }
     let attack = |(index, item): (usize, &Any<'_>)| {
         let name = format!("incoming[{index}]");
-        if item.try_iter().is_err() {
-            return Ok(IncomingAttack { rows: rows(&name, item)?, hole: None });
-        }
-        let [count, hole] = pair(&name, "a number of rows, or a pair (rows, hole)", item)?;
+        let Ok(parts) = item.try_iter() else { return waiting(&name, item, None, 0.0) };
+        let (rows, hole, delay) = match &parts.take(4).collect::<PyResult<Vec<_>>>()?[..] {
+            [rows, hole] => (rows.clone(), hole.clone(), 0.0),
+            [rows, hole, delay] => {
+                (rows.clone(), hole.clone(), number(&format!("the delay of {name}"), delay)?)
+            }
+            _ => return Err(wrong_type(&name, WANTED, item)),
+        };
         let column =
             |hole| in_range(&format!("the hole of {name}"), hole, 0..=rules.width() as u8 - 1);
         let hole = Some(&hole).filter(|hole| !hole.is_none()).map(column).transpose()?;
-        Ok(IncomingAttack { rows: rows(&format!("the rows of {name}"), &count)?, hole })
+        waiting(&format!("the rows of {name}"), &rows, hole, delay)
     };
     let items = limited_items("incoming", "a number or a list of attacks", value, MAX_QUEUE)?;
     items.iter().enumerate().map(attack).collect()

@@ -6,11 +6,13 @@ use std::fmt::Write;
 use std::hash::{Hash, Hasher};
 
 use minokit::formats::stored::StoredUnderRules;
-use minokit::{KindId, PositionParts, Time};
+use minokit::{KindId, PositionParts, Time, WaitingAttack};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyTuple};
 
-use crate::arguments::{Any, flag, in_range, instance, number, queue as read_queue, text};
+use crate::arguments::{
+    Any, duration, flag, in_range, instance, number, queue as read_queue, text,
+};
 use crate::board::{Board, with_unknown_rows};
 use crate::errors::OrRaise;
 use crate::event::Lock;
@@ -19,7 +21,8 @@ use crate::reduce::{Reduced, reduce};
 use crate::rules::Rules;
 use crate::twins;
 
-/// The keyword arguments that the board does not hold. Each reads back under its name, but `incoming` in full only as `attacks`.
+/// The keyword arguments that the board does not hold. Each reads back under its name, but `incoming` in
+/// full only as `attacks` and `delays`.
 const KEYWORDS: [&str; 14] = [
     "held",
     "can_hold",
@@ -60,6 +63,24 @@ impl Hash for Position {
 }
 
 impl Position {
+    /// The position of `game`, whose `rules` those are, if it has one.
+    pub fn of_game(py: Python<'_>, game: &minokit::Game, rules: &Py<Rules>) -> Option<Self> {
+        Some(Self {
+            core: game.position()?,
+            last_lock: game.last_lock(),
+            rules: rules.clone_ref(py),
+        })
+    }
+
+    /// A tuple with some `part` of each attack that waits.
+    fn attacks_as<'py, T: IntoPyObject<'py>>(
+        &self,
+        py: Python<'py>,
+        part: impl Fn(WaitingAttack) -> T,
+    ) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, self.core.upcoming().attacks().map(part).collect::<Vec<_>>())
+    }
+
     #[inline(always)]
     fn after(&self, py: Python<'_>, (core, lock): (minokit::Position, minokit::Lock)) -> Self {
         Self { core, last_lock: Some(lock), rules: self.rules.clone_ref(py) }
@@ -83,6 +104,17 @@ impl Position {
         detached.attach(self.core.rules()).or_raise()
     }
 
+    #[inline(never)]
+    fn play_in<'py>(&self, piece: &Any<'py>, ms: &Any<'_>) -> PyResult<Bound<'py, Self>> {
+        let (py, time) = (piece.py(), duration(ms)?);
+        self.at_home(py, |this| {
+            Bound::new(
+                py,
+                this.after(py, this.core.play_in(this.attached(piece)?, time).or_raise()?),
+            )
+        })
+    }
+
     fn names<'py>(&self, py: Python<'py>, kinds: &[KindId]) -> PyResult<Bound<'py, PyTuple>> {
         PyTuple::new(py, kinds.iter().map(|&kind| self.rules.get().name(kind)))
     }
@@ -93,6 +125,10 @@ impl Position {
         for name in KEYWORDS {
             keywords
                 .set_item(name, slf.getattr(if name == "incoming" { "attacks" } else { name })?)?;
+        }
+        if slf.get().core.upcoming().attacks().any(|waiting| waiting.delay > 0.0) {
+            let whole = |WaitingAttack { attack, delay }| (attack.rows, attack.hole, delay);
+            keywords.set_item("incoming", slf.get().attacks_as(slf.py(), whole)?)?;
         }
         Ok(keywords)
     }
@@ -108,7 +144,8 @@ getters! { Position, |position, py|
     piece: position.rules.get().piece_or_none(py, position.core.moved_piece())?,
     held: position.core.bare().held().map(|kind| position.rules.get().name(kind)),
     can_hold: position.core.is_hold_ready(),
-    attacks: PyTuple::new(py, position.core.upcoming().attacks().map(|attack| (attack.rows, attack.hole)))?,
+    attacks: position.attacks_as(py, |waiting| (waiting.attack.rows, waiting.attack.hole))?,
+    delays: position.attacks_as(py, |waiting| waiting.delay)?,
     combo: position.core.bare().combo(),
     back_to_back: position.core.bare().back_to_back(),
     incoming: position.core.bare().incoming(),
@@ -210,8 +247,12 @@ impl Position {
     }
 
     #[doc = docstring!("Position.play")]
-    fn play<'py>(&self, piece: &Any<'py>) -> PyResult<Bound<'py, Self>> {
+    #[pyo3(signature = (piece, *, ms = None))]
+    fn play<'py>(&self, piece: &Any<'py>, ms: Option<&Any<'_>>) -> PyResult<Bound<'py, Self>> {
         let py = piece.py();
+        if let Some(ms) = ms {
+            return self.play_in(piece, ms);
+        }
         self.at_home(
             py,
             #[inline(always)]
@@ -233,8 +274,13 @@ impl Position {
     }
 
     #[doc = docstring!("Position.children")]
-    fn children<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+    #[pyo3(signature = (*, ms = None))]
+    fn children<'py>(&self, py: Python<'py>, ms: Option<&Any<'_>>) -> PyResult<Bound<'py, PyList>> {
         self.at_home(py, |this| {
+            if let Some(ms) = ms {
+                let children = this.core.children_in(duration(ms)?).or_raise()?;
+                return PyList::new(py, children.map(|child| this.after(py, child)));
+            }
             let children = this.core.children().map(
                 #[inline(always)]
                 |child| this.after(py, child),
@@ -269,7 +315,7 @@ impl Position {
             if is_needed || defaults.as_any().get_item(&name)?.ne(&value)? {
                 let shown = match value.cast::<Piece>() {
                     Ok(piece) => piece.get().expression(&slf.get().rules.get().expression(py)?),
-                    Err(_) => value.repr()?.to_string(),
+                    Err(_) => value.repr()?.to_string().replace(", inf)", ", float('inf'))"),
                 };
                 write!(call, ", {name}={shown}").expect("a string takes any text");
             }

@@ -3,7 +3,7 @@
 use super::afterstates::Parent;
 use crate::board::Piece;
 use crate::game::Game;
-use crate::position::{BarePosition, IncomingAttack, Lock, Upcoming};
+use crate::position::{BarePosition, Lock, Upcoming, WaitingAttack};
 use crate::rules::Rules;
 
 /// The results of a placement that has not been played.
@@ -19,7 +19,7 @@ pub(super) struct Consequences {
 pub(super) struct Trials<'a> {
     rules: &'a Rules,
     parent: Parent<'a>,
-    attacks: Vec<IncomingAttack>,
+    attacks: Vec<WaitingAttack>,
 }
 
 impl<'a> Trials<'a> {
@@ -51,7 +51,7 @@ impl<'a> Trials<'a> {
         let mut upcoming = match self.parent {
             Parent::Game(game) => {
                 *after = *game.bare_position();
-                Upcoming::new(game.previews(), &self.attacks, game.attack_multiplier())
+                Upcoming::now(game.previews(), &self.attacks, game.attack_multiplier())
             }
             Parent::Board(grid, _) => {
                 *after = BarePosition::on_grid(self.rules, *grid, None);

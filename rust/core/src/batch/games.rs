@@ -25,7 +25,7 @@ use crate::vector::Backend;
 pub const WAIT: usize = Action::ALL.len();
 
 /// The placement that leaves a game as it is, and does not count as its step.
-pub const PASS: u32 = u32::MAX;
+pub(super) const PASS: u32 = u32::MAX;
 
 /// The games that a thread takes at a time: enough to fill the lanes for each kind.
 const PART: usize = 256;
@@ -237,6 +237,12 @@ impl Games {
         Self::of(&self.slots.iter().filter_map(|slot| slot.opponent.as_deref()).collect::<Vec<_>>())
     }
 
+    /// Gives up the game at `index`.
+    pub fn forfeit(&mut self, index: usize) {
+        self.slots[index].game.forfeit();
+        self.refresh(index);
+    }
+
     /// Brings what is kept of the game at `index` up to date.
     fn refresh(&mut self, index: usize) {
         let slot = &self.slots[index];
@@ -286,7 +292,13 @@ impl Games {
         )
     }
 
-    fn check(&self, name: &str, values: &[u32], most: u32, may_pass: bool) -> Result<()> {
+    pub(super) fn check(
+        &self,
+        name: &str,
+        values: &[u32],
+        most: u32,
+        may_pass: bool,
+    ) -> Result<()> {
         let is_wrong = |&value: &u32| value > most && !(may_pass && value == PASS);
         let message = if values.len() != self.slots.len() {
             format!("{name} must have {}, not {}", counted(self.slots.len(), "item"), values.len())

@@ -22,6 +22,8 @@ enum Change {
     Step(Moves, Vec<u32>),
     Receive(Vec<u32>),
     Restart(Vec<Restart>),
+    /// A change that depends on more than the batch, and so cannot be made again.
+    Outside,
 }
 
 /// A moment that a [`Journal`] can go back to: the number of changes before it.
@@ -52,6 +54,12 @@ impl Journal {
     /// either.
     pub fn games_mut(&mut self) -> &mut Games {
         self.forget();
+        &mut self.games
+    }
+
+    /// The games, for a change that only the latest mark can take back. The next mark copies them.
+    pub fn games_until_next_mark(&mut self) -> &mut Games {
+        self.make(Change::Outside, WORK_BETWEEN_COPIES, Views::default()).expect("it does nothing");
         &mut self.games
     }
 
@@ -129,6 +137,7 @@ impl Change {
         match self {
             Self::Step(moves, actions) => games.step(*moves, actions, views),
             Self::Receive(rows) => games.receive(rows),
+            Self::Outside => Ok(()),
             Self::Restart(chosen) => {
                 chosen.iter().for_each(|(index, seed, position)| {
                     games.restart(*index, *seed, position.as_deref())

@@ -79,9 +79,9 @@ impl Layout {
     /// The rows of each attack that waits for `game`, up to 255. The last number has all the rest.
     pub fn attacks(game: &Game) -> [u8; ATTACKS] {
         let mut rows = [0_u8; ATTACKS];
-        for (place, attack) in game.attacks().enumerate() {
+        for (place, waiting) in game.attacks().enumerate() {
             let sum = &mut rows[place.min(ATTACKS - 1)];
-            *sum = sum.saturating_add(attack.rows.min(255) as u8);
+            *sum = sum.saturating_add(waiting.attack.rows.min(255) as u8);
         }
         rows
     }

@@ -4,7 +4,7 @@ use super::layout::Layout;
 use super::teacher::opinion;
 use crate::board::Action;
 use crate::cancel::Cancel;
-use crate::game::{Game, Seed, Stream};
+use crate::game::{Game, Seed, Stream, versus};
 use crate::named::named;
 use crate::position::Lock;
 use crate::search::Bot;
@@ -143,7 +143,7 @@ impl Slot {
 
     #[inline(always)]
     fn is_over(&self) -> bool {
-        self.game.is_over() || self.opponent.as_ref().is_some_and(|opponent| opponent.is_over())
+        versus::is_over([&self.game, self.opponent.as_deref().unwrap_or(&self.game)])
     }
 
     /// The outcome of a step that did nothing.
@@ -187,18 +187,25 @@ impl Slot {
         };
         *outcome = Outcome { moved, ..Outcome::default() };
         let mut has_changed = moved && matches!(next, Move::Key(Some(Action::Hold), _));
+        let mut locks = Vec::new();
+        let mut count = |lock: &Lock| {
+            outcome.count(lock);
+            if schedule.bot.is_some() {
+                locks.push(*lock);
+            }
+        };
         if game.bare_position().pieces() > locked_before {
             has_changed = true;
-            outcome.count(&game.last_lock().expect("a piece has locked"));
+            count(&game.last_lock().expect("a piece has locked"));
         }
         if let Move::Key(_, time) = next
             && time > Time::ZERO
         {
             has_changed = true;
-            game.advance_or_end(time, |lock| outcome.count(lock));
+            game.advance_or_end(time, count);
         }
         if has_changed && let Some(bot) = &schedule.bot {
-            outcome.win = self.let_opponent_play(bot, layout, locked_before, outcome.sent);
+            outcome.win = self.let_opponent_play(bot, layout, &locks);
         }
         if has_changed && schedule.garbage > 0.0 {
             self.receive_attacks(locked_before, schedule.garbage);
@@ -222,26 +229,20 @@ impl Slot {
         counts ^ u64::from(game.time() == Time::ZERO) ^ columns[1] ^ columns[9]
     }
 
-    /// Lets the opponent place a piece for each after the first `locked_before`, and then exchanges
-    /// attacks as a match does. Returns [`Outcome::win`].
+    /// Lets the opponent place a piece at the moment of each of the player's `locks`. Returns
+    /// [`Outcome::win`].
     #[cold]
-    fn let_opponent_play(
-        &mut self,
-        bot: &Bot,
-        layout: &Layout,
-        locked_before: u64,
-        sent: u64,
-    ) -> i8 {
+    fn let_opponent_play(&mut self, bot: &Bot, layout: &Layout, locks: &[Lock]) -> i8 {
         let Some(opponent) = self.opponent.as_deref_mut().filter(|game| !game.is_over()) else {
             return 0;
         };
-        for _ in locked_before..self.game.bare_position().pieces() {
-            if let Ok((Some(piece), _)) = opinion(bot, layout, opponent, &mut Cancel::never()) {
-                self.game.take_attack(opponent.place_unchecked(piece).sent);
-            }
+        for &lock in locks {
+            let choice =
+                opinion(bot, layout, opponent, &mut Cancel::never()).ok().and_then(|o| o.0);
+            let answer = choice.map(|piece| opponent.place_unchecked(piece));
+            versus::exchange([&mut self.game, opponent], [&[lock], answer.as_slice()]);
         }
-        opponent.take_attack(sent);
-        i8::from(opponent.is_over()) - i8::from(self.game.is_over())
+        versus::winner([&self.game, opponent]).map_or(0, |winner| [1, -1][winner])
     }
 
     /// Attacks the game at random, with `mean_rows` for each piece after the first `locked_before`.

@@ -7,14 +7,14 @@ use super::garbage::Stage;
 use super::play::Listener;
 use super::replay::Input;
 use crate::error::{ErrorKind, Result};
-use crate::position::IncomingAttack;
+use crate::position::{IncomingAttack, WaitingAttack};
 
 /// The calls that bring garbage. Each refuses a hole off the board and more than
 /// [`IncomingAttack::MAX_ROWS`], and does nothing once the game is over.
 impl Game {
     /// The attacks that wait, oldest first.
-    pub fn attacks(&self) -> impl ExactSizeIterator<Item = IncomingAttack> {
-        self.state.garbage.attacks.iter().map(|&(attack, _)| attack)
+    pub fn attacks(&self) -> impl ExactSizeIterator<Item = WaitingAttack> {
+        self.state.waiting(self.clock.now())
     }
 
     /// Pushes `rows` of garbage in at once, with a gap in column `hole`, and lifts the piece if it
@@ -48,7 +48,7 @@ impl Game {
                 attack.rows = state.garbage.cancel_in_flight(rows, state.position.sent(), seen);
             }
             state.garbage.tickets = ticket;
-            state.receive(attack, Stage::Announced(ticket));
+            state.receive(attack, Stage::Announced);
         }
         Ok(ticket)
     }

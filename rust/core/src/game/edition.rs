@@ -11,4 +11,7 @@ pub(crate) struct Edition {
     pub garbage_by_colour: bool,
     /// Whether a lock by keys reports its piece in the state that it was turned to, and not as it is listed.
     pub reports_turned_piece: bool,
+    /// Whether a turn-based lock lets in attacks that are not ready, and those of a starting position
+    /// wait for the rules' delay in place of their own.
+    pub ignores_delays: bool,
 }

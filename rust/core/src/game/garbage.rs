@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::random::{Seed, Stream};
 use crate::board::{Board, Cell};
 use crate::geometry::bits;
-use crate::position::IncomingAttack;
+use crate::position::{IncomingAttack, WaitingAttack};
 use crate::rules::Rules;
 use crate::time::Time;
 
@@ -15,8 +15,8 @@ const SALT: u64 = u64::from_be_bytes(*b"garbage!");
 /// How far an attack has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stage {
-    /// It was announced under this ticket, and has not been confirmed.
-    Announced(u64),
+    /// It was announced, and has not been confirmed.
+    Announced,
     /// It may enter at a lock from this time on.
     Ready(Time),
     /// A lock has let the attack in, and it rises row by row with this hole. Such attacks come
@@ -24,13 +24,47 @@ pub(crate) enum Stage {
     Rising(u8),
 }
 
+/// An attack in a game's queue.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Queued {
+    /// The attack, with its hole only if the player knows it: it was given, or part of it has entered.
+    pub attack: IncomingAttack,
+    pub stage: Stage,
+    /// The last ticket that had been given when it was queued, which is its own if it was announced.
+    /// Tickets never fall along the queue.
+    pub ticket: u64,
+}
+
+impl Queued {
+    /// The attack as it stands at the time `now`. With no time, a confirmed attack is ready.
+    pub fn waiting(&self, now: Option<Time>) -> WaitingAttack {
+        WaitingAttack::new(self.attack, self.left(now))
+    }
+
+    /// Whether it may enter at the time `now`, as in [`Queued::waiting`].
+    pub fn is_ready(&self, now: Option<Time>) -> bool {
+        self.left(now).is_some_and(Time::is_due)
+    }
+
+    fn left(&self, now: Option<Time>) -> Option<Time> {
+        match (self.stage, now) {
+            (Stage::Announced, _) => None,
+            (Stage::Ready(time), Some(now)) => Some(time - now),
+            _ => Some(Time::ZERO),
+        }
+    }
+
+    fn is_rising(&self) -> bool {
+        matches!(self.stage, Stage::Rising(_))
+    }
+}
+
 /// The attacks that wait for a game. Holes are drawn in TETR.IO's order, unused draws included, so
 /// that the TETR.IO presets give that game's holes.
 #[derive(Debug)]
 pub(crate) struct GarbageQueue {
-    /// The attacks, oldest first. One has its hole only if the player knows it: it was given, or
-    /// part of the attack has entered.
-    pub attacks: VecDeque<(IncomingAttack, Stage)>,
+    /// The attacks, oldest first.
+    pub attacks: VecDeque<Queued>,
     /// The hole that has been drawn for the next row, which the player cannot see.
     pub drawn_hole: Option<u8>,
     /// Whether no row has had `drawn_hole` yet.
@@ -70,14 +104,14 @@ impl GarbageQueue {
         (self.stream, self.drawn_hole, self.is_hole_new) =
             (Self::new(rules, seed).stream, None, false);
         for index in 0..self.rising().count() {
-            let hole = self.attacks[index].0.hole.unwrap_or_else(|| self.draw_column(rules));
-            self.attacks[index].1 = Stage::Rising(hole);
+            let hole = self.attacks[index].attack.hole.unwrap_or_else(|| self.draw_column(rules));
+            self.attacks[index].stage = Stage::Rising(hole);
         }
     }
 
     /// Queues `attack`, which must have rows.
     pub fn push(&mut self, attack: IncomingAttack, stage: Stage) {
-        self.attacks.push_back((attack, stage));
+        self.attacks.push_back(Queued { attack, stage, ticket: self.tickets });
     }
 
     /// Lets an attack of `rows` meet those of the `sent` rows that the opponent has not `seen`, and
@@ -91,17 +125,23 @@ impl GarbageQueue {
 
     /// Makes the attack that has `ticket`, if it still waits for that, `ready` at that time.
     pub fn confirm(&mut self, ticket: u64, ready: Time) {
-        let mut stages = self.attacks.iter_mut().map(|(_, stage)| stage);
-        if let Some(stage) = stages.find(|stage| **stage == Stage::Announced(ticket)) {
-            *stage = Stage::Ready(ready);
+        let index = self.attacks.partition_point(|queued| queued.ticket < ticket);
+        if let Some(queued) = self.attacks.get_mut(index)
+            && (queued.stage, queued.ticket) == (Stage::Announced, ticket)
+        {
+            queued.stage = Stage::Ready(ready);
         }
     }
 
-    /// Takes up to `most` rows with one hole, from the oldest attack that is ready `now`. With no
-    /// time, every attack is.
-    pub fn take(&mut self, rules: &Rules, most: u32, now: Option<Time>) -> Option<IncomingAttack> {
-        let index = now.map_or((!self.attacks.is_empty()).then_some(0), |now| self.ready(now))?;
-        let (attack, stage) = self.attacks[index];
+    /// Takes up to `most` rows with one hole, from the oldest attack that `is_ready`.
+    pub fn take(
+        &mut self,
+        rules: &Rules,
+        most: u32,
+        is_ready: impl Fn(&Queued) -> bool,
+    ) -> Option<IncomingAttack> {
+        let index = self.attacks.iter().position(is_ready)?;
+        let Queued { attack, stage, .. } = self.attacks[index];
         let (rows, hole) = match stage {
             Stage::Rising(hole) => (attack.rows.min(most), hole),
             _ => self.draw_rows(rules, attack, most),
@@ -109,7 +149,7 @@ impl GarbageQueue {
         // The rest of the attack has the same hole, unless a draw may still come in between.
         let is_tidy = rules.options().garbage.messiness_within.get() == 0.0;
         if index == 0 && (is_tidy || stage == Stage::Rising(hole)) {
-            self.attacks[0].0.hole = Some(hole);
+            self.attacks[0].attack.hole = Some(hole);
         }
         self.shorten(rules, index, rows, true);
         Some(IncomingAttack { rows, hole: Some(hole) })
@@ -119,14 +159,15 @@ impl GarbageQueue {
     pub fn start_rising(&mut self, rules: &Rules, most: u32, now: Time) {
         // More rows than that would end the game anyway.
         let mut room = most.min(rules.options().height.get() + 1);
+        let can_rise = |queued: &Queued| !queued.is_rising() && queued.is_ready(Some(now));
         while room > 0
-            && let Some(index) = self.ready(now)
+            && let Some(index) = self.attacks.iter().position(can_rise)
         {
-            let attack = self.attacks[index].0;
+            let attack = self.attacks[index].attack;
             let (rows, hole) = self.draw_rows(rules, attack, room);
             self.shorten(rules, index, rows, true);
-            let rising = (IncomingAttack { rows, ..attack }, Stage::Rising(hole));
-            self.attacks.insert(self.rising().count(), rising);
+            let (attack, stage) = (IncomingAttack { rows, ..attack }, Stage::Rising(hole));
+            self.attacks.insert(self.rising().count(), Queued { attack, stage, ticket: 0 });
             room -= rows;
         }
     }
@@ -139,9 +180,9 @@ impl GarbageQueue {
     /// Removes up to `rows`, oldest first.
     pub fn cancel(&mut self, rules: &Rules, mut rows: u64) {
         while rows > 0
-            && let Some((oldest, _)) = self.attacks.front()
+            && let Some(oldest) = self.attacks.front()
         {
-            let cancelled = rows.min(oldest.rows.into());
+            let cancelled = rows.min(oldest.attack.rows.into());
             self.shorten(rules, 0, cancelled as u32, rules.options().garbage.redraw_on_cancel);
             rows -= cancelled;
         }
@@ -164,14 +205,7 @@ impl GarbageQueue {
     }
 
     fn rising(&self) -> impl Iterator<Item = IncomingAttack> {
-        let rising = self.attacks.iter().take_while(|(_, stage)| matches!(stage, Stage::Rising(_)));
-        rising.map(|&(attack, _)| attack)
-    }
-
-    /// The index of the oldest attack that is ready `now`.
-    fn ready(&self, now: Time) -> Option<usize> {
-        let is_ready = |stage| matches!(stage, Stage::Ready(time) if (time - now).is_due());
-        self.attacks.iter().position(|&(_, stage)| is_ready(stage))
+        self.attacks.iter().take_while(|queued| queued.is_rising()).map(|queued| queued.attack)
     }
 
     /// Makes the draws for up to `most` rows of `attack` that share a hole. Returns how many that
@@ -193,7 +227,7 @@ impl GarbageQueue {
 
     /// Removes `rows` of the attack at `index`. If that uses it up, the hole may be drawn anew.
     fn shorten(&mut self, rules: &Rules, index: usize, rows: u32, may_redraw: bool) {
-        let (attack, stage) = &mut self.attacks[index];
+        let Queued { attack, stage, .. } = &mut self.attacks[index];
         attack.rows -= rows;
         if attack.rows > 0 {
             return;

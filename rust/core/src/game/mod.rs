@@ -8,6 +8,7 @@ mod event;
 mod finesse;
 pub(crate) mod garbage;
 mod handling;
+mod matches;
 mod moves;
 pub(crate) mod play;
 mod random;
@@ -18,7 +19,7 @@ mod setup;
 pub(crate) mod state;
 mod taps;
 mod turn_based;
-mod versus;
+pub(crate) mod versus;
 
 use std::sync::Arc;
 
@@ -27,19 +28,20 @@ pub(crate) use edition::Edition;
 pub use event::{Change, Event};
 pub(crate) use finesse::Presses;
 pub use handling::{FullHandling, Handling};
+pub use matches::{Match, Pace};
 pub use moves::Move;
 pub use random::Seed;
 pub(crate) use random::Stream;
 pub(crate) use recorder::Recorder;
 pub use replay::{Input, Replay, Subframe};
 pub use setup::{Origin, Setup};
+pub use state::ClockMode;
 use state::State;
 pub use taps::TapRate;
-pub use versus::Match;
 
 use crate::board::{Board, Cell, Field, Piece};
 use crate::error::Result;
-use crate::position::{BarePosition, IncomingAttack, Lock, Position, attack_multiplier, surge};
+use crate::position::{BarePosition, Lock, Position, attack_multiplier, surge};
 use crate::rules::{KindId, Rules};
 use crate::time::Time;
 
@@ -80,7 +82,10 @@ impl Game {
         let clock = AnyClock::new(origin.rules(), handling, origin.time());
         let mut state = match origin {
             Origin::Board { board, queue, held } => State::new(&board, seed, queue, held),
-            Origin::Position(start) => State::at(&start, seed, clock.garbage_ready(start.rules())),
+            Origin::Position(start) => {
+                let ready = edition.ignores_delays.then(|| clock.garbage_ready(start.rules()));
+                State::at(&start, seed, ready)
+            }
         };
         state.edition = edition;
         let mut game = Self { seed, clock, recorder: None, state };
@@ -243,8 +248,7 @@ impl Game {
 
     /// The most memory that a copy takes for its waiting attacks and its recording.
     pub(crate) fn extra_bytes(&self) -> usize {
-        let attacks =
-            self.state.garbage.attacks.len() * size_of::<(IncomingAttack, garbage::Stage)>();
+        let attacks = self.state.garbage.attacks.len() * size_of::<garbage::Queued>();
         attacks + self.recorder.as_ref().map_or(0, |_| Recorder::BYTES)
     }
 

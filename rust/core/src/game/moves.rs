@@ -19,8 +19,8 @@ const MOVE_BYTES: usize = 2048;
 /// One piece of a recorded game.
 #[derive(Clone, Debug)]
 pub struct Move {
-    /// What the player had to choose from: the pieces as they were when the turn began, and the
-    /// board and the garbage as they were when it ended.
+    /// What the player had to choose from: the pieces and the time as they were when the turn began,
+    /// and the board and the garbage as they were when it ended. Delays count from that time.
     pub position: Position,
     /// The position's board, with its colours.
     pub board: Board,
@@ -32,25 +32,26 @@ pub struct Move {
     pub is_finesse_fault: bool,
 }
 
-/// The pieces that a turn begins with.
+/// The pieces that a turn begins with, and when it does.
 struct TurnStart {
     kind: KindId,
     dealer: Dealer,
     hold: Hold,
+    time: Time,
 }
 
 impl TurnStart {
-    /// The pieces that the next turn will begin with, once the piece in play in `state` has locked.
-    fn after(state: &State) -> Self {
+    /// The pieces that the next turn will begin with, once the piece in play in `state` locks `now`.
+    fn after(state: &State, now: Time) -> Self {
         let (mut dealer, hold) =
             (state.dealer.clone(), Hold::new(&state.rules, state.position.held()));
-        Self { kind: dealer.deal(&state.rules), dealer, hold }
+        Self { kind: dealer.deal(&state.rules), dealer, hold, time: now }
     }
 
     /// The position in which a player has these pieces, on the board of `state`, and plays a `kind`.
     /// If they do not offer that kind, a hold has brought a piece that no preview showed, and it is the
     /// position after that hold. If garbage has covered the spawn, the piece stays where it has got to.
-    fn position(&self, state: &State, kind: KindId, now: Time) -> Position {
+    fn position(&self, state: &State, kind: KindId) -> Position {
         let (rules, position) = (&state.rules, state.position);
         let next = self.dealer.previews(rules).first().copied();
         let offers_kind = |start: &BarePosition| {
@@ -58,10 +59,10 @@ impl TurnStart {
         };
         if let Some(start) = position.at_turn_start(rules, self.kind, self.hold).filter(offers_kind)
         {
-            return state.known(start, &self.dealer, now);
+            return state.known(start, &self.dealer, self.time);
         }
         let after_hold = position.at_turn_start(rules, kind, position.status().hold);
-        state.known(after_hold.unwrap_or(position), &state.dealer, now)
+        state.known(after_hold.unwrap_or(position), &state.dealer, self.time)
     }
 }
 
@@ -74,13 +75,14 @@ impl Replay {
             kind: piece.kind,
             dealer: first.dealer,
             hold: first.position.status().hold,
+            time: self.setup.origin.time(),
         };
         let (mut moves, mut before) = (Vec::new(), None);
         self.watch(true, cancel, |step| {
             match step {
                 ReplayStep::BeforeLock(state, piece, now) => {
-                    before = Some((start.position(state, piece.kind, now), state.board()));
-                    start = TurnStart::after(state);
+                    before = Some((start.position(state, piece.kind), state.board()));
+                    start = TurnStart::after(state, now);
                 }
                 ReplayStep::Event(Event { time, change: Change::Lock(lock), is_finesse_fault }) => {
                     let (position, board): (_, Board) =

@@ -1,21 +1,30 @@
 //! The calls of real-time play, which go to the game's clock.
 
 use super::Game;
-use super::clock::{Clock, TimedInput};
+use super::clock::{AnyClock, Clock, TimedInput};
 use super::event::{Change, Event};
 use super::play::Listener;
 use super::replay::{Input, Subframe};
+use super::state::ClockMode;
 use crate::board::Action;
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::position::Lock;
 use crate::time::Time;
 
 /// The most events that one call may cause. Under some rules a game left alone never ends.
-const MAX_EVENTS: usize = 1_000_000;
+pub(super) const MAX_EVENTS: usize = 1_000_000;
 const MAX_BATCH_EVENTS: usize = 10_000;
 
 /// How many steps a clock may make for each event that is allowed. A step is at most a frame.
 const STEPS_PER_EVENT: usize = 20;
+
+/// Refuses a call that would cause more than `limit` events.
+pub(super) fn too_many_events(limit: usize) -> Error {
+    ErrorKind::Invalid.because(format!(
+        "this call would cause more than {limit} events; \
+         pass time in smaller steps, or give the rules a delay"
+    ))
+}
 
 /// Hands each event to `take`, and stops the clock once there have been more than `limit`.
 struct Limited<'a> {
@@ -44,18 +53,16 @@ impl Listener for Limited<'_> {
 
     fn after_step(&mut self) -> Result<()> {
         self.steps += 1;
-        let (events, steps) = (self.limit, self.limit * STEPS_PER_EVENT);
-        let message = if self.events > events {
-            format!(
-                "this call would cause more than {events} events; \
-                 pass time in smaller steps, or give the rules a delay"
-            )
-        } else if self.steps > steps {
-            format!("this call would play more than {steps} frames; pass time in smaller steps")
-        } else {
-            return Ok(());
-        };
-        Err(ErrorKind::Invalid.because(message))
+        let steps = self.limit * STEPS_PER_EVENT;
+        if self.events > self.limit {
+            return Err(too_many_events(self.limit));
+        }
+        if self.steps > steps {
+            return Err(ErrorKind::Invalid.because(format!(
+                "this call would play more than {steps} frames; pass time in smaller steps"
+            )));
+        }
+        Ok(())
     }
 }
 
@@ -90,6 +97,14 @@ impl Game {
         self.events_of(TimedInput::Until(self.time() + time))
     }
 
+    /// Sets what time does to the game from now on, as a [`Match`](super::Match) does for its players.
+    pub fn set_clock(&mut self, mode: ClockMode) {
+        if mode != self.state.clock_mode && !self.is_over() {
+            self.record(Input::Clock(mode));
+            self.state.clock_mode = mode;
+        }
+    }
+
     /// [`Game::advance`] for a batch, in which a step cannot fail: where that would be refused, or
     /// pieces lock without end, the game ends. It tells `on_lock` of each piece that locks.
     pub(crate) fn advance_or_end(&mut self, time: Time, mut on_lock: impl FnMut(&Lock)) {
@@ -120,7 +135,11 @@ impl Game {
         if let TimedInput::Press(key) = input {
             self.state.presses.count(key);
         }
-        self.clock.run(&mut self.state, input, listener)?;
+        self.state.clock_mode = self.state.clock_mode.max(ClockMode::Running);
+        match (input, self.state.clock_mode) {
+            (TimedInput::Until(until), ClockMode::Paced) => self.skip_to(until),
+            _ => self.clock.run(&mut self.state, input, listener)?,
+        }
         self.record(match input {
             // A game that ends stops its clock, and its replay stops there too.
             TimedInput::Until(_) => Input::Until(self.time()),
@@ -130,6 +149,14 @@ impl Game {
             TimedInput::Subframe(subframe) => Input::Subframe(subframe),
         });
         Ok(())
+    }
+
+    /// Moves the clock to `time` with no timer fired. The piece's timers start again, and keys come up.
+    fn skip_to(&mut self, time: Time) {
+        self.clock = AnyClock::new(self.rules(), self.handling(), time);
+        if let Some(piece) = self.piece() {
+            self.clock.on_spawn(&self.state.rules, piece);
+        }
     }
 
     fn events_of(&mut self, input: TimedInput) -> Result<Vec<Event>> {

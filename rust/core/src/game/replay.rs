@@ -5,7 +5,7 @@ use super::clock::TimedInput;
 use super::event::Event;
 use super::play::Listener;
 use super::setup::Setup;
-use super::state::State;
+use super::state::{ClockMode, State};
 use crate::board::{Action, Board, Piece};
 use crate::cancel::Cancel;
 use crate::error::{ErrorKind, Result};
@@ -60,6 +60,10 @@ pub enum Input {
     Confirm(u64),
     /// [`Game::step_to`].
     Subframe(Subframe),
+    /// [`Game::set_clock`].
+    Clock(ClockMode),
+    /// [`Game::forfeit`].
+    Forfeit,
 }
 
 /// A recorded game.
@@ -231,6 +235,8 @@ impl<'a, 'c> Watcher<'a, 'c> {
             Input::Receive(attack) => game.receive(attack.rows, attack.hole)?,
             Input::Announce(attack, seen) => _ = game.announce(attack.rows, attack.hole, seen)?,
             Input::Confirm(ticket) => game.confirm(ticket)?,
+            Input::Clock(mode) => game.set_clock(mode),
+            Input::Forfeit => game.forfeit_for(self),
             Input::Until(time) => game.run(TimedInput::Until(time), self)?,
             Input::Press(action) => game.run(TimedInput::Press(action), self)?,
             Input::Charge(action) => game.run(TimedInput::Charge(action), self)?,

@@ -5,23 +5,36 @@ use std::sync::Arc;
 use super::dealer::Dealer;
 use super::edition::Edition;
 use super::finesse::Presses;
-use super::garbage::{GarbageQueue, Stage};
+use super::garbage::{GarbageQueue, Queued, Stage};
 use super::random::Seed;
 use crate::board::{Action, Board, Cleared, Colours, Field, Grid, Moved, Piece};
 use crate::geometry::Turn;
+use crate::named::named;
 use crate::position::{
-    BarePosition, IncomingAttack, Lock, LockContext, Position, attack_multiplier, garbage_rows,
+    BarePosition, IncomingAttack, Lock, LockContext, Position, WaitingAttack, attack_multiplier,
+    garbage_rows,
 };
 use crate::rules::{GarbageEntry, Grade, KindId, Rules, ScoreSystem};
 use crate::time::Time;
+
+named! {
+    /// What time does to a game.
+    ClockMode, "clock mode" {
+        /// Nothing: the clock has never run, so a confirmed attack is ready at once.
+        Stopped = "stopped",
+        /// It moves the piece, and makes attacks ready.
+        Running = "running",
+        /// It makes attacks ready and ramps them, but the piece waits for its player.
+        Paced = "paced",
+    }
+}
 
 /// When a piece locks.
 #[derive(Clone, Copy)]
 pub(crate) struct LockTiming {
     /// The time that attacks are multiplied by, and that garbage waits for.
     pub now: Time,
-    /// Whether the game is played in real time. If not, all the garbage that waits is ready, and
-    /// enters at once.
+    /// Whether the clock locks it. If not, the garbage that it lets in enters at once, under any rules.
     pub is_real_time: bool,
 }
 
@@ -47,6 +60,7 @@ pub(crate) struct State {
     pub turned: Option<Grade>,
     pub presses: Presses,
     pub edition: Edition,
+    pub clock_mode: ClockMode,
     pub colours: Colours,
     pub position: BarePosition,
     pub dealer: Dealer,
@@ -80,6 +94,7 @@ impl State {
             turned: None,
             presses: Presses::default(),
             edition: Edition::default(),
+            clock_mode: ClockMode::Stopped,
             position: BarePosition::on_board(&board, held),
             colours: board.into_colours(),
             dealer: Dealer::new(rules, seed, queue),
@@ -90,8 +105,8 @@ impl State {
     }
 
     /// The state of a game that stands at `start`. What that position does not know comes from `seed`,
-    /// and its attacks may enter at the time `ready`.
-    pub fn at(start: &Position, seed: Seed, ready: Time) -> Self {
+    /// and its attacks are `ready` at that time if one is given.
+    pub fn at(start: &Position, seed: Seed, ready: Option<Time>) -> Self {
         let mut state = Self::new(&start.board(), seed.redrawn(), Arc::default(), None);
         state.position = start.bare().with_holes_of(&state.board());
         if state.position.is_over() {
@@ -100,10 +115,17 @@ impl State {
         }
         (state.dealer, state.attack) =
             (Dealer::continuing(start, seed.redrawn()), state.position.sent());
-        start
-            .upcoming()
-            .attacks()
-            .for_each(|attack| state.garbage.push(attack, Stage::Ready(ready)));
+        for waiting in start.upcoming().attacks() {
+            let own = waiting.left().map(|left| start.time() + left);
+            state.garbage.tickets += u64::from(own.is_none());
+            state
+                .garbage
+                .push(waiting.attack, ready.or(own).map_or(Stage::Announced, Stage::Ready));
+            if own > Some(start.time()) {
+                // A position with a delay that is under way comes from a clock that has run.
+                state.clock_mode = ClockMode::Running;
+            }
+        }
         state
     }
 
@@ -115,13 +137,20 @@ impl State {
         self.dealer = Dealer::without_queue(rules, seed);
         self.garbage = GarbageQueue::new(rules, seed);
         (self.score, self.attack, self.last_lock, self.edition) = (0, 0, None, Edition::default());
+        self.clock_mode = ClockMode::Stopped;
+    }
+
+    /// The attacks that wait at the time `now`, oldest first.
+    pub fn waiting(&self, now: Time) -> impl ExactSizeIterator<Item = WaitingAttack> {
+        let now = (self.clock_mode != ClockMode::Stopped).then_some(now);
+        self.garbage.attacks.iter().map(move |queued| queued.waiting(now))
     }
 
     /// A bare `position` of this game with what its player knows: the waiting attacks, and what
     /// `dealer` shows.
     pub fn known(&self, position: BarePosition, dealer: &Dealer, now: Time) -> Position {
-        let attacks = self.garbage.attacks.iter().map(|&(attack, _)| attack).collect();
-        let (queue, bag) = (dealer.previews(&self.rules).to_vec(), dealer.bag(&self.rules));
+        let attacks = self.waiting(now).collect();
+        let (queue, bag) = (dealer.previews(&self.rules).into(), dealer.bag(&self.rules));
         Position::of(self.rules.clone(), position, queue, attacks, bag, now.min(Time::MAX))
     }
 
@@ -212,8 +241,10 @@ impl State {
     #[inline(always)]
     pub fn lock(&mut self, piece: Piece, timing: LockTiming, tell: impl FnMut(Traffic)) -> Lock {
         let drop_points = if self.soft_rows > 0 { self.take_faulty_drop_points() } else { 0 };
-        let Self { rules, position, colours, garbage, soft_rows, edition, .. } = self;
-        let mut context = GameContext { rules, garbage, colours, edition: *edition, timing, tell };
+        let (edition, clock_mode) = (self.edition, self.clock_mode);
+        let Self { rules, position, colours, garbage, soft_rows, .. } = self;
+        let mut context =
+            GameContext { rules, garbage, colours, edition, clock_mode, timing, tell };
         let lock = position.lock(rules, piece, *soft_rows, &mut context);
         let score = self.earn(lock.score.saturating_add(drop_points));
         self.attack = self.attack.saturating_add(lock.attack);
@@ -230,7 +261,7 @@ impl State {
 
     /// Pushes in the next row of the garbage that is rising. The piece in play keeps its spin.
     pub fn raise_next_row(&mut self) {
-        let Some(row) = self.garbage.take(&self.rules, 1, None) else { return };
+        let Some(row) = self.garbage.take(&self.rules, 1, |_| true) else { return };
         self.position.admit(&self.rules, row);
         self.colours.raise(self.position.grid(), row.rows, row.hole);
     }
@@ -277,6 +308,7 @@ struct GameContext<'a, F> {
     garbage: &'a mut GarbageQueue,
     colours: &'a mut Colours,
     edition: Edition,
+    clock_mode: ClockMode,
     timing: LockTiming,
     tell: F,
 }
@@ -288,7 +320,11 @@ impl<F: FnMut(Traffic)> LockContext for GameContext<'_, F> {
             self.garbage.start_rising(self.rules, most, now);
             return None;
         }
-        let garbage = self.garbage.take(self.rules, most, is_real_time.then_some(now))?;
+        let takes_any =
+            self.edition.ignores_delays && !is_real_time && self.clock_mode != ClockMode::Paced;
+        let now = (is_real_time || self.clock_mode != ClockMode::Stopped).then_some(now);
+        let is_ready = |queued: &Queued| takes_any || queued.is_ready(now);
+        let garbage = self.garbage.take(self.rules, most, is_ready)?;
         (self.tell)(Traffic::Entered(garbage.rows));
         Some(garbage)
     }

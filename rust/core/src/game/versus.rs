@@ -1,72 +1,70 @@
-//! Two games that attack each other.
+//! The rules between two players: the exchange of attacks, the forfeit and the winner. A
+//! [`Match`](super::Match), a batch of matches and an environment's opponent all call these.
+
+use std::cmp::Ordering;
 
 use super::Game;
-use crate::board::Piece;
-use crate::error::Result;
-use crate::position::{IncomingAttack, Lock};
+use super::play::Listener;
+use super::random::Seed;
+use super::replay::Input;
+use super::state::ClockMode;
+use crate::position::{IncomingAttack, Lock, Reason};
 
-/// Two games, in which both players place a piece at the same moment and then receive each other's
-/// attack.
-///
-/// ```
-/// use minokit::{Game, Match, Rules, Setup};
-///
-/// let game = Game::new(Setup::new(Rules::preset("tetrio")?.clone(), 1_u64.into()));
-/// let mut duel = Match::new([game.clone(), game]);
-/// while !duel.is_over() {
-///     let [first, second] = duel.games().each_ref().map(|game| game.placements(false));
-///     let lowest = first.into_iter().min_by_key(|piece| piece.y).unwrap();
-///     let highest = second.into_iter().max_by_key(|piece| piece.y).unwrap();
-///     duel.place([lowest, highest])?;
-/// }
-/// assert_eq!(duel.winner(), Some(0));
-/// # Ok::<(), minokit::Error>(())
-/// ```
-#[derive(Clone, Debug)]
-pub struct Match {
-    games: [Game; 2],
+/// The seed of each player's game in the match numbered `index` among those that `seed` stands for.
+/// They differ, or a player who was behind could read its coming pieces from the other's board.
+pub(crate) fn seeds(seed: Seed, index: u64) -> [Seed; 2] {
+    [0, 1].map(|player| seed.of_game(2 * index + player))
+}
+
+/// Gives each of `games` the attacks of the other's `locks`, which all happened at the same moment.
+/// Between games that keep time, attacks that cross cancel each other if the rules say so.
+pub(crate) fn exchange(games: [&mut Game; 2], locks: [&[Lock]; 2]) {
+    for (player, game) in games.into_iter().enumerate() {
+        let in_flight = locks[player].iter().fold(0_u64, |sum, lock| sum.saturating_add(lock.sent));
+        let crosses = in_flight > 0 && game.state.clock_mode != ClockMode::Stopped;
+        let seen = game.bare_position().sent().saturating_sub(in_flight);
+        for rows in locks[1 - player].iter().flat_map(Lock::attacks) {
+            let rows = rows.min(IncomingAttack::MAX_ROWS.into()) as u32;
+            match crosses {
+                true => game.announce(rows, None, Some(seen)).and_then(|id| game.confirm(id)),
+                false => game.receive(rows, None),
+            }
+            .expect("the rows are in range");
+        }
+    }
+}
+
+/// Whether the match between `games` has ended, which it does with either of them.
+#[inline(always)]
+pub(crate) fn is_over([first, second]: [&Game; 2]) -> bool {
+    first.is_over() || second.is_over()
+}
+
+/// The player who has reached the goal, or whose opponent is out; `None` in a draw and until the end.
+pub(crate) fn winner(games: [&Game; 2]) -> Option<usize> {
+    let [first, second] = games.map(|game| match game.bare_position().reason() {
+        Some(Reason::Goal) => 1,
+        _ => -i8::from(game.is_over()),
+    });
+    match first.cmp(&second) {
+        Ordering::Greater => Some(0),
+        Ordering::Less => Some(1),
+        Ordering::Equal => None,
+    }
 }
 
 impl Game {
-    /// Queues the rows that an opponent has `sent`.
-    pub(crate) fn take_attack(&mut self, sent: u64) {
-        self.receive(sent.min(IncomingAttack::MAX_ROWS.into()) as u32, None)
-            .expect("the rows are in range");
-    }
-}
-
-impl Match {
-    /// A match between `games`, from where they stand.
-    pub fn new(games: [Game; 2]) -> Self {
-        Self { games }
+    /// Gives the game up, unless it is over.
+    pub fn forfeit(&mut self) {
+        self.forfeit_for(&mut ());
     }
 
-    /// The two games.
-    pub fn games(&self) -> &[Game; 2] {
-        &self.games
-    }
-
-    /// Whether either game has ended.
-    pub fn is_over(&self) -> bool {
-        self.games.iter().any(Game::is_over)
-    }
-
-    /// The index of the game that goes on after the other has ended.
-    pub fn winner(&self) -> Option<usize> {
-        self.games.iter().position(|game| !game.is_over()).filter(|_| self.is_over())
-    }
-
-    /// Plays one placement in each game, and exchanges their attacks. If either is refused, neither
-    /// is played.
-    pub fn place(&mut self, placements: [Piece; 2]) -> Result<[Lock; 2]> {
-        self.games
-            .iter()
-            .zip(placements)
-            .try_for_each(|(game, piece)| game.check_placement(piece))?;
-        let locks = [0, 1].map(|side| self.games[side].place_unchecked(placements[side]));
-        for (game, lock) in self.games.iter_mut().rev().zip(&locks) {
-            game.take_attack(lock.sent);
+    /// [`Game::forfeit`], which tells `listener` what happens.
+    pub(super) fn forfeit_for(&mut self, listener: &mut impl Listener) {
+        if !self.is_over() {
+            self.record(Input::Forfeit);
+            self.state.position.end(Some(Reason::Forfeit));
+            self.play(listener).report_if_over();
         }
-        Ok(locks)
     }
 }

@@ -17,9 +17,16 @@ pub(crate) fn attack_multiplier(rules: &Rules, time: Time) -> f64 {
     }
 }
 
-/// The attacks of a `clear`, in the order in which they are sent: three parts of a surge, the
-/// clear's own, and a perfect clear's. `tally` has already counted the clear, and `chain_before` is
-/// the back-to-back count before it.
+/// The separate attacks of a lock, in the order in which they are sent: three parts of a `surge`, the
+/// clear's `own`, and a `perfect` clear's.
+#[inline]
+pub(super) fn in_order(surge: u64, own: u64, perfect: u64) -> [u64; 5] {
+    let third = surge.saturating_add(1) / 3;
+    [third, third, surge - 2 * third, own, perfect]
+}
+
+/// The rows of a `clear`'s surge, of its own attack and of its perfect clear's. `tally` has already
+/// counted the clear, and `chain_before` is the back-to-back count before it.
 #[inline]
 pub(super) fn attacks(
     rules: &Rules,
@@ -27,11 +34,11 @@ pub(super) fn attacks(
     clear: Clear,
     tally: &Tally,
     chain_before: u32,
-) -> [u64; 5] {
+) -> [u64; 3] {
     let attack = &rules.options().attack;
     let mut lines = clear.look_up([&attack.clears, &attack.minis, &attack.spins]) as f64;
     if clear.lines == 0 && lines == 0.0 {
-        return [0; 5];
+        return [0; 3];
     }
     if clear.lines > 0 {
         if tally.earns_bonus(attack, clear)
@@ -50,11 +57,10 @@ pub(super) fn attacks(
     }
 
     let surge = if tally.back_to_back == 0 { surge(rules, multiplier, chain_before) } else { 0 };
-    let third = surge.saturating_add(1) / 3;
     let perfect =
         if clear.perfect { f64::from(attack.perfect_clear.get()) * multiplier } else { 0.0 };
     let perfect = if attack.perfect_clear_rounds_down { perfect } else { perfect.round() };
-    [third, third, surge - 2 * third, lines, perfect as u64]
+    [surge, lines, perfect as u64]
 }
 
 /// The rows that a back-to-back chain of `length` clears sends when it is broken.

@@ -69,6 +69,8 @@ named! {
         LockOut = "lock-out",
         /// Garbage pushed the stack or the piece through the ceiling.
         Garbage = "garbage",
+        /// The player gave up a match.
+        Forfeit = "forfeit",
     }
 }
 

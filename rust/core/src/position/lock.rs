@@ -1,5 +1,6 @@
 //! What one piece did when it locked.
 
+use super::attack::in_order;
 use crate::board::Piece;
 
 /// What one piece did when it locked.
@@ -21,21 +22,36 @@ pub struct Lock<P = Piece> {
     pub back_to_back: u32,
     /// Whether its clear left the board empty.
     pub perfect_clear: bool,
+    /// If it sends several attacks, the rows of `attack` that are a surge and a perfect clear's.
+    pub(crate) bonuses: [u32; 2],
 }
 
 impl<P> Lock<P> {
     /// The same record, with its piece in another form.
     pub fn map<Q>(self, convert: impl FnOnce(P) -> Q) -> Lock<Q> {
-        let Self { piece, lines, score, attack, sent, combo, back_to_back, perfect_clear } = self;
         Lock {
-            piece: convert(piece),
-            lines,
-            score,
-            attack,
-            sent,
-            combo,
-            back_to_back,
-            perfect_clear,
+            piece: convert(self.piece),
+            lines: self.lines,
+            score: self.score,
+            attack: self.attack,
+            sent: self.sent,
+            combo: self.combo,
+            back_to_back: self.back_to_back,
+            perfect_clear: self.perfect_clear,
+            bonuses: self.bonuses,
         }
+    }
+
+    /// The rows of each separate attack that it sends, in order. They add up to `sent`.
+    pub fn attacks(&self) -> impl Iterator<Item = u64> + use<P> {
+        let [surge, perfect] = self.bonuses.map(u64::from);
+        // Cancelling uses up the earliest attacks first.
+        let mut cancelled = self.attack.saturating_sub(self.sent);
+        let parts = in_order(surge, self.attack.saturating_sub(surge + perfect), perfect);
+        parts.into_iter().filter_map(move |rows| {
+            let left = rows.saturating_sub(cancelled);
+            cancelled = cancelled.saturating_sub(rows);
+            (left > 0).then_some(left)
+        })
     }
 }

@@ -10,6 +10,7 @@ mod hold;
 mod lock;
 mod parts;
 mod tally;
+mod timed;
 mod turn;
 mod upcoming;
 
@@ -25,7 +26,7 @@ pub use parts::PositionParts;
 pub(crate) use tally::Tally;
 use turn::tracks_garbage;
 pub(crate) use turn::{LockContext, garbage_rows};
-pub use upcoming::{IncomingAttack, Upcoming};
+pub use upcoming::{IncomingAttack, Upcoming, WaitingAttack};
 
 use crate::board::{Board, Colours, Grid, PackedGrid, Piece};
 use crate::error::Result;
@@ -60,14 +61,16 @@ pub struct Position {
     attacks_left: u32,
     /// The rows of the oldest waiting attack that have already entered or been cancelled.
     spent: u32,
+    /// The rows that have entered from behind an attack that is not confirmed.
+    overtaken: u32,
 }
 
 /// What a position shares with all those that follow from it.
 #[derive(Clone, Debug)]
 struct Known {
     rules: Arc<Rules>,
-    queue: Vec<KindId>,
-    attacks: Vec<IncomingAttack>,
+    queue: Arc<[KindId]>,
+    attacks: Vec<WaitingAttack>,
     bag: Option<Vec<KindId>>,
     time: Time,
     multiplier: f64,
@@ -82,18 +85,20 @@ impl Position {
     /// Checks `parts`. An error names the part at fault.
     pub fn from_parts(parts: PositionParts) -> Result<Self> {
         let position = parts.position()?;
-        let PositionParts { board, mut queue, mut incoming, bag, time, .. } = parts;
-        queue.drain(..usize::from(position.piece().is_some()));
-        incoming.retain(|attack| attack.rows > 0);
-        Ok(Self::of(board.rules().clone(), position, queue, incoming, bag, time))
+        let PositionParts { board, queue, incoming, bag, time, .. } = parts;
+        let queue = &queue[usize::from(position.piece().is_some())..];
+        let attacks = incoming.into_iter().filter(|waiting| waiting.attack.rows > 0);
+        // A delay is rounded as those of a game are.
+        let attacks = attacks.map(|waiting| waiting.after(Time::ZERO)).collect();
+        Ok(Self::of(board.rules().clone(), position, queue.into(), attacks, bag, time))
     }
 
     /// A valid bare `position` with what is known, in which `queue` follows the piece in play.
     pub(crate) fn of(
         rules: Arc<Rules>,
         mut position: BarePosition,
-        queue: Vec<KindId>,
-        attacks: Vec<IncomingAttack>,
+        queue: Arc<[KindId]>,
+        attacks: Vec<WaitingAttack>,
         bag: Option<Vec<KindId>>,
         time: Time,
     ) -> Self {
@@ -115,13 +120,16 @@ impl Position {
             pieces_left,
             attacks_left,
             spent: 0,
+            overtaken: 0,
         }
     }
 
     /// An equal position that shares no memory with this one. `rules` must equal its own.
     pub fn moved_to(&self, rules: Arc<Rules>) -> Self {
         debug_assert_eq!(&rules, self.rules());
-        Self { known: Arc::new(Known { rules, ..Known::clone(&self.known) }), ..self.clone() }
+        let known =
+            Known { rules, queue: self.known.queue[..].into(), ..Known::clone(&self.known) };
+        Self { known: Arc::new(known), ..self.clone() }
     }
 
     /// The parts that give this position again.
@@ -169,8 +177,9 @@ impl Position {
             queue: &queue[queue.len() - self.pieces_left as usize..],
             attacks: &attacks[attacks.len() - self.attacks_left as usize..],
             spent: self.spent,
+            overtaken: self.overtaken,
             multiplier: *multiplier,
-            entered: 0,
+            ..Upcoming::NOTHING
         }
     }
 
@@ -233,7 +242,7 @@ impl Position {
     }
 
     /// The position after one of the [`Position::placements`], and what that piece did.
-    /// Any other piece is refused.
+    /// Any other piece is refused. No time passes, and every confirmed attack counts as ready.
     #[inline(always)]
     pub fn play(&self, piece: Piece) -> Result<(Self, Lock)> {
         self.play_then(piece, |position, lock| (position, lock))
@@ -291,6 +300,7 @@ impl Position {
             pieces_left: upcoming.queue.len() as u32,
             attacks_left: upcoming.attacks.len() as u32,
             spent: upcoming.spent,
+            overtaken: upcoming.overtaken,
         }
     }
 
@@ -327,7 +337,7 @@ impl PartialEq for Position {
     }
 }
 
-/// The multiplier is never NaN.
+/// Neither the multiplier nor a delay is ever NaN.
 impl Eq for Position {}
 
 impl Hash for Position {

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::{BarePosition, IncomingAttack, Phase, Tally};
+use super::{BarePosition, Phase, Tally, WaitingAttack};
 use crate::board::{Board, DetachedPiece, Piece};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Rotation;
@@ -26,7 +26,7 @@ pub struct PositionParts {
     /// Difficult clears in a row.
     pub back_to_back: u32,
     /// The attacks that wait, oldest first.
-    pub incoming: Vec<IncomingAttack>,
+    pub incoming: Vec<WaitingAttack>,
     /// The kinds left in the bag after the queue, if they are known.
     pub bag: Option<Vec<KindId>>,
     /// Where the piece in play stands, if not where it spawns.
@@ -76,9 +76,9 @@ impl PositionParts {
         let (board, rules) = (self.board.mirror(), self.board.rules());
         let last = rules.width() as i32 - 1;
         let kinds = |kinds: &[KindId]| kinds.iter().map(|&kind| rules.mirrored(kind)).collect();
-        let attack = |attack: &IncomingAttack| IncomingAttack {
-            hole: attack.hole.map(|hole| last as u8 - hole),
-            ..*attack
+        let attack = |&(mut waiting): &WaitingAttack| {
+            waiting.attack.hole = waiting.attack.hole.map(|hole| last as u8 - hole);
+            waiting
         };
         let piece = |piece: Piece| {
             let cells = piece.detach(rules).cells().map(|(x, y)| (last - i32::from(x), y.into()));
@@ -107,7 +107,7 @@ impl PositionParts {
         let mut position = BarePosition::on_board(&self.board, self.held);
         let status = &mut position.status;
         status.hold.is_ready = self.can_hold;
-        status.incoming = self.incoming.iter().map(|attack| u64::from(attack.rows)).sum();
+        status.incoming = self.incoming.iter().map(|waiting| u64::from(waiting.attack.rows)).sum();
         status.sent = self.sent;
         let Self { combo, back_to_back, combo_surplus, lines, .. } = *self;
         let start =

@@ -2,7 +2,7 @@
 //!
 //! Each is written here once. Nothing here knows of time: a clock decides when to call each step.
 
-use super::attack::attacks;
+use super::attack::{attacks, in_order};
 use super::tally::Clear;
 use super::{BarePosition, Hold, IncomingAttack, Lock, Phase, Reason, Tally};
 use crate::board::{Board, Cleared, Colours, Grid, Piece};
@@ -154,8 +154,8 @@ impl BarePosition {
         let clear = Clear { lines, spin: piece.spin, perfect, garbage };
         self.status.tally.count_lock(options, clear);
         let is_plain = clear.lines == 0 && piece.spin == Spin::None && soft_rows == 0;
-        let [score, attack, sent] = match is_plain && !rules.rewards_every_lock() {
-            true => [0; 3],
+        let ([score, attack, sent], bonuses) = match is_plain && !rules.rewards_every_lock() {
+            true => ([0; 3], [0; 2]),
             false => self.reward(rules, clear, &before, soft_rows, context),
         };
         let tally = self.status.tally;
@@ -183,6 +183,7 @@ impl BarePosition {
             combo: tally.combo,
             back_to_back: tally.back_to_back,
             perfect_clear: clear.perfect,
+            bonuses,
         }
     }
 
@@ -240,7 +241,7 @@ impl BarePosition {
     }
 
     /// The points, the attack and the rows sent for a `clear` that the tally has counted since it
-    /// stood at `before`. The attack cancels garbage.
+    /// stood at `before`, and then its [`Lock::bonuses`]. The attack cancels garbage.
     #[inline(never)]
     fn reward(
         &mut self,
@@ -249,15 +250,19 @@ impl BarePosition {
         before: &Tally,
         soft_rows: u32,
         context: &mut impl LockContext,
-    ) -> [u64; 3] {
+    ) -> ([u64; 3], [u32; 2]) {
         let (options, tally) = (rules.options(), self.status.tally);
-        let (mut attack, mut sent) = (0_u64, 0_u64);
-        let parts = attacks(rules, context.attack_multiplier(), clear, &tally, before.back_to_back);
-        for part in parts.into_iter().filter(|&part| part > 0) {
+        let (mut attack, mut sent, mut parts_sent) = (0_u64, 0_u64, 0);
+        let [surge, own, perfect] =
+            attacks(rules, context.attack_multiplier(), clear, &tally, before.back_to_back);
+        for part in in_order(surge, own, perfect).into_iter().filter(|&part| part > 0) {
             attack = attack.saturating_add(part);
             sent = sent.saturating_add(self.cancel(part, before.is_opener(options), context));
+            parts_sent += u8::from(sent > 0);
         }
-        [tally.points(options, clear, before.level, soft_rows), attack, sent]
+        let bonuses = if parts_sent > 1 { [surge, perfect] } else { [0; 2] };
+        let points = tally.points(options, clear, before.level, soft_rows);
+        ([points, attack, sent], bonuses.map(|rows| rows.try_into().unwrap_or(u32::MAX)))
     }
 
     /// Cancels waiting garbage with `attack`, and returns what is left to send. In the opener, a

@@ -11,9 +11,9 @@ use crate::board::{Field, Grid};
 use crate::error::Result;
 use crate::game::clock::{AnyClock, Clock};
 use crate::game::dealer::Dealer;
-use crate::game::garbage::{GarbageQueue, Stage};
+use crate::game::garbage::{GarbageQueue, Queued, Stage};
 use crate::game::state::State;
-use crate::game::{Game, Handling, Presses, Recorder, Seed};
+use crate::game::{ClockMode, Game, Handling, Presses, Recorder, Seed};
 use crate::named::Named;
 use crate::position::{BarePosition, Hold, IncomingAttack, Lock, Phase, Reason, Status, Tally};
 use crate::rules::{KindId, Rules};
@@ -36,7 +36,7 @@ pub(super) fn restore_lock(rules: &Rules, stored: v1::Lock<v1::Piece>) -> Result
 pub(super) fn store_game(game: &Game) -> Result<v3::Game> {
     let (state, Status { phase, hold, tally, sent, garbage_rows, .. }) =
         (&game.state, game.bare_position().status());
-    let waiting = |&(attack, stage): &(IncomingAttack, Stage)| v1::Waiting {
+    let waiting = |&Queued { attack, stage, .. }: &Queued| v1::Waiting {
         rows: attack.rows,
         ready: if let Stage::Ready(time) = stage { time } else { Time::ZERO }.to_string(),
     };
@@ -68,10 +68,11 @@ pub(super) fn store_game(game: &Game) -> Result<v3::Game> {
             stream: state.garbage.stream.into(),
             sent,
         },
-        known_holes: game.attacks().map(|attack| attack.hole).collect(),
+        known_holes: game.attacks().map(|waiting| waiting.attack.hole).collect(),
         garbage: store_garbage(&state.garbage),
         time: game.time().to_string(),
         clock: game.clock.store(),
+        clock_mode: Some(state.clock_mode.name().into()),
         replay: game.replay()?.map(|replay| (store_replay(&replay), version_of(state.edition))),
     })
 }
@@ -111,6 +112,10 @@ pub(super) fn restore_game(rules: &Arc<Rules>, stored: v3::Game) -> Result<Game>
         presses: Presses(stored.presses),
         // A game that records must go on as its replay will.
         edition: replay.as_ref().map(|replay| replay.setup.edition).unwrap_or_default(),
+        clock_mode: stored
+            .clock_mode
+            .as_deref()
+            .map_or(Ok(new.clock_mode), ClockMode::from_name)?,
         dealer: restore_dealer(rules, seed, stored.dealer, stored.has_drawn)?,
         garbage: restore_garbage(rules, &stored.incoming, &stored.known_holes, stored.garbage)?,
         last_lock: stored.last_lock.map(|lock| restore_lock(rules, lock)).transpose()?,
@@ -163,9 +168,9 @@ fn restore_dealer(
 fn store_garbage(garbage: &GarbageQueue) -> v2::Garbage {
     let GarbageQueue { is_hole_new, tickets, landed, .. } = *garbage;
     let mut stored = v2::Garbage { is_hole_new, tickets, landed, ..Default::default() };
-    for (index, &(_, stage)) in garbage.attacks.iter().enumerate() {
+    for (index, &Queued { stage, ticket, .. }) in garbage.attacks.iter().enumerate() {
         match stage {
-            Stage::Announced(ticket) => stored.announced.push((index, ticket)),
+            Stage::Announced => stored.announced.push((index, ticket)),
             Stage::Rising(hole) => stored.rising.push(hole),
             Stage::Ready(_) => {}
         }
@@ -184,14 +189,19 @@ fn restore_garbage(
     require(known_holes.len() == stored.queue.len())?;
     let attack = |(waiting, &hole): (&v1::Waiting, _)| {
         require(waiting.rows > 0)?;
-        Ok((IncomingAttack { rows: waiting.rows, hole }, Stage::Ready(waiting.ready.parse()?)))
+        let attack = IncomingAttack { rows: waiting.rows, hole };
+        Ok(Queued { attack, stage: Stage::Ready(waiting.ready.parse()?), ticket: 0 })
     };
     let mut attacks =
         stored.queue.iter().zip(known_holes).map(attack).collect::<Result<Vec<_>>>()?;
-    let announced = announced.into_iter().map(|(index, ticket)| (index, Stage::Announced(ticket)));
-    for (index, stage) in announced.chain(rising.iter().copied().map(Stage::Rising).enumerate()) {
+    let announced = announced.into_iter().map(|(index, ticket)| (index, Stage::Announced, ticket));
+    let rising = rising.iter().enumerate().map(|(index, &hole)| (index, Stage::Rising(hole), 0));
+    for (index, stage, ticket) in announced.chain(rising) {
         require(index < attacks.len())?;
-        attacks[index].1 = stage;
+        attacks[index] = Queued { stage, ticket, ..attacks[index] };
+    }
+    for index in 1..attacks.len() {
+        attacks[index].ticket = attacks[index].ticket.max(attacks[index - 1].ticket);
     }
     let (attacks, drawn_hole, stream) = (attacks.into(), stored.hole, stored.stream.into());
     Ok(GarbageQueue { attacks, drawn_hole, is_hole_new, stream, tickets, landed })

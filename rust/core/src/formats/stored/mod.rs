@@ -17,6 +17,7 @@
 //! ```
 
 mod games;
+mod matches;
 mod past;
 mod replay_file;
 mod setups;
@@ -27,6 +28,7 @@ mod values;
 
 use std::sync::{Arc, Mutex};
 
+pub use matches::recordings;
 pub(super) use past::with_first_generator;
 pub use replay_file::MAX_REPLAY;
 use serde::Serialize;

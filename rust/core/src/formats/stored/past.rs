@@ -10,7 +10,12 @@ use crate::rules::Rules;
 /// The edition of a game that was recorded in this `version` of the replay format.
 pub(super) fn edition_of(version: u8) -> Edition {
     let is_old = version < 3;
-    Edition { places_hidden_piece: is_old, garbage_by_colour: is_old, reports_turned_piece: is_old }
+    Edition {
+        places_hidden_piece: is_old,
+        garbage_by_colour: is_old,
+        reports_turned_piece: is_old,
+        ignores_delays: is_old,
+    }
 }
 
 /// The last version of the replay format whose games have this `edition`.

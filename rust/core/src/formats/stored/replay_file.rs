@@ -21,9 +21,9 @@ pub const MAX_REPLAY: usize = 512 << 20;
 
 /// What every version starts with. A tool may have made a whole number a fraction.
 #[derive(Deserialize)]
-struct Header {
-    format: String,
-    version: f64,
+pub(super) struct Header {
+    pub format: String,
+    pub version: f64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -73,9 +73,14 @@ impl Replay {
     pub fn from_json(text: &str) -> Result<Self> {
         check_length(text.len(), MAX_REPLAY)?;
         Self::from_text(text.trim_start_matches('\u{feff}')).map_err(|error| {
-            let message = "not a minokit replay; if it is TETR.IO's, tetrio.load reads it";
-            let is_foreign = !text.contains(FORMAT) && text.contains("\"events\"");
-            if is_foreign { ErrorKind::Parse.because(message) } else { error }
+            let message = if super::matches::is_match(text) {
+                "it is a match of two games, which minokit.load reads"
+            } else if !text.contains(FORMAT) && text.contains("\"events\"") {
+                "not a minokit replay; if it is TETR.IO's, tetrio.load reads it"
+            } else {
+                return error;
+            };
+            ErrorKind::Parse.because(message)
         })
     }
 

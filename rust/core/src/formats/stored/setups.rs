@@ -6,8 +6,11 @@ use super::v2::Text;
 use super::values::{Store, restore_board, restore_kinds, restore_seed, store_board, store_kinds};
 use super::{v1, v2, v3};
 use crate::error::Result;
-use crate::game::{Edition, FullHandling, Handling, Input, Origin, Replay, Setup, Subframe};
-use crate::position::{IncomingAttack, Position, PositionParts};
+use crate::game::{
+    ClockMode, Edition, FullHandling, Handling, Input, Origin, Replay, Setup, Subframe,
+};
+use crate::named::Named;
+use crate::position::{IncomingAttack, Position, PositionParts, WaitingAttack};
 use crate::rules::{KindId, Rules, SoftDrop};
 
 fn store_held(rules: &Rules, held: Option<KindId>) -> Option<String> {
@@ -20,7 +23,8 @@ fn restore_held(rules: &Rules, held: Option<String>) -> Result<Option<KindId>> {
 
 pub(super) fn store_position(position: &Position) -> v2::Position {
     let (rules, parts) = (position.rules(), position.to_parts());
-    let attack = |attack: &IncomingAttack| v2::Attack {
+    let attack = |&WaitingAttack { attack, delay }: &WaitingAttack| v2::Attack {
+        delay: (delay != 0.0).then_some(Text(delay)),
         rows: Text(attack.rows),
         hole: attack.hole.map(Text),
     };
@@ -46,8 +50,10 @@ pub(super) fn store_position(position: &Position) -> v2::Position {
 }
 
 pub(super) fn restore_position(rules: &Arc<Rules>, stored: v2::Position) -> Result<Position> {
-    let attack =
-        |v2::Attack { rows, hole }| IncomingAttack { rows: rows.0, hole: hole.map(|hole| hole.0) };
+    let attack = |v2::Attack { rows, hole, delay }| WaitingAttack {
+        attack: IncomingAttack { rows: rows.0, hole: hole.map(|hole| hole.0) },
+        delay: delay.map_or(0.0, |delay| delay.0),
+    };
     Position::from_parts(PositionParts {
         board: restore_board(rules, &stored.board)?.with_unknown_rows(stored.unknown_rows.0)?,
         queue: restore_kinds(rules, &stored.queue)?,
@@ -90,6 +96,8 @@ impl Store for Input {
             }
             Self::Confirm(ticket) => return v2::Input::Confirm(ticket),
             Self::Subframe(subframe) => return v2::Input::Subframe(subframe.get()),
+            Self::Clock(mode) => return v2::Input::Clock(mode.name().into()),
+            Self::Forfeit => return v2::Input::Forfeit,
         })
     }
 
@@ -109,6 +117,8 @@ impl Store for Input {
             v2::Input::Announce(rows, hole, seen) => Self::Announce(attack(rows, hole), seen),
             v2::Input::Confirm(ticket) => Self::Confirm(ticket),
             v2::Input::Subframe(share) => Self::Subframe(Subframe::new(share)?),
+            v2::Input::Clock(mode) => Self::Clock(ClockMode::from_name(&mode)?),
+            v2::Input::Forfeit => Self::Forfeit,
         })
     }
 }

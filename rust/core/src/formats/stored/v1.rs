@@ -1,5 +1,6 @@
-//! What version 1 stores. Users have these on disk, so nothing here may ever change: a new need
-//! goes in a later version. They use no type of the engine's, which is thereby free to change.
+//! What version 1 stores. Users have these on disk, so no field here may ever change: a new need
+//! goes in a later version, as a type or as a field that may be absent. They use no type of the
+//! engine's, which is thereby free to change.
 //!
 //! A board is its rows of symbols, top first and one to a line. A time is decimal milliseconds. A
 //! kind is its name where it is a `String`, and its index among the rules' kinds where it is a `u8`.
@@ -79,6 +80,9 @@ pub struct Lock<P> {
     pub combo: u32,
     pub back_to_back: u32,
     pub perfect_clear: bool,
+    /// From version 3: if it sends several attacks, the rows of its surge and of its perfect clear.
+    #[serde(default)]
+    pub bonuses: [u32; 2],
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 //! What version 2 adds: positions, games that start from one, the clocks of TETR.IO and the NES,
 //! and replays that any JSON tool may rewrite. Tools round numbers and change their form, so a
-//! replay has its numbers as decimal text. As with version 1, nothing here may ever change.
+//! replay has its numbers as decimal text. As with version 1, no field here may ever change.
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
@@ -62,6 +62,10 @@ pub enum Input {
     Announce(u32, Option<u8>, Option<u64>),
     Confirm(u64),
     Subframe(f64),
+    /// From version 3: the name of what time does from now on.
+    Clock(String),
+    /// From version 3.
+    Forfeit,
 }
 
 impl Display for Input {
@@ -82,6 +86,8 @@ impl Display for Input {
             }
             Self::Confirm(ticket) => write!(f, "confirm {ticket}"),
             Self::Subframe(share) => write!(f, "subframe {share}"),
+            Self::Clock(mode) => write!(f, "clock {mode}"),
+            Self::Forfeit => f.write_str("forfeit"),
         }
     }
 }
@@ -93,7 +99,9 @@ impl FromStr for Input {
         fn given<T: FromStr>(word: &str) -> Result<Option<T>, ()> {
             (word != "-").then(|| parse(word)).transpose()
         }
-        let (name, rest) = text.split_once(' ').ok_or(())?;
+        let Some((name, rest)) = text.split_once(' ') else {
+            return (text == "forfeit").then_some(Self::Forfeit).ok_or(());
+        };
         Ok(Self::Old(match (name, rest.split_once(' ')) {
             ("until", _) => v1::Input::Until(rest.into()),
             ("press", _) => v1::Input::Press(parse(rest)?),
@@ -114,6 +122,7 @@ impl FromStr for Input {
             }
             ("confirm", _) => return parse(rest).map(Self::Confirm),
             ("subframe", _) => return parse(rest).map(Self::Subframe),
+            ("clock", _) => return Ok(Self::Clock(rest.into())),
             _ => return Err(()),
         }))
     }
@@ -147,6 +156,9 @@ pub struct Position {
 pub struct Attack {
     pub rows: Text<u32>,
     pub hole: Option<Text<u8>>,
+    /// From version 3: its delay in milliseconds, unless that is 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub delay: Option<Text<f64>>,
 }
 
 /// A position, and the lock that led to it.

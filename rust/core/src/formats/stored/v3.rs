@@ -1,6 +1,6 @@
 //! What version 3 adds: handling that leaves settings to the rules, finesse faults, why a game ended,
-//! and clocks that name their own fields. In a board, a line that is only `-` lies above the unknown
-//! rows. As with the earlier versions, nothing here may ever change.
+//! matches, and clocks that name their own fields. In a board, a line that is only `-` lies above the
+//! unknown rows. As with the earlier versions, no field here may ever change.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -56,6 +56,8 @@ pub struct Game {
     pub time: v1::Time,
     /// The clock's keys and timers, as an object whose fields the rules' clock names.
     pub clock: Value,
+    /// The name of what time does to the game; `None` if it does nothing.
+    pub clock_mode: Option<String>,
     /// The recording, with the version of the replay format that it was recorded under.
     pub replay: Option<(v2::Replay, u8)>,
 }
@@ -65,6 +67,15 @@ pub struct Games {
     pub games: Vec<(Game, v1::Episode)>,
     pub schedule: v1::Schedule,
     pub threads: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Match {
+    pub games: [Game; 2],
+    /// If it has a clock, each player's pieces a second, or `None` for a player with keys.
+    pub paces: Option<[Option<f64>; 2]>,
+    pub time: v1::Time,
+    pub next_moves: [v1::Time; 2],
 }
 
 impl From<v2::Handling> for Handling {
@@ -120,6 +131,8 @@ impl From<v2::Game> for Game {
             attack: incoming.sent,
             time: state.clock,
             garbage_rows: None,
+            // Whether the clock had run was not stored. The next call in real time starts it.
+            clock_mode: None,
             presses: 0,
             board,
             seed,

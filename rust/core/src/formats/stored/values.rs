@@ -131,15 +131,15 @@ impl<P: Store> Store for Lock<P> {
 
     fn store(&self) -> Self::Stored {
         let Self { lines, score, attack, sent, combo, back_to_back, perfect_clear, .. } = *self;
-        let piece = self.piece.store();
-        v1::Lock { piece, lines, score, attack, sent, combo, back_to_back, perfect_clear }
+        let (piece, bonuses) = (self.piece.store(), self.bonuses);
+        v1::Lock { piece, lines, score, attack, sent, combo, back_to_back, perfect_clear, bonuses }
     }
 
     fn restore(stored: Self::Stored) -> Result<Self> {
         let v1::Lock { lines, score, attack, sent, combo, back_to_back, perfect_clear, .. } =
             stored;
-        let piece = P::restore(stored.piece)?;
-        Ok(Self { piece, lines, score, attack, sent, combo, back_to_back, perfect_clear })
+        let (piece, bonuses) = (P::restore(stored.piece)?, stored.bonuses);
+        Ok(Self { piece, lines, score, attack, sent, combo, back_to_back, perfect_clear, bonuses })
     }
 }
 

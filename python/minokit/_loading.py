@@ -1,0 +1,86 @@
+"""Opening any replay that minokit reads."""
+
+import os
+import re
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from minokit import _files, _native, tetrio
+from minokit._native import ParseError, RulesError
+from minokit.tetrio import Recording
+
+_OURS = re.compile(r'"format"\s*:\s*"minokit-(replay|match)"')
+_TETRIO_NAME = re.compile(r"\.ttrm?(\.gz)?$", re.IGNORECASE)
+
+
+def load(path: str | os.PathLike[str]) -> list[Recording]:
+    """Read a replay or a match, and return a `Recording` for each player in each round.
+
+    The file may be minokit's own or TETR.IO's. If `path` is a folder, every .json, .ttr and .ttrm
+    file in it and under it is read, in the order of their names, and the rounds are numbered on
+    from file to file. The errors and warnings are those of `tetrio.load`, and name the file.
+    """
+    return recordings_at(os.fsdecode(path), lambda words: warnings.warn(words, stacklevel=4))
+
+
+load.__module__ = "minokit"
+
+
+def recordings_at(name: str, warn: Callable[[str], object]) -> list[Recording]:
+    """Do what `load` does, and `warn` of each game that differs from its file."""
+    found = list[Recording]()
+    for file in _replay_files(name) if os.path.isdir(name) else [name]:
+        try:
+            games = recordings_in_file(file)
+        except (ParseError, RulesError) as error:
+            raise type(error)(f"{file}: {error}") from None
+        for game in games:
+            if game.differences:
+                warn(f"{file}: {tetrio._mismatch(game)}")
+        first = found[-1].round + 1 if found else 0
+        found += [replace(game, round=first + game.round) for game in games]
+    if not found:
+        raise ParseError(f"{name}: the folder has no .json, .ttr or .ttrm file")
+    return found
+
+
+def recordings_in_file(name: str) -> list[Recording]:
+    limit = _native._MAX_TETRIO if _TETRIO_NAME.search(name) else _native._MAX_REPLAY
+    return recordings_in(name, _files.read_text(name, limit))
+
+
+def recordings_in(name: str, text: str) -> list[Recording]:
+    """Return the games in the `text` of the file that has this `name`."""
+    return tetrio._from_text(text, is_tetrio=_is_tetrio(name, text))
+
+
+def is_replay(name: str, text: str) -> bool:
+    return '"minokit-replay"' in text or is_match(text) or _is_tetrio(name, text)
+
+
+def is_match(text: str) -> bool:
+    """Return whether `text` is that of one of minokit's own match files."""
+    return any(found[1] == "match" for found in _OURS.finditer(text))
+
+
+def _is_tetrio(name: str, text: str) -> bool:
+    has_events = text.lstrip().startswith("{") and '"events"' in text
+    return bool(_TETRIO_NAME.search(name) or has_events) and not _OURS.search(text)
+
+
+def _replay_files(folder: str) -> Iterator[str]:
+    """Yield the replays under `folder`, with game-9 before game-10. Hidden files are left out."""
+
+    def order(name: str) -> list[str | int]:
+        return [int(part) if odd % 2 else part for odd, part in enumerate(re.split(r"(\d+)", name))]
+
+    for name in sorted(os.listdir(folder), key=order):
+        path = Path(folder, name)
+        if name.startswith(".") or (path.is_symlink() and path.is_dir()):
+            continue
+        if path.is_dir():
+            yield from _replay_files(str(path))
+        elif name.lower().endswith(".json") or _TETRIO_NAME.search(name):
+            yield str(path)

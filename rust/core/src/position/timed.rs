@@ -1,0 +1,54 @@
+//! Moves that take time.
+
+use std::sync::Arc;
+
+use super::{Known, Lock, Position, Upcoming, WaitingAttack, attack_multiplier};
+use crate::board::Piece;
+use crate::error::{ErrorKind, Result};
+use crate::time::Time;
+
+impl Position {
+    /// [`Position::play`] for a move that takes `time`. Only the attacks that are ready by then enter.
+    pub fn play_in(&self, piece: Piece, time: Time) -> Result<(Self, Lock)> {
+        let next = self.upcoming().queue.first().copied();
+        self.bare().check_placement(self.rules(), piece, next)?;
+        Ok(self.after(time)?.child_now(piece))
+    }
+
+    /// What [`Position::play_in`] gives for each of the placements, in order.
+    pub fn children_in(&self, time: Time) -> Result<impl ExactSizeIterator<Item = (Self, Lock)>> {
+        let later = self.after(time)?;
+        Ok(self.placements().into_iter().map(move |piece| later.child_now(piece)))
+    }
+
+    /// The position once `time` has passed, in which the piece has not moved.
+    fn after(&self, time: Time) -> Result<Self> {
+        let now = self.time() + time;
+        if now > Time::MAX {
+            return Err(ErrorKind::Invalid.because(format!("the clock ends at 1e18 ms, not {now}")));
+        }
+        Ok(self.at(now, self.upcoming().attacks().map(|waiting| waiting.after(time)).collect()))
+    }
+
+    /// The position at this `time`, with these `attacks`, which have as many rows as its own.
+    fn at(&self, time: Time, attacks: Vec<WaitingAttack>) -> Self {
+        let Known { rules, queue, bag, .. } = &*self.known;
+        let (rules, queue, bag) = (rules.clone(), queue.clone(), bag.clone());
+        let (multiplier, attacks_left) = (attack_multiplier(&rules, time), attacks.len() as u32);
+        let known = Arc::new(Known { rules, queue, attacks, bag, time, multiplier });
+        Self { known, attacks_left, spent: 0, overtaken: 0, grid: self.grid.clone(), ..*self }
+    }
+
+    /// The position after a `piece` that locks at once. No rows may have overtaken others in `self`.
+    fn child_now(&self, piece: Piece) -> (Self, Lock) {
+        let mut upcoming = Upcoming { heeds_delays: true, ..self.upcoming() };
+        let mut position = self.bare();
+        let lock = position.play_unchecked(self.rules(), piece, &mut upcoming);
+        let child = self.advanced_to(&position, &upcoming);
+        match upcoming.overtaken {
+            0 => (child, lock),
+            // The next move may count other attacks as ready, so those that are left are listed anew.
+            _ => (child.at(self.time(), upcoming.attacks().collect()), lock),
+        }
+    }
+}
