@@ -1239,7 +1239,8 @@ class Game:
         """Return a game that starts from `position`, with a score of 0.
 
         `seed` decides everything that the position does not know: the order of the pieces left in
-        the bag, the pieces after those, and where the holes in garbage are.
+        the bag, the pieces after those, and where the holes in garbage are. Attacks that are not
+        confirmed get the tickets 1, 2 and so on.
 
         >>> game = Game.from_position(Position(Board(), "TIOSZJ", bag="L"), seed=7)
         >>> _ = game.apply(Action.HARD_DROP)

@@ -17,15 +17,15 @@ pub(crate) fn seeds(seed: Seed, index: u64) -> [Seed; 2] {
 }
 
 /// Gives each of `games` the attacks of the other's `locks`, which all happened at the same moment.
-/// Between games that keep time, attacks that cross cancel each other if the rules say so.
+/// Between games that both keep time, attacks that cross cancel each other if the rules say so.
 pub(crate) fn exchange(games: [&mut Game; 2], locks: [&[Lock]; 2]) {
+    let keep_time = games.iter().all(|game| game.state.clock_mode != ClockMode::Stopped);
     for (player, game) in games.into_iter().enumerate() {
         let in_flight = locks[player].iter().fold(0_u64, |sum, lock| sum.saturating_add(lock.sent));
-        let crosses = in_flight > 0 && game.state.clock_mode != ClockMode::Stopped;
         let seen = game.bare_position().sent().saturating_sub(in_flight);
         for rows in locks[1 - player].iter().flat_map(Lock::attacks) {
             let rows = rows.min(IncomingAttack::MAX_ROWS.into()) as u32;
-            match crosses {
+            match keep_time && in_flight > 0 {
                 true => game.announce(rows, None, Some(seen)).and_then(|id| game.confirm(id)),
                 false => game.receive(rows, None),
             }
