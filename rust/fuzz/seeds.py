@@ -52,7 +52,6 @@ def texts(rules: str) -> dict[str, list[str]]:
     assert game.piece
     assert game.position
     rebuilt = mk.Game.from_position(game.position.children()[0], seed=1, record=True)
-    assert rebuilt.replay
     first, *rest = mk.fumen.from_game(game)
     page = first.replace(
         comment="#Q=[O](T)IS;é あ", garbage_row="XXXX.XXXXX", rise=True, mirror=True
@@ -71,7 +70,11 @@ def texts(rules: str) -> dict[str, list[str]]:
     values += [
         game.board.explain(game.piece, Action.ROTATE_CW),
         mk.batch.Games.from_games([game])._core,
+        match := mk.Match.from_games(rebuilt, game, pps=(2.5, "keys")),
+        game.position.replace(incoming=[(2, 0, 1500), (1, None, float("inf")), 3]),
     ]
+    paced = match.games[0].replay
+    assert paced
     return {
         "board": [
             TSD,
@@ -100,7 +103,7 @@ def texts(rules: str) -> dict[str, list[str]]:
         ],
         "replay": [
             json.dumps(json.loads(text)["game"], separators=(",", ":"))
-            for text in (game.replay.to_json(), rebuilt.replay.to_json(), FIRST_REPLAY.read_text())
+            for text in (game.replay.to_json(), paced.to_json(), FIRST_REPLAY.read_text())
         ],
         "pickle": list(map(payload, values)),
     }

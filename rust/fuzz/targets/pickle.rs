@@ -7,8 +7,8 @@ use minokit::batch::{Games, Moves, Views};
 use minokit::formats::fumen::{self, Page};
 use minokit::formats::stored::{Stored, StoredUnderRules};
 use minokit::{
-    Board, DetachedPiece, Event, Explanation, Game, Handling, Lock, Origin, Position, Rules, Seed,
-    Setup, Time,
+    Action, Board, DetachedPiece, Event, Explanation, Game, Handling, Lock, Match, Origin,
+    Position, Rules, Seed, Setup, Time,
 };
 use minokit_fuzz::{RULES, exercise, setup};
 
@@ -35,6 +35,9 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         for (child, _) in position.children().step_by(7) {
             assert_eq!(Position::from_parts(child.to_parts()), Ok(child));
         }
+        for (child, _) in position.children_in(Time::SECOND).into_iter().flatten().step_by(7) {
+            assert_eq!(Position::from_parts(child.to_parts()), Ok(child));
+        }
         exercise(Game::recorded(Setup::at(Origin::Position(position), Seed::default())));
     }
     if let Ok(page) = Page::from_bytes(&payload, rules) {
@@ -42,6 +45,15 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     }
     if let Ok(game) = Game::from_bytes(&payload, rules) {
         exercise(game);
+    }
+    if let Ok(mut duel) = Match::from_bytes(&payload, [rules; 2]) {
+        for player in [0, 1, 0] {
+            let first = |player: usize| duel.games()[player].placements(true).first().copied();
+            _ = duel.place(&duel.due().filter_map(first).collect::<Vec<_>>());
+            _ = duel.key(player, |game| game.press(Action::HardDrop));
+            _ = duel.advance(Time::SECOND);
+        }
+        _ = (duel.to_json(["", ""]), duel.to_bytes());
     }
     if let Ok(mut games) = Games::from_bytes(&payload, rules) {
         let count = games.outcomes().len();

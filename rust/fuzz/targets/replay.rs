@@ -1,10 +1,11 @@
-//! Replay files. The text is also tried as the `game` of a file of each version, behind a checksum
-//! that is right.
+//! Replay and match files. The text is also tried as the `game` of a replay of each version, behind
+//! a checksum that is right, and as both games of a match.
 #![no_main]
 
 use std::sync::LazyLock;
 
 use minokit::Replay;
+use minokit::formats::stored::recordings;
 use minokit_fuzz::{RULES, briefly, check_stored};
 
 static FILES: LazyLock<Vec<String>> =
@@ -22,6 +23,11 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
             format!(r#""format":"minokit-replay","version":{version},"checksum":{checksum}"#);
         format!(r#"{{{head},"rules":{rules},"game":{text}}}"#)
     });
+    let player = format!(r#"{{"name":"a","pps":null,"replay":{}}}"#, files[2]);
+    let both = format!(r#"{{"format":"minokit-match","version":1,"players":[{player},{player}]}}"#);
+    for file in [&both, &text] {
+        _ = briefly(|cancel| recordings(file, cancel));
+    }
     for replay in files.iter().chain([&text]).filter_map(|text| Replay::from_json(text).ok()) {
         assert_eq!(Replay::from_json(&replay.to_json().unwrap()).as_ref(), Ok(&replay));
         _ = replay.timed_inputs().count();

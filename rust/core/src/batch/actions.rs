@@ -109,8 +109,8 @@ impl Layout {
             field.is_placement(start, piece).then_some(piece)
         } else if field.has_clear_sky(start) {
             let shape = definition.shape(rotation);
-            (left + shape.width as usize <= self.width)
-                .then(|| Piece { y: piece.y + field.grid.landing_row(shape, left) as i8, ..piece })
+            let y = piece.y + field.grid.landing_row(shape, left) as i8;
+            (left + shape.width as usize <= self.width).then_some(Piece { y, ..piece })
         } else if let Some(landed) = straight_drop(field, start, piece) {
             Some(landed)
         } else {

@@ -202,7 +202,7 @@ impl Grid {
     }
 
     /// The row in which the lowest cells of `shape` land if it falls from above the stack, with its
-    /// leftmost in column `left`. The board must be wide enough for that.
+    /// leftmost in column `left`. It has no meaning unless the board is wide enough for that.
     #[inline(always)]
     pub(crate) fn landing_row(&self, shape: Shape, left: usize) -> u32 {
         let mut blocked = 0;

@@ -55,16 +55,22 @@ impl Recorder {
     }
 
     /// Adds `input`. Time that passes in several calls is recorded as one.
+    #[inline]
     pub fn record(&mut self, input: Input) {
         if let (Some(last @ Input::Until(_)), Input::Until(_)) = (self.latest.last_mut(), input) {
             return *last = input;
         }
         if self.latest.len() == CHUNK {
-            let inputs = std::mem::replace(&mut self.latest, Vec::with_capacity(CHUNK));
-            self.earlier = Some(Chunk { inputs, earlier: self.earlier.take() }.into());
+            self.close_chunk();
         }
         self.latest.push(input);
         self.count += 1;
+    }
+
+    #[cold]
+    fn close_chunk(&mut self) {
+        let inputs = std::mem::replace(&mut self.latest, Vec::with_capacity(CHUNK));
+        self.earlier = Some(Chunk { inputs, earlier: self.earlier.take() }.into());
     }
 
     /// All that it has recorded. Refused if memory cannot hold a copy.

@@ -45,7 +45,7 @@ impl Game {
     }
 
     /// The piece in play, and the one that holding would bring if that is seen and of another kind.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn playable(&self) -> [Option<Piece>; 2] {
         self.bare_position().playable(self.rules(), self.previews().first().copied())
     }

@@ -205,7 +205,7 @@ impl BarePosition {
 
     /// The piece in play, and the one that holding would bring if that is of another kind and can
     /// spawn. `next` is the first piece of the queue, if it is known.
-    #[inline]
+    #[inline(always)]
     pub fn playable(&self, rules: &Rules, next: Option<KindId>) -> [Option<Piece>; 2] {
         [self.piece(), self.piece_after_hold(rules, next)]
     }

@@ -140,6 +140,7 @@ pub enum Gravity {
 
 impl Gravity {
     /// The time for one row when a frame lasts `frame`, if the piece falls at all.
+    #[inline(always)]
     pub fn interval(self, frame: Time) -> Option<Time> {
         match self {
             Self::Never => None,

@@ -35,6 +35,7 @@ pub(super) struct Speed {
 
 impl Continuous {
     /// The speed of gravity, if there is any.
+    #[inline(always)]
     pub(super) fn gravity(&self, state: &State) -> Option<Speed> {
         let (rules, timing) = (&state.rules, &state.rules.options().timing);
         let gravity = timing.gravity.at(state.position.level());
