@@ -69,6 +69,14 @@ def test_the_sequential_test_is_wrong_at_most_5_times_in_100(hypotheses, runs, t
     assert wrong / runs <= 0.05 + 2 * math.sqrt(0.05 * 0.95 / runs)
 
 
+def test_of_two_players_each_rating_is_half_their_difference():
+    sample = Sample()
+    for won in [2, 2, 1.5, 0, 1, 2]:
+        sample.add(won, 2)
+    ratings = Ratings(2, {(0, 1): sample})
+    assert [2 * elo for elo in ratings.rating(0)] == pytest.approx(ratings.difference(0, 1))
+
+
 def test_three_points_in_four_is_191_elo_and_no_loss_is_still_finite():
     many, perfect = Sample(), Sample()
     for seed in range(100_000):

@@ -4,7 +4,7 @@ The two games of a seed are not independent, so the unit of both methods is the 
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 from statistics import NormalDist
@@ -75,46 +75,47 @@ class Ratings:
         self._strengths = strengths = [0.0] * count
         # Newton's method, on the likelihood of Bradley and Terry's model.
         for _ in range(100):
-            self._inverse, surplus = _inverse(self._information()), [0.0] * count
+            inverse, surplus = _inverse(self._information(lambda _: 1)), [0.0] * count
             for (a, b), sample in self._pairs.items():
                 expected = (sample.games + 1) * _win_rate(strengths[a] - strengths[b])
                 surplus[a] += sample.points + 0.5 - expected
                 surplus[b] -= sample.points + 0.5 - expected
-            step = _times(self._inverse, surplus)
+            step = _times(inverse, surplus)
             longest = max(map(abs, step))
             strengths[:] = [s + d / max(longest, 1) for s, d in zip(strengths, step, strict=True)]
             if longest < 1e-10:
                 break
+        # The errors are those of the model, scaled by how much each pair's seeds really vary.
+        spread = self._information(lambda sample: sample.dispersion)
+        halfway = [_times(spread, row) for row in inverse]
+        self._covariance = [_times(inverse, row) for row in halfway]
 
     def rating(self, player: int) -> Interval:
-        count = len(self._strengths)
-        return self._interval([(other == player) - 1 / count for other in range(count)])
+        # The constant in `_information` adds this much to every entry of the covariance.
+        pinned = 1 / len(self._strengths) ** 2
+        return _interval(self._strengths[player], self._covariance[player][player] - pinned)
 
     def difference(self, a: int, b: int) -> Interval:
-        return self._interval([(at == a) - (at == b) for at in range(len(self._strengths))])
+        first, second = self._covariance[a], self._covariance[b]
+        lead = self._strengths[a] - self._strengths[b]
+        return _interval(lead, first[a] + second[b] - 2 * first[b])
 
-    def _interval(self, weights: list[float]) -> Interval:
-        """Return a weighted sum of the ratings, with the ends of its 95% interval."""
-        pull = _times(self._inverse, weights)
-        variance = sum(
-            sample.dispersion * self._weight(a, b) * (pull[a] - pull[b]) ** 2
-            for (a, b), sample in self._pairs.items()
-        )
-        (centre,), half = _times([weights], self._strengths), _Z * math.sqrt(variance)
-        return _ELO * centre, _ELO * (centre - half), _ELO * (centre + half)
-
-    def _weight(self, a: int, b: int) -> float:
-        rate = _win_rate(self._strengths[a] - self._strengths[b])
-        return (self._pairs[a, b].games + 1) * rate * (1 - rate)
-
-    def _information(self) -> Matrix:
+    def _information(self, scale: Callable[[Sample], float]) -> Matrix:
+        """Return how much the games tell of the ratings, with each pair's share times `scale`."""
         # Games tell only of differences. The constant pins the mean, so the matrix has an inverse.
         matrix = [[1.0] * len(self._strengths) for _ in self._strengths]
-        for a, b in self._pairs:
-            weight = self._weight(a, b)
+        for (a, b), sample in self._pairs.items():
+            rate = _win_rate(self._strengths[a] - self._strengths[b])
+            weight = scale(sample) * (sample.games + 1) * rate * (1 - rate)
             for row, column, sign in [(a, a, 1), (b, b, 1), (a, b, -1), (b, a, -1)]:
                 matrix[row][column] += sign * weight
         return matrix
+
+
+def _interval(centre: float, variance: float) -> Interval:
+    """Return an estimate in Elo, with the ends of its 95% interval."""
+    half = _Z * math.sqrt(variance)
+    return _ELO * centre, _ELO * (centre - half), _ELO * (centre + half)
 
 
 def _win_rate(lead: float) -> float:

@@ -1,10 +1,11 @@
 """Standard input and output, kept for messages while a user's code runs."""
 
+import io
 import json
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from typing import IO
 
 from minokit.tbp._messages import Message
@@ -16,15 +17,17 @@ def own_streams() -> Iterator[tuple[IO[bytes], Callable[[Message], None]]]:
 
     Meanwhile, whatever else is printed, even by a library in C, goes to standard error.
     """
-    sys.stdout.flush()
-    with open(os.dup(1), "wb") as output, redirect_stdout(sys.stderr):
+    (output := sys.stdout).flush()
 
-        def send(message: Message) -> None:
-            output.write(json.dumps(message).encode() + b"\n")
-            output.flush()
+    def send(message: Message) -> None:
+        print(json.dumps(message), file=output, flush=True)
 
-        os.dup2(2, 1)
-        try:
+    with ExitStack() as stack:
+        # The caller may have put a buffer in the place of standard output.
+        with suppress(io.UnsupportedOperation):
+            descriptor = output.fileno()
+            output = stack.enter_context(open(os.dup(descriptor), "w", encoding="ascii"))
+            stack.callback(os.dup2, output.fileno(), descriptor)
+            os.dup2(2, descriptor)
+        with redirect_stdout(sys.stderr):
             yield sys.stdin.buffer, send
-        finally:
-            os.dup2(output.fileno(), 1)
