@@ -59,7 +59,7 @@ def test_every_forecast_is_what_playing_it_does(game):
         assert [getattr(found, name)[row] for name in names] == [
             getattr(lock, name) for name in names
         ]
-        assert found.over[row] == game.position.play(piece).over
+        assert found.over[row] == game.position.play(piece, ms=0).over
         if not lock.attack:
             assert found.entering[row] == game.incoming - copy.incoming
         if not found.entering[row]:
