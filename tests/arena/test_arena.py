@@ -60,6 +60,31 @@ def test_the_result_does_not_depend_on_where_the_games_are_played():
     assert len(set(results)) == 1
 
 
+def test_an_executors_process_keeps_its_copy_of_a_player_from_game_to_game():
+    moves = []
+
+    def tiring(position, opponent):
+        moves.append(position)
+        return WEAK(position, opponent) if len(moves) <= 4 else None
+
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        for _ in range(2):
+            standings = play({"a": tiring, "b": WEAK}, games=3, pieces=2, executor=pool)
+            assert (standings.score("a", "b"), moves) == ((0, 1, 2), [])
+
+
+def test_a_player_that_hangs_ends_even_if_its_tournament_is_killed(tmp_path):
+    code = f"""
+import os, minokit as mk
+def hangs(position, opponent):
+    print(os.getpid(), file=open({str(tmp_path / "pids")!r}, "w"), flush=True)
+    os.kill(os.getppid(), 9)
+    sum(range(10**18))
+mk.arena.play({{"a": hangs, "b": hangs}}, games=1, timeout=0.5)
+"""
+    assert (python("-c", code).returncode != 0, running(tmp_path)) == (True, [])
+
+
 def test_a_player_sees_both_positions_and_each_has_its_own_pace():
     seen = []
 
@@ -93,11 +118,18 @@ def spins(position, opponent):
         pass
 
 
+def noted(position, opponent):
+    (error := ValueError("the cause")).add_note("a note")
+    raise error
+
+
 FAULTS = {
     "raises": (
         lambda own, other: 1 / 0,
         "it raised ZeroDivisionError: division by zero (in <lambda>, line",
     ),
+    "takes one position": (lambda own: own, "it raised TypeError: <lambda>() takes 1 positional"),
+    "adds a note": (noted, "it raised ValueError: the cause a note (in noted, line"),
     "exits": (lambda own, other: sys.exit(3), "it raised SystemExit: 3"),
     "returns no piece": (lambda own, other: None, "it returned a NoneType, not a Piece"),
     "floats": (
@@ -171,11 +203,14 @@ def test_a_run_that_is_stopped_keeps_its_finished_games(tmp_path):
 
 def test_a_script_needs_no_guard_and_its_players_may_print(tmp_path):
     (tmp_path / "script.py").write_text("""
-import os, minokit as mk
+import functools, os, minokit as mk
+@functools.cache
+def zero(depth):
+    return depth and zero(depth - 1)
 def chatty(position, opponent):
     print("thinking")
     os.write(1, b"in C\\n")
-    return position.placements()[0]
+    return position.placements()[zero(3)]
 print(mk.arena.play({"a": chatty, "b": mk.search.Bot(nodes=0)}, games=2).score("a", "b"))
 """)
     result = python(tmp_path / "script.py")
@@ -203,7 +238,8 @@ print(mk.arena.play({"a": chatty, "b": mk.search.Bot(nodes=0)}, games=2).score("
         ),
         ({"players": {"a": WEAK, "b": ["bot"]}, "rules": "ultrastack"}, ValueError, "the protocol"),
         ({"pps": 0}, ValueError, r"from 0\.001 to 1000"),
-        ({"pps": "keys"}, ValueError, "no keys"),
+        ({"pps": (2, 3)}, TypeError, "or a dict with one for each name"),
+        ({"players": {"a": WEAK, "b": Bot(ms=10_000)}}, ValueError, "timeout must be longer"),
         ({"pps": {"a": 1}}, ValueError, "a pace for each of a, b"),
         ({"games": 0}, ValueError, "games must be from 1"),
         ({"sprt": (20, 0)}, ValueError, "lower difference first"),

@@ -122,6 +122,13 @@ def test_show_draws_both_boards_unless_a_player_is_chosen():
     assert len(json.loads(run("show", SAVED, "--json", "--player", "bo").stdout)) == 4
 
 
+def test_show_says_how_a_match_ended(tmp_path):
+    (ended := mk.Match(record=True)).forfeit(0)
+    ended.save(tmp_path / "match.json")
+    last = run("show", tmp_path / "match.json").stdout.splitlines()[-1]
+    assert last.split() == ["lines", "0,", "forfeit", "lines", "0,", "winner"]
+
+
 def test_convert_and_review_have_both_boards(tmp_path):
     pages = mk.fumen.decode(run("convert", SAVED).stdout)
     assert [page.comment for page in pages] == ["Ann"] * 5 + ["Bo"] * 5

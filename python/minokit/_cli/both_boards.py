@@ -19,12 +19,17 @@ def moments_of(games: list[Recording]) -> list[Moment]:
     sides = [
         dict(zip(_lock_times(game), scenes_of_moves(game.replay), strict=True)) for game in games
     ]
-    shown = [scene_of(game.replay.play()) for game in games]
-    moments = [list(shown)]
+    ends = [game.replay.play() for game in games]
+    shown = list(map(scene_of, ends))
+    endings = [
+        f"lines {end.lines}" + f", {game.reason}" * bool(game.reason)
+        for game, end in zip(games, ends, strict=True)
+    ]
+    moments = [[replace(scene, caption=words) for scene, words in zip(shown, endings, strict=True)]]
     # A player who is not moving is shown on the board of its next move, so this goes backwards.
     for moment in sorted({*sides[0], *sides[1]}, reverse=True):
         shown = [
-            side.get(moment) or replace(later, piece=None, ghost=None)
+            side.get(moment) or replace(later, piece=None, ghost=None, caption="")
             for side, later in zip(sides, shown, strict=True)
         ]
         moments.append(shown)

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,9 @@ from minokit._cli.inputs import NamedRules, rules_of, rules_option, threads_opti
 from minokit._cli.output import json_option, note
 from minokit._cli.ranges import Range
 from minokit._plurals import counted
+from minokit.arena._players import legal_move
 from minokit.search._bot import MOST_MS, MOST_NODES
+from minokit.tbp._child import FaultError
 from minokit.tbp._streams import own_streams
 
 _OURS = "minokit"
@@ -68,6 +70,8 @@ def _function(text: str) -> Any:
                 return None
             raise click.UsageError(f"{text}: there is no file {module}")
         folder, module = os.path.split(module.removesuffix(".py"))
+        if "." in module:
+            raise click.UsageError(f"{text}: Python cannot import a file with a dot in its name")
     sys.path.insert(0, os.path.abspath(folder))
     try:
         imported = importlib.import_module(module)
@@ -86,6 +90,8 @@ def _function(text: str) -> Any:
 def _player(text: str, built_in: mk.search.Bot) -> Any:
     """Return the player that an argument stands for, as `arena.play` takes it."""
     if not re.fullmatch(rf"\s*{_OURS}(\s+\w+=.*)?\s*", text):
+        if text.endswith(".py") and os.path.isfile(text) and not os.access(text, os.X_OK):
+            raise click.UsageError(f"name a function in {text}, as in {text}:choose")
         return _function(text) or text
     changes: dict[str, Any] = {}
     for setting in shlex.split(text.replace("\\", "\\\\"))[1:]:
@@ -133,7 +139,11 @@ def bot(
         chosen = _player(player, _built_in(ms, nodes, weights, threads))
     if not callable(chosen):
         raise click.UsageError(f"{player} is not minokit or a function such as my_bot:choose")
-    mk.tbp.serve(chosen, name=player, rules=rules_of(rules))
+    served = chosen if isinstance(chosen, mk.search.Bot) else partial(legal_move, chosen)
+    try:
+        mk.tbp.serve(served, name=player, rules=rules_of(rules))
+    except FaultError as error:
+        raise click.ClickException(f"{player} has no move: {error}") from None
 
 
 @contextmanager

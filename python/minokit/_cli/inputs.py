@@ -66,7 +66,7 @@ def reader_options(pages: str) -> Decorator:
     def decorate(command: Function) -> Function:
         @rules_option
         @click.option("--page", type=Range(1), help=f"{words}  [default: {pages}]")
-        @selection_options()
+        @selection_options(players="1" if pages == "1" else "1, or both in a saved match")
         @wraps(command)
         def with_reader(rules: Any, page: int | None, selection: Selection, **others: Any) -> None:
             command(reader=Reader(rules, page, selection), **others)

@@ -1,9 +1,10 @@
 """One game of a tournament. It may be played on any thread, process or machine."""
 
+from contextlib import closing
 from typing import NamedTuple
 
 from minokit._native import Match, Rules
-from minokit.arena._players import Bench, Seat
+from minokit.arena._players import Bench, Seat, SentBench
 from minokit.arena._standings import Result
 from minokit.tbp._child import FaultError
 
@@ -20,8 +21,11 @@ class Fixture(NamedTuple):
     records: bool
 
 
-def play_game(bench: Bench, fixture: Fixture) -> tuple[Result, str | None] | None:
+def play_game(bench: Bench | SentBench, fixture: Fixture) -> tuple[Result, str | None] | None:
     """Return the result and the text of the match file, or `None` if the bench is closed first."""
+    if isinstance(bench, SentBench):
+        with closing(bench.open()) as own:
+            return play_game(own, fixture)
     match = Match(fixture.rules, seed=fixture.seed, pps=fixture.pps, record=fixture.records)
     seats, causes, placed = dict[int, Seat](), dict[int, str](), [0, 0]
     try:
@@ -45,8 +49,6 @@ def play_game(bench: Bench, fixture: Fixture) -> tuple[Result, str | None] | Non
     finally:
         for side, seat in seats.items():
             bench.give_back(fixture.names[side], seat, is_sound=side not in causes)
-        if bench.is_copy:
-            bench.close()
     first, second = match.games
     counts = (first.pieces, second.pieces), (first.attack, second.attack)
     result = Result(fixture.names, fixture.seed, match.winner, (*map(causes.get, [0, 1]),), *counts)

@@ -1,6 +1,8 @@
 """The program in which a tournament runs one Python function."""
 
+import faulthandler
 import json
+import os
 import sys
 
 from minokit.arena._players import described, legal_move, packed, unpacked
@@ -13,15 +15,18 @@ is_loading = False
 
 def main() -> None:
     global is_loading
-    with own_streams() as (source, send):
+    with own_streams() as (source, send), open(os.devnull, "w") as nowhere:
         try:
             is_loading = True
-            player = unpacked(json.loads(source.readline())["player"])
+            settings = json.loads(source.readline())
+            player = unpacked(settings["player"])
         except BaseException as error:
             return send({"type": "fault", "cause": f"it raised {described(error)}"})
         is_loading = False
         send({"type": "ready"})
         while (message := json.loads(source.readline() or "{}")).get("type") == "choose":
+            # The tournament kills a player that hangs. This ends one whose tournament was killed.
+            faulthandler.dump_traceback_later(settings["timeout"] + 1, exit=True, file=nowhere)
             try:
                 piece = legal_move(player, *unpacked(message["positions"]))
                 answer = {"type": "move", "piece": packed(piece)}
@@ -29,5 +34,6 @@ def main() -> None:
                 answer = {"type": "fault", "cause": str(error)}
             except KeyboardInterrupt:
                 answer = {"type": "interrupt"}
+            faulthandler.cancel_dump_traceback_later()
             sys.stdout.flush()
             send(answer)

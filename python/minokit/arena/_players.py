@@ -2,17 +2,20 @@
 
 import base64
 import ctypes
+import functools
+import io
 import os
 import pickle
 import queue
 import sys
 import threading
 import traceback
+import uuid
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import cloudpickle
 
@@ -26,7 +29,9 @@ Entrant = Player | list[str]
 
 # A function's module may take long to import, as one that loads a network does.
 _SECONDS_TO_LOAD = 600
+_STAY = "to play in this one, pass executor=ThreadPoolExecutor(1)"
 _START_HOST = "import sys; sys.path[:] = sys.argv[1:]; import minokit.arena._host as h; h.main()"
+_kept = threading.local()
 
 
 class Seat(Protocol):
@@ -56,15 +61,18 @@ def legal_move(player: Player, position: Position, opponent: Position | None) ->
 
 def described(error: BaseException) -> str:
     """Return an exception's type and message, and the line that raised it."""
-    place = traceback.extract_tb(error.__traceback__)[-1]
+    words = " ".join("".join(traceback.format_exception_only(error)).split())
+    *ours, place = traceback.extract_tb(error.__traceback__)
+    if not ours:
+        hint = "; a player is called with its position and its opponent's"
+        return f"{words:.200}" + hint * isinstance(error, TypeError)
     # A function that was sent from another process has lost the name of its file.
     file = "" if place.filename.startswith("<") else f" of {os.path.basename(place.filename)}"
-    words = traceback.format_exception_only(error)[-1].strip()
     return f"{words:.200} (in {place.name}, line {place.lineno}{file})"
 
 
-def packed(value: object, dumps: Callable[[object], bytes] = pickle.dumps) -> str:
-    return base64.b64encode(dumps(value)).decode()
+def packed(value: object) -> str:
+    return base64.b64encode(pickle.dumps(value)).decode()
 
 
 def unpacked(text: str) -> Any:
@@ -115,7 +123,7 @@ class _InProcess:
     def __init__(self, name: str, player: str, timeout: float) -> None:
         self._name, self._timeout, self._is_loaded = name, timeout, False
         self._child = Child([sys.executable, "-c", _START_HOST, *map(str, sys.path)], echoes=True)
-        self._child.send("load", player=player)
+        self._child.send("load", player=player, timeout=timeout)
 
     def move(self, position: Position, opponent: Position | None) -> Piece:
         if not self._is_loaded:
@@ -139,7 +147,7 @@ class _InProcess:
         except FaultError as error:
             cause = str(error)
         if cause:
-            raise ValueError(f"the player {self._name} cannot start in a process: {cause}")
+            raise ValueError(f"the player {self._name} cannot start in a process: {cause}; {_STAY}")
         self._is_loaded = True
 
 
@@ -174,8 +182,8 @@ def _as_fault() -> Iterator[None]:
 class Bench:
     """The players of a tournament. It starts as many of each as play at once, and reuses them.
 
-    With `isolates`, each function but the built-in bot runs in processes of its own. A copy that
-    was sent to another process `is_copy`, and whoever gets it must close it.
+    With `isolates`, each function but the built-in bot runs in processes of its own. A pickle of
+    it gives a `SentBench`.
     """
 
     def __init__(
@@ -183,7 +191,7 @@ class Bench:
     ) -> None:
         self._entrants, self._timeout, self._ms = entrants, timeout, ms
         self._idle, self._seats = defaultdict[str, list[Seat]](list), set[Seat]()
-        self._lock, self.is_closed, self.is_copy = threading.Lock(), False, False
+        self._lock, self.is_closed, self._identity = threading.Lock(), False, uuid.uuid4().hex
         self._isolated = {
             name: _portable(name, entrant)
             for name, entrant in entrants.items()
@@ -222,25 +230,46 @@ class Bench:
             seat.close()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _bench_of, (self._packed, self._timeout, self._ms)
+        return SentBench, (self._identity, self._packed, self._timeout, self._ms)
 
     @cached_property
     def _packed(self) -> dict[str, str]:
         return {name: _portable(name, entrant) for name, entrant in self._entrants.items()}
 
 
+class SentBench(NamedTuple):
+    """The players of a tournament, as an executor's process gets them with each game."""
+
+    identity: str
+    entrants: Mapping[str, str]
+    timeout: float
+    ms: float
+
+    def open(self) -> Bench:
+        """Return a bench for one game. A thread keeps its functions, with what they have learnt."""
+        if getattr(_kept, "identity", None) != self.identity:
+            _kept.players = {name: unpacked(text) for name, text in self.entrants.items()}
+            _kept.identity = self.identity
+        return Bench(_kept.players, self.timeout, self.ms, isolates=False)
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def reducer_override(self, value: Any) -> Any:
+        # A cached function is pickled by its name, which another process cannot find in a script.
+        if isinstance(value, functools._lru_cache_wrapper) and value.__module__ == "__main__":
+            return _cached, (value.__wrapped__, value.cache_parameters())
+        return super().reducer_override(value)
+
+
+def _cached(function: Callable[..., object], parameters: dict[str, Any]) -> object:
+    return functools.lru_cache(**parameters)(function)
+
+
 def _portable(name: str, entrant: Entrant) -> str:
     """Return `entrant` as text. Unlike `pickle`, this takes a lambda or a notebook's function."""
     try:
-        return packed(entrant, cloudpickle.dumps)
+        _Pickler(file := io.BytesIO()).dump(entrant)
     except Exception as error:
-        advice = "to play in this one, pass executor=ThreadPoolExecutor(1)"
-        words = f"the player {name} cannot be sent to another process ({error}); {advice}"
+        words = f"the player {name} cannot be sent to another process ({error}); {_STAY}"
         raise TypeError(words) from None
-
-
-def _bench_of(entrants: Mapping[str, str], timeout: float, ms: float) -> Bench:
-    players = {name: unpacked(text) for name, text in entrants.items()}
-    bench = Bench(players, timeout, ms, isolates=False)
-    bench.is_copy = True
-    return bench
+    return base64.b64encode(file.getvalue()).decode()

@@ -13,14 +13,14 @@ from typing import Any
 
 from minokit import _files, _native, _progress
 from minokit._checks import instance, integer, number
-from minokit._native import Match, Rules
+from minokit._native import Rules
 from minokit._plurals import counted
 from minokit.arena import _host
 from minokit.arena._game import Fixture, play_game
 from minokit.arena._players import Bench, Entrant, Player
 from minokit.arena._ratings import Sample
 from minokit.arena._standings import Interrupted, Result, Standings
-from minokit.search._bot import MOST_MS
+from minokit.search._bot import MOST_MS, Bot
 from minokit.tbp._messages import check_rules
 from minokit.tbp._process import Command, words_of
 
@@ -73,6 +73,9 @@ def play(
     paces, seeds = _paces(pps, list(entrants)), _native._seeds(seed, -(-games // 2))
     pieces, hypotheses = integer("pieces", pieces, 1, 2**62), _hypotheses(sprt)
     limits = number("timeout", timeout, 0.001, 86_400), number("ms", ms, 0, MOST_MS)
+    for name, entrant in entrants.items():
+        if isinstance(entrant, Bot) and (entrant.ms or 0) >= 1000 * limits[0]:
+            raise ValueError(f"{name} thinks for {entrant.ms:g} ms, so timeout must be longer")
     if progress is not None and not callable(progress):
         raise TypeError(f"progress must be a function, not {type(progress).__name__}")
     bench, pool = Bench(entrants, *limits, isolates=executor is None), _pool(executor, workers)
@@ -275,10 +278,9 @@ def _paces(pps: Any, names: list[str]) -> dict[str, float] | None:
     if isinstance(pps, Mapping) and pps.keys() != set(names):
         raise ValueError(f"pps must have a pace for each of {', '.join(names)}, and no other")
     paces = {name: pps[name] if isinstance(pps, Mapping) else pps for name in names}
-    for pace in paces.values():
-        if not Match(pps=(pace, pace)).due:
-            raise ValueError("pps must be a number of pieces a second, since a bot has no keys")
-    return {name: float(pace) for name, pace in paces.items()}
+    if not all(hasattr(pace, "__float__") for pace in paces.values()):
+        raise TypeError("pps must be a number of pieces a second, or a dict with one for each name")
+    return {name: number("pps", pace, 0.001, 1000) for name, pace in paces.items()}
 
 
 def _hypotheses(sprt: Any) -> tuple[float, float] | None:

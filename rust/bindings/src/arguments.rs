@@ -81,7 +81,7 @@ pub fn number(name: &str, value: &Any<'_>) -> PyResult<f64> {
 /// The argument `ms`.
 #[inline]
 pub fn duration(ms: &Any<'_>) -> PyResult<Time> {
-    Time::from_millis(number("ms", ms)?).or_raise()
+    Time::from_millis(number("ms", ms)?).map_err(|error| error.at("ms")).or_raise()
 }
 
 #[cold]
@@ -125,8 +125,14 @@ pub fn limited_items<'py>(
 
 /// The two items of a tuple, a list or the like.
 pub fn pair<'py>(name: &str, wanted: &str, value: &Any<'py>) -> PyResult<[Any<'py>; 2]> {
+    if value.is_instance_of::<PyString>() {
+        return Err(wrong_type(name, wanted, value));
+    }
     let first = items(name, wanted, value)?.take(3).collect::<PyResult<Vec<_>>>()?;
-    first.try_into().map_err(|_| wrong_type(name, wanted, value))
+    first.try_into().map_err(|first: Vec<_>| {
+        let count = if first.len() > 2 { "more" } else { "fewer" };
+        PyTypeError::new_err(format!("{name} must be {wanted}, but it has {count} than two items"))
+    })
 }
 
 /// A string such as `"TIL3O"`, or kinds in order.

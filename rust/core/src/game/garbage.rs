@@ -1,6 +1,8 @@
 //! The attacks that wait to enter a game's board, and the drawing of their holes.
 
 use std::collections::VecDeque;
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 
 use super::random::{Seed, Stream};
 use crate::board::{Board, Cell};
@@ -59,12 +61,31 @@ impl Queued {
     }
 }
 
+/// A list of attacks that its copies share until one changes. Every call in real time copies its game.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Attacks(Option<Arc<VecDeque<Queued>>>);
+
+impl Deref for Attacks {
+    type Target = VecDeque<Queued>;
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        self.0.as_deref().unwrap_or(const { &VecDeque::new() })
+    }
+}
+
+impl DerefMut for Attacks {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        Arc::make_mut(self.0.get_or_insert_default())
+    }
+}
+
 /// The attacks that wait for a game. Holes are drawn in TETR.IO's order, unused draws included, so
 /// that the TETR.IO presets give that game's holes.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct GarbageQueue {
     /// The attacks, oldest first.
-    pub attacks: VecDeque<Queued>,
+    pub attacks: Attacks,
     /// The hole that has been drawn for the next row, which the player cannot see.
     pub drawn_hole: Option<u8>,
     /// Whether no row has had `drawn_hole` yet.
@@ -77,20 +98,11 @@ pub(crate) struct GarbageQueue {
     pub landed: u64,
 }
 
-impl Clone for GarbageQueue {
-    /// The queue of attacks is usually empty, which `VecDeque::clone` is slow to find.
-    #[inline(always)]
-    fn clone(&self) -> Self {
-        let attacks = if self.attacks.is_empty() { VecDeque::new() } else { self.attacks.clone() };
-        Self { attacks, ..*self }
-    }
-}
-
 impl GarbageQueue {
     #[inline]
     pub fn new(rules: &Rules, seed: Seed) -> Self {
         Self {
-            attacks: VecDeque::new(),
+            attacks: Attacks::default(),
             drawn_hole: None,
             is_hole_new: false,
             stream: Stream::of(rules.options().garbage.generator, seed, SALT),
@@ -167,7 +179,8 @@ impl GarbageQueue {
             let (rows, hole) = self.draw_rows(rules, attack, room);
             self.shorten(rules, index, rows, true);
             let (attack, stage) = (IncomingAttack { rows, ..attack }, Stage::Rising(hole));
-            self.attacks.insert(self.rising().count(), Queued { attack, stage, ticket: 0 });
+            let place = self.rising().count();
+            self.attacks.insert(place, Queued { attack, stage, ticket: 0 });
             room -= rows;
         }
     }

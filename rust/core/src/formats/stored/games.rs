@@ -11,7 +11,7 @@ use crate::board::{Field, Grid};
 use crate::error::Result;
 use crate::game::clock::{AnyClock, Clock};
 use crate::game::dealer::Dealer;
-use crate::game::garbage::{GarbageQueue, Queued, Stage};
+use crate::game::garbage::{Attacks, GarbageQueue, Queued, Stage};
 use crate::game::state::State;
 use crate::game::{ClockMode, Game, Handling, Presses, Recorder, Seed};
 use crate::named::Named;
@@ -203,8 +203,9 @@ fn restore_garbage(
     for index in 1..attacks.len() {
         attacks[index].ticket = attacks[index].ticket.max(attacks[index - 1].ticket);
     }
-    let (attacks, drawn_hole, stream) = (attacks.into(), stored.hole, stored.stream.into());
-    Ok(GarbageQueue { attacks, drawn_hole, is_hole_new, stream, tickets, landed })
+    let (mut queue, drawn_hole, stream) = (Attacks::default(), stored.hole, stored.stream.into());
+    attacks.into_iter().for_each(|queued| queue.push_back(queued));
+    Ok(GarbageQueue { attacks: queue, drawn_hole, is_hole_new, stream, tickets, landed })
 }
 
 pub(super) fn store_games(batch: &Games) -> Result<v3::Games> {

@@ -46,7 +46,9 @@ impl Match {
     /// The text of a match file, with the players' `names`. Refused unless both games record, or if
     /// it would be too long to read back.
     pub fn to_json(&self, names: [&str; 2]) -> Result<String> {
-        let unrecorded = || ErrorKind::Invalid.because("to save a match, make it with record=True");
+        let advice =
+            "to save a match, make it with record=True; a copy with a seed does not record";
+        let unrecorded = || ErrorKind::Invalid.because(advice);
         let text_of = |game: &Game| game.replay()?.ok_or_else(unrecorded)?.to_json();
         let replays = [text_of(&self.games[0])?, text_of(&self.games[1])?];
         let player = |index: usize| Player {
