@@ -14,7 +14,6 @@ from minokit._enums import Action, Rotation, Spin
 from minokit._native import (
     _VERSION,
     Board,
-    Event,
     Explanation,
     Game,
     Handling,
@@ -34,7 +33,7 @@ _use_enums(Action, Rotation, Spin)
 _methods.add_to_classes()
 
 __version__ = _VERSION
-_MODULES = ("arena", "batch", "draw", "finder", "fumen", "search", "tbp", "tetrio")
+_MODULES = ("arena", "batch", "draw", "finder", "fumen", "search", "tbp", "tetrio", "types")
 # Other names that are imported on first use, with their modules.
 _LATE = {"Move": "_moves", "load": "_loading"}
 
@@ -71,9 +70,12 @@ if TYPE_CHECKING:
     from minokit import search as search
     from minokit import tbp as tbp
     from minokit import tetrio as tetrio
+    from minokit import types as types
     from minokit._loading import load
     from minokit._moves import Move
+    from minokit._native import _AnyEvent as Event
 else:
+    from minokit._native import Event
 
     def __getattr__(name: str) -> object:
         """Import a module or a name on first use, so that `import minokit` stays quick."""

@@ -2,8 +2,12 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Literal, Self, TypeAlias, TypedDict, Unpack, final, type_check_only
+from types import MappingProxyType
+from typing import Any, Literal, Self, TypeAlias, TypedDict, Unpack, final, overload, type_check_only
 
+from numpy.typing import NDArray
+
+from minokit import types
 from minokit._enums import Action, Rotation, Spin
 from minokit._moves import Move
 
@@ -30,11 +34,13 @@ __all__ = [
     "Rules",
     "RulesError",
     "_Games",
+    "_Positions",
     "_afterstates",
     "_analyse",
     "_backend",
     "_backends",
     "_board_of",
+    "_boards",
     "_build_of_moves",
     "_build_pages",
     "_check_room",
@@ -43,9 +49,7 @@ __all__ = [
     "_cover",
     "_cuts",
     "_decode",
-    "_default_weights",
     "_encode",
-    "_features",
     "_is_fumen",
     "_judge",
     "_layout",
@@ -72,15 +76,16 @@ __all__ = [
     "_suggest",
     "_unpickle",
     "_use_enums",
+    "_weights",
 ]
 
+_Array: TypeAlias = NDArray[Any]
 _Path: TypeAlias = str | os.PathLike[str]
 _Cells: TypeAlias = tuple[tuple[int, int], ...]
-_Table: TypeAlias = Mapping[str, Any]
 _Attacks: TypeAlias = int | Iterable[int | tuple[int, int | None] | tuple[int, int | None, float]]
 _Pace: TypeAlias = float | Literal["keys"]
 _Paces: TypeAlias = _Pace | Sequence[_Pace] | None
-_Settings: TypeAlias = tuple[list[tuple[str, float]], int | None, float | None, int]
+_Settings: TypeAlias = tuple[list[tuple[types.WeightName, float]], int | None, float | None, int, Any]
 _Pieces: TypeAlias = tuple[tuple[str, _Cells], ...]
 _Asked: TypeAlias = tuple[Board, str, bool]
 _Running: TypeAlias = tuple[int, Callable[[float], object] | None]
@@ -97,7 +102,7 @@ _MAX_TETRIO: int
 def _afterstates(
     boards: Any, kinds: Any, rules: Rules, rows: int, names: Sequence[str], threads: int
 ) -> list[Any]: ...
-def _features(boards: Any, rules: Rules, names: Sequence[str]) -> Any: ...
+def _boards(boards: Any, rules: Rules) -> _Positions: ...
 def _board_of(numbers: bytes, rules: Rules) -> Board: ...
 def _check_room(count: int, size: int, what: str) -> None: ...
 def _layout(rules: Rules) -> tuple[int, int, list[int], list[str], list[str], list[str]]: ...
@@ -147,7 +152,7 @@ def _judge(position: Position, played: Piece, settings: _Settings) -> tuple[Piec
 def _recordings(
     text: str, is_tetrio: bool
 ) -> list[tuple[tuple[int, int, str, Replay, str | None], list[str], str]]: ...
-def _default_weights(for_score: bool) -> list[tuple[str, float]]: ...
+def _weights() -> list[tuple[types.WeightName, str, float, float]]: ...
 def _overlay(board: Board, placements: Iterable[Piece]) -> tuple[Board, list[str]]: ...
 def _backend() -> str: ...
 def _backends() -> list[str]: ...
@@ -170,34 +175,6 @@ class ParseError(ValueError):
 class IllegalMoveError(ValueError):
     """Raised when a piece does not fit on the board, or cannot reach the place asked for."""
 
-@type_check_only
-class _Options(TypedDict, total=False):
-    rotation: str
-    half_turn: str
-    floor_retry: Sequence[str]
-    moves: str
-    spin: str
-    avalanche: bool
-    width: int
-    height: int
-    spawn_row: int
-    visible_rows: int
-    pieces: Sequence[str]
-    randomizer: str
-    previews: int
-    hold: bool
-    lock_out: bool
-    clutch: bool
-    top: _Table
-    timing: _Table
-    controls: _Table
-    levels: _Table
-    score: _Table
-    attack: _Table
-    garbage: _Table
-    kinds: Mapping[str, _Table]
-    kicks: Mapping[str, _Table]
-
 @final
 class Rules:
     """The rules of a game: a preset, which is a named set of rules, with any options changed.
@@ -212,18 +189,25 @@ class Rules:
     ('srs+', 'all', 250)
     """
 
-    def __new__(cls, preset: str | Rules = "guideline", **options: Unpack[_Options]) -> Self: ...
-    def replace(self, **options: Unpack[_Options]) -> Rules:
+    def __new__(cls, preset: str | Rules = "guideline", **options: Unpack[types.Options]) -> Self: ...
+    def replace(self, **options: Unpack[types.Options]) -> Rules:
         """Return a copy of these rules with the given options changed."""
 
+    @overload
     @staticmethod
-    def choices(option: Literal["rotation", "half_turn", "spin"]) -> tuple[str, ...]:
+    def choices(option: Literal["rotation"]) -> tuple[types.RotationName, ...]:
         """Return every name that one of these three options can have, as a menu would list them.
 
         >>> Rules.choices("half_turn")
         ('none', 'no-kick', 'jstris', 'tetrio', 'dtet')
         """
 
+    @overload
+    @staticmethod
+    def choices(option: Literal["half_turn"]) -> tuple[types.HalfTurnName, ...]: ...
+    @overload
+    @staticmethod
+    def choices(option: Literal["spin"]) -> tuple[types.SpinName, ...]: ...
     @staticmethod
     def presets() -> tuple[str, ...]:
         """Return the names of all the presets, starting with the default one."""
@@ -260,7 +244,7 @@ class Rules:
         """
 
     @property
-    def rotation(self) -> str:
+    def rotation(self) -> types.RotationName:
         """The rotation system, which decides how pieces turn and kick.
 
         A kick is a small shift that lets a piece turn where it would not otherwise fit. The systems
@@ -268,7 +252,7 @@ class Rules:
         """
 
     @property
-    def half_turn(self) -> str:
+    def half_turn(self) -> types.HalfTurnName:
         """The kicks that a 180° turn tries: none, no-kick, jstris, tetrio or dtet.
 
         With "none" there is no 180° turn at all. With "no-kick" the piece can only turn in place.
@@ -282,7 +266,7 @@ class Rules:
         """
 
     @property
-    def moves(self) -> str:
+    def moves(self) -> types.MovesName:
         """The moves that a piece may use to reach a placement: "all", "hard-drop" or "20g".
 
         With "all" it can shift, turn and drop in any order. With "hard-drop" it shifts and turns,
@@ -291,7 +275,7 @@ class Rules:
         """
 
     @property
-    def spin(self) -> str:
+    def spin(self) -> types.SpinName:
         """The rule that decides what counts as a spin, which is a piece locked in a tight spot.
 
         It is one of none, immobile, immobile-t, 3-corner, 3-corner-no-wall, 3-corner-no-kick, zone,
@@ -327,7 +311,7 @@ class Rules:
         """The kinds of piece that the game deals, such as "T" and "I"."""
 
     @property
-    def randomizer(self) -> str:
+    def randomizer(self) -> types.RandomizerName:
         """The method that chooses the order of the pieces: bag, tetrio, nes, tgm or uniform."""
 
     @property
@@ -353,39 +337,39 @@ class Rules:
         """
 
     @property
-    def top(self) -> _Table:
+    def top(self) -> MappingProxyType[types.TopKey, Any]:
         """The settings for what else happens when the stack reaches the top of the board."""
 
     @property
-    def timing(self) -> _Table:
+    def timing(self) -> MappingProxyType[types.TimingKey, Any]:
         """The settings for gravity and for the game's delays, such as the lock delay."""
 
     @property
-    def controls(self) -> _Table:
+    def controls(self) -> MappingProxyType[types.ControlsKey, Any]:
         """The settings for what the keys do in real-time play, and the default `Handling`."""
 
     @property
-    def levels(self) -> _Table:
+    def levels(self) -> MappingProxyType[types.LevelsKey, Any]:
         """The settings for how the level rises."""
 
     @property
-    def score(self) -> _Table:
+    def score(self) -> MappingProxyType[types.ScoreKey, Any]:
         """The settings for how many points each clear and drop earns."""
 
     @property
-    def attack(self) -> _Table:
+    def attack(self) -> MappingProxyType[types.AttackKey, Any]:
         """The settings for how many rows of garbage each clear sends to an opponent."""
 
     @property
-    def garbage(self) -> _Table:
+    def garbage(self) -> MappingProxyType[types.GarbageKey, Any]:
         """The settings for how garbage, the rows that an opponent sends, enters the board."""
 
     @property
-    def kinds(self) -> Mapping[str, _Table]:
+    def kinds(self) -> Mapping[str, Mapping[types.KindKey, Any]]:
         """The definitions of your own kinds of piece, keyed by the name of the kind."""
 
     @property
-    def kicks(self) -> Mapping[str, _Table]:
+    def kicks(self) -> Mapping[str, Mapping[str, Any]]:
         """Your own kick tables, keyed by name. A table lists the shifts that each turn tries."""
 
     def _corrected(self) -> Rules: ...
@@ -946,6 +930,37 @@ class Event:
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
 
+# Every event is an `Event`. These let a type checker tell from its `type` what else it has.
+@type_check_only
+class _PieceEvent(Event):  # type: ignore[misc]
+    @property
+    def type(self) -> Literal["spawn", "move", "rotate", "hold"]: ...
+    @property
+    def piece(self) -> Piece: ...
+
+@type_check_only
+class _LockEvent(Event):  # type: ignore[misc]
+    @property
+    def type(self) -> Literal["lock"]: ...
+    @property
+    def piece(self) -> Piece: ...
+    @property
+    def lock(self) -> Lock: ...
+
+@type_check_only
+class _GarbageEvent(Event):  # type: ignore[misc]
+    @property
+    def type(self) -> Literal["garbage"]: ...
+    @property
+    def rows(self) -> int: ...
+
+@type_check_only
+class _OverEvent(Event):  # type: ignore[misc]
+    @property
+    def type(self) -> Literal["over"]: ...
+
+_AnyEvent: TypeAlias = _PieceEvent | _LockEvent | _GarbageEvent | _OverEvent
+
 @type_check_only
 class _PositionFields(TypedDict, total=False):
     board: Board
@@ -1289,23 +1304,23 @@ class Game:
         Only the garbage that is ready enters: see `delays`.
         """
 
-    def press(self, action: Action | int) -> list[Event]:
+    def press(self, action: Action | int) -> list[_AnyEvent]:
         """Press the key for `action`, and return the events that this caused.
 
         The key stays down until you `release` it.
         """
 
-    def charge(self, action: Action | int) -> list[Event]:
+    def charge(self, action: Action | int) -> list[_AnyEvent]:
         """Treat a key as having been held for a long time, and return the events that this caused.
 
         Use it for a key that the player held during a countdown. Left or right starts repeating at
         once, without waiting for DAS, and soft drop carries on. No other key acts.
         """
 
-    def release(self, action: Action | int) -> list[Event]:
+    def release(self, action: Action | int) -> list[_AnyEvent]:
         """Release the key for `action`, and return the events that this caused."""
 
-    def advance(self, ms: float) -> list[Event]:
+    def advance(self, ms: float) -> list[_AnyEvent]:
         """Let `ms` milliseconds pass, and return the events that happened in that time.
 
         The game plays out the same whether you advance it in one long call or in many short ones. A
@@ -1497,7 +1512,7 @@ class Game:
     def replay(self) -> Replay | None:
         """A recording of the game so far, or `None` unless it was made with `record=True`."""
 
-    def _step_to(self, subframe: float) -> list[Event]: ...
+    def _step_to(self, subframe: float) -> list[_AnyEvent]: ...
     def _set_clock(self, mode: str) -> None: ...
     def _forfeit(self) -> None: ...
     def _repr_svg_(self) -> str: ...
@@ -1546,16 +1561,16 @@ class Match:
         one of its player's placements, `IllegalMoveError` is raised and neither is played.
         """
 
-    def press(self, player: int, action: Action | int) -> list[Event]:
+    def press(self, player: int, action: Action | int) -> list[_AnyEvent]:
         """Press a key for a player who has keys, as `Game.press` does, and return its events."""
 
-    def charge(self, player: int, action: Action | int) -> list[Event]:
+    def charge(self, player: int, action: Action | int) -> list[_AnyEvent]:
         """Treat a player's key as having been held for a long time, as `Game.charge` does."""
 
-    def release(self, player: int, action: Action | int) -> list[Event]:
+    def release(self, player: int, action: Action | int) -> list[_AnyEvent]:
         """Release a player's key, as `Game.release` does, and return its events."""
 
-    def advance(self, ms: float) -> tuple[list[Event], list[Event]]:
+    def advance(self, ms: float) -> tuple[list[_AnyEvent], list[_AnyEvent]]:
         """Let `ms` milliseconds pass, and return the events of each player's game.
 
         It stops early when a player with a pace falls due, or when the match ends; `time` says how
@@ -1665,8 +1680,9 @@ class Replay:
         (True, False)
         """
 
+    def _positions_before(self, times: Sequence[float]) -> list[Position]: ...
     def _moves(self) -> list[tuple[Position, Board, Lock, float, bool]]: ...
-    def events(self) -> list[Event]:
+    def events(self) -> list[_AnyEvent]:
         """Return every event of the game, from just after the first piece has spawned.
 
         This includes the events caused by turn-based calls, such as `apply` and `place`.
@@ -1808,7 +1824,7 @@ class _Games:
     def opponents(self) -> _Games: ...
     def action_of(self, index: int, piece: Piece) -> int: ...
     def piece_of(self, index: int, action: int) -> Piece: ...
-    def opinions(self, settings: _Settings) -> list[Any]: ...
+    def positions(self) -> _Positions: ...
     def attacks(self) -> Any: ...
     def first_ended(self) -> int | None: ...
     def restart(
@@ -1828,4 +1844,24 @@ class _Games:
         self, action: int | None, ms: float | None, reward: str, listed: int | None = None
     ) -> tuple[dict[str, Any], float, bool, bool, dict[str, Any]]: ...
     def afterstates(self, rows: int, names: Sequence[str]) -> list[Any]: ...
+    def __len__(self) -> int: ...
+
+@final
+class _Positions:
+    def __new__(cls, items: Sequence[object], threads: int) -> Self: ...
+    @property
+    def rules(self) -> Rules: ...
+    def position(self, index: int) -> Position: ...
+    def take(self, indices: Any) -> _Positions: ...
+    def children(self, ms: float | None) -> _Positions: ...
+    def mirror(self) -> _Positions: ...
+    def counts(self, name: str) -> _Array: ...
+    def actions(self) -> _Array: ...
+    def hashes(self) -> _Array: ...
+    def heights(self) -> _Array: ...
+    def features(self, names: Sequence[str]) -> _Array: ...
+    def unique(self) -> _Array: ...
+    def observe(self) -> list[_Array]: ...
+    def actions_of(self, pieces: Sequence[Piece], mirrors: bool) -> list[tuple[int, bool]]: ...
+    def opinions(self, settings: _Settings) -> list[_Array]: ...
     def __len__(self) -> int: ...

@@ -179,6 +179,11 @@ def _as_fault() -> Iterator[None]:
         raise FaultError(str(error.__cause__)) from None
 
 
+def _is_native(player: Player) -> bool:
+    """Return whether `player` runs none of the user's code."""
+    return type(player) is search.Bot and player.evaluate is None
+
+
 class Bench:
     """The players of a tournament. It starts as many of each as play at once, and reuses them.
 
@@ -195,7 +200,7 @@ class Bench:
         self._isolated = {
             name: _portable(name, entrant)
             for name, entrant in entrants.items()
-            if isolates and callable(entrant) and type(entrant) is not search.Bot
+            if isolates and callable(entrant) and not _is_native(entrant)
         }
 
     def take(self, name: str) -> Seat:

@@ -1,4 +1,4 @@
-"""Working on many games or boards in one call, with NumPy arrays.
+"""Working on many games, positions or boards in one call, with NumPy arrays.
 
 This module needs the extra `minokit[batch]`. The array of a board is indexed `[y, x]`, so its first
 row is the bottom row of the board.
@@ -16,20 +16,25 @@ if not _find_spec("numpy"):
 
 from minokit._native import _load_numpy
 from minokit.batch._arrays import from_array, kinds, to_array
+from minokit.batch._dataset import dataset
 from minokit.batch._features import DT_FEATURES, FEATURES
 from minokit.batch._games import STATE, WAIT, Games, Step
 from minokit.batch._matches import Matches
 from minokit.batch._placements import Placements, features, placements
+from minokit.batch._positions import Amounts, Positions
 
 __all__ = [
     "DT_FEATURES",
     "FEATURES",
     "STATE",
     "WAIT",
+    "Amounts",
     "Games",
     "Matches",
     "Placements",
+    "Positions",
     "Step",
+    "dataset",
     "features",
     "from_array",
     "kinds",
@@ -41,3 +46,4 @@ _load_numpy()
 
 # Pickles refer to a class by its module. The public one stays valid if a file moves.
 Games.__module__ = Matches.__module__ = Placements.__module__ = Step.__module__ = __name__
+Amounts.__module__ = Positions.__module__ = __name__

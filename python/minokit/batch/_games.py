@@ -18,10 +18,13 @@ from minokit._enums import Action
 from minokit._native import Game, Piece, Position, Rules
 from minokit.batch import _arrays
 from minokit.batch._arrays import Bytes
+from minokit.batch._evaluation import Evaluate
 from minokit.batch._features import feature_names
 from minokit.batch._placements import Placements, table
+from minokit.batch._positions import Positions, wrap
 from minokit.batch._rewinding import all_or_nothing
 from minokit.search._bot import checked_settings
+from minokit.types import Observation, ObservationKey, Weights
 
 WAIT = len(Action)
 STATE = tuple(_native._layout(Rules())[4])
@@ -98,6 +101,15 @@ class Games:
         """
         return self._action_shape
 
+    @property
+    def positions(self) -> Positions:
+        """The position of each game, as a search starts from it. It has the batch's threads.
+
+        A game that is over, or between two pieces, has a position with no moves. Between pieces,
+        its queue is empty too.
+        """
+        return wrap(self._core.positions())
+
     def apply(self, actions: ArrayLike, *, ms: float = 0) -> Step:
         """Give each game one `Action`, or `WAIT` for no input, and then let time pass.
 
@@ -127,7 +139,7 @@ class Games:
         """
         all_or_nothing(self._core, self._restart, where, seed)
 
-    def observe(self, out: Mapping[str, Bytes] | None = None) -> dict[str, Bytes]:
+    def observe(self, out: Mapping[Any, Bytes] | None = None) -> Observation:
         """Return what a player sees of each game, as a dictionary of three arrays.
 
         - "board" has 0 for an empty cell, 1 for a filled one and 2 for the falling piece. Its rows
@@ -165,7 +177,7 @@ class Games:
         """
         height = self.rules.height
         rows = height if rows is None else integer("rows", rows, 0, height)
-        return table(self._core.afterstates(rows, feature_names(features)))
+        return table(self._core.afterstates(rows, feature_names(features)), len(self))
 
     def take(self, indices: ArrayLike, *, seed: Seeds = None) -> Self:
         """Return a new batch with a copy of each game in `indices`. An index may be repeated.
@@ -196,19 +208,20 @@ class Games:
         return self._core.piece_of(self._place_of(index), integer("action", action, 0, last))
 
     def suggest(
-        self, *, nodes: int = 1000, weights: Mapping[str, float] | None = None
+        self, *, nodes: int = 1000, weights: Weights | None = None, evaluate: Evaluate | None = None
     ) -> NDArray[np.int64]:
         """Return the action that the bot, `search.suggest`, would play in each game.
 
-        A game that is over gets the action 0.
+        A game that is over gets the action 0. Each call of `evaluate` is given positions from all
+        the games that are still being searched, and their `root` says which game each is from.
         """
-        return self._opinions(nodes, weights)[0]
+        return self._opinions(nodes, weights, evaluate)[0]
 
     def analyse(
-        self, *, nodes: int = 1000, weights: Mapping[str, float] | None = None
+        self, *, nodes: int = 1000, weights: Weights | None = None, evaluate: Evaluate | None = None
     ) -> NDArray[np.float32]:
         """Return the bot's value for each entry of `placements()`, as in `search.analyse`."""
-        return self._opinions(nodes, weights)[1]
+        return self._opinions(nodes, weights, evaluate)[1]
 
     def __len__(self) -> int:
         return len(self._core)
@@ -238,8 +251,11 @@ class Games:
         batch.__setstate__(core)
         return batch
 
-    def _opinions(self, nodes: int, weights: Mapping[str, float] | None) -> list[NDArray[Any]]:
-        return self._core.opinions(checked_settings(weights, nodes, None, 1))
+    def _opinions(
+        self, nodes: int, weights: Weights | None, evaluate: Evaluate | None
+    ) -> list[NDArray[Any]]:
+        settings = checked_settings(weights, nodes, None, 1, evaluate)
+        return self._core.positions().opinions(settings)
 
     def _place_of(self, index: SupportsIndex) -> int:
         if not -len(self) <= (place := operator.index(index)) < len(self):
@@ -249,13 +265,13 @@ class Games:
     def _measure(self) -> None:
         rows, pieces, actions, *_ = _native._layout(self.rules)
         self._action_shape, count = tuple(actions), len(self)
-        self._shapes = {
+        self._shapes: dict[ObservationKey, tuple[int, ...]] = {
             "board": (count, rows, self.rules.width),
             "pieces": (count, pieces),
             "state": (count, len(STATE)),
         }
 
-    def _new_observation(self) -> dict[str, Bytes]:
+    def _new_observation(self) -> Observation:
         return {key: np.empty(shape, np.uint8) for key, shape in self._shapes.items()}
 
     def _new_mask(self) -> Bytes:

@@ -14,6 +14,7 @@ from minokit._native import Match, Rules
 from minokit.batch import _arrays
 from minokit.batch._arrays import Bytes
 from minokit.batch._games import Games, Step
+from minokit.types import MatchObservation
 
 _Result = TypeVar("_Result")
 
@@ -97,7 +98,7 @@ class Matches:
             )
         return taken
 
-    def observe(self) -> dict[str, Bytes]:
+    def observe(self) -> MatchObservation:
         """Return what each player sees: the arrays of `Games.observe`, and three more.
 
         "attacks" has the number of rows in each of the eight oldest attacks that are waiting, and

@@ -92,11 +92,10 @@ class Placements:
         return rows
 
 
-def table(arrays: list[Any]) -> Placements:
-    counts, moves, actions, boards, heights, features, outcomes = arrays
-    starts = np.concatenate([[0], np.cumsum(counts)])
+def table(arrays: list[Any], boards_given: int) -> Placements:
+    index, moves, actions, boards, heights, features, outcomes = arrays
+    starts = np.searchsorted(index, np.arange(boards_given + 1)).astype(np.int64, copy=False)
     kind, x, y, rotation, spin, lines, over, _ = moves.T
-    index = np.repeat(np.arange(len(counts)), counts)
     return Placements(
         starts,
         index,
@@ -142,11 +141,8 @@ def placements(
     given, ruleset = _boards(boards, rules)
     rows = ruleset.height if rows is None else integer("rows", rows, 0, ruleset.height)
     names, threads = feature_names(features), thread_count(threads)
-    return table(
-        _native._afterstates(
-            given, _numbers(kinds, ruleset, len(given)), ruleset, rows, names, threads
-        )
-    )
+    numbers = _numbers(kinds, ruleset, len(given))
+    return table(_native._afterstates(given, numbers, ruleset, rows, names, threads), len(given))
 
 
 def features(
@@ -157,15 +153,14 @@ def features(
 ) -> NDArray[np.float32]:
     """Measure each of `boards` as it stands, and return a row of features for each.
 
-    The arguments mean the same as those of `placements`. No piece is placed, so the features
-    `landing_height` and `eroded_cells` are 0.
+    The arguments mean the same as those of `placements`. No piece is placed, so the features of
+    moves, such as `landing_height`, are 0.
 
     >>> board = mk.Board.from_text("XX......../X.........")
     >>> mk.batch.features([board], features=["holes"]).tolist()
     [[1.0]]
     """
-    found: NDArray[np.float32] = _native._features(*_boards(boards, rules), feature_names(features))
-    return found
+    return _native._boards(*_boards(boards, rules)).features(feature_names(features))
 
 
 def _boards(boards: Any, rules: Rules | str | None) -> tuple[Any, Rules]:

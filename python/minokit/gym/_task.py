@@ -16,6 +16,7 @@ from minokit import _native, batch
 from minokit._checks import choice, instance, integer, number
 from minokit._native import Position, Rules
 from minokit._plurals import counted
+from minokit.search._bot import checked_settings
 from minokit.batch._features import feature_names
 from minokit.batch._matches import versus_view
 from minokit.batch._placements import table
@@ -107,9 +108,8 @@ class Task:
     def seat_opponents(self, core: _native._Games, opponents: _native._Games | None = None) -> None:
         """Give the games of `core` their opponents, if they are to have any."""
         if self.opponent is not None:
-            core.set_opponents(
-                opponents or _native._Games(len(core), self.rules, 0), ([], self.opponent, None, 1)
-            )
+            settings = checked_settings(None, self.opponent, None, 1, None)
+            core.set_opponents(opponents or _native._Games(len(core), self.rules, 0), settings)
 
     def extras(self, core: _native._Games) -> tuple[Arrays, Arrays]:
         """Return what the observation and the info of each game have beyond a batch's own."""
@@ -117,7 +117,7 @@ class Task:
         if self.opponent is not None:
             observation |= versus_view(core, batch.Games._around(core.opponents()).observe())
         if self.listed is not None:
-            found = table(core.afterstates(0, self.features))
+            found = table(core.afterstates(0, self.features), len(core))
             counts, places = (
                 np.diff(found.starts),
                 np.arange(len(found)) - found.starts[found.index],

@@ -4,14 +4,22 @@ import json
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
 
 from minokit import _files, _native
 from minokit._checks import integer, number, thread_count
 from minokit._native import Game, IllegalMoveError, ParseError, Piece, Position
+from minokit.types import WeightName, Weights
 
-WEIGHTS: Mapping[str, float] = MappingProxyType(dict(_native._default_weights(False)))
-SCORE_WEIGHTS: Mapping[str, float] = MappingProxyType(dict(_native._default_weights(True)))
+if TYPE_CHECKING:
+    from minokit.batch._evaluation import Evaluate
+
+_TABLE = _native._weights()
+WEIGHTS: Weights = MappingProxyType({name: value for name, _, value, _ in _TABLE})
+SCORE_WEIGHTS: Weights = MappingProxyType({name: value for name, _, _, value in _TABLE})
+FEATURE_OF: Mapping[WeightName, str] = MappingProxyType({name: own for name, own, *_ in _TABLE})
 _VERSION = 1
 MOST_MS = 3_600_000
 MOST_NODES = 2**63
@@ -22,7 +30,7 @@ class Plan:
     """One move that the bot considered, with its value and what the bot would play next.
 
     `moves` starts with the move itself, and goes on with those that the bot plans after it. `value`
-    says how good the move is, in units of roughly one row of attack. Compare it only with the
+    says how good the move is, in units of roughly one row of attack, or in those of `evaluate`. Compare it only with the
     values of other plans from the same search. `nodes` is the total number of moves which that
     search tried.
     """
@@ -32,7 +40,7 @@ class Plan:
     nodes: int
 
 
-def load_weights(path: str | os.PathLike[str]) -> dict[str, float]:
+def load_weights(path: str | os.PathLike[str]) -> dict[WeightName, float]:
     """Read weights for the bot from a JSON file.
 
     A weight says how much the bot values one feature of a position. The file looks like
@@ -56,7 +64,7 @@ def load_weights(path: str | os.PathLike[str]) -> dict[str, float]:
         raise ParseError(f"{os.fsdecode(path)}: {error}") from None
 
 
-def _checked(weights: Mapping[str, float]) -> dict[str, float]:
+def _checked(weights: Weights) -> dict[WeightName, float]:
     if not isinstance(weights, Mapping):
         raise TypeError(f"weights must be a mapping, not {type(weights).__name__}")
     for name in weights:
@@ -66,16 +74,32 @@ def _checked(weights: Mapping[str, float]) -> dict[str, float]:
 
 
 def checked_settings(
-    weights: Mapping[str, float] | None, nodes: int | None, ms: float | None, threads: int
-) -> tuple[list[tuple[str, float]], int | None, float | None, int]:
+    weights: Weights | None,
+    nodes: int | None,
+    ms: float | None,
+    threads: int,
+    evaluate: "Evaluate | None",
+) -> tuple[list[tuple[WeightName, float]], int | None, float | None, int, Any]:
     if nodes is not None and ms is not None:
         raise ValueError("give nodes or ms, not both")
+    if weights is not None and evaluate is not None:
+        raise ValueError("give weights or evaluate, not both")
     return (
         [] if weights is None else list(_checked(weights).items()),
         None if nodes is None else integer("nodes", nodes, 0, MOST_NODES),
         None if ms is None else number("ms", ms, 0, MOST_MS),
         thread_count(threads),
+        None if evaluate is None else _evaluation(evaluate),
     )
+
+
+def _evaluation(evaluate: "Evaluate") -> object:
+    """Return `evaluate` as the native module calls it. Only this needs NumPy."""
+    from minokit.batch._evaluation import values_of
+
+    if not callable(evaluate):
+        raise TypeError(f"evaluate must be a function, not {type(evaluate).__name__}")
+    return partial(values_of, evaluate)
 
 
 def _position(name: str, value: object) -> Position | None:
@@ -96,9 +120,10 @@ def suggest(
     *,
     nodes: int | None = None,
     ms: float | None = None,
-    weights: Mapping[str, float] | None = None,
+    weights: Weights | None = None,
     threads: int = 1,
     taps: float | None = None,
+    evaluate: "Evaluate | None" = None,
 ) -> list[Piece]:
     """Return the possible placements in a game or a position, with the bot's favourite first.
 
@@ -108,6 +133,10 @@ def suggest(
 
     `weights` changes how much the bot values each feature of a position. Any that you leave out
     come from `WEIGHTS`, or from `SCORE_WEIGHTS` under rules where the bot plays for score.
+
+    `evaluate` replaces the weights with a function of your own. It is given many positions at once,
+    as a `batch.Positions`, and returns an array that says how good the line of play is that ends
+    in each. Higher is better. A line that tops out ranks last, whatever its value.
 
     With `taps`, the bot plays as someone who can make only that many shifts a second. It ranks only
     the placements that `Game.placements` gives for that rate, and keeps its stack low enough to
@@ -119,7 +148,8 @@ def suggest(
     >>> game.lines > 30
     True
     """
-    settings, position = checked_settings(weights, nodes, ms, threads), _position("game", game)
+    settings = checked_settings(weights, nodes, ms, threads, evaluate)
+    position = _position("game", game)
     return _native._suggest(position, settings, _limit(game, taps)) if position else []
 
 
@@ -128,9 +158,10 @@ def analyse(
     *,
     nodes: int | None = None,
     ms: float | None = None,
-    weights: Mapping[str, float] | None = None,
+    weights: Weights | None = None,
     threads: int = 1,
     taps: float | None = None,
+    evaluate: "Evaluate | None" = None,
 ) -> list[Plan]:
     """Return a `Plan` for each of the moves that `suggest` would give, in the same order.
 
@@ -141,7 +172,7 @@ def analyse(
     >>> [piece.kind for piece in best.moves]
     ['O', 'O']
     """
-    settings = checked_settings(weights, nodes, ms, threads)
+    settings = checked_settings(weights, nodes, ms, threads, evaluate)
     position = _position("game_or_position", game_or_position)
     limit = _limit(game_or_position, taps)
     return [Plan(*plan) for plan in _native._analyse(position, settings, limit)] if position else []
@@ -162,11 +193,12 @@ class Bot:
     nodes: int | None = None
     ms: float | None = None
     threads: int = 1
-    weights: Mapping[str, float] | None = field(default=None, hash=False)
+    weights: Weights | None = field(default=None, hash=False)
     taps: float | None = None
+    evaluate: "Evaluate | None" = field(default=None, hash=False)
 
     def __post_init__(self) -> None:
-        weights, *_ = checked_settings(self.weights, self.nodes, self.ms, self.threads)
+        weights, *_ = checked_settings(self.weights, self.nodes, self.ms, self.threads, self.evaluate)
         object.__setattr__(self, "weights", None if self.weights is None else dict(weights))
         if self.taps is not None:
             number("taps", self.taps, 0.001, 1000)

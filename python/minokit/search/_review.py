@@ -1,12 +1,17 @@
 """The bot's opinion of a recorded game."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from minokit import _native
 from minokit._checks import instance
 from minokit._native import Board, Lock, Piece, Position, Replay
 from minokit.search._bot import checked_settings
+from minokit.types import Weights
+
+if TYPE_CHECKING:
+    from minokit.batch._evaluation import Evaluate
 
 NODES = 20_000
 
@@ -38,15 +43,16 @@ def review(
     *,
     nodes: int | None = None,
     ms: float | None = None,
-    weights: Mapping[str, float] | None = None,
+    weights: Weights | None = None,
     threads: int = 1,
+    evaluate: "Evaluate | None" = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> list[ReviewedMove]:
     """Compare each move of `replay` with the bot's choice, and return a `ReviewedMove` for each.
 
     The bot sees only what the player saw. Each move takes up to three searches. `nodes` or `ms`
-    limits each search as it does in `suggest`, but the default here is 20,000 nodes. After each
-    move, `progress` is called with the number of moves reviewed so far and the total number.
+    limits each search as it does in `suggest`, but the default here is 20,000 nodes. With `evaluate`,
+    the losses are in its units. After each move, `progress` is called with the number of moves reviewed so far and the total number.
 
     >>> game = mk.Game(board=mk.Board.from_text("XXXXXXXXX./" * 4), queue="IOOOOO", record=True)
     >>> _ = game.apply(mk.Action.HARD_DROP)
@@ -55,7 +61,7 @@ def review(
     (4, 0, True)
     """
     settings = checked_settings(
-        weights, NODES if nodes is None and ms is None else nodes, ms, threads
+        weights, NODES if nodes is None and ms is None else nodes, ms, threads, evaluate
     )
     if progress is not None and not callable(progress):
         raise TypeError(f"progress must be a function, not {type(progress).__name__}")

@@ -1,24 +1,25 @@
 //! Boards and their placements as NumPy's arrays. `minokit.batch` checks their types and shapes first.
 
-use minokit::batch::{Afterstates, Feature, Layout, STATE, Table, measure_boards};
-use minokit::{Cell, ErrorKind, Grid, KindId, Named, check_room};
+use minokit::batch::{Afterstates, Layout, STATE, Table};
+use minokit::{Cell, ErrorKind, Feature, Grid, KindId, Named, check_room};
 use numpy::{
-    Element, PyArray1, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadonlyArrayDyn,
+    Element, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadonlyArrayDyn,
     PyUntypedArrayMethods,
 };
 use pyo3::IntoPyObjectExt;
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
 
 use crate::arguments::{Any, instance};
 use crate::board::Board;
 use crate::errors::{OrRaise, interruptibly, raise};
+use crate::positions::Positions;
 use crate::rules::Rules;
 
 pub type Array<'py, T> = Bound<'py, PyArrayDyn<T>>;
 
 /// An array from NumPy's own `zeros` or `empty`, which raise if there is no memory.
-fn made_by<'py, T: Element>(
+pub fn made_by<'py, T: Element>(
     py: Python<'py>,
     function: &str,
     shape: &[usize],
@@ -30,20 +31,36 @@ pub fn features_named(names: &[String]) -> PyResult<Vec<Feature>> {
     names.iter().map(|name| Feature::from_name(name).or_raise()).collect()
 }
 
-/// The number of placements on each board, and the arrays of a [`Table`] for `afterstates`.
+/// `indices` among so many things, which are called `what`. A negative one counts from the end.
+pub fn indices_among(indices: &[i64], count: usize, what: &str) -> PyResult<Vec<usize>> {
+    check_room(indices.len(), size_of::<usize>(), "indices").or_raise()?;
+    let (count, mut checked) = (count as i64, Vec::with_capacity(indices.len()));
+    for (place, &index) in indices.iter().enumerate() {
+        if !(-count..count).contains(&index) {
+            let range = format!("the {what} are numbered from 0 to {}", count - 1);
+            let range = if count > 0 { range } else { format!("there are no {what}") };
+            return Err(PyIndexError::new_err(format!("indices[{place}] is {index}, and {range}")));
+        }
+        checked.push((if index < 0 { index + count } else { index }) as usize);
+    }
+    Ok(checked)
+}
+
+/// The arrays of the [`Table`] of what has been `found`.
 pub fn tabulate<'py>(
     py: Python<'py>,
-    found: &Afterstates<'_>,
-    (rows, wanted): (usize, &[Feature]),
+    found: &Afterstates,
+    rows: usize,
+    wanted: &[Feature],
     width: usize,
-    threads: usize,
 ) -> PyResult<[Any<'py>; 7]> {
-    let count = found.counts().sum();
+    let count = found.count();
     check_room(count, 72 + (rows + 1) * width + 4 * wanted.len(), "placements").or_raise()?;
+    let parents = made_by::<i64>(py, "empty", &[count])?;
     let (moves, actions) =
         (made_by::<i8>(py, "empty", &[count, 8])?, made_by::<i64>(py, "empty", &[count])?);
     let (boards, heights) = (
-        made_by::<u8>(py, "zeros", &[count, rows, width])?,
+        made_by::<u8>(py, "empty", &[count, rows, width])?,
         made_by::<u8>(py, "empty", &[count, width])?,
     );
     let (features, outcomes) = (
@@ -58,8 +75,10 @@ pub fn tabulate<'py>(
             heights.readwrite(),
             features.readwrite(),
             outcomes.readwrite(),
+            parents.readwrite(),
         );
         let table = Table {
+            parents: borrows.6.as_slice_mut()?,
             moves: borrows.0.as_slice_mut()?.as_chunks_mut().0,
             actions: borrows.1.as_slice_mut()?,
             boards: borrows.2.as_slice_mut()?,
@@ -69,11 +88,10 @@ pub fn tabulate<'py>(
             wanted,
             outcomes: borrows.5.as_slice_mut()?.as_chunks_mut().0,
         };
-        interruptibly(py, |cancel| found.write(table, threads, cancel))?;
+        interruptibly(py, |cancel| found.write(table, cancel))?;
     }
-    let counts = PyArray1::from_iter(py, found.counts().map(|count| count as i64)).into_any();
     Ok([
-        counts,
+        parents.into_any(),
         moves.into_any(),
         actions.into_any(),
         boards.into_any(),
@@ -118,19 +136,13 @@ fn grids_of(boards: &Any<'_>, given: &std::sync::Arc<minokit::Rules>) -> PyResul
     })
 }
 
+/// The positions at the starts of games on `boards`, with no piece.
 #[pyfunction]
-pub fn _features<'py>(
-    boards: &Any<'py>,
-    rules: &Bound<'py, Rules>,
-    names: Vec<String>,
-) -> PyResult<Array<'py, f32>> {
-    let (py, rules, wanted) = (boards.py(), &rules.get().core, features_named(&names)?);
-    let grids = grids_of(boards, rules)?;
-    let table = made_by::<f32>(py, "empty", &[grids.len(), wanted.len()])?;
-    let mut borrow = table.readwrite();
-    let values = borrow.as_slice_mut()?;
-    py.detach(|| measure_boards(rules, &grids, &wanted, values));
-    Ok(table.clone())
+pub fn _boards(boards: &Any<'_>, rules: Py<Rules>) -> PyResult<Positions> {
+    let core = &rules.get().core;
+    let all =
+        minokit::Positions::on_grids(core.clone(), &grids_of(boards, core)?, &[]).or_raise()?;
+    Ok(Positions { core: all.into(), rules })
 }
 
 #[pyfunction]
@@ -149,9 +161,12 @@ pub fn _afterstates<'py>(
         None => Err(PyValueError::new_err(format!("no kind has the number {number}"))),
     };
     let kinds = kinds.as_slice()?.iter().map(kind).collect::<PyResult<Vec<KindId>>>()?;
-    let found =
-        interruptibly(py, |cancel| Afterstates::new(rules, &grids, &kinds, threads, cancel))?;
-    tabulate(py, &found, (rows, &wanted), rules.options().width.get() as usize, threads)
+    let found = interruptibly(py, |cancel| {
+        let mut parents = minokit::Positions::on_grids(rules.clone(), &grids, &kinds)?;
+        parents.threads = threads;
+        Afterstates::new(&parents, cancel)
+    })?;
+    tabulate(py, &found, rows, &wanted, rules.options().width.get() as usize)
 }
 
 /// The rows and pieces of an observation, the sides of the space of placements, the kinds' names,

@@ -10,14 +10,15 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
 use crate::arguments::{Any, instance, read_seed};
-use crate::arrays::{Array, features_named, tabulate};
+use crate::arrays::{Array, features_named, indices_among, tabulate};
+use crate::bot::{Settings, bot};
 use crate::errors::{OrRaise, interruptibly, raise};
 use crate::game::Game;
 use crate::piece::Piece;
 use crate::position::Position;
+use crate::positions::Positions;
 use crate::reduce::{Reduced, reduce};
 use crate::rules::Rules;
-use crate::search::{Settings, bot};
 
 /// The arrays for `board`, `pieces`, `state` and the mask; those that are `None` are left out.
 type Out<'py> = [Option<Array<'py, u8>>; 4];
@@ -187,7 +188,7 @@ impl Games {
     /// Gives each game an opponent that the bot plays. A pickle of the batch leaves the opponents
     /// out.
     fn set_opponents(&mut self, opponents: &Self, settings: Settings) -> PyResult<()> {
-        let bot = bot(&self.rules.get().core, settings)?;
+        let bot = bot(&self.rules.get().core, &settings)?;
         self.journal.games_mut().set_opponents(opponents.core(), bot).or_raise()
     }
 
@@ -219,16 +220,8 @@ impl Games {
 
     /// Copies of the games at `indices`. A negative index counts from the end.
     fn take(&self, indices: PyReadonlyArray1<'_, i64>, seed: Option<&Any<'_>>) -> PyResult<Self> {
-        let (py, count, core) = (indices.py(), self.__len__() as i64, self.core());
-        let checked = |(place, &index): (usize, &i64)| match (-count..count).contains(&index) {
-            true => Ok((if index < 0 { index + count } else { index }) as usize),
-            false => Err(PyIndexError::new_err(format!(
-                "indices[{place}] is {index}, and the games are numbered from 0 to {}",
-                count - 1
-            ))),
-        };
-        let indices =
-            indices.as_slice()?.iter().enumerate().map(checked).collect::<PyResult<Vec<_>>>()?;
+        let (py, core) = (indices.py(), self.core());
+        let indices = indices_among(indices.as_slice()?, self.__len__(), "games")?;
         let seeds = seed.map(|seed| Seeds::read(seed, indices.len())).transpose()?;
         let taken = interruptibly(py, |cancel| {
             core.take(&indices, |place| seeds.as_ref()?.get(place), cancel)
@@ -256,13 +249,10 @@ impl Games {
         Ok(self.rules.get().piece(py, piece.ok_or_else(refusal)?)?.clone_ref(py))
     }
 
-    /// The bot's action for each game, and its value for each placement of them all.
-    fn opinions<'py>(&self, py: Python<'py>, settings: Settings) -> PyResult<[Any<'py>; 2]> {
-        let (bot, core) = (bot(&self.rules.get().core, settings)?, self.core());
-        let opinions = interruptibly(py, |cancel| core.opinions(&bot, cancel))?;
-        let actions = PyArray1::from_iter(py, opinions.iter().map(|(action, _)| *action as i64));
-        let values = PyArray1::from_iter(py, opinions.into_iter().flat_map(|(_, values)| values));
-        Ok([actions.into_any(), values.into_any()])
+    fn positions(&self, py: Python<'_>) -> PyResult<Positions> {
+        let core = self.core();
+        let core = interruptibly(py, |cancel| core.positions(cancel))?.into();
+        Ok(Positions { core, rules: self.rules.clone_ref(py) })
     }
 
     /// The rows of the waiting attacks of each game, one game after another.
@@ -438,7 +428,7 @@ impl Games {
     ) -> PyResult<[Any<'py>; 7]> {
         let (core, wanted) = (self.core(), features_named(&names)?);
         let found = interruptibly(py, |cancel| core.afterstates(cancel))?;
-        tabulate(py, &found, (rows, &wanted), core.layout().width, core.threads)
+        tabulate(py, &found, rows, &wanted, core.layout().width)
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {

@@ -11,6 +11,7 @@ mod arrays;
 mod backend;
 mod batch;
 mod board;
+mod bot;
 mod enums;
 mod errors;
 mod event;
@@ -22,10 +23,11 @@ mod handling;
 mod options;
 mod piece;
 mod position;
+mod positions;
 mod recordings;
 mod reduce;
 mod rules;
-mod search;
+mod solver;
 mod twins;
 mod unpickle;
 
@@ -40,11 +42,12 @@ mod _native {
     #[pymodule_export]
     use crate::{
         arrays::{
-            _afterstates, _board_of, _check_room, _features, _layout, _load_numpy, _numbers_of,
+            _afterstates, _board_of, _boards, _check_room, _layout, _load_numpy, _numbers_of,
         },
         backend::{_backend, _backends, _set_backend},
         batch::{_seeds, Games},
         board::Board,
+        bot::{_analyse, _judge, _suggest, _weights},
         enums::_use_enums,
         errors::{IllegalMoveError, ParseError, RulesError},
         event::{Event, Lock},
@@ -61,12 +64,10 @@ mod _native {
         handling::Handling,
         piece::Piece,
         position::Position,
+        positions::Positions,
         recordings::_recordings,
         rules::{_queue, Rules},
-        search::{
-            _analyse, _default_weights, _judge, _obstacle, _perfect_clear_rate, _perfect_clears,
-            _suggest,
-        },
+        solver::{_obstacle, _perfect_clear_rate, _perfect_clears},
         unpickle::_unpickle,
     };
 

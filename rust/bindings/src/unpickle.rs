@@ -18,6 +18,7 @@ use crate::game::{Game, Match, Replay};
 use crate::handling::Handling;
 use crate::piece::Piece;
 use crate::position::Position;
+use crate::positions::Positions;
 use crate::rules::Rules;
 
 fn unreadable(error: Error) -> PyErr {
@@ -69,6 +70,10 @@ pub fn _unpickle(
         ("Position", Some(rules)) => {
             let (core, last_lock) = read_under(payload, &rules)?;
             Position { core, last_lock, rules }.into_py_any(py)
+        }
+        ("Positions", Some(rules)) => {
+            Positions { core: read_under::<minokit::Positions>(payload, &rules)?.into(), rules }
+                .into_py_any(py)
         }
         _ => Err(damaged(&format!("{} cannot be made from it", quoted(tag)))),
     }

@@ -5,6 +5,7 @@
 //! | choose or define the rules | [`Rules`] |
 //! | move one piece, or find where it can go | [`Board`], [`Field`] and [`Placements`] |
 //! | search, with hold, attack and garbage | [`Position`] and [`BarePosition`] |
+//! | search many positions at a time, and measure them | [`Positions`] and [`Feature`] |
 //! | play, turn by turn or in real time | [`Game`], [`Match`] and [`Replay`] |
 //! | ask the bot or the perfect-clear solver | [`search`] |
 //! | step many games into arrays | [`batch`] |
@@ -23,13 +24,14 @@
 //! Each layer uses only those to its left:
 //!
 //! ```text
-//! rules → board → placements → position → game → search, batch → formats
+//! rules → board → placements, features → position → game → search, batch → formats
 //! ```
 
 pub mod batch;
 mod board;
 mod cancel;
 mod error;
+mod features;
 pub mod formats;
 mod game;
 mod geometry;
@@ -46,6 +48,7 @@ mod vector;
 pub use board::{Action, Board, Cell, DetachedPiece, Explanation, Field, Grid, Piece};
 pub use cancel::Cancel;
 pub use error::{Error, ErrorKind, Result, counted, quoted};
+pub use features::Feature;
 pub use game::{
     Change, ClockMode, Event, FullHandling, Game, Handling, Input, Match, Move, Origin, Pace,
     Replay, Seed, Setup, Subframe, TapRate,
@@ -55,7 +58,8 @@ pub use memory::check_room;
 pub use named::Named;
 pub use placements::{Fields, MAX_DEPTH, Placements, Start};
 pub use position::{
-    BarePosition, IncomingAttack, Lock, Position, PositionParts, Reason, Upcoming, WaitingAttack,
+    BarePosition, Count, IncomingAttack, Lock, Position, PositionParts, Positions, Reason,
+    Upcoming, WaitingAttack,
 };
 pub use rules::{Kind, KindId, Rules, Spin};
 pub use time::Time;

@@ -7,8 +7,8 @@ use minokit::batch::{Games, Moves, Views};
 use minokit::formats::fumen::{self, Page};
 use minokit::formats::stored::{Stored, StoredUnderRules};
 use minokit::{
-    Action, Board, DetachedPiece, Event, Explanation, Game, Handling, Lock, Match, Origin,
-    Position, Rules, Seed, Setup, Time,
+    Action, Board, Cancel, DetachedPiece, Event, Explanation, Feature, Game, Handling, Lock, Match,
+    Named, Origin, Position, Positions, Rules, Seed, Setup, Time,
 };
 use minokit_fuzz::{RULES, exercise, setup};
 
@@ -39,6 +39,22 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
             assert_eq!(Position::from_parts(child.to_parts()), Ok(child));
         }
         exercise(Game::recorded(Setup::at(Origin::Position(position), Seed::default())));
+    }
+    if let Ok(positions) = Positions::from_bytes(&payload, rules) {
+        let cancel = &mut Cancel::never();
+        for all in [positions.mirror(cancel), positions.children(None, cancel), Ok(positions)]
+            .into_iter()
+            .flatten()
+        {
+            all.write_features(
+                Feature::ALL,
+                &mut vec![0.0; all.len() * Feature::ALL.len()],
+                cancel,
+            )
+            .unwrap();
+            all.write_actions(&mut vec![0; all.len()], cancel).unwrap();
+            all.unique(cancel).unwrap();
+        }
     }
     if let Ok(page) = Page::from_bytes(&payload, rules) {
         _ = fumen::encode([&page]);

@@ -9,7 +9,7 @@ use minokit::batch::{Games, Moves, Views};
 use minokit::rules::{
     ClockSystem, HalfTurn, KeyStyle, LockMode, MoveSet, Randomizer, RotationSystem, SpinRule,
 };
-use minokit::search::{Bot, Budget, Puzzle, Weights};
+use minokit::search::{Bot, Budget, Puzzle, WEIGHTS};
 use minokit::{
     Action, Backend, Fields, Game, Input, Named, Origin, Rules, Setup, Subframe, TapRate, Time,
 };
@@ -143,7 +143,7 @@ fn call(game: &mut Game, data: &mut Unstructured<'_>) -> Result<()> {
         9 => compare_generators(game),
         10 => {
             let mut bot = Bot { budget: Budget::Nodes(700), ..Bot::default() };
-            for (index, (name, _)) in (0..).zip(Weights::DEFAULTS) {
+            for (index, name) in (0..).zip(WEIGHTS.map(|weight| weight.name)) {
                 *bot.weights.get_mut(name).unwrap() = -f32::from(number.rotate_left(index) % 4);
             }
             if let Some(Ok(found)) =

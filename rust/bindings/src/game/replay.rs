@@ -80,6 +80,19 @@ impl Replay {
         Ok(interruptibly(py, |cancel| self.0.moves(cancel))?.into_iter().map(convert).collect())
     }
 
+    /// The game's position just before each of `times`, which are in order.
+    fn _positions_before(&self, py: Python<'_>, times: Vec<f64>) -> PyResult<Vec<Position>> {
+        let rules = self.rules_object(py)?;
+        let times = times
+            .into_iter()
+            .map(Time::from_millis)
+            .collect::<minokit::Result<Vec<_>>>()
+            .or_raise()?;
+        let found = interruptibly(py, |cancel| self.0.positions_before(&times, cancel))?;
+        let wrap = |core| Position { core, last_lock: None, rules: rules.clone_ref(py) };
+        Ok(found.into_iter().map(wrap).collect())
+    }
+
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
         let rules = self.rules_object(py)?.get().expression(py)?;
         Ok(format!(

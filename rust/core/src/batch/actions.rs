@@ -5,9 +5,12 @@
 
 use super::layout::Layout;
 use crate::board::{Field, Piece};
+use crate::cancel::Cancel;
+use crate::error::Result;
 use crate::game::Game;
 use crate::geometry::{Rotation, Turn};
 use crate::named::Named;
+use crate::position::{Part, Position, Positions};
 use crate::rules::{KindId, Rules, Spin};
 
 /// The piece of `kind` with the corner of its cells at (`left`, `bottom`).
@@ -49,13 +52,32 @@ impl Layout {
 
     /// The action that plays one of the placements of `game`.
     pub fn action(&self, game: &Game, placement: Piece) -> usize {
-        let (shape, holds) = (
-            placement.shape(game.rules()),
-            game.piece().is_some_and(|piece| piece.kind != placement.kind),
-        );
-        let (left, bottom) = ((placement.x + shape.left) as u8, (placement.y + shape.bottom) as u8);
-        self.action_of([holds.into(), placement.spin as u8, placement.rotation as u8, left, bottom])
-            as usize
+        let holds = game.piece().is_some_and(|piece| piece.kind != placement.kind);
+        self.action_for(game.rules(), holds, placement) as usize
+    }
+
+    /// The action that plays one of the placements of `position`.
+    pub fn action_in(&self, position: &Position, placement: Piece) -> usize {
+        let holds = position.bare().piece().is_some_and(|piece| piece.kind != placement.kind);
+        self.action_for(position.rules(), holds, placement) as usize
+    }
+
+    /// Writes the action that led to each position of `part`, or −1 for one that has no parent.
+    pub(super) fn write_actions(&self, rules: &Rules, part: &Part, actions: &mut [i64]) {
+        for (stem, run) in part.runs(0..part.len()) {
+            for (action, &piece) in actions[run.clone()].iter_mut().zip(&part.pieces[run]) {
+                *action = stem
+                    .descent
+                    .map_or(-1, |last| self.action_for(rules, last.holds, piece).into());
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn action_for(&self, rules: &Rules, holds: bool, piece: Piece) -> u32 {
+        let shape = piece.shape(rules);
+        let (left, bottom) = ((piece.x + shape.left) as u8, (piece.y + shape.bottom) as u8);
+        self.action_of([holds.into(), piece.spin as u8, piece.rotation as u8, left, bottom])
     }
 
     /// The action that plays `piece` in `game`, in whichever state the piece covers its cells.
@@ -117,6 +139,14 @@ impl Layout {
             let is_there = |other: &Piece| (other.rotation, other.x) == (rotation, piece.x);
             field.placements(start).iter().filter(is_there).min_by_key(|other| -other.y)
         }
+    }
+}
+
+impl Positions {
+    /// Writes the action that led to each position, or −1 for one that has no parent.
+    pub fn write_actions(&self, actions: &mut [i64], cancel: &mut Cancel<'_>) -> Result<()> {
+        let (rules, layout) = (self.rules(), Layout::of(self.rules()));
+        self.write(actions, cancel, |part, actions| layout.write_actions(rules, part, actions))
     }
 }
 

@@ -3,10 +3,10 @@
 use std::hint::black_box;
 use std::sync::Arc;
 
-use super::afterstates::Afterstates;
 use super::layout::{Layout, STATE, Views, take};
 use super::masks::write_masks;
 use super::slot::{Move, Outcome, Schedule, Slot};
+use super::table::Afterstates;
 use crate::board::Action;
 use crate::cancel::Cancel;
 use crate::error::{ErrorKind, Result, counted};
@@ -15,7 +15,7 @@ use crate::geometry::bits;
 use crate::memory::check_room;
 use crate::named::Named;
 use crate::pool::{cores, share};
-use crate::position::{IncomingAttack, Position};
+use crate::position::{self, IncomingAttack, Position, Positions, Stem};
 use crate::rules::Rules;
 use crate::search::Bot;
 use crate::time::Time;
@@ -223,7 +223,7 @@ impl Games {
     }
 
     /// Gives each game the one with the same index among `opponents`, which `bot` plays.
-    pub fn set_opponents(&mut self, opponents: &Self, bot: Bot) -> Result<()> {
+    pub fn set_opponents(&mut self, opponents: &Self, bot: Bot<'static>) -> Result<()> {
         self.check_rules("the opponents' batch", &opponents.rules)?;
         self.schedule.bot = Some(bot);
         for (slot, other) in self.slots.iter_mut().zip(&opponents.slots) {
@@ -282,14 +282,26 @@ impl Games {
         self.run(None, views);
     }
 
+    /// The [`Game::known_position`] of each game.
+    pub fn positions(&self, cancel: &mut Cancel<'_>) -> Result<Positions> {
+        let extra: usize = self.slots.iter().map(|slot| slot.game.attacks().len()).sum();
+        check_room(self.slots.len(), 1024 + 32 * extra / self.slots.len(), "positions")?;
+        let mut model = Positions::new(self.rules.clone());
+        model.threads = self.threads;
+        model.made(self.slots.chunks(PART).enumerate(), cancel, |(number, slots)| {
+            let mut part = position::Part::default();
+            part.stems.reserve_exact(slots.len());
+            for (Slot { game, .. }, index) in slots.iter().zip(number * PART..) {
+                part.push(Stem::root(index, game.known_position(), game.last_lock()));
+            }
+            Ok(part)
+        })
+    }
+
     /// The placements of each game.
-    pub fn afterstates(&self, cancel: &mut Cancel<'_>) -> Result<Afterstates<'_>> {
-        Afterstates::of_games(
-            (&self.rules, self.layout),
-            self.slots.iter().map(|slot| &slot.game),
-            self.threads,
-            cancel,
-        )
+    pub fn afterstates(&self, cancel: &mut Cancel<'_>) -> Result<Afterstates> {
+        let found = Afterstates::new(&self.positions(cancel)?, cancel)?;
+        Ok(found.in_games(|index| &self.slots[index].game))
     }
 
     pub(super) fn check(
@@ -415,8 +427,8 @@ impl Part<'_> {
             let boards = views.board.chunks_exact_mut(layout.cells());
             let states = views.state.as_chunks_mut::<{ STATE.len() }>().0;
             for ((slot, board), state) in self.slots.iter().zip(boards).zip(states) {
-                layout.paint_piece(&slot.game, board);
-                *state = Layout::state(&slot.game);
+                Layout::paint_piece(&slot.game, board);
+                *state = Layout::state(slot.game.rules(), slot.game.bare_position());
             }
         }
         if !views.mask.is_empty() {

@@ -1,9 +1,6 @@
 //! Many games and boards in one call, in and out of flat arrays, for learning code.
 
 mod actions;
-mod afterstates;
-mod consequences;
-mod features;
 mod games;
 mod journal;
 mod layout;
@@ -11,16 +8,13 @@ mod masks;
 mod matches;
 mod observation;
 mod slot;
-mod stacks;
 mod table;
 mod teacher;
 
-pub use afterstates::Afterstates;
-pub use features::{Feature, measure_boards};
 pub use games::{Games, Moves, WAIT};
 pub use journal::{Journal, Mark, Restart};
 pub use layout::{ATTACKS, Layout, STATE, Views};
 pub use matches::{play_matches, results};
 pub(crate) use slot::{Episode, Slot};
 pub use slot::{Outcome, Reward, Schedule};
-pub use table::Table;
+pub use table::{Afterstates, Table};

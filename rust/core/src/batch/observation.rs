@@ -1,9 +1,14 @@
-//! What a player sees of a game, as bytes.
+//! What a player sees of a game or of a position, as bytes.
 
-use super::layout::{ATTACKS, Layout, STATE};
-use crate::board::Cell;
+use super::layout::{ATTACKS, Layout, STATE, Views};
+use crate::board::{Cell, PackedGrid, Piece};
+use crate::cancel::Cancel;
+use crate::error::Result;
 use crate::game::Game;
-use crate::rules::KindId;
+use crate::geometry::{bits, low_bits};
+use crate::pool::share_until;
+use crate::position::{BarePosition, Part, Positions};
+use crate::rules::{KindId, Rules};
 
 /// The value of the falling piece's cells.
 const FALLING: u8 = 2;
@@ -25,7 +30,8 @@ impl Layout {
         pieces: &mut [u8],
     ) {
         Self::write_stack(game, &mut stacks[index * self.cells()..][..self.cells()]);
-        Self::write_pieces(game, &mut pieces[index * self.pieces..][..self.pieces]);
+        let pieces = &mut pieces[index * self.pieces..][..self.pieces];
+        Self::write_pieces(game.bare_position(), game.previews(), pieces);
     }
 
     /// Writes the board of `game`, without its falling piece.
@@ -51,27 +57,19 @@ impl Layout {
 
     /// Adds the falling piece of `game` to its `board`.
     #[inline(always)]
-    pub(super) fn paint_piece(&self, game: &Game, board: &mut [u8]) {
-        let Some(piece) = game.piece() else { return };
-        let centre = isize::from(piece.y) * self.width as isize + isize::from(piece.x);
-        let mut paint = |offset: i8| {
-            if let Some(cell) = board.get_mut((centre + isize::from(offset)) as usize) {
-                *cell = FALLING;
-            }
-        };
-        match *game.rules().definition(piece.kind).offsets(piece.rotation) {
-            [a, b, c, d] => [a, b, c, d].into_iter().for_each(paint),
-            ref offsets => offsets.iter().for_each(|&offset| paint(offset)),
+    pub(super) fn paint_piece(game: &Game, board: &mut [u8]) {
+        if let Some(piece) = game.piece() {
+            paint(game.rules(), piece, FALLING, board);
         }
     }
 
     /// Writes the piece in play, the held one and the previews.
     #[inline]
-    fn write_pieces(game: &Game, pieces: &mut [u8]) {
+    fn write_pieces(position: &BarePosition, previews: &[KindId], pieces: &mut [u8]) {
         let number = |kind: Option<KindId>| kind.map_or(Cell::EMPTY, Cell::mino).number();
-        pieces[0] = number(game.piece().map(|piece| piece.kind));
-        pieces[1] = number(game.bare_position().held());
-        for (byte, &kind) in pieces[2..].iter_mut().zip(game.previews()) {
+        pieces[0] = number(position.piece().map(|piece| piece.kind));
+        pieces[1] = number(position.held());
+        for (byte, &kind) in pieces[2..].iter_mut().zip(previews) {
             *byte = number(Some(kind));
         }
     }
@@ -88,16 +86,99 @@ impl Layout {
 
     /// The numbers of [`STATE`].
     #[inline(always)]
-    pub(super) fn state(game: &Game) -> [u8; STATE.len()] {
-        let (position, byte) = (game.bare_position(), |number: u64| number.min(255) as u8);
+    pub(super) fn state(rules: &Rules, position: &BarePosition) -> [u8; STATE.len()] {
+        let byte = |number: u64| number.min(255) as u8;
         [
-            game.piece().map_or(0, |piece| piece.rotation as u8),
-            game.can_hold().into(),
+            position.piece().map_or(0, |piece| piece.rotation as u8),
+            (position.can_hold(rules) && position.piece().is_some()).into(),
             byte(position.combo().into()),
             byte(position.back_to_back().into()),
             byte(position.incoming()),
             byte(position.level().into()),
         ]
+    }
+}
+
+impl Positions {
+    /// Writes what a player sees of each position, but for the falling piece. There is no mask.
+    pub fn observe(&self, mut views: Views<'_>, cancel: &mut Cancel<'_>) -> Result<()> {
+        let (rules, layout) = (&**self.rules(), Layout::of(self.rules()));
+        let shares = self.parts.iter().map(|part| (part, views.take(&layout, part.len())));
+        share_until(self.threads, shares, cancel, |(part, views)| {
+            write_boards(rules, part, views.board);
+            let states = views.state.as_chunks_mut::<{ STATE.len() }>().0;
+            for (stem, run) in part.runs(0..part.len()) {
+                let (position, size) = (stem.without_cells(), layout.pieces);
+                let pieces = &mut views.pieces[run.start * size..run.end * size];
+                pieces[..size].fill(0);
+                Layout::write_pieces(
+                    &position,
+                    stem.position.upcoming().queue(),
+                    &mut pieces[..size],
+                );
+                repeat_start(pieces, size);
+                states[run].fill(Layout::state(rules, &position));
+            }
+        })
+    }
+}
+
+/// Writes the lowest rows of each board of `part`, with 1 for a filled cell. Each has an equal share of
+/// `boards`.
+pub(super) fn write_boards(rules: &Rules, part: &Part, boards: &mut [u8]) {
+    let (width, size) = (rules.width(), boards.len() / part.len().max(1));
+    if size == 0 {
+        return;
+    }
+    // An open stem's siblings are mostly next to each other, with a few others between them.
+    let (mut shared, mut shared_board) = (None, vec![0; size]);
+    for (stem, run) in part.runs(0..part.len()) {
+        let (grid, boards) = (stem.position.cells(), &mut boards[run.start * size..run.end * size]);
+        if !stem.is_open {
+            draw(grid, width, &mut boards[..size]);
+            repeat_start(boards, size);
+            continue;
+        }
+        if shared.replace(grid) != Some(grid) {
+            draw(grid, width, &mut shared_board);
+        }
+        for (board, &piece) in boards.chunks_exact_mut(size).zip(&part.pieces[run]) {
+            board.copy_from_slice(&shared_board);
+            paint(rules, stem.left_out(piece).unwrap_or(piece), 1, board);
+        }
+    }
+}
+
+/// Fills `board` with the lowest rows of `grid`.
+fn draw(grid: &PackedGrid, width: usize, board: &mut [u8]) {
+    board.fill(0);
+    for x in 0..width {
+        for y in bits(grid.column(x) & low_bits((board.len() / width) as u32)) {
+            board[y as usize * width + x] = 1;
+        }
+    }
+}
+
+/// Gives those cells of `piece` that are on `board` a `value`.
+#[inline(always)]
+fn paint(rules: &Rules, piece: Piece, value: u8, board: &mut [u8]) {
+    let centre = isize::from(piece.y) * rules.width() as isize + isize::from(piece.x);
+    let mut paint = |offset: i8| {
+        if let Some(cell) = board.get_mut((centre + isize::from(offset)) as usize) {
+            *cell = value;
+        }
+    };
+    match *rules.definition(piece.kind).offsets(piece.rotation) {
+        [a, b, c, d] => [a, b, c, d].into_iter().for_each(paint),
+        ref offsets => offsets.iter().for_each(|&offset| paint(offset)),
+    }
+}
+
+/// Fills `bytes` with copies of their first `size`.
+fn repeat_start(bytes: &mut [u8], mut size: usize) {
+    while size < bytes.len() {
+        bytes.copy_within(..size.min(bytes.len() - size), size);
+        size *= 2;
     }
 }
 

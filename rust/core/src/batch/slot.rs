@@ -1,7 +1,6 @@
 //! One game of a batch, and the episode that it is in.
 
 use super::layout::Layout;
-use super::teacher::opinion;
 use crate::board::Action;
 use crate::cancel::Cancel;
 use crate::game::{Game, Seed, Stream, versus};
@@ -26,7 +25,7 @@ pub struct Schedule {
     /// Whether the step after an episode's end starts the next. Either way it ignores its action.
     pub restarts: bool,
     /// What plays the opponents, in a batch that has any.
-    pub bot: Option<Bot>,
+    pub bot: Option<Bot<'static>>,
 }
 
 /// What one step did to one game.
@@ -232,13 +231,16 @@ impl Slot {
     /// Lets the opponent place a piece at the moment of each of the player's `locks`. Returns
     /// [`Outcome::win`].
     #[cold]
-    fn let_opponent_play(&mut self, bot: &Bot, layout: &Layout, locks: &[Lock]) -> i8 {
+    fn let_opponent_play(&mut self, bot: &Bot<'_>, layout: &Layout, locks: &[Lock]) -> i8 {
         let Some(opponent) = self.opponent.as_deref_mut().filter(|game| !game.is_over()) else {
             return 0;
         };
         for &lock in locks {
-            let choice =
-                opinion(bot, layout, opponent, &mut Cancel::never()).ok().and_then(|o| o.0);
+            let choice = opponent.position().and_then(|position| {
+                let found =
+                    bot.rank(&position, layout.placements(opponent), None, &mut Cancel::never());
+                Some(found.ok()?.plans.first()?.moves[0])
+            });
             let answer = choice.map(|piece| opponent.place_unchecked(piece));
             versus::exchange([&mut self.game, opponent], [&[lock], answer.as_slice()]);
         }

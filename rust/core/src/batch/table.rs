@@ -1,19 +1,26 @@
-//! The arrays that describe placements, and how they are filled.
+//! The arrays that describe placements. They are a view of the children of some [`Positions`].
 
-use std::ops::Range;
-
-use super::afterstates::{List, Parent};
-use super::consequences::{Consequences, Trials};
-use super::features::{Feature, FeatureRows};
 use super::layout::{Layout, take};
-use super::stacks::{LANES, Lanes, Pieces, Stacks, Word};
-use crate::board::{Cell, Grid, Piece};
-use crate::geometry::{Shape, bits, low_bits};
-use crate::position::BarePosition;
-use crate::rules::Rules;
+use super::observation::write_boards;
+use crate::board::{Cell, Field};
+use crate::cancel::Cancel;
+use crate::error::Result;
+use crate::features::Feature;
+use crate::game::Game;
+use crate::pool::share_until;
+use crate::position::{Lock, Part, Positions, Stem};
+use crate::time::Time;
 
-/// Arrays with one entry for each placement. `outcomes` and `boards` must start as zeros.
+/// The placements that have an action, in each of some positions.
+pub struct Afterstates {
+    /// Their boards are those before any garbage enters, and their scores are those of the games.
+    children: Positions,
+}
+
+/// Arrays with one entry for each placement. `outcomes` must start as zeros.
 pub struct Table<'a> {
+    /// The index of the position that it is played in.
+    pub parents: &'a mut [i64],
     /// The kind's number, x, y, rotation, spin, rows cleared, 1 if it ends the game, and 0.
     pub moves: &'a mut [[i8; 8]],
     /// The action of each placement, as [`Layout::action`] numbers it.
@@ -32,11 +39,75 @@ pub struct Table<'a> {
     pub wanted: &'a [Feature],
 }
 
-impl<'a> Table<'a> {
+impl Afterstates {
+    /// The placements in each of `parents`, played at once.
+    pub fn new(parents: &Positions, cancel: &mut Cancel<'_>) -> Result<Self> {
+        let (rules, layout) = (&**parents.rules(), Layout::of(parents.rules()));
+        let mut children = parents.children_by(
+            Some(Time::ZERO),
+            cancel,
+            #[inline(always)]
+            |position, next, list| {
+                for start in position.playable(rules, next).into_iter().flatten() {
+                    layout.list(Field { rules, grid: position.grid() }, start, list);
+                }
+            },
+        )?;
+        for stem in children.parts.iter_mut().flat_map(|part| &mut part.stems) {
+            if let (Some(descent), Some(lock)) = (&stem.descent, stem.lock)
+                && descent.entered > 0
+            {
+                let mut grid = *parents.get(descent.parent).0.bare().grid();
+                if !stem.is_open {
+                    grid.lock(rules, lock.piece, 0);
+                }
+                stem.keep_garbage_out(&grid);
+            }
+        }
+        Ok(Self { children })
+    }
+
+    /// Makes the points those of the games whose positions the parents are. A game also has a score,
+    /// which may be near its limit, and may have a soft drop that scores at the lock.
+    pub(super) fn in_games<'a>(mut self, game: impl Fn(usize) -> &'a Game) -> Self {
+        for part in &mut self.children.parts {
+            let game_of = |stem: &Stem| game(stem.history.root);
+            for stem in &mut part.stems {
+                let game = game_of(stem);
+                let points = |lock: Lock| match game.state.soft_rows {
+                    0 => game.state.within_limit(lock.score),
+                    _ => game.clone().place_unchecked(lock.piece).score,
+                };
+                stem.lock = stem.lock.map(|lock| Lock { score: points(lock), ..lock });
+            }
+        }
+        self
+    }
+
+    /// The number of placements in all.
+    pub fn count(&self) -> usize {
+        self.children.len()
+    }
+
+    /// Fills `table`, which must have an entry for each.
+    pub fn write(&self, mut table: Table<'_>, cancel: &mut Cancel<'_>) -> Result<()> {
+        let (children, rules) = (&self.children, &**self.children.rules());
+        let shares =
+            children.parts.iter().map(|part| (part, table.take(part.len(), rules.width())));
+        share_until(children.threads, shares, cancel, |(part, mut table)| {
+            table.write_moves(part);
+            Layout::of(rules).write_actions(rules, part, table.actions);
+            children.measure(part, table.wanted, table.features, table.heights);
+            write_boards(rules, part, table.boards);
+        })
+    }
+}
+
+impl Table<'_> {
     /// Takes the first `count` entries off each array, and returns them as a table.
-    #[inline(always)]
-    pub(super) fn take(&mut self, count: usize, width: usize) -> Self {
+    fn take(&mut self, count: usize, width: usize) -> Self {
         Self {
+            parents: take(&mut self.parents, count),
             moves: take(&mut self.moves, count),
             actions: take(&mut self.actions, count),
             outcomes: take(&mut self.outcomes, count),
@@ -47,211 +118,24 @@ impl<'a> Table<'a> {
         }
     }
 
-    #[inline(always)]
-    fn put(&mut self, index: usize, found: &Consequences) {
-        self.outcomes[index] = counts(found);
-        (self.moves[index][5], self.moves[index][6]) =
-            (found.lock.lines as i8, found.is_over.into());
-    }
-}
-
-/// Some neighbouring placements that have one parent, and whether they are its first.
-type Run<'a> = (Parent<'a>, Range<usize>, bool);
-
-/// Fills `table` for a `list` of placements on some `parents`.
-#[inline(always)]
-pub(super) fn write_part(rules: &Rules, parents: &[Parent<'_>], list: &List, mut table: Table<'_>) {
-    let (mut short, mut tall, mut highest) =
-        (None::<Stacks<u16>>, None::<Stacks<u32>>, None::<Stacks<u64>>);
-    let (mut writer, mut runs, mut index, mut used) =
-        (Writer::new(rules, table.wanted), Vec::new(), 0, 0);
-    for pieces in list.pieces.chunks(LANES) {
-        let (mut start, mut top) = (0, 0);
-        runs.clear();
-        while start < pieces.len() {
-            let count = (list.counts[index] - used).min(pieces.len() - start);
-            runs.extend((count > 0).then_some((parents[index], start..start + count, used == 0)));
-            (start, top) = (start + count, top.max(parents[index].grid().stack_height()));
-            (index, used) = if used + count == list.counts[index] {
-                (index + 1, 0)
-            } else {
-                (index, used + count)
-            };
-        }
-        // A piece rests on the stack, and so ends at most its own height above it.
-        let (block, table) = ((&runs[..], pieces), table.take(pieces.len(), rules.width()));
-        match top + rules.tallest_piece() {
-            ..16 => writer.write(block, short.get_or_insert_with(|| Stacks::new(rules)), table),
-            16..32 => writer.write(block, tall.get_or_insert_with(|| Stacks::new(rules)), table),
-            _ => writer.write(block, highest.get_or_insert_with(|| Stacks::new(rules)), table),
-        }
-    }
-}
-
-/// Writes up to [`LANES`] placements at a time.
-struct Writer<'a> {
-    rules: &'a Rules,
-    layout: Layout,
-    /// The shape of each piece, indexed by kind and rotation.
-    shapes: Vec<[Shape; 4]>,
-    pieces: Pieces,
-    rows: FeatureRows,
-    /// What a plain placement on the present parent does, once that is known; `None` for nothing.
-    usual: Option<Option<Consequences>>,
-    after: BarePosition,
-}
-
-impl<'a> Writer<'a> {
-    fn new(rules: &'a Rules, wanted: &[Feature]) -> Self {
-        Self {
-            rules,
-            layout: Layout::of(rules),
-            shapes: rules.kinds().map(|(_, kind)| kind.shapes).collect(),
-            pieces: Pieces::default(),
-            rows: FeatureRows::new(wanted),
-            usual: None,
-            after: BarePosition::on_grid(rules, Grid::new(rules), None),
-        }
-    }
-
-    #[inline(always)]
-    fn write<W: Word>(
-        &mut self,
-        (runs, pieces): (&[Run<'_>], &[Piece]),
-        stacks: &mut Stacks<W>,
-        mut table: Table<'_>,
-    ) {
-        let mut in_play = [0; LANES];
-        for (parent, lanes, _) in runs {
-            stacks.put(lanes.clone(), parent.grid());
-            in_play[lanes.clone()].fill(match *parent {
-                Parent::Game(game) => game.piece().map_or(0, |piece| piece.kind.0),
-                Parent::Board(_, kind) => kind.0,
-            });
-        }
-        let mut digits = [[0; LANES]; 3];
-        for ((lane, piece), moves) in (0..LANES).zip(pieces).zip(&mut *table.moves) {
-            self.pieces.put(lane, piece, self.shapes[piece.kind.index()][piece.rotation as usize]);
-            (digits[0][lane], digits[1][lane], digits[2][lane]) =
-                (piece.kind.0, piece.spin as u8, piece.rotation as u8);
-            *moves = [
-                Cell::mino(piece.kind).number() as i8,
-                piece.x,
-                piece.y,
-                piece.rotation as i8,
-                piece.spin as i8,
-                0,
-                0,
-                0,
-            ];
-        }
-        let (Pieces { left, bottom, .. }, [kinds, spins, rotations]) = (&self.pieces, &digits);
-        for (lane, action) in (0..LANES).zip(&mut *table.actions) {
-            let holds = u8::from(kinds[lane] != in_play[lane]);
-            *action = self
-                .layout
-                .action_of([holds, spins[lane], rotations[lane], left[lane], bottom[lane]])
-                .into();
-        }
-        stacks.add(&self.pieces);
-
-        let full = stacks.full_rows();
-        let mut tops = [0; LANES];
-        for lane in 0..LANES {
-            let is_plain = full[lane] == W::ZERO && spins[lane] == 0;
-            tops[lane] = if is_plain {
-                bottom[lane].wrapping_add(self.pieces.height[lane])
-            } else {
-                u8::MAX
-            };
-        }
-        self.pieces.eroded = [0; LANES];
-        for run in runs {
-            self.play(run, (pieces, &tops, &full), stacks, &mut table);
-        }
-
-        stacks.survey();
-        self.rows.write(stacks, &self.pieces, table.features);
-        stacks.write_heights(table.heights);
-        let width = self.layout.width;
-        for (lane, board) in table.boards.chunks_exact_mut((table.rows * width).max(1)).enumerate()
-        {
-            for (x, column) in stacks.columns.iter().enumerate() {
-                for y in bits(column[lane].get() & low_bits(table.rows as u32)) {
-                    board[y as usize * width + x] = 1;
-                }
+    /// Writes the `parents`, the `moves` and the `outcomes`.
+    fn write_moves(&mut self, part: &Part) {
+        for (stem, run) in part.runs(0..part.len()) {
+            let (Some(lock), Some(descent)) = (stem.lock, stem.descent) else { continue };
+            let Lock { attack, sent, score, combo, back_to_back, lines, piece, .. } = lock;
+            let counts =
+                [attack, sent, score, combo.into(), back_to_back.into(), descent.entered.into()];
+            // Most are all zeros, and memory that is never written costs nothing.
+            if counts != [0; 6] {
+                self.outcomes[run.clone()]
+                    .fill(counts.map(|count| count.min(i64::MAX as u64) as i64));
+            }
+            self.parents[run.clone()].fill(descent.parent as i64);
+            let (kind, is_over) = (Cell::mino(piece.kind).number() as i8, stem.position.is_over());
+            for (entry, piece) in self.moves[run.clone()].iter_mut().zip(&part.pieces[run]) {
+                let (rotation, spin) = (piece.rotation as i8, piece.spin as i8);
+                *entry = [kind, piece.x, piece.y, rotation, spin, lines as i8, is_over.into(), 0];
             }
         }
     }
-
-    /// Writes what the placements of a run do, and clears the rows that they make `full`. A piece's
-    /// top is the row above it, or higher than any if it clears or spins.
-    #[inline(always)]
-    fn play<W: Word>(
-        &mut self,
-        (parent, lanes, is_first): &Run<'_>,
-        (pieces, tops, full): (&[Piece], &Lanes<u8>, &Lanes<W>),
-        stacks: &mut Stacks<W>,
-        table: &mut Table<'_>,
-    ) {
-        let trials = Trials::new(self.rules, *parent);
-        // Plain placements all do the same, and mostly nothing.
-        let quiet_rows = trials.quiet_rows() as u8;
-        let all = low_bits(lanes.end as u32) & !low_bits(lanes.start as u32);
-        let plain = all & up_to(tops, quiet_rows);
-        self.usual = self.usual.filter(|_| !is_first);
-        if plain != 0 {
-            if self.usual.is_none() {
-                let piece = pieces[plain.trailing_zeros() as usize];
-                let usual = trials.play(piece, &mut self.after);
-                self.usual = Some((usual.is_over || counts(&usual) != [0; 6]).then_some(usual));
-            }
-            if let Some(Some(usual)) = &self.usual {
-                bits(plain).for_each(|lane| table.put(lane as usize, usual));
-            }
-        }
-        for lane in bits(all & !plain).map(|lane| lane as usize % LANES) {
-            let found = trials.play(pieces[lane], &mut self.after);
-            table.put(lane, &found);
-            let mut grid = self.after.grid();
-            let mut before_garbage;
-            if found.entering > 0 {
-                before_garbage = *parent.grid();
-                before_garbage.lock(self.rules, pieces[lane], 0);
-                grid = &before_garbage;
-            }
-            for (column, &word) in stacks.columns.iter_mut().zip(grid.columns()) {
-                column[lane] = W::of(word);
-            }
-            self.pieces.eroded[lane] =
-                (found.lock.lines * self.pieces.cells_in(lane, full[lane].get())) as u16;
-        }
-    }
-}
-
-/// One bit for each lane whose value is at most `most`.
-#[inline(always)]
-fn up_to(values: &Lanes<u8>, most: u8) -> u64 {
-    let mut flags = [0_u8; LANES];
-    for lane in 0..LANES {
-        flags[lane] = u8::from(values[lane] <= most);
-    }
-    // The product gathers the lowest bit of each byte in its top byte.
-    let gathered =
-        |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    flags.as_chunks().0.iter().rev().fold(0, |all, eight| all << 8 | gathered(eight))
-}
-
-/// An entry of [`Table::outcomes`].
-#[inline(always)]
-fn counts(Consequences { lock, entering, .. }: &Consequences) -> [i64; 6] {
-    let signed = |count: u64| count.min(i64::MAX as u64) as i64;
-    [
-        signed(lock.attack),
-        signed(lock.sent),
-        signed(lock.score),
-        lock.combo.into(),
-        lock.back_to_back.into(),
-        (*entering).into(),
-    ]
 }

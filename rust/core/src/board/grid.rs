@@ -223,6 +223,16 @@ impl Grid {
         self.stack = self.stack.max((bottom + shape.height) as u8);
     }
 
+    /// Undoes [`Grid::fill`].
+    #[inline]
+    pub(crate) fn erase(&mut self, shape: Shape, x: i8, y: i8) {
+        let (left, bottom) = ((x + shape.left) as usize, y + shape.bottom);
+        for index in 0..shape.width as usize {
+            self.columns[left + index] &= !(shape.column(index) << bottom);
+        }
+        self.measure_stack();
+    }
+
     /// The rows that would be full with `shape` filled in at (x, y), where it must fit.
     pub(crate) fn full_rows_with(&self, shape: Shape, x: i8, y: i8) -> u64 {
         let mut after = *self;
@@ -275,6 +285,42 @@ impl PackedGrid {
             left: from_fn(|x| grid.columns[x]),
             right: is_wide.then(|| Box::new(from_fn(|x| grid.columns[STANDARD_WIDTH + x]))),
         }
+    }
+
+    /// The word of column `x`.
+    #[inline(always)]
+    pub fn column(&self, x: usize) -> u64 {
+        match self.left.get(x) {
+            Some(&word) => word,
+            None => self.right.as_ref().map_or(0, |right| right[x - STANDARD_WIDTH]),
+        }
+    }
+
+    /// See [`Grid::stack_height`].
+    #[inline(always)]
+    pub fn stack_height(&self) -> u32 {
+        self.sizes[2].into()
+    }
+
+    /// See [`Grid::unknown_rows`].
+    pub fn unknown_rows(&self) -> u32 {
+        self.sizes[3].into()
+    }
+
+    /// See [`Grid::fill`].
+    #[inline]
+    pub fn fill(&mut self, shape: Shape, x: i8, y: i8) {
+        let (left, bottom) = ((x + shape.left) as usize, y + shape.bottom);
+        for index in 0..shape.width as usize {
+            let column = match &mut self.right {
+                Some(right) if left + index >= STANDARD_WIDTH => {
+                    &mut right[left + index - STANDARD_WIDTH]
+                }
+                _ => &mut self.left[left + index],
+            };
+            *column |= shape.column(index) << bottom;
+        }
+        self.sizes[2] = self.sizes[2].max((bottom + shape.height) as u8);
     }
 
     /// Makes `grid`, which must be blank or of the same width, equal to this one.

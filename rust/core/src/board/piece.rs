@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::geometry::{Offset, Rotation, Shape, Turn};
+use crate::geometry::{MAX_BOX, Offset, Rotation, Shape, Turn};
 use crate::named::{Named, named};
 use crate::rules::{Kind, KindId, Rules, Spin};
 
@@ -100,6 +100,22 @@ impl Piece {
     #[inline]
     pub(crate) fn is_at_spawn(self, rules: &Rules) -> bool {
         (self.x, self.y) == rules.definition(self.kind).spawn && self.rotation == Rotation::Spawn
+    }
+
+    /// The piece on the mirror image of its cells, in the first state that can cover them. Refused if
+    /// there is no such kind or state.
+    pub fn mirror(self, rules: &Rules) -> Result<Self> {
+        let (shape, kind) = (self.shape(rules), rules.mirrored(self.kind)?);
+        let outline = (0..shape.width as usize).fold(0, |all, x| all << MAX_BOX | shape.column(x));
+        let mut states = Rotation::ALL.iter().zip(rules.definition(kind).shapes);
+        let Some((&rotation, image)) = states.find(|(_, image)| image.outline() == outline as u32)
+        else {
+            let message = format!("{} has no mirror image", self.detach(rules));
+            return Err(ErrorKind::Invalid.because(message));
+        };
+        let left = rules.width() as i8 - (self.x + shape.left + shape.width);
+        let y = self.y + shape.bottom - image.bottom;
+        Ok(Self { kind, spin: self.spin, rotation, x: left - image.left, y })
     }
 
     /// The same cells and spin, in the first state that can cover them.

@@ -147,6 +147,12 @@ impl Game {
         Some(self.state.known(self.state.position, &self.state.dealer, self.clock.now()))
     }
 
+    /// [`Game::position`], or else one that has no moves. Between pieces, it has no queue either.
+    pub fn known_position(&self) -> Position {
+        let known = self.state.known(self.state.position, &self.state.dealer, self.clock.now());
+        if self.piece().is_some() || self.is_over() { known } else { known.without_queue() }
+    }
+
     /// A copy of the board, without the piece in play.
     pub fn board(&self) -> Board {
         self.state.board()

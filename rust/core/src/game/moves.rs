@@ -3,7 +3,7 @@
 use super::Game;
 use super::dealer::Dealer;
 use super::event::{Change, Event};
-use super::replay::{Replay, ReplayStep};
+use super::replay::{Input, Replay, ReplayStep, Watcher};
 use super::state::State;
 use crate::board::Board;
 use crate::cancel::Cancel;
@@ -98,5 +98,31 @@ impl Replay {
             Ok(())
         })?;
         Ok(moves)
+    }
+
+    /// The [`Game::known_position`] just before the clock reaches each of `times`, which must be in
+    /// order. Fails as [`Replay::play`] does.
+    pub fn positions_before(
+        &self,
+        times: &[Time],
+        cancel: &mut Cancel<'_>,
+    ) -> Result<Vec<Position>> {
+        check_room(times.len(), MOVE_BYTES, "positions")?;
+        let (mut game, mut found) =
+            (Game::new(self.setup.clone()), Vec::with_capacity(times.len()));
+        let mut watcher = Watcher::new(false, cancel, None);
+        for &input in &self.inputs {
+            let next = if let Input::Until(time) = input { time } else { game.time() };
+            while let Some(&time) = times.get(found.len()).filter(|&&time| (time - next).is_due()) {
+                let before = time - Time::SLACK - Time::SLACK;
+                if before > game.time() {
+                    watcher.perform(&mut game, Input::Until(before))?;
+                }
+                found.push(game.known_position());
+            }
+            watcher.perform(&mut game, input)?;
+        }
+        found.resize(times.len(), game.known_position());
+        Ok(found)
     }
 }

@@ -183,7 +183,7 @@ pub(super) enum ReplayStep<'a> {
 type See<'a> = &'a mut dyn FnMut(ReplayStep<'_>) -> Result<()>;
 
 /// Shows a replay's game to `see`. It keeps no events, so a replay may cause any number.
-struct Watcher<'a, 'c> {
+pub(super) struct Watcher<'a, 'c> {
     cancel: &'a mut Cancel<'c>,
     see: Option<See<'a>>,
     minds_finesse: bool,
@@ -213,7 +213,7 @@ impl Listener for Watcher<'_, '_> {
 }
 
 impl<'a, 'c> Watcher<'a, 'c> {
-    fn new(minds_finesse: bool, cancel: &'a mut Cancel<'c>, see: Option<See<'a>>) -> Self {
+    pub fn new(minds_finesse: bool, cancel: &'a mut Cancel<'c>, see: Option<See<'a>>) -> Self {
         Self { cancel, see, minds_finesse, outcome: Ok(()) }
     }
 
@@ -224,7 +224,7 @@ impl<'a, 'c> Watcher<'a, 'c> {
         }
     }
 
-    fn perform(&mut self, game: &mut Game, input: Input) -> Result<()> {
+    pub fn perform(&mut self, game: &mut Game, input: Input) -> Result<()> {
         match input {
             Input::Apply(action) => _ = game.apply_for(action, self),
             Input::Place(piece) => {

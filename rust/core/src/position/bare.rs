@@ -1,6 +1,5 @@
 //! The small value that games, batches, the bot and the solver all step.
 
-use super::tally::Clear;
 use super::{Hold, Lock, Tally, Upcoming, turn};
 use crate::board::{Board, Field, Grid, Piece};
 use crate::error::{Error, ErrorKind, Result};
@@ -184,13 +183,6 @@ impl BarePosition {
         self.status.tally.level
     }
 
-    /// The points for clearing so many `lines` now, with no spin, combo or chain.
-    pub(crate) fn points_for(&self, rules: &Rules, lines: u32) -> u64 {
-        let tally = Tally { level: self.level(), ..Tally::new(rules.options()) };
-        let clear = Clear { lines, spin: crate::Spin::None, perfect: false, garbage: false };
-        tally.points(rules.options(), clear, tally.level, 0)
-    }
-
     /// Whether the game has ended.
     #[inline]
     pub fn is_over(&self) -> bool {
@@ -258,7 +250,7 @@ impl BarePosition {
     }
 
     /// Adds the placements of each [playable](BarePosition::playable) piece to `list`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn list_placements(
         &self,
         rules: &Rules,
@@ -266,7 +258,7 @@ impl BarePosition {
         list: &mut Vec<Piece>,
     ) {
         for start in self.playable(rules, next).into_iter().flatten() {
-            list.extend(self.field(rules).placements(start).iter());
+            self.field(rules).placements(start).append_to(list);
         }
     }
 

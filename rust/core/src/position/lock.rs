@@ -42,6 +42,12 @@ impl<P> Lock<P> {
         }
     }
 
+    /// Its lines, attack, rows sent and score.
+    #[inline]
+    pub(crate) fn amounts(&self) -> [u64; 4] {
+        [self.lines.into(), self.attack, self.sent, self.score]
+    }
+
     /// The rows of each separate attack that it sends, in order. They add up to `sent`.
     pub fn attacks(&self) -> impl Iterator<Item = u64> + use<P> {
         let [surge, perfect] = self.bonuses.map(u64::from);

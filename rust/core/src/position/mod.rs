@@ -8,6 +8,7 @@ mod attack;
 mod bare;
 mod hold;
 mod lock;
+mod many;
 mod parts;
 mod tally;
 mod timed;
@@ -22,6 +23,8 @@ pub use bare::{BarePosition, Reason};
 pub(crate) use bare::{Phase, Status};
 pub(crate) use hold::Hold;
 pub use lock::Lock;
+pub use many::{Count, Positions};
+pub(crate) use many::{DISCOUNT, Descent, History, PARENTS, Part, Stem};
 pub use parts::PositionParts;
 pub(crate) use tally::Tally;
 use turn::tracks_garbage;
@@ -124,6 +127,28 @@ impl Position {
         }
     }
 
+    /// The start of a game on an empty board, in which no piece is known.
+    fn blank(rules: Arc<Rules>) -> Self {
+        let position = BarePosition::on_grid(&rules, Grid::new(&rules), None);
+        Self::of(rules, position, [].into(), Vec::new(), None, Time::ZERO)
+    }
+
+    /// A [blank](Position::blank) position's game on another `grid`, with perhaps a piece in play.
+    fn on_grid(&self, grid: &Grid, kind: Option<KindId>) -> Self {
+        let mut position = BarePosition { status: self.status, grid: *grid };
+        kind.into_iter().for_each(|kind| position.spawn(self.rules(), kind));
+        self.advanced_to(&position, &self.upcoming())
+    }
+
+    /// The position if nothing were known of the pieces after the one in play.
+    pub(crate) fn without_queue(self) -> Self {
+        Self {
+            known: Arc::new(Known { bag: None, ..Known::clone(&self.known) }),
+            pieces_left: 0,
+            ..self
+        }
+    }
+
     /// An equal position that shares no memory with this one. `rules` must equal its own.
     pub fn moved_to(&self, rules: Arc<Rules>) -> Self {
         debug_assert_eq!(&rules, self.rules());
@@ -203,6 +228,24 @@ impl Position {
         position
             .piece()
             .filter(|&piece| position.spawn_place(self.rules(), piece.kind) != Some(piece))
+    }
+
+    /// Whether the game has ended.
+    #[inline]
+    pub fn is_over(&self) -> bool {
+        matches!(self.status.phase, Phase::Over(_))
+    }
+
+    /// Why the game has ended, if it has and that is known.
+    #[inline]
+    pub fn reason(&self) -> Option<Reason> {
+        if let Phase::Over(reason) = self.status.phase { reason } else { None }
+    }
+
+    /// The cells.
+    #[inline]
+    pub(crate) fn cells(&self) -> &PackedGrid {
+        &self.grid
     }
 
     /// False if this turn has used the hold.

@@ -1,6 +1,6 @@
 //! Lines, level, combo and back-to-back, and the points that a lock earns.
 
-use crate::rules::{Amounts, Attack, LevelSystem, Levels, Options, ScoreSystem, Spin};
+use crate::rules::{Amounts, Attack, LevelSystem, Levels, Options, Rules, ScoreSystem, Spin};
 
 /// What one lock did to the board.
 #[derive(Clone, Copy, Debug)]
@@ -146,6 +146,13 @@ impl Tally {
             }
         };
         points.try_into().unwrap_or(u64::MAX)
+    }
+
+    /// The points for clearing so many `lines` now, with no spin, combo or chain.
+    pub(super) fn points_for(&self, rules: &Rules, lines: u32) -> u64 {
+        let tally = Self { level: self.level, ..Self::new(rules.options()) };
+        let clear = Clear { lines, spin: Spin::None, perfect: false, garbage: false };
+        tally.points(rules.options(), clear, tally.level, 0)
     }
 
     /// The points of a counted `clear` before the level multiplies them.

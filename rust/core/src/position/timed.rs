@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Known, Lock, Position, Upcoming, WaitingAttack, attack_multiplier};
+use super::{BarePosition, Known, Lock, Position, Upcoming, WaitingAttack, attack_multiplier};
 use crate::board::Piece;
 use crate::error::{ErrorKind, Result};
 use crate::time::Time;
@@ -22,7 +22,10 @@ impl Position {
     }
 
     /// The position once `time` has passed, in which the piece has not moved.
-    fn after(&self, time: Time) -> Result<Self> {
+    pub(super) fn after(&self, time: Time) -> Result<Self> {
+        if time == Time::ZERO && self.attacks_left == 0 {
+            return Ok(self.clone());
+        }
         let now = self.time() + time;
         if now > Time::MAX {
             return Err(ErrorKind::Invalid.because(format!("the clock ends at 1e18 ms, not {now}")));
@@ -41,14 +44,36 @@ impl Position {
 
     /// The position after a `piece` that locks at once. No rows may have overtaken others in `self`.
     fn child_now(&self, piece: Piece) -> (Self, Lock) {
-        let mut upcoming = Upcoming { heeds_delays: true, ..self.upcoming() };
-        let mut position = self.bare();
-        let lock = position.play_unchecked(self.rules(), piece, &mut upcoming);
-        let child = self.advanced_to(&position, &upcoming);
-        match upcoming.overtaken {
-            0 => (child, lock),
-            // The next move may count other attacks as ready, so those that are left are listed anew.
-            _ => (child.at(self.time(), upcoming.attacks().collect()), lock),
+        let (child, lock, _) = self.tried(&mut self.bare(), piece, true, false);
+        (child, lock)
+    }
+
+    /// The position after `piece`, what it did, and the rows of garbage that entered. It overwrites
+    /// `scratch`, which must be of the same rules.
+    ///
+    /// If it `heeds_delays`, it locks at once, and `self` must come from [`Position::after`]. If it
+    /// `leaves_no_cells`, it must lie within the [quiet rows](BarePosition::quiet_rows) and fill none.
+    #[inline(always)]
+    pub(super) fn tried(
+        &self,
+        scratch: &mut BarePosition,
+        piece: Piece,
+        heeds_delays: bool,
+        leaves_no_cells: bool,
+    ) -> (Self, Lock, u32) {
+        let mut upcoming = Upcoming { heeds_delays, ..self.upcoming() };
+        scratch.status = self.status;
+        self.grid.unpack_into(&mut scratch.grid);
+        let lock = scratch.play_unchecked(self.rules(), piece, &mut upcoming);
+        if leaves_no_cells {
+            let lifted = piece.y + upcoming.entered as i8;
+            scratch.grid.erase(piece.shape(self.rules()), piece.x, lifted);
         }
+        let mut child = self.advanced_to(scratch, &upcoming);
+        if heeds_delays && upcoming.overtaken > 0 {
+            // The next move may count other attacks as ready, so those that are left are listed anew.
+            child = child.at(self.time(), upcoming.attacks().collect());
+        }
+        (child, lock, upcoming.entered)
     }
 }

@@ -187,24 +187,25 @@ impl BarePosition {
         }
     }
 
-    /// Whether locking `piece` is sure to let no garbage in, and not to top out. If it also clears
-    /// nothing and is no spin, all such pieces of one kind differ only in the cells that they fill,
-    /// so a search need not play each one.
+    /// Whether locking `piece` is sure to let no garbage in, and not to top out.
     #[inline(always)]
     pub(crate) fn is_quiet(&self, rules: &Rules, piece: Piece) -> bool {
         let stack = self.grid.stack_height().max(piece.top(rules));
         self.status.incoming == 0 && stack <= rules.spawn_floor() && !is_hidden(rules, piece)
     }
 
-    /// A number of rows within which every piece that clears nothing and is no spin lets in the same
-    /// garbage, and has the same effect on the next spawn.
+    /// A number of rows within which all pieces of one kind that fill no row and are no spin differ
+    /// only in their cells. They let in the same garbage, and stay clear of the next spawn.
     #[inline(always)]
     pub(crate) fn quiet_rows(&self, rules: &Rules) -> u32 {
-        let entering = self.status.incoming.min(u64::BITS.into()) as u32;
-        let under_the_spawn = rules.spawn_floor().saturating_sub(entering);
-        let rows =
-            under_the_spawn.min(rules.options().visible_rows.get()).min(rules.ordinary_rows());
-        if self.grid.stack_height() <= under_the_spawn { rows } else { 0 }
+        let options = rules.options();
+        let most = Some(options.garbage.cap.get()).filter(|&cap| cap > 0).unwrap_or(u64::BITS);
+        let entering = self.status.incoming.min(most.into()) as u32;
+        // A new piece that rests on the stack might be judged a spin.
+        let under_the_spawn = rules.spawn_floor().saturating_sub(entering + 1);
+        let rows = under_the_spawn.min(options.visible_rows.get()).min(rules.ordinary_rows());
+        let is_settled = self.grid.stack_height() <= under_the_spawn && self.grid.full_rows() == 0;
+        if is_settled { rows } else { 0 }
     }
 
     /// Pushes `garbage` in at once. A piece in play is lifted to the first height at which it fits,

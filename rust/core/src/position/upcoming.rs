@@ -82,6 +82,7 @@ pub struct Upcoming<'a> {
     /// They are the oldest rows of the attacks that are ready.
     pub(super) overtaken: u32,
     pub(super) multiplier: f64,
+    /// The rows of garbage that the last move let in.
     pub(super) entered: u32,
     /// Whether an attack is ready only if its delay is over. If not, every confirmed one is.
     pub(super) heeds_delays: bool,
@@ -98,12 +99,6 @@ impl<'a> Upcoming<'a> {
         entered: 0,
         heeds_delays: false,
     };
-
-    /// A `queue` and some `attacks`, for a move that is made at once, while attacks are multiplied
-    /// by `multiplier`.
-    pub(crate) fn now(queue: &'a [KindId], attacks: &'a [WaitingAttack], multiplier: f64) -> Self {
-        Self { queue, attacks, multiplier, heeds_delays: true, ..Self::NOTHING }
-    }
 
     /// The pieces after the one in play.
     #[inline]
@@ -123,12 +118,6 @@ impl<'a> Upcoming<'a> {
             }
             (waiting.attack.rows > 0).then_some(waiting)
         })
-    }
-
-    /// The rows of garbage that the last move let in.
-    #[inline]
-    pub fn entered(&self) -> u32 {
-        self.entered
     }
 
     fn is_ready(&self, waiting: &WaitingAttack) -> bool {

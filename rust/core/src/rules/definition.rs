@@ -22,6 +22,8 @@ pub struct Definition {
     pub symbol: char,
     pub(crate) size: i8,
     pub(crate) shapes: [Shape; 4],
+    /// For each state, a byte for each row from the lowest up: its cells, or 255 above the piece.
+    pub(crate) row_counts: [u64; 4],
     /// For each state, the first one with the same outline.
     pub(crate) canonical: [Rotation; 4],
     /// The centre of its box at spawn.
@@ -58,6 +60,7 @@ impl Definition {
             kind,
             symbol: custom.symbol.or(base.map(|base| base.symbol)).unwrap_or(' '),
             size,
+            row_counts: shapes.map(row_counts),
             shapes,
             canonical: shapes.map(first_alike),
             offsets: shapes.map(|shape| {
@@ -225,4 +228,10 @@ fn lender(options: &Options, name: &str) -> std::result::Result<&'static str, Er
         let valid = options.kicks.keys().cloned().chain(built_in().map(String::from));
         ErrorKind::Rules.because(unknown("kick table", name, valid))
     })
+}
+
+/// See [`Definition::row_counts`].
+fn row_counts(shape: Shape) -> u64 {
+    let cells = |y: i8| shape.cells().filter(|cell| cell.1 - shape.bottom == y).count() as u8;
+    u64::from_le_bytes(from_fn(|y| if y < shape.height as usize { cells(y as i8) } else { 255 }))
 }

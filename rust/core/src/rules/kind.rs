@@ -14,6 +14,10 @@ impl Kind {
     /// The name of a garbage cell, which no piece may have.
     pub const GARBAGE: Self = Self(*b"X\0\0\0\0\0\0\0");
 
+    /// The kinds that have features of their own.
+    pub(crate) const T: Self = Self(*b"T\0\0\0\0\0\0\0");
+    pub(crate) const I: Self = Self(*b"I\0\0\0\0\0\0\0");
+
     /// Reads a name, in either letter case.
     pub fn from_name(name: &str) -> Result<Self> {
         match name.as_bytes() {

@@ -65,7 +65,6 @@ pub struct Rules {
     frame: Time,
     frame_timings: FrameTimings,
     spawn_floor: u32,
-    tallest_piece: u32,
     ordinary_rows: u32,
     mirror_images: Vec<Option<KindId>>,
     rewards_every_lock: bool,
@@ -88,12 +87,6 @@ impl Rules {
                 .map(|definition| Tables::compile(definition, size))
                 .collect(),
             spawn_floor: definitions.iter().map(Definition::spawn_row).min().unwrap_or(0),
-            tallest_piece: definitions
-                .iter()
-                .flat_map(|kind| kind.shapes)
-                .map(|shape| shape.height as u32)
-                .max()
-                .unwrap_or(0),
             rewards_every_lock: [&options.score.clears, &options.attack.clears]
                 .iter()
                 .any(|table| table.continued(0) > 0),
@@ -125,12 +118,6 @@ impl Rules {
     #[inline]
     pub(crate) fn spawn_floor(&self) -> u32 {
         self.spawn_floor
-    }
-
-    /// The most rows that any piece covers.
-    #[inline]
-    pub(crate) fn tallest_piece(&self) -> u32 {
-        self.tallest_piece
     }
 
     /// The number of rows from the floor in which no option of [`Top`] changes what a lock clears

@@ -9,7 +9,7 @@ mod pattern;
 mod perfect;
 mod rate;
 
-pub use bot::{Analysis, Bot, Budget, Plan, Verdict, Weights};
+pub use bot::{Analysis, Bot, Budget, Evaluate, Plan, Verdict, WEIGHTS, Weight, Weights};
 use effort::Stretch;
 pub use effort::{Effort, Progress};
 pub use pattern::{Alternatives, Draw, MAX_QUEUES, Pattern, QueueSet};

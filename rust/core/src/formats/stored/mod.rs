@@ -19,6 +19,7 @@
 mod games;
 mod matches;
 mod past;
+mod positions;
 mod replay_file;
 mod setups;
 mod v1;
@@ -41,7 +42,7 @@ use crate::board::{Board, DetachedPiece, Explanation};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Event, Game, Handling, Recorder};
 use crate::memory::check_room;
-use crate::position::{Lock, Position};
+use crate::position::{Lock, Position, Positions};
 use crate::rules::Rules;
 
 /// The newest version of stored values and of replay files.
@@ -202,6 +203,18 @@ impl StoredUnderRules for (Position, Option<Lock>) {
         let (position, lock): v2::PlayedPosition = read(bytes)?;
         let lock = lock.map(|lock| games::restore_lock(rules, lock)).transpose();
         Ok((setups::restore_position(rules, position).map_err(damaged)?, lock.map_err(damaged)?))
+    }
+}
+
+impl StoredUnderRules for Positions {
+    fn to_bytes(&self) -> Result<Vec<u8>> {
+        check_room(self.len(), 4096, "stored positions")?;
+        Ok(write(&positions::store_positions(self)))
+    }
+
+    fn from_bytes(bytes: &[u8], rules: &Arc<Rules>) -> Result<Self> {
+        check_room(bytes.len(), 6, "bytes of stored positions")?;
+        positions::restore_positions(rules, read(bytes)?).map_err(damaged)
     }
 }
 

@@ -1,5 +1,5 @@
 //! What version 3 adds: handling that leaves settings to the rules, finesse faults, why a game ended,
-//! matches, and clocks that name their own fields. In a board, a line that is only `-` lies above the
+//! matches, batches of positions, and clocks that name their own fields. In a board, a line that is only `-` lies above the
 //! unknown rows. As with the earlier versions, no field here may ever change.
 
 use serde::{Deserialize, Serialize};
@@ -30,6 +30,29 @@ pub enum Phase {
     Waiting,
     /// The game has ended, with the name of the reason if that is known.
     Over(Option<String>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Positions {
+    pub lines: Vec<Line>,
+    pub clearances: Option<[u8; 32]>,
+    pub threads: usize,
+}
+
+/// A position, with the moves that led to it from the first of its search.
+#[derive(Serialize, Deserialize)]
+pub struct Line {
+    pub position: v2::Position,
+    pub lock: Option<v1::Lock<v1::Piece>>,
+    /// The parent's index, whether the last move held, the rows that it let in, and its eroded cells.
+    pub descent: Option<(usize, bool, u32, u32)>,
+    pub root: usize,
+    /// The lines, the attack, the rows sent and the score.
+    pub totals: [u64; 4],
+    /// The features attack, points, garbage, difficult, burn, perfect_clear and wasted_t.
+    pub earned: [f32; 7],
+    pub discount: f32,
+    pub point: f32,
 }
 
 #[derive(Serialize, Deserialize)]

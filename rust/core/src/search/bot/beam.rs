@@ -1,100 +1,141 @@
-//! The positions at one depth of the search.
+//! One search, which goes a depth at a time. Its driver says what the moves are worth.
 
-use std::hash::BuildHasher;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::ops::Range;
 use std::time::Instant;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::expand::{Candidate, Expander, cut};
-use super::node::{Context, Node};
-use crate::cancel::Cancel;
-use crate::error::Result;
-use crate::pool::on_threads;
+use super::best::{Best, Candidate};
+use super::budget::Spending;
+use super::pace::Pace;
+use super::plans::Plans;
+use super::{Analysis, Bot};
+use crate::board::Piece;
+use crate::position::{Part, Position, Stem};
+use crate::vector::Backend;
 
-/// The positions that a thread takes at a time.
-pub(super) const PART: usize = 32;
+/// The candidates that are kept beyond those that the next beam is likely to need.
+const SPARE: usize = 32;
 
-/// Positions, best first.
-pub(super) struct Beam<'a> {
-    pub nodes: Vec<Node<'a>>,
+pub(super) struct Search {
+    /// The positions whose moves are being tried, best first. There are none once it has ended.
+    pub beam: Vec<Stem>,
+    /// How many of those moves it needs.
+    pub keep: usize,
+    /// When it must stop trying them.
+    pub deadline: Option<Instant>,
+    pub pace: Option<Pace>,
+    began: Instant,
+    /// The most moves that it will look ahead.
+    depth: usize,
+    spending: Spending,
+    plans: Plans,
 }
 
-/// What expanding a beam found.
-#[derive(Default)]
-pub(super) struct Expansion {
-    pub candidates: Vec<Candidate>,
-    /// The number of moves that were tried, and of positions that they were tried from.
-    pub moves: u64,
-    pub positions: usize,
-}
+impl Search {
+    /// A search among `first_moves`, each of which must be of a kind that `position` can play, and
+    /// fit. It has this `index` among those that run together.
+    pub fn new(
+        bot: &Bot<'_>,
+        (index, position): (usize, Position),
+        first_moves: Vec<Piece>,
+        pace: Option<Pace>,
+    ) -> Self {
+        let (rules, keep) = (position.rules(), first_moves.len());
+        let spending = Spending::new(bot, keep as u64, rules.width() as u64);
+        // A line that fills an empty hold uses up one more of the known pieces.
+        let fills_hold = rules.options().hold && position.bare().held().is_none();
+        let known = position.upcoming().queue().len() + usize::from(!fills_hold);
+        Self {
+            beam: if keep == 0 { Vec::new() } else { vec![Stem::root(index, position, None)] },
+            keep,
+            deadline: None,
+            pace,
+            began: Instant::now(),
+            depth: spending.depth().min(known).max(1),
+            spending,
+            plans: Plans::new(first_moves),
+        }
+    }
 
-impl Beam<'_> {
-    /// The beam of the first `keep` different positions that `candidates` lead to, and the
-    /// candidate that led to each.
-    pub fn advance(
-        &self,
-        context: &Context<'_>,
+    /// Adds to `children` those of some `parents` in the beam.
+    #[inline(never)]
+    pub fn grow(&self, parents: Range<usize>, children: &mut Part) {
+        Backend::current().tuned(
+            #[inline(always)]
+            || {
+                for parent in parents.clone().zip(&self.beam[parents]) {
+                    let rules = &**parent.1.position.rules();
+                    children.push_children(
+                        parent,
+                        false,
+                        #[inline(always)]
+                        |position, next, list| {
+                            if self.plans.depth() == 0 {
+                                return list.extend(self.plans.first_moves());
+                            }
+                            let first = list.len();
+                            position.list_placements(rules, next, list);
+                            if let Some(pace) = self.pace {
+                                pace.keep_reachable(position.field(rules), list, first);
+                            }
+                        },
+                    );
+                }
+            },
+        );
+    }
+
+    /// Goes one move deeper with the best moves that were `found` from the beam, or else ends.
+    pub fn advance(&mut self, found: Best) {
+        self.spending.count(self.began, self.plans.depth(), found.moves, found.parents);
+        self.began = Instant::now();
+        let (parents, candidates) = (std::mem::take(&mut self.beam), found.ranked());
+        let Some(best) = candidates.first() else { return };
+        self.plans.note_candidates(&candidates);
+        let (levels, width) = self.spending.share(self.depth - self.plans.depth());
+        if width == 0 || best.wins {
+            return;
+        }
+        let chosen = self.choose(&parents, &candidates, width);
+        self.plans.note_beam(chosen);
+        // Some of the candidates will turn out to be the same position.
+        self.keep = SPARE + if levels == 1 { 0 } else { 3 * width / 2 };
+        self.deadline = self.spending.deadline(self.began, levels);
+    }
+
+    pub fn first_moves(&self) -> &[Piece] {
+        self.plans.first_moves()
+    }
+
+    /// What it has found.
+    pub fn analysis(&self) -> Analysis {
+        Analysis { plans: self.plans.ranked(), nodes: self.spending.nodes }
+    }
+
+    /// Fills the beam with the first `width` different positions that `candidates` lead to, and
+    /// returns the candidate that led to each.
+    fn choose(
+        &mut self,
+        parents: &[Stem],
         candidates: &[Candidate],
-        keep: usize,
-        cancel: &mut Cancel<'_>,
-    ) -> Result<(Self, Vec<Candidate>)> {
-        let capacity = keep.min(candidates.len());
-        let (mut nodes, mut chosen) = (Vec::with_capacity(capacity), Vec::with_capacity(capacity));
+        width: usize,
+    ) -> Vec<Candidate> {
+        let capacity = width.min(candidates.len());
+        let (mut chosen, mut scratch) = (Vec::with_capacity(capacity), parents[0].position.bare());
         let mut seen = FxHashSet::with_capacity_and_hasher(capacity, FxBuildHasher);
+        self.beam.reserve_exact(capacity);
         for candidate in candidates {
-            cancel.tick()?;
-            let node = self.nodes[candidate.parent as usize].play(context, candidate.piece);
-            let position = &node.position;
-            let counts = (position.combo(), position.back_to_back(), position.incoming());
-            let key = FxBuildHasher.hash_one((position.grid().columns(), position.held(), counts));
-            if !position.is_over() && seen.insert(key) {
-                nodes.push(node);
+            let parent = candidate.parent as usize;
+            let child = parents[parent].child(parent, &mut scratch, candidate.piece, false, false);
+            if !child.position.is_over() && seen.insert(child.likeness()) {
+                self.beam.push(child);
                 chosen.push(*candidate);
             }
-            if nodes.len() == keep {
+            if chosen.len() == width {
                 break;
             }
         }
-        Ok((Self { nodes }, chosen))
-    }
-
-    /// The best `keep` moves from as many positions as the `deadline` allows.
-    pub fn expand(
-        &self,
-        context: &Context<'_>,
-        keep: usize,
-        deadline: Option<Instant>,
-        threads: usize,
-        cancel: &mut Cancel<'_>,
-    ) -> Result<Expansion> {
-        let taken = AtomicUsize::new(0);
-        let work = |cancel: &mut Cancel<'_>| {
-            let (mut expander, mut pieces, mut positions) =
-                (Expander::new(context, keep), Vec::new(), 0);
-            loop {
-                let start = taken.fetch_add(PART, Relaxed);
-                let is_late = || start > 0 && deadline.is_some_and(|end| Instant::now() > end);
-                if start >= self.nodes.len() || is_late() {
-                    let (candidates, moves) = (expander.best.candidates, expander.best.tried);
-                    return Ok(Expansion { candidates, moves, positions });
-                }
-                cancel.check()?;
-                for (node, parent) in self.nodes[start..].iter().take(PART).zip(start..) {
-                    node.list_placements(context, &mut pieces);
-                    expander.expand(parent, node, &pieces);
-                    positions += 1;
-                }
-            }
-        };
-        let mut all = Expansion::default();
-        for part in on_threads(threads.min(self.nodes.len() / (2 * PART)).max(1), cancel, work)? {
-            all.candidates.extend(part.candidates);
-            (all.moves, all.positions) = (all.moves + part.moves, all.positions + part.positions);
-            if all.candidates.len() > keep {
-                cut(&mut all.candidates, keep);
-            }
-        }
-        Ok(all)
+        chosen
     }
 }

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::Bot;
 use crate::pool::cores;
 
 /// The most positions in a beam, which bounds the memory, and the most moves looked ahead.
@@ -26,6 +27,15 @@ impl Default for Budget {
     }
 }
 
+impl Budget {
+    /// About the most memory that one search takes.
+    pub(super) fn bytes(self) -> usize {
+        const WIDEST: u64 = 150 << 20;
+        let Self::Nodes(nodes) = self else { return WIDEST as usize };
+        16_384 + nodes.saturating_mul(8).min(WIDEST) as usize
+    }
+}
+
 /// What a search has spent, and what one position of a beam has lately cost.
 pub(super) struct Spending {
     budget: Budget,
@@ -34,15 +44,22 @@ pub(super) struct Spending {
     pub nodes: u64,
     moves_each: u64,
     seconds_each: f64,
+    /// Whether a caller's evaluation values the moves. Its speed is not known, and it cannot be cut short.
+    is_evaluated: bool,
 }
 
 impl Spending {
     /// The spending of a search that begins by trying `moves` on a board of `columns`.
-    pub fn new(budget: Budget, moves: u64, columns: u64, threads: usize) -> Self {
-        // The first piece may stand where it has few moves, which says little of the later ones.
-        let (moves_each, seconds_each) =
-            (moves.max(3 * columns), 3e-6 / threads.min(cores()) as f64);
-        Self { budget, start: Instant::now(), nodes: moves, moves_each, seconds_each }
+    pub fn new(bot: &Bot<'_>, moves: u64, columns: u64) -> Self {
+        Self {
+            budget: bot.budget,
+            start: Instant::now(),
+            nodes: 0,
+            // The first piece may stand where it has few moves, which says little of the later ones.
+            moves_each: moves.max(3 * columns),
+            seconds_each: 3e-6 / bot.threads.clamp(1, cores()) as f64,
+            is_evaluated: bot.evaluation.is_some(),
+        }
     }
 
     /// The most moves that are worth looking ahead.
@@ -55,17 +72,20 @@ impl Spending {
         }
     }
 
-    /// The positions that each of the `levels` that are left can have.
-    pub fn width(&self, levels: usize) -> usize {
+    /// How many of the `levels` that are left it can afford, and the positions that each can have.
+    pub fn share(&self, mut levels: usize) -> (usize, usize) {
         let total = match self.budget {
             Budget::Nodes(most) => (most.saturating_sub(self.nodes) / self.moves_each) as usize,
-            // This gives a few positions too many, since the deadline cuts off the worst.
             Budget::Time(time) => {
-                (1.2 * time.saturating_sub(self.start.elapsed()).as_secs_f64() / self.seconds_each)
-                    as usize
+                // Where the deadline can cut off the worst, this gives a few positions too many.
+                let slack = if self.is_evaluated { 1.0 } else { 1.2 };
+                let seconds = slack * time.saturating_sub(self.start.elapsed()).as_secs_f64();
+                let total = (seconds / self.seconds_each) as usize;
+                levels = levels.min((total / LEAST_WIDTH as usize).max(1));
+                total
             }
         };
-        total.checked_div(levels).unwrap_or(0).min(MAX_WIDTH)
+        (levels, total.checked_div(levels).unwrap_or(0).min(MAX_WIDTH))
     }
 
     /// When the first of those `levels`, which `began` then, must end.
@@ -74,10 +94,14 @@ impl Spending {
         Some(began + time.saturating_sub(began - self.start) / levels as u32)
     }
 
-    /// Counts a level that `began` then, and tried `moves` from `positions`.
-    pub fn count(&mut self, began: Instant, moves: u64, positions: usize) {
+    /// Counts the level after `depth`, which `began` then and tried `moves` from `positions`.
+    pub fn count(&mut self, began: Instant, depth: usize, moves: u64, positions: usize) {
         self.nodes += moves;
-        self.moves_each = (moves / positions.max(1) as u64).max(1);
-        self.seconds_each = began.elapsed().as_secs_f64().max(1e-6) / positions.max(1) as f64;
+        if depth > 0 {
+            self.moves_each = (moves / positions.max(1) as u64).max(1);
+        }
+        if depth > 0 || self.is_evaluated {
+            self.seconds_each = began.elapsed().as_secs_f64().max(1e-6) / positions.max(1) as f64;
+        }
     }
 }

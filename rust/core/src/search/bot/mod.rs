@@ -1,33 +1,33 @@
 //! A beam search over the known pieces.
 
 mod beam;
+mod best;
 mod budget;
-mod expand;
-mod node;
+mod evaluated;
 mod pace;
 mod plans;
-mod shape;
 mod verdict;
+mod weighed;
 mod weights;
 
-use std::time::Instant;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use beam::{Beam, PART};
+use beam::Search;
 pub use budget::Budget;
-use budget::Spending;
-use expand::{Candidate, Expander};
-use node::{Context, LOSS, Node};
+pub use evaluated::Evaluate;
+use evaluated::run_together;
 use pace::Pace;
 pub use plans::Plan;
-use plans::Plans;
 pub use verdict::Verdict;
-pub use weights::Weights;
+pub use weights::{WEIGHTS, Weight, Weights};
 
 use crate::board::Piece;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::game::{Game, TapRate};
-use crate::position::Position;
+use crate::memory::check_room;
+use crate::pool::on_threads;
+use crate::position::{Position, Positions};
 
 /// The bot's settings. By default it has the weights for attack, and tries 100,000 moves on one thread.
 ///
@@ -45,18 +45,25 @@ use crate::position::Position;
 /// # Ok::<(), minokit::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
-pub struct Bot {
+pub struct Bot<'a> {
     /// What it values.
     pub weights: Weights,
+    /// If there is one, what values its moves in place of the weights.
+    pub evaluation: Option<&'a dyn Evaluate>,
     /// How much it may search.
     pub budget: Budget,
     /// The most threads that it uses.
     pub threads: usize,
 }
 
-impl Default for Bot {
+impl Default for Bot<'_> {
     fn default() -> Self {
-        Self { weights: Weights::default(), budget: Budget::default(), threads: 1 }
+        Self {
+            weights: Weights::default(),
+            evaluation: None,
+            budget: Budget::default(),
+            threads: 1,
+        }
     }
 }
 
@@ -69,10 +76,10 @@ pub struct Analysis {
     pub nodes: u64,
 }
 
-impl Bot {
-    /// Ranks the placements of `position`. Fails only if `cancel` fires.
+impl Bot<'_> {
+    /// Ranks the placements of `position`. Fails only if `cancel` fires, or the evaluation fails.
     pub fn analyse(&self, position: &Position, cancel: &mut Cancel<'_>) -> Result<Analysis> {
-        self.rank(position, &position.placements(), None, cancel)
+        self.rank(position, position.placements(), None, cancel)
     }
 
     /// Ranks those placements of `game` that can be reached by tapping at `rate`, and plans within that limit.
@@ -84,52 +91,76 @@ impl Bot {
     ) -> Result<Analysis> {
         let Some(position) = game.position() else { return Ok(Analysis::default()) };
         let pace = Pace::new(game.rules(), rate, game.bare_position().level(), game.time());
-        self.rank(&position, &game.placements_in_time(true, rate), pace, cancel)
+        self.rank(&position, game.placements_in_time(true, rate), pace, cancel)
     }
 
     /// Ranks `first_moves`, each of which must be of a kind that `position` can play, and fit.
     pub(crate) fn rank(
         &self,
         position: &Position,
-        first_moves: &[Piece],
+        first_moves: Vec<Piece>,
         pace: Option<Pace>,
         cancel: &mut Cancel<'_>,
     ) -> Result<Analysis> {
-        let (rules, threads) = (&**position.rules(), self.threads.max(1));
-        if first_moves.is_empty() {
-            return Ok(Analysis::default());
+        let rules = position.rules();
+        let mut search = Search::new(self, (0, position.clone()), first_moves, pace);
+        if let Some(evaluation) = self.evaluation {
+            let mut model = Positions::new(rules.clone());
+            (model.threads, model.clearances) =
+                (self.threads, pace.map(|pace| pace.clearances(rules)));
+            run_together(std::slice::from_mut(&mut search), &model, evaluation, cancel)?;
+        } else {
+            search.run(rules, &self.weights, self.threads, cancel)?;
         }
-        let mut spending =
-            Spending::new(self.budget, first_moves.len() as u64, rules.width() as u64, threads);
-        let (context, root) = (&Context::new(position, &self.weights, pace), Node::new(position));
-        // A line that fills an empty hold uses up one more of the known pieces.
-        let fills_hold = rules.options().hold && root.position.held().is_none();
-        let known = root.upcoming.queue().len() + usize::from(!fills_hold);
-        let depth = spending.depth().min(known).max(1);
+        Ok(search.analysis())
+    }
 
-        let mut expander = Expander::new(context, first_moves.len());
-        expander.expand(0, &root, first_moves);
-        let (mut beam, mut candidates) = (Beam { nodes: vec![root] }, expander.best.candidates);
-        let mut plans = Plans::new(first_moves);
-        while !candidates.is_empty() {
-            let began = Instant::now();
-            candidates.sort_unstable_by(Candidate::order);
-            plans.note_candidates(&candidates);
-            let (levels, has_won) = (depth - plans.depth(), candidates[0].value > -LOSS / 2.0);
-            let width = spending.width(levels);
-            if width == 0 || has_won {
-                break;
+    /// Ranks the `first_moves` of each of `positions`, on their threads, and returns the `summary` of
+    /// each position, its first moves and its analysis. An evaluation sees the leaves of all at once.
+    pub(crate) fn rank_all<T: Send>(
+        &self,
+        positions: &Positions,
+        first_moves: impl Sync + Fn(&Position) -> Vec<Piece>,
+        summary: impl Sync + Fn(&Position, &[Piece], Analysis) -> T,
+        cancel: &mut Cancel<'_>,
+    ) -> Result<Vec<T>> {
+        let start = |index| {
+            let (position, _) = positions.get(index);
+            let moves = first_moves(&position);
+            Search::new(self, (index, position), moves, None)
+        };
+        let mut searches = Vec::new();
+        if let Some(evaluation) = self.evaluation {
+            check_room(positions.len(), self.budget.bytes(), "searches")?;
+            for index in 0..positions.len() {
+                cancel.tick()?;
+                searches.push(start(index));
             }
-            let chosen;
-            (beam, chosen) = beam.advance(context, &candidates, width, cancel)?;
-            plans.note_beam(chosen);
-            // Some of the candidates will turn out to be the same position.
-            let keep = PART + if levels == 1 { 0 } else { 3 * width / 2 };
-            let found =
-                beam.expand(context, keep, spending.deadline(began, levels), threads, cancel)?;
-            spending.count(began, found.moves, found.positions);
-            candidates = found.candidates;
+            run_together(&mut searches, positions, evaluation, cancel)?;
         }
-        Ok(Analysis { plans: plans.ranked(), nodes: spending.nodes })
+        let taken = AtomicUsize::new(0);
+        let shares = on_threads(positions.threads.min(positions.len()), cancel, |cancel| {
+            let mut found = Vec::new();
+            while let index = taken.fetch_add(1, Relaxed)
+                && index < positions.len()
+            {
+                cancel.check()?;
+                let mut own;
+                let search = match searches.get(index) {
+                    Some(ended) => ended,
+                    None => {
+                        own = start(index);
+                        own.run(positions.rules(), &self.weights, 1, cancel)?;
+                        &own
+                    }
+                };
+                let (position, _) = positions.get(index);
+                found.push((index, summary(&position, search.first_moves(), search.analysis())));
+            }
+            Ok(found)
+        })?;
+        let mut found: Vec<_> = shares.into_iter().flatten().collect();
+        found.sort_unstable_by_key(|(index, _)| *index);
+        Ok(found.into_iter().map(|(_, summary)| summary).collect())
     }
 }

@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::board::{Field, MAX_WIDTH, Piece};
+use crate::board::{Field, Piece};
+use crate::features::Clearances;
 use crate::game::TapRate;
 use crate::geometry::Rotation;
 use crate::named::Named;
@@ -30,25 +31,26 @@ impl Pace {
     }
 
     /// For each column, the greatest height over which an upright piece can pass.
-    pub fn clearances(self, rules: &Rules) -> [i32; MAX_WIDTH] {
+    pub fn clearances(self, rules: &Rules) -> Clearances {
         let (width, top) = (rules.width(), rules.options().spawn_row.get() as i32 - 1);
         std::array::from_fn(|x| {
             // The piece must last until the next tap, except at a wall.
             let taps = x.clamp(1, width - 2).abs_diff(width / 2);
-            (top - (taps as f64 * self.rows) as i32).max(0)
+            (top - (taps as f64 * self.rows) as i32).max(0) as u8
         })
     }
 
-    /// Removes from `placements` those of new pieces that lie beyond the reach of their shifts.
-    pub fn keep_reachable(self, field: Field<'_>, placements: &mut Vec<Piece>) {
+    /// Removes from `placements`, from the `first` on, those of new pieces that lie beyond the reach of their shifts.
+    pub fn keep_reachable(self, field: Field<'_>, placements: &mut Vec<Piece>, first: usize) {
         let mut known: Option<(KindId, [RangeInclusive<i8>; 4])> = None;
-        placements.retain(|piece| {
+        let beyond_reach = placements.extract_if(first.., |piece| {
             if known.as_ref().is_none_or(|known| known.0 != piece.kind) {
                 let reach = |state: usize| self.reach(field, piece.kind, Rotation::ALL[state]);
                 known = Some((piece.kind, std::array::from_fn(reach)));
             }
-            known.as_ref().is_some_and(|known| known.1[piece.rotation as usize].contains(&piece.x))
+            known.as_ref().is_none_or(|known| !known.1[piece.rotation as usize].contains(&piece.x))
         });
+        beyond_reach.for_each(drop);
     }
 
     /// The columns to which a new piece can be shifted, if it is turned at once.

@@ -1,6 +1,6 @@
 //! The best line of play that the search has found after each first move.
 
-use super::expand::Candidate;
+use super::best::Candidate;
 use crate::board::Piece;
 
 /// A first move, and how the bot would go on from it.
@@ -8,27 +8,31 @@ use crate::board::Piece;
 pub struct Plan {
     /// What the bot thinks of the plan, in about rows of attack. A line that the search dropped
     /// early has the best line's value, less what it was behind by when it was dropped.
-    pub value: f32,
+    pub value: f64,
     /// The first move, and those that it plans after it.
     pub moves: Vec<Piece>,
 }
 
-pub(super) struct Plans<'a> {
-    first_moves: &'a [Piece],
+pub(super) struct Plans {
+    first_moves: Vec<Piece>,
     /// For each depth from 1, the move that led to each node of the beam there, and the index of
     /// its first move.
     beams: Vec<Vec<(Candidate, u32)>>,
     /// The best value at each depth from 1.
-    best_values: Vec<f32>,
+    best_values: Vec<f64>,
     /// For each first move, the greatest depth that it reached, and its best last move there.
     ends: Vec<Option<(usize, Candidate)>>,
 }
 
-impl<'a> Plans<'a> {
+impl Plans {
     /// No plans yet, for a search whose root has the placements `first_moves`.
-    pub fn new(first_moves: &'a [Piece]) -> Self {
+    pub fn new(first_moves: Vec<Piece>) -> Self {
         let ends = vec![None; first_moves.len()];
         Self { first_moves, beams: Vec::new(), best_values: Vec::new(), ends }
+    }
+
+    pub fn first_moves(&self) -> &[Piece] {
+        &self.first_moves
     }
 
     /// The number of moves looked ahead so far.
@@ -53,7 +57,7 @@ impl<'a> Plans<'a> {
 
     /// A plan for each first move, best first.
     pub fn ranked(&self) -> Vec<Plan> {
-        let best = self.best_values[self.depth() - 1];
+        let Some(&best) = self.best_values.last() else { return Vec::new() };
         let plan = |&(depth, last): &(usize, Candidate)| {
             let (mut moves, mut parent) = (vec![last.piece], last.parent);
             for beam in self.beams[..depth - 1].iter().rev() {
@@ -62,7 +66,8 @@ impl<'a> Plans<'a> {
                 parent = earlier.parent;
             }
             moves.reverse();
-            Plan { value: best - (self.best_values[depth - 1] - last.value), moves }
+            let behind = self.best_values[depth - 1] - last.value;
+            Plan { value: if depth == self.depth() { last.value } else { best - behind }, moves }
         };
         let mut plans: Vec<_> = self.ends.iter().flatten().map(plan).collect();
         plans.sort_by(|a, b| b.value.total_cmp(&a.value).then(b.moves.len().cmp(&a.moves.len())));

@@ -10,7 +10,7 @@ use crate::position::{Position, PositionParts};
 use crate::rules::Rules;
 
 /// The loss of a move that the bot expects to lose the game.
-const MOST_LOSS: f32 = 100.0;
+const MOST_LOSS: f64 = 100.0;
 
 /// A move, judged.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,13 +18,13 @@ pub struct Verdict {
     /// The bot's move. If it finds none that is better, this is the one played.
     pub best: Piece,
     /// How much more the bot's move is worth, in about rows of attack, up to 100.
-    pub loss: f32,
+    pub loss: f64,
 }
 
-impl Bot {
+impl Bot<'_> {
     /// Compares `played` with the best move of `position`. A search soon drops a poor move, so each of
-    /// the two then gets a whole search of its own. Fails if `played` cannot be played there, or
-    /// `cancel` fires.
+    /// the two then gets a whole search of its own. Fails if `played` cannot be played there, and as
+    /// [`Bot::analyse`] does.
     pub fn judge(
         &self,
         position: &Position,
@@ -38,8 +38,9 @@ impl Bot {
         let Some(best) = best.filter(|&best| best != played.canonical(rules)) else {
             return Ok(agreement);
         };
-        let mut value =
-            |piece| self.rank(position, &[piece], None, cancel).map(|found| found.plans[0].value);
+        let mut value = |piece| {
+            self.rank(position, vec![piece], None, cancel).map(|found| found.plans[0].value)
+        };
         let loss = (value(best)? - value(played)?).min(MOST_LOSS);
         Ok(if loss > 0.0 { Verdict { best, loss } } else { agreement })
     }

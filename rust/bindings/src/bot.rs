@@ -1,0 +1,149 @@
+//! The native half of the bot in `minokit.search`, which checks the numbers first.
+
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use minokit::search::{Analysis, Bot, Budget, Evaluate, WEIGHTS, Weights};
+use minokit::{Cancel, ErrorKind, Named};
+use numpy::PyReadonlyArray1;
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::{PyList, PyTuple};
+
+use crate::arguments::Any;
+use crate::errors::{OrRaise, interruptibly};
+use crate::game::Game;
+use crate::piece::Piece;
+use crate::position::Position;
+use crate::positions::Positions;
+use crate::rules::Rules;
+
+/// The weights that differ from the defaults, the budget of nodes or of milliseconds if there is
+/// one, the threads, and the function that evaluates if there is one.
+pub type Settings = (Vec<(String, f32)>, Option<u64>, Option<f64>, usize, Option<Py<PyAny>>);
+
+/// A Python function that is given `_Positions`, and returns an array of `float64`.
+#[derive(Debug)]
+struct Evaluation<'a> {
+    function: &'a Py<PyAny>,
+    rules: &'a Py<Rules>,
+    /// What it raised, which ended the search.
+    raised: OnceLock<PyErr>,
+}
+
+impl Evaluate for Evaluation<'_> {
+    fn evaluate(&self, leaves: &Arc<minokit::Positions>) -> minokit::Result<Vec<f64>> {
+        let call = |py: Python<'_>| {
+            // A review takes the goal out of the rules.
+            let rules = match self.rules.get().core == *leaves.rules() {
+                true => self.rules.clone_ref(py),
+                false => Rules::wrap(py, leaves.rules().clone())?,
+            };
+            let values =
+                self.function.bind(py).call1((Positions { core: leaves.clone(), rules },))?;
+            Ok(values.extract::<PyReadonlyArray1<'_, f64>>()?.as_slice()?.to_vec())
+        };
+        let values = Python::try_attach(call)
+            .and_then(|outcome: PyResult<_>| outcome.map_err(|error| self.raised.set(error)).ok());
+        values.ok_or_else(|| ErrorKind::Cancelled.because("the evaluation was stopped"))
+    }
+}
+
+/// The bot with these `settings`, but for any function that evaluates.
+pub fn bot(
+    rules: &minokit::Rules,
+    (weights, nodes, ms, threads, _): &Settings,
+) -> PyResult<Bot<'static>> {
+    let time = ms.map(|ms| Duration::try_from_secs_f64(ms / 1000.0)).transpose();
+    let time = time.map_err(|error| PyValueError::new_err(error.to_string()))?;
+    let budget = time.map(Budget::Time).or(nodes.map(Budget::Nodes)).unwrap_or_default();
+    let mut bot =
+        Bot { budget, threads: *threads, weights: Weights::under(rules), evaluation: None };
+    for (name, value) in weights {
+        let unknown = || PyValueError::new_err(format!("unknown weight {name:?}"));
+        *bot.weights.get_mut(name).ok_or_else(unknown)? = *value;
+    }
+    Ok(bot)
+}
+
+/// Runs `work` with the bot that has these `settings`, as [`interruptibly`] does.
+pub fn with_bot<T: Send>(
+    rules: &Bound<'_, Rules>,
+    settings: Settings,
+    work: impl Send + FnOnce(&Bot<'_>, &mut Cancel<'_>) -> minokit::Result<T>,
+) -> PyResult<T> {
+    let (py, rules) = (rules.py(), rules.as_unbound());
+    let evaluation =
+        settings.4.as_ref().map(|function| Evaluation { function, rules, raised: OnceLock::new() });
+    let bot = Bot {
+        evaluation: evaluation.as_ref().map(|own| own as _),
+        ..bot(&rules.get().core, &settings)?
+    };
+    let outcome = interruptibly(py, |cancel| work(&bot, cancel));
+    evaluation.and_then(|own| own.raised.into_inner()).map_or(outcome, Err)
+}
+
+/// A game that stands at the position, and the taps a second to which its player is held.
+type Limit<'py> = Option<(Bound<'py, Game>, Any<'py>)>;
+
+fn analyse(
+    position: &Bound<'_, Position>,
+    settings: Settings,
+    limit: Limit<'_>,
+) -> PyResult<Analysis> {
+    let (core, rules) = (&position.get().core, position.get().rules.bind(position.py()));
+    let Some((game, taps)) = limit else {
+        return with_bot(rules, settings, |bot, cancel| bot.analyse(core, cancel));
+    };
+    let game = Game::snapshot(&game)?;
+    let (rate, game) = (game.read_taps(&taps)?, game.core());
+    with_bot(rules, settings, |bot, cancel| bot.analyse_in_time(game, rate, cancel))
+}
+
+/// The placements, best first.
+#[pyfunction]
+pub fn _suggest<'py>(
+    position: &Bound<'py, Position>,
+    settings: Settings,
+    limit: Limit<'py>,
+) -> PyResult<Bound<'py, PyList>> {
+    let plans = analyse(position, settings, limit)?.plans;
+    position.get().rules.get().list(position.py(), plans.iter().map(|plan| plan.moves[0]))
+}
+
+/// The value and the moves of each plan, best first, with the number of moves that were tried.
+#[pyfunction]
+pub fn _analyse<'py>(
+    position: &Bound<'py, Position>,
+    settings: Settings,
+    limit: Limit<'py>,
+) -> PyResult<Vec<(f64, Bound<'py, PyTuple>, u64)>> {
+    let (Analysis { plans, nodes }, rules) =
+        (analyse(position, settings, limit)?, position.get().rules.get());
+    let moves =
+        |moves: Vec<_>| Ok::<_, PyErr>(rules.list(position.py(), moves.into_iter())?.to_tuple());
+    plans.into_iter().map(|plan| Ok((plan.value, moves(plan.moves)?, nodes))).collect()
+}
+
+/// The bot's move, and what `played` loses beside it.
+#[pyfunction]
+pub fn _judge(
+    position: &Bound<'_, Position>,
+    played: &Bound<'_, Piece>,
+    settings: Settings,
+) -> PyResult<(Piece, f64)> {
+    let (py, Position { core, rules, .. }) = (position.py(), position.get());
+    let played = played.get().core.attach(core.rules()).or_raise()?;
+    let verdict =
+        with_bot(rules.bind(py), settings, |bot, cancel| bot.judge(core, played, cancel))?;
+    Ok((Piece::new(py, verdict.best.detach(core.rules()))?, verdict.loss))
+}
+
+/// The name of each weight, the feature that it counts, and its defaults for attack and for score.
+#[pyfunction]
+pub fn _weights() -> Vec<(&'static str, &'static str, f64, f64)> {
+    WEIGHTS
+        .iter()
+        .map(|one| (one.name, one.feature.name(), one.for_attack, one.for_score))
+        .collect()
+}
