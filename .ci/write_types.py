@@ -8,7 +8,8 @@ import re
 import subprocess
 import tomllib
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import partial, reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ import minokit as mk
 import minokit.gym
 
 PATH = Path(__file__).parents[1] / "python" / "minokit" / "types.py"
+PRESETS = [mk.Rules(name) for name in mk.Rules.presets()]
 HEAD = '''"""The names that type checkers know, for use in your own annotations.
 
 With these, a misspelt option, choice, weight or key is an error before the program runs. To pass a
@@ -78,6 +80,10 @@ def type_of(*path: str) -> str:
     if names := choices(partial(rules_with, [*path], "?")):
         return literal(names)
     types = [name for name, value in SAMPLES.items() if takes([*path], value)]
+    # An option that takes few strings may take one that is a word, as some preset shows.
+    values = (reduce(getitem, path[1:], getattr(rules, path[0])) for rules in PRESETS)
+    if "str" not in types and (words := {value for value in values if isinstance(value, str)}):
+        types.append(literal(sorted(words)))
     return " | ".join(name for name in types if name != "int" or "float" not in types)
 
 
@@ -117,9 +123,13 @@ def of_rules() -> Iterator[str]:
 def of_the_rest() -> Iterator[str]:
     yield alias("WeightName", literal(mk.search.WEIGHTS), "The names of the bot's weights.")
     yield alias("Weights", "Mapping[WeightName, float]", "Weights for the bot.")
-    for name, owner in [("Observation", mk.batch.Games), ("MatchObservation", mk.batch.Matches)]:
-        what = f"what `{owner.__name__}.observe` returns"
-        yield alias(f"{name}Key", literal(owner(1).observe()), f"The keys of {what}.")
+    observed: list[tuple[str, str, list[str]]] = [
+        ("Observation", "Games", [*mk.batch.Games(1).observe()]),
+        ("MatchObservation", "Matches", [*mk.batch.Matches(1).observe()]),
+    ]
+    for name, owner, seen in observed:
+        what = f"what `{owner}.observe` returns"
+        yield alias(f"{name}Key", literal(seen), f"The keys of {what}.")
         yield alias(name, f'dict[{name}Key, "NDArray[uint8]"]', f"The type of {what}.")
     unknown: Any = "?"
     modes = choices(lambda: mk.finder.cover([mk.finder.Build(mk.Board(), ())], "T", mode=unknown))

@@ -63,7 +63,7 @@ def tidy_move(games: "mk.batch.Games") -> Any:
     return found.best(-found.features[:, [0, 2, 3, 4, 4, 4, 4, 5]].sum(axis=1))
 
 
-def tidy_steps(moves: str) -> Callable[[], int]:
+def tidy_steps(moves: Any) -> Callable[[], int]:
     """It plays some tidy games again, and takes the mask after each step."""
     rules = mk.Rules() if moves == "all" else mk.Rules(moves=moves)
     games, script = mk.batch.Games(1024, rules, seed=0), []

@@ -33,7 +33,7 @@ class Move(NamedTuple):
     rotation: int
     action: Action | None
 
-    def pieces(self, rule: str) -> tuple[mk.Board, mk.Piece, mk.Piece]:
+    def pieces(self, rule: mk.types.SpinName) -> tuple[mk.Board, mk.Piece, mk.Piece]:
         board = mk.Board.from_text(self.board, mk.Rules(spin=rule, width=5))
         before = board.piece(self.kind, self.x, self.y, self.rotation)
         after = before if self.action is None else board.move(before, self.action)
@@ -170,7 +170,7 @@ def box(kind: str) -> range:
     return {"I": range(-1, 3), "O": range(2)}.get(kind, range(-1, 2))
 
 
-def recipe(system: str, kind: str) -> str:
+def recipe(system: mk.types.RotationName, kind: str) -> str:
     """Return how many turns of the SRS spawn shape give each state, with "↓" if it is lowered."""
     shape, ends = set(mk.Rules().shape(kind)), box(kind)[0] + box(kind)[-1]
     turned = []
@@ -188,7 +188,7 @@ def recipe(system: str, kind: str) -> str:
 def recipes() -> str:
     groups = ["JLT", "I", "S", "Z"]
 
-    def row(system: str) -> list[str]:
+    def row(system: mk.types.RotationName) -> list[str]:
         # The kinds of a group share a column, so they must have one recipe.
         shared = ({recipe(system, kind) for kind in group} for group in groups)
         return [f"`{system}`", *(only for (only,) in shared)]
@@ -196,7 +196,7 @@ def recipes() -> str:
     return table(["System", *map(", ".join, groups)], map(row, SYSTEMS))
 
 
-def states(system: str) -> str:
+def states(system: mk.types.RotationName) -> str:
     """Return an SVG of a rotation system, with a column for each kind and a row for each state."""
     rules, cell, pitch, margin = mk.Rules(rotation=system), 14, 66, 30
     kinds = [*rules.pieces, *(["I3", "L3"] if system in ("srs", "srs+") else [])]

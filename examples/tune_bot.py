@@ -16,7 +16,7 @@ from tqdm import trange
 
 import minokit as mk
 
-Weights = dict[str, float]
+Weights = dict[mk.types.WeightName, float]
 
 RULES = ("guideline", "tetrio-s1", "tetrio")
 # Seeds below this are left for tests of strength.

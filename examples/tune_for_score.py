@@ -17,13 +17,13 @@ from tqdm import trange
 
 import minokit as mk
 
-Weights = dict[str, float]
+Weights = dict[mk.types.WeightName, float]
 
 # `points` stays fixed, as the unit of the others. The rest play no part with no hold or spins.
-TUNED = [
-    *("burn", "holes", "overhangs", "rows_with_holes", "cover", "hole_depth", "row_transitions"),
-    *("bumpiness", "cliffs", "well", "well_ready", "right_column", "height", "high", "critical"),
-    *("high_centre", "overreach", "cut_off"),
+TUNED: list[mk.types.WeightName] = [
+    name
+    for name, weight in mk.search.SCORE_WEIGHTS.items()
+    if weight and not name.startswith(("points", "garbage", "wasted", "held", "slot"))
 ]
 # Seeds below this are left for tests of strength.
 FIRST_SEED = 10**9

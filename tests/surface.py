@@ -52,6 +52,8 @@ def _call(name, function):
 def _library():
     for name, value in names():
         yield name
+        if name.startswith("minokit.types."):
+            continue
         if isinstance(value, enum.EnumType):
             yield from (f"{name}.{member.name} = {member.value}" for member in value)
         elif isinstance(value, type) and issubclass(value, Exception):

@@ -3,7 +3,17 @@
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import MappingProxyType
-from typing import Any, Literal, Self, TypeAlias, TypedDict, Unpack, final, overload, type_check_only
+from typing import (
+    Any,
+    Literal,
+    Self,
+    TypeAlias,
+    TypedDict,
+    Unpack,
+    final,
+    overload,
+    type_check_only,
+)
 
 from numpy.typing import NDArray
 
@@ -85,7 +95,9 @@ _Cells: TypeAlias = tuple[tuple[int, int], ...]
 _Attacks: TypeAlias = int | Iterable[int | tuple[int, int | None] | tuple[int, int | None, float]]
 _Pace: TypeAlias = float | Literal["keys"]
 _Paces: TypeAlias = _Pace | Sequence[_Pace] | None
-_Settings: TypeAlias = tuple[list[tuple[types.WeightName, float]], int | None, float | None, int, Any]
+_Settings: TypeAlias = tuple[
+    list[tuple[types.WeightName, float]], int | None, float | None, int, Any
+]
 _Pieces: TypeAlias = tuple[tuple[str, _Cells], ...]
 _Asked: TypeAlias = tuple[Board, str, bool]
 _Running: TypeAlias = tuple[int, Callable[[float], object] | None]
@@ -189,7 +201,9 @@ class Rules:
     ('srs+', 'all', 250)
     """
 
-    def __new__(cls, preset: str | Rules = "guideline", **options: Unpack[types.Options]) -> Self: ...
+    def __new__(
+        cls, preset: str | Rules = "guideline", **options: Unpack[types.Options]
+    ) -> Self: ...
     def replace(self, **options: Unpack[types.Options]) -> Rules:
         """Return a copy of these rules with the given options changed."""
 
@@ -819,7 +833,7 @@ class Explanation:
         """
 
     @property
-    def spins(self) -> dict[str, Spin]:
+    def spins(self) -> dict[types.SpinName, Spin]:
         """For the name of each spin rule, how it would judge the piece if it locked there."""
 
     def __eq__(self, other: object, /) -> bool: ...

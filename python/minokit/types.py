@@ -225,7 +225,7 @@ class AttackOptions(TypedDict, total=False):
     clears: Sequence[int]
     minis: Sequence[int]
     spins: Sequence[int]
-    combo: Sequence[int]
+    combo: Sequence[int] | Literal["multiplier"]
     back_to_back: int
     mini_single_bonus: bool
     chaining: bool

@@ -1,6 +1,5 @@
 """What learning code needs of a batch: forecasts, features, small spaces, copies and a teacher."""
 
-import itertools
 import pickle
 import re
 
@@ -11,9 +10,10 @@ from hypothesis import strategies as st
 
 import minokit as mk
 import strategies
-from helpers import TSD, filled, game_on, snapshot
+from helpers import TSD, game_on, snapshot
 from minokit import batch
 from minokit.batch import DT_FEATURES, Games
+from reference import features
 
 SMALL = mk.Rules("simplified", visible_rows=10)
 
@@ -83,27 +83,8 @@ def test_each_rotation_and_column_of_a_hard_drop_has_one_action_the_highest(game
 
 
 def papers_features(board):
-    cells, width = filled(board), board.rules.width
-
-    def is_filled(x, y):
-        return (x, y) in cells or not 0 <= x < width
-
-    wells = depth = 0
-    for x in range(width):
-        length = 0
-        for y in reversed(range(64)):
-            is_walled = is_filled(x - 1, y) and is_filled(x + 1, y)
-            length = length + 1 if not is_filled(x, y) and (length or is_walled) else 0
-            wells += length
-        for hole in (y for y in range(board.heights[x]) if not is_filled(x, y)):
-            depth += len(
-                list(itertools.takewhile(lambda y, x=x: is_filled(x, y), itertools.count(hole + 1)))
-            )
-    return [
-        wells,
-        depth,
-        len({b - a for a, b in itertools.pairwise(board.heights)} & {-2, -1, 0, 1, 2}),
-    ]
+    own = features.of_position(mk.Position(board, ""))
+    return [own[name] for name in ("deep_wells", "cells_over_holes", "diversity")]
 
 
 @given(strategies.any_boards)

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 import minokit as mk
 import surface
-from helpers import TSD, game_on, with_size
+from helpers import DATA, TSD, game_on, with_size
 
 # NumPy 1 warns of this, and goes on, where NumPy 2 raises ValueError.
 pytestmark = pytest.mark.filterwarnings("ignore:The truth value of an empty array")
@@ -161,6 +161,9 @@ def valid_arguments():
         "indices": [0],
         "players": dict.fromkeys("ab", mk.search.Bot(nodes=0)),
         "name": "game",
+        "names": ["holes"],
+        "positions": [game().position],
+        "recordings": mk.load(DATA / "version-3" / "replay.json"),
         "a": "a",
         "b": "b",
         "player": 0,
@@ -183,6 +186,7 @@ INSTANCES = {
     "Page": lambda: PAGE,
     "Games": lambda: mk.batch.Games(2),
     "Placements": lambda: mk.batch.placements([BOARD], "T"),
+    "Positions": lambda: mk.batch.Games(2).positions.children(),
     "Rules": mk.Rules,
     "Matches": lambda: mk.batch.Matches(2),
     "Match": lambda: mk.Match(pps=("keys", 2), record=True),
@@ -209,7 +213,8 @@ def callables():
             callable(value)
             and value is not mk.tbp.Bot
             and not is_plain_type
-            and not name.endswith(("Error", "Forfeit", "Interrupted", "Standings"))
+            and not name.endswith(("Error", "Forfeit", "Interrupted", "Standings", "Amounts"))
+            and not name.startswith("minokit.types")
         ):
             yield pytest.param(lambda value=value: value, id=name)
         if make := INSTANCES.get(name.rpartition(".")[2]):

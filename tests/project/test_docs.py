@@ -14,7 +14,7 @@ from distributed import LocalCluster
 
 import minokit as mk
 import tetrio_files
-from helpers import ROOT, commands, filled, python, run, slow, with_size
+from helpers import ROOT, commands, filled, python, run, with_size
 from minokit._cli import main
 from strategies import SPIN_RULES
 
@@ -235,7 +235,7 @@ def test_every_option_is_documented():
         ("find_spins", r"FULL T-spin, 3 cleared: .* HARD_DROP\n"),
         ("study_opener", r"711 of 840 queues, 84.64%.\n24 of its 63 solutions are enough"),
         ("bot", r"\n39\d lines"),
-        slow("beam_search", r"\n300 pieces, 11\d lines, ([7-9]|1\d)\d rows of attack"),
+        ("beam_search", r"\n300 pieces, 11\d lines, ([7-9]|1\d)\d rows of attack"),
         ("judge_spin", r"3-corner +FULL\n3-corner-no-wall +NONE\n(.*\n)*guideline +MINI\n"),
     ],
 )
@@ -261,7 +261,7 @@ def test_the_dataset_example_has_a_row_for_each_move_that_can_be_trusted(tmp_pat
         games[0].replay.moves()[1],
     )
     with np.load(tmp_path / "moves.npz") as arrays:
-        assert (arrays["board"].shape, arrays["move"].shape) == ((count, 40, 10), (count, 5))
+        assert (np.sum(~arrays["mirrored"]), set(arrays["game"])) == (count, {*range(len(games))})
         assert {(x, y) for y, x in np.argwhere(arrays["board"][1])} == {*filled(second.board)}
 
 
@@ -288,13 +288,14 @@ def test_the_papers_controllers_clear_what_the_paper_says(tmp_path):
     assert (tmp_path / "papers.png").exists()
 
 
-@with_size("steps", 200, 4000)
-def test_the_attack_example_learns(tmp_path, steps):
-    result = python(ROOT / "examples" / "train_for_attack.py", "--steps", steps, cwd=tmp_path)
-    first, last = map(float, re.findall(r"\d\.\d\d", result.stdout))
-    assert (tmp_path / "attack-curve.png").exists()
-    # It takes thousands of steps to learn anything.
-    assert last > first + 0.05 or steps < 4000
+@with_size("rounds", 2, 100)
+def test_the_self_play_example_rates_its_networks(rounds):
+    options = ["--rounds", rounds, "--games", 2 if rounds < 100 else 20]
+    result = python(ROOT / "examples" / "train_by_self_play.py", *options)
+    ranks = re.findall(r"round (\d+)  ", result.stdout)
+    assert {"1", str(rounds)} <= set(ranks), result
+    # It takes dozens of rounds to learn anything.
+    assert (ranks[0], ranks[-1]) == ("100", "1") or rounds < 100
 
 
 @pytest.mark.skipif("WINEPREFIX" in os.environ, reason="Dask hangs in setting its clock under Wine")

@@ -1,8 +1,10 @@
 """The public names are all exported and documented."""
 
+import ast
 import re
 
 import minokit as mk
+import write_types
 from helpers import ROOT
 
 
@@ -14,7 +16,7 @@ def test_the_public_names():
 
 
 def test_every_public_name_has_a_docstring():
-    modules = [mk, *(getattr(mk, name) for name in mk._MODULES)]
+    modules = [mk, *(getattr(mk, name) for name in mk._MODULES if name != "types")]
     for module, name in [(source, name) for source in modules for name in source.__all__]:
         owner = getattr(module, name)
         assert owner.__doc__ or name.isupper(), name
@@ -23,6 +25,12 @@ def test_every_public_name_has_a_docstring():
             assert all(getattr(owner, member).__doc__ for member in members if member[0] != "_"), (
                 name
             )
+
+
+def test_the_types_are_those_that_the_engine_gives():
+    """If this fails, run .ci/write_types.py."""
+    written = write_types.PATH.read_text("utf-8")
+    assert ast.dump(ast.parse(written)) == ast.dump(ast.parse(write_types.source()))
 
 
 def test_the_native_module_imports_nothing_of_the_package():

@@ -119,7 +119,7 @@ def _facing(moves: list[Move], opponent: Recording, their_moves: list[Move]) -> 
 
 
 def _seen(positions: Positions, names: tuple[str, ...]) -> Arrays:
-    return {**positions.observe(), "features": positions.features(names)}
+    return dict([*positions.observe().items(), ("features", positions.features(names))])
 
 
 def _joined(arrays: list[NDArray[Any]]) -> NDArray[Any]:

@@ -25,7 +25,7 @@ def values_of(evaluate: Evaluate, leaves: _native._Positions) -> NDArray[np.floa
             f"evaluate must return the shape ({count},), with a value for each position, "
             f"not {values.shape}"
         )
-    return np.require(values.reshape(count), np.float64, "CA")
+    return np.require(values.reshape(count), np.float64, ["C", "A"])
 
 
 def _as_array(answer: Any) -> NDArray[Any]:

@@ -14,12 +14,12 @@ from minokit._native import Match, Rules
 from minokit.batch import _arrays
 from minokit.batch._arrays import Bytes
 from minokit.batch._games import Games, Step
-from minokit.types import MatchObservation
+from minokit.types import MatchObservation, Observation
 
 _Result = TypeVar("_Result")
 
 
-def versus_view(own: _native._Games, other: dict[str, Bytes]) -> dict[str, Bytes]:
+def versus_view(own: _native._Games, other: Observation) -> dict[Any, Bytes]:
     """Return what the players of `own` see besides their games, given the `other`'s observation."""
     attacks = own.attacks().reshape(len(own), -1)
     return {"attacks": attacks, "opponent_board": other["board"], "opponent_state": other["state"]}

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from minokit import _native
-from minokit._checks import thread_count
+from minokit._checks import integer, thread_count
 from minokit._native import Position, Rules
 from minokit.batch import _arrays
 from minokit.batch._features import feature_names
@@ -74,6 +74,7 @@ class Positions:
     """
 
     __slots__ = ("_core",)
+    _core: _native._Positions
 
     def __init__(self, positions: Iterable["Position | Positions"], *, threads: int = 1) -> None:
         if not isinstance(positions, Iterable):
@@ -180,18 +181,18 @@ class Positions:
         return len(self._core)
 
     @overload
-    def __getitem__(self, index: int | np.integer[Any]) -> Position: ...  # type: ignore[overload-overlap]
+    def __getitem__(self, index: int | np.integer[Any]) -> Position: ...
     @overload
     def __getitem__(self, index: slice | ArrayLike) -> "Positions": ...
     def __getitem__(self, index: Any) -> "Position | Positions":
         if isinstance(index, slice):
             return wrap(self._core.take(np.arange(*index.indices(len(self)))))
-        if isinstance(index, SupportsIndex) and not getattr(index, "ndim", 0):
+        if isinstance(index, SupportsIndex) and not hasattr(index, "__len__"):
             if not -len(self) <= (place := operator.index(index)) < len(self):
                 raise IndexError(f"the index is out of range for {len(self)} positions")
             return self._core.position(place)
         if (array := _arrays.as_array("indices", index)).ndim == 0:
-            raise TypeError(f"an index must be an int, a slice or an array, not {array.dtype}")
+            return self[integer("an index", array[()], -(2**63), 2**63)]
         if array.dtype == np.bool_:
             array = np.flatnonzero(_arrays.flags("the index", array, len(self)))
         return wrap(self._core.take(_arrays.vector("indices", array, len(array))))

@@ -57,7 +57,7 @@ def draw_lens(canvas: Canvas, field: Playfield, session: Session, key: str, is_o
         _mark_spin_checks(lambda *mark: field.mark(canvas, *mark), turn, piece)
 
 
-def verdict_at(session: Session, x: float, y: float) -> str | None:
+def verdict_at(session: Session, x: float, y: float) -> mk.types.SpinName | None:
     """Return the spin rule whose verdict the open lens shows at a place in the picture."""
     turn, row = session.turn, int((y - _FIRST_VERDICT) // _VERDICT_HEIGHT)
     rules = list(turn.explanation.spins) if turn and turn.explanation.piece else []

@@ -10,6 +10,7 @@ from minokit._plurals import counted
 from minokit.finder._arguments import Progress, running
 from minokit.finder._build import Build
 from minokit.finder._notebook import share, sheet
+from minokit.types import CoverMode
 
 MOST_BUILDS = 200_000
 
@@ -45,7 +46,7 @@ def cover(
     pattern: str,
     *,
     hold: bool = True,
-    mode: str = "normal",
+    mode: CoverMode = "normal",
     threads: int = 1,
     progress: Progress | None = None,
 ) -> Coverage:

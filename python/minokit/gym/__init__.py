@@ -23,6 +23,7 @@ from minokit._native import Rules as _Rules
 from minokit.gym._single import AfterstatesEnv, KeysEnv, PlacementsEnv
 from minokit.gym._task import OUTCOMES
 from minokit.gym._vector import AfterstatesVectorEnv, KeysVectorEnv, PlacementsVectorEnv
+from minokit.types import RewardName as _RewardName
 
 __all__ = [
     "OUTCOMES",
@@ -39,7 +40,7 @@ __all__ = [
 def versus_env(
     rules: _Rules | str = "guideline",
     *,
-    reward: str = "win",
+    reward: _RewardName = "win",
     max_episode_steps: int = 10_000,
     render_mode: str | None = None,
 ) -> _Any:

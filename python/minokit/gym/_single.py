@@ -23,6 +23,7 @@ from minokit.gym._task import (
     first_seed,
     start_of,
 )
+from minokit.types import RewardName
 
 Observation = dict[str, NDArray[Any]]
 
@@ -131,7 +132,7 @@ class KeysEnv(_Env):
         self,
         rules: Rules | str = "guideline",
         *,
-        reward: str = "lines",
+        reward: RewardName = "lines",
         garbage: float = 0,
         ms: float = 0,
         opponent: int | None = None,
@@ -157,7 +158,7 @@ class PlacementsEnv(_Env):
         self,
         rules: Rules | str = "guideline",
         *,
-        reward: str = "lines",
+        reward: RewardName = "lines",
         garbage: float = 0,
         opponent: int | None = None,
         render_mode: str | None = None,
@@ -197,7 +198,7 @@ class AfterstatesEnv(_Env):
         *,
         features: Iterable[str] | None = None,
         max_placements: int | None = None,
-        reward: str = "lines",
+        reward: RewardName = "lines",
         garbage: float = 0,
         opponent: int | None = None,
         render_mode: str | None = None,

@@ -16,11 +16,11 @@ from minokit import _native, batch
 from minokit._checks import choice, instance, integer, number
 from minokit._native import Position, Rules
 from minokit._plurals import counted
-from minokit.search._bot import checked_settings
 from minokit.batch._features import feature_names
 from minokit.batch._matches import versus_view
 from minokit.batch._placements import table
 from minokit.gym._screen import MODES, Screen
+from minokit.search._bot import checked_settings
 
 METADATA: dict[str, Any] = {"render_modes": list(MODES), "render_fps": 10}
 MOST_SEED = 2**128

@@ -14,9 +14,10 @@ from minokit._native import Match, Rules
 from minokit.batch import Matches
 from minokit.gym._screen import MODES, Screen
 from minokit.gym._task import METADATA, REWARDS, Arrays, game_spaces, rules_of
+from minokit.types import MatchObservationKey
 
 _AGENTS = ["player_0", "player_1"]
-_STATE = ("board", "pieces", "state", "attacks")
+_STATE: tuple[MatchObservationKey, ...] = ("board", "pieces", "state", "attacks")
 
 Each = dict[str, Any]
 
@@ -114,7 +115,7 @@ class VersusEnv(ParallelEnv):  # type: ignore[misc]
     def _seen(self, moved: list[bool]) -> tuple[Each, Each]:
         if self.render_mode == "human":
             self.render()
-        arrays: Arrays = self._matches.observe()
+        arrays = Arrays(self._matches.observe().items())
         arrays["action_mask"] = self._matches.mask().view(np.int8)
         observations, infos = Each(), Each()
         for side, agent in enumerate(_AGENTS):

@@ -4,7 +4,16 @@ A perfect clear is a line clear that leaves the board empty. Other Python thread
 of these searches, and Ctrl-C stops it.
 """
 
-from minokit.search._bot import FEATURE_OF, SCORE_WEIGHTS, WEIGHTS, Bot, Plan, analyse, load_weights, suggest
+from minokit.search._bot import (
+    FEATURE_OF,
+    SCORE_WEIGHTS,
+    WEIGHTS,
+    Bot,
+    Plan,
+    analyse,
+    load_weights,
+    suggest,
+)
 from minokit.search._review import ReviewedMove, review
 from minokit.search._solver import perfect_clear, perfect_clear_rate, perfect_clears
 

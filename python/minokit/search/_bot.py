@@ -30,9 +30,9 @@ class Plan:
     """One move that the bot considered, with its value and what the bot would play next.
 
     `moves` starts with the move itself, and goes on with those that the bot plans after it. `value`
-    says how good the move is, in units of roughly one row of attack, or in those of `evaluate`. Compare it only with the
-    values of other plans from the same search. `nodes` is the total number of moves which that
-    search tried.
+    says how good the move is, in units of roughly one row of attack, or in those of `evaluate`.
+    Compare it only with the values of other plans from the same search. `nodes` is the total number
+    of moves which that search tried.
     """
 
     value: float
@@ -198,7 +198,9 @@ class Bot:
     evaluate: "Evaluate | None" = field(default=None, hash=False)
 
     def __post_init__(self) -> None:
-        weights, *_ = checked_settings(self.weights, self.nodes, self.ms, self.threads, self.evaluate)
+        weights, *_ = checked_settings(
+            self.weights, self.nodes, self.ms, self.threads, self.evaluate
+        )
         object.__setattr__(self, "weights", None if self.weights is None else dict(weights))
         if self.taps is not None:
             number("taps", self.taps, 0.001, 1000)

@@ -51,8 +51,9 @@ def review(
     """Compare each move of `replay` with the bot's choice, and return a `ReviewedMove` for each.
 
     The bot sees only what the player saw. Each move takes up to three searches. `nodes` or `ms`
-    limits each search as it does in `suggest`, but the default here is 20,000 nodes. With `evaluate`,
-    the losses are in its units. After each move, `progress` is called with the number of moves reviewed so far and the total number.
+    limits each search as it does in `suggest`, but the default here is 20,000 nodes. With
+    `evaluate`, the losses are in its units. After each move, `progress` is called with the number
+    of moves reviewed so far and the total number.
 
     >>> game = mk.Game(board=mk.Board.from_text("XXXXXXXXX./" * 4), queue="IOOOOO", record=True)
     >>> _ = game.apply(mk.Action.HARD_DROP)

@@ -173,7 +173,7 @@ def _rules(options: Options) -> mk.Rules:
         return rules
     if drop == "180" and rules.half_turn == "none":
         raise click.UsageError("--drop 180 needs kicks that have 180° turns, such as -K @jstris180")
-    moves = "all" if drop in ("soft", "180") else "hard-drop"
+    moves: mk.types.MovesName = "all" if drop in ("soft", "180") else "hard-drop"
     kinds = {
         kind: {**entry, "moves": moves} for kind, entry in rules.kinds.items() if "moves" in entry
     }
@@ -190,7 +190,11 @@ def _kicks(name: str) -> mk.Rules:
     for path in map(Path, paths):
         if path.suffix.lower() == ".properties" and path.is_file():
             return mk.Rules.load(path)
-    half_turns = {"srs": "none", "default": "none", "jstris180": "jstris"}
+    half_turns: dict[str, mk.types.HalfTurnName] = {
+        "srs": "none",
+        "default": "none",
+        "jstris180": "jstris",
+    }
     if bare.lower() not in half_turns:
         words = f"there is no kick file {paths[0]!r:.200} that ends in .properties"
         raise click.BadParameter(words, param_hint="'--kicks'")

@@ -203,7 +203,7 @@ class Sandbox(Playing):
     def _set_hold(self, kind: str) -> None:
         self._edit(self.session.game.board, kinds_of(self.session.game), kind or None)
 
-    def _use_spin_rule(self, rule: str) -> None:
+    def _use_spin_rule(self, rule: mk.types.SpinName) -> None:
         """Judge spins by `rule` from now on. The piece and the lens stay as they were."""
         game, turn = self.session.game, self.session.turn
         self._rules = self._rules.replace(spin=rule)

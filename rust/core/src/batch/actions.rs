@@ -3,12 +3,14 @@
 //! Where pieces can only be hard-dropped, an action has no spin and no row. Near the spawn a rotation
 //! and a column may still have several placements. The action is then the highest, with the least spin.
 
+use std::array::from_fn;
+
 use super::layout::Layout;
 use crate::board::{Field, Piece};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::game::Game;
-use crate::geometry::{Rotation, Turn};
+use crate::geometry::{Rotation, Shape, Turn};
 use crate::named::Named;
 use crate::position::{Part, Position, Positions};
 use crate::rules::{KindId, Rules, Spin};
@@ -64,12 +66,27 @@ impl Layout {
 
     /// Writes the action that led to each position of `part`, or −1 for one that has no parent.
     pub(super) fn write_actions(&self, rules: &Rules, part: &Part, actions: &mut [i64]) {
-        for (stem, run) in part.runs(0..part.len()) {
-            for (action, &piece) in actions[run.clone()].iter_mut().zip(&part.pieces[run]) {
-                *action = stem
-                    .descent
-                    .map_or(-1, |last| self.action_for(rules, last.holds, piece).into());
-            }
+        // An action is a sum, with a term for each of its digits.
+        let [hold, spin, turn, column, row] =
+            from_fn(|digit| i64::from(self.action_of(from_fn(|other| (other == digit).into()))));
+        let of_state = |state: usize, shape: Shape| {
+            state as i64 * turn + i64::from(shape.left) * column + i64::from(shape.bottom) * row
+        };
+        let of_kinds: Vec<[i64; 4]> = rules
+            .kinds()
+            .map(|(_, kind)| from_fn(|state| of_state(state, kind.shapes[state])))
+            .collect();
+        let of_stems: Vec<_> = part
+            .stems
+            .iter()
+            .map(|stem| stem.descent.map(|last| hold * i64::from(last.holds)))
+            .collect();
+        for ((action, &stem), piece) in actions.iter_mut().zip(&part.stem_of).zip(&part.pieces) {
+            let own = of_kinds[piece.kind.index()][piece.rotation as usize]
+                + piece.spin as i64 * spin
+                + i64::from(piece.x) * column
+                + i64::from(piece.y) * row;
+            *action = of_stems[stem as usize].map_or(-1, |holding| holding + own);
         }
     }
 

@@ -120,21 +120,27 @@ impl Table<'_> {
 
     /// Writes the `parents`, the `moves` and the `outcomes`.
     fn write_moves(&mut self, part: &Part) {
-        for (stem, run) in part.runs(0..part.len()) {
-            let (Some(lock), Some(descent)) = (stem.lock, stem.descent) else { continue };
+        let of_stem = |stem: &Stem| {
+            let (lock, descent) = stem.lock.zip(stem.descent).expect("a move led to it");
             let Lock { attack, sent, score, combo, back_to_back, lines, piece, .. } = lock;
             let counts =
                 [attack, sent, score, combo.into(), back_to_back.into(), descent.entered.into()];
-            // Most are all zeros, and memory that is never written costs nothing.
-            if counts != [0; 6] {
-                self.outcomes[run.clone()]
-                    .fill(counts.map(|count| count.min(i64::MAX as u64) as i64));
-            }
-            self.parents[run.clone()].fill(descent.parent as i64);
             let (kind, is_over) = (Cell::mino(piece.kind).number() as i8, stem.position.is_over());
-            for (entry, piece) in self.moves[run.clone()].iter_mut().zip(&part.pieces[run]) {
-                let (rotation, spin) = (piece.rotation as i8, piece.spin as i8);
-                *entry = [kind, piece.x, piece.y, rotation, spin, lines as i8, is_over.into(), 0];
+            // Most outcomes are all zeros, and memory that is never written costs nothing.
+            let outcomes = counts
+                .iter()
+                .any(|&count| count > 0)
+                .then(|| counts.map(|count| count.min(i64::MAX as u64) as i64));
+            (descent.parent as i64, [kind, lines as i8, is_over.into()], outcomes)
+        };
+        let of_stems: Vec<_> = part.stems.iter().map(of_stem).collect();
+        for (index, (&stem, piece)) in part.stem_of.iter().zip(&part.pieces).enumerate() {
+            let &(parent, [kind, lines, is_over], ref outcomes) = &of_stems[stem as usize];
+            let (rotation, spin) = (piece.rotation as i8, piece.spin as i8);
+            self.parents[index] = parent;
+            self.moves[index] = [kind, piece.x, piece.y, rotation, spin, lines, is_over, 0];
+            if let Some(outcomes) = outcomes {
+                self.outcomes[index] = *outcomes;
             }
         }
     }

@@ -83,9 +83,14 @@ impl Meter {
     #[inline(never)]
     pub fn write_heights(&mut self, table: &mut [u8]) {
         on_stacks!(self, |stacks| {
-            for (x, heights) in stacks.heights.iter().enumerate() {
-                for (row, height) in table.chunks_exact_mut(self.width).zip(heights) {
-                    row[x] = height.get() as u8;
+            // Four heights are stored at once. The last four may overlap those before.
+            for x in (0..self.width).step_by(4).map(|x| x.min(self.width - 4)) {
+                let mut words = [0_u32; LANES];
+                for (place, heights) in stacks.heights[x..x + 4].iter().enumerate() {
+                    each!(words[n] = words[n] | (heights[n].get() as u32) << (8 * place));
+                }
+                for (row, word) in table.chunks_exact_mut(self.width).zip(words) {
+                    row[x..x + 4].copy_from_slice(&word.to_le_bytes());
                 }
             }
         });

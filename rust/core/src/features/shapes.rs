@@ -165,14 +165,13 @@ impl<W: Word> Stacks<W> {
         for height in heights {
             each!(lowest[n] = lowest[n].min(height[n]));
         }
-        each!(last[n] = if last[n] == lowest[n] { heights[1][n] } else { last[n] });
+        each!(last[n] = last[n].same(lowest[n]).pick(heights[1][n], last[n]));
         for height in heights {
-            for n in 0..LANES {
-                let is_well = height[n] == lowest[n];
-                let next = if is_well { last[n] } else { height[n] };
-                sum[n] = sum[n].plus(next.distance(last[n]).beyond(free));
-                (last[n], lowest[n]) = (next, if is_well { !W::ZERO } else { lowest[n] });
-            }
+            let (mut is_well, before) = ([W::ZERO; LANES], last);
+            each!(is_well[n] = height[n].same(lowest[n]));
+            each!(last[n] = is_well[n].pick(last[n], height[n]));
+            each!(lowest[n] = lowest[n] | is_well[n]);
+            each!(sum[n] += last[n].distance(before[n]).beyond(free));
         }
         sum
     }

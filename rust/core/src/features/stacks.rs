@@ -43,13 +43,15 @@ impl<'a> Block<'a> {
 
     pub fn clear(&mut self) {
         self.grids.clear();
-        (self.spread, self.cells, self.top) = (None, [0; LANES], 0);
+        (self.spread, self.cells, self.incoming, self.top) = (None, [0; LANES], [0; LANES], 0);
     }
 
     /// Puts `grid` in some `lanes`, which must follow those that have one.
     #[inline(always)]
     pub fn put(&mut self, lanes: Range<usize>, grid: &'a PackedGrid, incoming: u8) {
-        self.incoming[lanes.clone()].fill(incoming);
+        if incoming > 0 {
+            self.incoming[lanes.clone()].fill(incoming);
+        }
         self.top = self.top.max(grid.stack_height());
         if self.spread.is_some_and(|spread| std::ptr::eq(spread, grid)) {
             return;
@@ -62,13 +64,19 @@ impl<'a> Block<'a> {
         self.spread = Some(grid);
     }
 
-    /// Adds `piece`, which has this `shape`, to the board in one `lane`.
+    /// Adds `pieces` to the boards from the `first` lane on, so many rows higher than they stand. They
+    /// are of one kind, which has these `shapes`.
     #[inline(always)]
-    pub fn add(&mut self, lane: usize, piece: Piece, shape: Shape) {
-        let (lane, bottom) = (lane % LANES, piece.y + shape.bottom);
-        (self.cells[lane], self.left[lane], self.bottom[lane]) =
-            (shape.outline(), (piece.x + shape.left) as u8, bottom as u8);
-        self.top = self.top.max((bottom + shape.height) as u32);
+    pub fn add(&mut self, first: usize, pieces: &[Piece], shapes: &[Shape; 4], lift: i8) {
+        let lanes = self.cells[first..].iter_mut().zip(&mut self.left[first..]);
+        let mut top = 0;
+        for (((cells, left), bottom), piece) in lanes.zip(&mut self.bottom[first..]).zip(pieces) {
+            let shape = &shapes[piece.rotation as usize];
+            let y = piece.y + shape.bottom + lift;
+            (*cells, *left, *bottom) = (shape.outline(), (piece.x + shape.left) as u8, y as u8);
+            top = top.max(y + shape.height);
+        }
+        self.top = self.top.max(top as u32);
     }
 }
 
@@ -83,6 +91,8 @@ pub(super) struct Stacks<W> {
     /// The rows up to the highest of the whole stack.
     pub stack: Lanes<W>,
     pub incoming: Lanes<u8>,
+    /// As many full words as there are lanes, and then as many empty ones.
+    ramp: [W; 2 * LANES],
     /// Once they are asked for: the rows with more than one, two and three empty cells.
     pub gaps: Option<[Lanes<W>; 3]>,
     /// Once they are asked for: the slots for T-spin doubles and for triples, each as the rows in
@@ -99,6 +109,7 @@ impl<W: Word> Stacks<W> {
             heights: vec![[W::ZERO; LANES]; width],
             stack: [W::ZERO; LANES],
             incoming: [0; LANES],
+            ramp: std::array::from_fn(|n| if n < LANES { !W::ZERO } else { W::ZERO }),
             gaps: None,
             slots: None,
         })
@@ -111,11 +122,11 @@ impl<W: Word> Stacks<W> {
         let columns = &mut self.columns[WALL..][..width];
         for &(first, grid, spreads) in &block.grids {
             if spreads {
-                let mut kept = [W::ZERO; LANES];
-                each!(kept[n] = if (n as u8) < first as u8 { !W::ZERO } else { W::ZERO });
+                let kept: Lanes<W> =
+                    *self.ramp[LANES - first % LANES..].first_chunk().expect("it has room");
                 for (x, column) in columns.iter_mut().enumerate() {
                     let word = W::of(grid.column(x));
-                    each!(column[n] = column[n] & kept[n] | word & !kept[n]);
+                    each!(column[n] = kept[n].pick(column[n], word));
                 }
             } else {
                 for (x, column) in columns.iter_mut().enumerate() {

@@ -37,6 +37,18 @@ pub(super) trait Word:
         self.max(other).minus(self.min(other))
     }
 
+    /// All bits if it equals `other`, and otherwise none.
+    #[inline(always)]
+    fn same(self, other: Self) -> Self {
+        (self ^ other).any().minus(Self::ONE)
+    }
+
+    /// The bits of `set` where it has a bit, and elsewhere those of `clear`.
+    #[inline(always)]
+    fn pick(self, set: Self, clear: Self) -> Self {
+        self & set | !self & clear
+    }
+
     /// 1 if any bit is set.
     #[inline(always)]
     fn any(self) -> Self {

@@ -21,11 +21,14 @@ impl Position {
         Ok(self.placements().into_iter().map(move |piece| later.child_now(piece)))
     }
 
+    /// Whether [`Position::after`] would give any other position.
+    #[inline]
+    pub(super) fn changes_in(&self, time: Time) -> bool {
+        time != Time::ZERO || self.attacks_left > 0
+    }
+
     /// The position once `time` has passed, in which the piece has not moved.
     pub(super) fn after(&self, time: Time) -> Result<Self> {
-        if time == Time::ZERO && self.attacks_left == 0 {
-            return Ok(self.clone());
-        }
         let now = self.time() + time;
         if now > Time::MAX {
             return Err(ErrorKind::Invalid.because(format!("the clock ends at 1e18 ms, not {now}")));
@@ -51,7 +54,7 @@ impl Position {
     /// The position after `piece`, what it did, and the rows of garbage that entered. It overwrites
     /// `scratch`, which must be of the same rules.
     ///
-    /// If it `heeds_delays`, it locks at once, and `self` must come from [`Position::after`]. If it
+    /// If it `heeds_delays`, it locks at once, and no rows may have overtaken others in `self`. If it
     /// `leaves_no_cells`, it must lie within the [quiet rows](BarePosition::quiet_rows) and fill none.
     #[inline(always)]
     pub(super) fn tried(

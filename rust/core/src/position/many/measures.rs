@@ -37,6 +37,11 @@ impl Positions {
         let (rules, size) = (&*self.rules, wanted.len());
         let (mut meter, mut block) = (Meter::new(rules, self.clearances), Block::new());
         let needs_boards = !heights.is_empty() || wanted.iter().any(|one| one.is_of_shape());
+        let of_stems = |&feature: &Feature| -> Vec<_> {
+            part.stems.iter().map_while(|stem| stem.feature(feature)).collect()
+        };
+        let (of_stems, mut columns): (Vec<_>, _) =
+            (wanted.iter().map(of_stems).collect(), vec![[0.0; LANES]; size]);
         for range in part.blocks() {
             if needs_boards {
                 part.load(rules, range.clone(), &mut block, &mut meter);
@@ -44,18 +49,34 @@ impl Positions {
             if let Some(heights) = heights.split_off_mut(..range.len() * rules.width()) {
                 meter.write_heights(heights);
             }
-            let table = table.split_off_mut(..range.len() * size).expect("each has a row");
-            for (column, &feature) in wanted.iter().enumerate() {
-                let mut values = [0.0; LANES];
-                match feature.is_of_shape() {
-                    true => meter.add(&[(feature, 1.0)], &mut values),
-                    false => part.write_feature(rules, feature, range.clone(), &mut values),
+            for ((values, &feature), of_stems) in columns.iter_mut().zip(wanted).zip(&of_stems) {
+                if feature.is_of_shape() {
+                    *values = [0.0; LANES];
+                    meter.add(&[(feature, 1.0)], values);
+                    continue;
                 }
-                for (row, value) in table.chunks_exact_mut(size).zip(values) {
-                    row[column] = value;
+                let entries = values.iter_mut().zip(range.clone());
+                match feature {
+                    Feature::LandingHeight => {
+                        entries.for_each(|(to, at)| *to = part.landing_height(rules, at))
+                    }
+                    _ => entries.for_each(|(to, at)| *to = of_stems[part.stem_of[at] as usize]),
                 }
             }
+            transpose(&columns, table.split_off_mut(..range.len() * size).expect("each has a row"));
         }
+    }
+}
+
+/// Fills each row of `table` with one lane of all the `columns`.
+fn transpose(columns: &[[f32; LANES]], table: &mut [f32]) {
+    let (fours, rest) = columns.as_chunks::<4>();
+    for (lane, row) in (0..LANES).zip(table.chunks_exact_mut(columns.len().max(1))) {
+        let (own_fours, own_rest) = row.as_chunks_mut::<4>();
+        for (to, [a, b, c, d]) in own_fours.iter_mut().zip(fours) {
+            *to = [a[lane], b[lane], c[lane], d[lane]];
+        }
+        own_rest.iter_mut().zip(rest).for_each(|(to, column)| *to = column[lane]);
     }
 }
 
@@ -94,31 +115,20 @@ impl Part {
             let (position, lanes) =
                 (&stem.position, run.start - range.start..run.end - range.start);
             block.put(lanes.clone(), &position.grid, position.status.incoming.min(MOST_ROWS) as u8);
-            if stem.is_open {
-                let definition = rules.definition(self.pieces[run.start].kind);
-                for (lane, &piece) in lanes.zip(&self.pieces[run]) {
-                    let cells = stem.left_out(piece).unwrap_or(piece);
-                    block.add(lane, cells, definition.shape(piece.rotation));
-                }
+            if let (true, Some(descent)) = (stem.is_open, &stem.descent) {
+                let shapes = &rules.definition(self.pieces[run.start].kind).shapes;
+                block.add(lanes.start, &self.pieces[run], shapes, descent.lift);
             }
         }
         meter.load(block);
     }
 
-    /// Writes a `feature` that is not of the shape, for the positions in `range`.
-    fn write_feature(&self, rules: &Rules, feature: Feature, range: Range<usize>, out: &mut [f32]) {
-        for (stem, run) in self.runs(range.clone()) {
-            let values = &mut out[run.start - range.start..][..run.len()];
-            if let Some(value) = stem.feature(feature) {
-                values.fill(value);
-            } else if stem.descent.is_some() {
-                debug_assert_eq!(feature, Feature::LandingHeight);
-                for (value, piece) in values.iter_mut().zip(&self.pieces[run]) {
-                    let shape = piece.shape(rules);
-                    let bottom = i32::from(piece.y + shape.bottom);
-                    *value = 0.5 * (2 * bottom + i32::from(shape.height) - 1) as f32;
-                }
-            }
-        }
+    /// The [`Feature::LandingHeight`] of one position.
+    #[inline(always)]
+    fn landing_height(&self, rules: &Rules, index: usize) -> f32 {
+        let (stem, piece) = self.get(index);
+        let shape = piece.shape(rules);
+        let doubled = 2 * i32::from(piece.y + shape.bottom) + i32::from(shape.height) - 1;
+        if stem.descent.is_some() { 0.5 * doubled as f32 } else { 0.0 }
     }
 }

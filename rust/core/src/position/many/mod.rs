@@ -10,6 +10,7 @@ mod part;
 mod stem;
 mod transpositions;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 pub use counts::Count;
@@ -184,11 +185,19 @@ impl Positions {
                 || {
                     for index in indices {
                         let (stem, piece) = self.locate(index);
-                        let mut parent = stem.closed(piece);
-                        if let Some(time) = time {
-                            parent.position = parent.position.after(time)?;
+                        let mut parent = Cow::Borrowed(stem);
+                        if stem.is_open {
+                            parent = Cow::Owned(stem.closed(piece));
                         }
-                        part.push_children((index, &parent), time.is_some(), &list);
+                        if let Some(time) = time.filter(|&time| stem.position.changes_in(time)) {
+                            parent.to_mut().position = parent.position.after(time)?;
+                        }
+                        part.push_children(
+                            (index, &parent),
+                            time.is_some(),
+                            #[inline(always)]
+                            |position, next, pieces| list(position, next, pieces),
+                        );
                     }
                     Ok(())
                 },

@@ -83,29 +83,35 @@ impl Part {
         list(&scratch, parent.position.upcoming().queue.first().copied(), &mut self.pieces);
         let quiet_rows = scratch.quiet_rows(rules);
         let gaps = gaps(&scratch.grid, quiet_rows);
-        let (stems, mut open) = (&mut self.stems, None);
-        self.stem_of.extend(self.pieces[first..].iter().map(
-            #[inline(always)]
-            |&piece| {
-                let (definition, state) = (rules.definition(piece.kind), piece.rotation as usize);
-                let shape = definition.shapes[state];
+        self.stem_of.resize(self.pieces.len(), 0);
+        let mut done = first;
+        for pieces in self.pieces[first..].chunk_by(|one, next| one.kind == next.kind) {
+            let (definition, mut open) = (rules.definition(pieces[0].kind), None);
+            for (stem, &piece) in self.stem_of[done..].iter_mut().zip(pieces) {
+                let state = piece.rotation as usize;
+                let shape = &definition.shapes[state];
                 let bottom = (piece.y + shape.bottom) as usize % u64::BITS as usize;
                 let gaps = u64::from_le_bytes(*gaps[bottom..].first_chunk().expect("it has room"));
-                let is_quiet = (piece.spin == Spin::None)
-                    & (bottom as u32 + shape.height as u32 <= quiet_rows)
-                    & !has_zero_byte(gaps ^ definition.row_counts[state]);
-                match open {
-                    Some((kind, stem)) if is_quiet && kind == piece.kind => stem,
+                let is_quiet = piece.spin == Spin::None
+                    && bottom as u32 + shape.height as u32 <= quiet_rows
+                    && !has_zero_byte(gaps ^ definition.row_counts[state]);
+                *stem = match open {
+                    Some(open) if is_quiet => open,
                     _ => {
-                        let stem = stems.len() as u32;
-                        let child = (piece, heeds_delays, is_quiet);
-                        push_child(stems, (index, parent), &mut scratch, child);
-                        open = if is_quiet { Some((piece.kind, stem)) } else { open };
-                        stem
+                        let new = self.stems.len() as u32;
+                        push_child(
+                            &mut self.stems,
+                            (index, parent),
+                            &mut scratch,
+                            (piece, heeds_delays, is_quiet),
+                        );
+                        open = if is_quiet { Some(new) } else { open };
+                        new
                     }
-                }
-            },
-        ));
+                };
+            }
+            done += pieces.len();
+        }
     }
 
     /// The same positions, each with a stem of its own.

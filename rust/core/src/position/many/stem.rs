@@ -38,7 +38,7 @@ pub(crate) struct Descent {
     /// The rows of garbage that it let in.
     pub entered: u32,
     /// The rows by which the cells of its piece have been lifted, if they are left out.
-    lift: i8,
+    pub(super) lift: i8,
     /// Its [`Feature::ErodedCells`].
     pub eroded: u32,
 }
