@@ -98,15 +98,15 @@ def train(rounds: int, seed: int) -> dict[str, Network]:
         for sample in np.array_split(rng.permutation(len(inputs)), 8):
             network.learn(inputs[sample], targets[sample], 0.004 * (1.05 - number / rounds))
         bar.set_postfix(attack=f"{attack:.2f}")
-        if number in (1, rounds // 30, rounds // 6, rounds):
+        if number in (1, rounds // 30, rounds // 3, rounds):
             copies[f"round {number}"] = deepcopy(network)
     return copies
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=600)
-    parser.add_argument("--games", type=int, default=30, help="games for each pair of players")
+    parser.add_argument("--rounds", type=int, default=450)
+    parser.add_argument("--games", type=int, default=20, help="games for each pair of players")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
 

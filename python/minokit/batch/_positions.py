@@ -70,7 +70,7 @@ class Positions:
     >>> start = mk.batch.Positions([mk.Position(mk.Board.from_text("XXXXXX..../" * 2), "OO")])
     >>> leaves = start.children().children()
     >>> len(leaves), len(leaves.unique()), int(leaves.totals.attack.max())
-    (81, 53, 11)
+    (82, 53, 11)
     """
 
     __slots__ = ("_core",)

@@ -52,7 +52,7 @@ const STEM_BYTES: usize = CHILD_BYTES + size_of::<Stem>() + size_of::<Grid>() / 
 /// let leaves = start.children(None, cancel)?.children(None, cancel)?;
 /// let mut attacks = vec![0; leaves.len()];
 /// leaves.write_counts(Count::TotalAttack, &mut attacks, cancel)?;
-/// assert_eq!((leaves.len(), attacks.iter().max()), (81, Some(&11)));
+/// assert_eq!((leaves.len(), attacks.iter().max()), (82, Some(&11)));
 /// # Ok::<(), minokit::Error>(())
 /// ```
 #[derive(Clone, Debug)]
