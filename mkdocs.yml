@@ -17,6 +17,7 @@ nav:
       - Embedding: guide.md
       - Positions: positions.md
       - The bot and the solver: search.md
+      - Searches of your own: own-search.md
       - Matches and tournaments: matches.md
       - The finder: finder.md
       - Machine learning: learning.md

@@ -25,7 +25,7 @@ FEATURES = [
     "combo",
 ]
 SCALE = np.array([10, 3, 4, 10, 20, 30, 30, 10, 6, 2, 8, 4, 1, 1, 1, 1, 1, 1, 1, 3], np.float32)
-HIDDEN, MATCHES, STRETCH, NODES = 128, 32, 16, 400
+HIDDEN, MATCHES, STRETCH, NODES = 256, 32, 16, 400
 # What a later piece counts beside this one, how far a target trusts real play, and what life earns.
 DISCOUNT, TRACE, SURVIVAL = 0.95, 0.7, 0.2
 Floats = NDArray[np.float32]
@@ -46,8 +46,8 @@ class Network:
         return hidden
 
     def values(self, inputs: Floats) -> Floats:
-        # A thousand rows at a time stay in the CPU's cache.
-        parts = np.array_split(inputs, 1 + len(inputs) // 1000)
+        # A few hundred rows at a time stay in the CPU's cache.
+        parts = np.array_split(inputs, 1 + len(inputs) // 400)
         return np.concatenate([self.hidden(part) @ self.weights[2] for part in parts])
 
     def evaluate(self, leaves: Positions) -> NDArray[Any]:
@@ -105,7 +105,7 @@ def train(rounds: int, seed: int) -> dict[str, Network]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=450)
+    parser.add_argument("--rounds", type=int, default=300)
     parser.add_argument("--games", type=int, default=20, help="games for each pair of players")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()

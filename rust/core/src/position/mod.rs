@@ -24,7 +24,7 @@ pub(crate) use bare::{Phase, Status};
 pub(crate) use hold::Hold;
 pub use lock::Lock;
 pub use many::{Count, Positions};
-pub(crate) use many::{DISCOUNT, Descent, History, PARENTS, Part, Stem};
+pub(crate) use many::{DISCOUNT, Descent, History, Home, PARENTS, Part, Stem};
 pub use parts::PositionParts;
 pub(crate) use tally::Tally;
 use turn::tracks_garbage;
@@ -366,17 +366,21 @@ impl Position {
         bag.sort_unstable();
         Some(bag)
     }
-}
 
-impl PartialEq for Position {
-    fn eq(&self, other: &Self) -> bool {
+    /// Whether the two would be equal if they had the same cells.
+    fn is_alike(&self, other: &Self) -> bool {
         let (ours, theirs) = (self.upcoming(), other.upcoming());
-        self.grid == other.grid
-            && self.rules() == other.rules()
+        self.rules() == other.rules()
             && self.essentials() == other.essentials()
             && (ours.queue, ours.multiplier) == (theirs.queue, theirs.multiplier)
             && ours.attacks().eq(theirs.attacks())
             && (self.bag() == other.bag() || self.sorted_bag() == other.sorted_bag())
+    }
+}
+
+impl PartialEq for Position {
+    fn eq(&self, other: &Self) -> bool {
+        self.grid == other.grid && self.is_alike(other)
     }
 }
 

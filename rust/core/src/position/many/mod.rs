@@ -5,6 +5,7 @@
 
 mod counts;
 mod history;
+mod home;
 mod measures;
 mod part;
 mod stem;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 pub use counts::Count;
 pub(crate) use history::{DISCOUNT, History};
+pub(crate) use home::Home;
 pub(crate) use part::Part;
 use rustc_hash::FxHashMap;
 pub(crate) use stem::{Descent, Stem};
@@ -179,15 +181,16 @@ impl Positions {
                 // Some boards have far more placements than the estimate for them all allows.
                 check_room(indices.len(), 32 * width * STEM_BYTES, "positions' children")?;
             }
-            let mut part = Part::for_children(indices.len(), width);
+            let (mut part, mut home) =
+                (Part::for_children(indices.len(), width), Home::new(self.threads));
             Backend::current().tuned(
                 #[inline(always)]
                 || {
                     for index in indices {
                         let (stem, piece) = self.locate(index);
-                        let mut parent = Cow::Borrowed(stem);
+                        let mut parent = home.adopt(stem);
                         if stem.is_open {
-                            parent = Cow::Owned(stem.closed(piece));
+                            parent = Cow::Owned(parent.closed(piece));
                         }
                         if let Some(time) = time.filter(|&time| stem.position.changes_in(time)) {
                             parent.to_mut().position = parent.position.after(time)?;

@@ -27,7 +27,7 @@ pub(crate) struct Part {
 impl Part {
     /// Room for the children of so many `parents` on a board of `width`, in a usual game.
     pub fn for_children(parents: usize, width: usize) -> Self {
-        let (stems, children) = (4 * parents, 6 * width * parents);
+        let (stems, children) = (6 * parents, 6 * width * parents);
         Self {
             stems: Vec::with_capacity(stems),
             stem_of: Vec::with_capacity(children),

@@ -104,12 +104,19 @@ impl Stem {
     /// The stem of the one position that `piece` led to.
     #[inline]
     pub fn closed(&self, piece: Piece) -> Self {
-        let mut stem = Self { is_open: false, ..self.clone() };
+        let (known, grid) = (self.position.known.clone(), self.cells(piece));
+        let lock = self.lock.map(|lock| Lock { piece, ..lock });
+        Self { position: Position { known, grid, ..self.position }, is_open: false, lock, ..*self }
+    }
+
+    /// The cells of the one position that `piece` led to.
+    #[inline]
+    pub fn cells(&self, piece: Piece) -> PackedGrid {
+        let mut grid = self.position.grid.clone();
         if let Some(cells) = self.left_out(piece) {
-            stem.position.grid.fill(piece.shape(self.position.rules()), cells.x, cells.y);
-            stem.lock = self.lock.map(|lock| Lock { piece, ..lock });
+            grid.fill(piece.shape(self.position.rules()), cells.x, cells.y);
         }
-        stem
+        grid
     }
 
     /// The position's counts, hold and piece in play, on a grid that is blank.

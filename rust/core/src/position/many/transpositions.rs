@@ -42,15 +42,18 @@ impl Positions {
             // Where different positions have one hash, the later takes the next key that is free.
             let first = loop {
                 match *seen.entry(key).or_insert(index) {
-                    first if first == index || self.get(first).0 == self.get(index).0 => {
-                        break first;
-                    }
+                    first if first == index || self.are_equal(first, index) => break first,
                     _ => key = key.wrapping_add(1),
                 }
             };
             firsts.extend((first == index).then_some(index as i64));
         }
         Ok(firsts)
+    }
+
+    fn are_equal(&self, first: usize, second: usize) -> bool {
+        let ((one, own), (other, theirs)) = (self.locate(first), self.locate(second));
+        one.cells(own) == other.cells(theirs) && one.position.is_alike(&other.position)
     }
 }
 

@@ -11,7 +11,7 @@ use super::pace::Pace;
 use super::plans::Plans;
 use super::{Analysis, Bot};
 use crate::board::Piece;
-use crate::position::{Part, Position, Stem};
+use crate::position::{Home, Part, Position, Stem};
 use crate::vector::Backend;
 
 /// The candidates that are kept beyond those that the next beam is likely to need.
@@ -58,16 +58,17 @@ impl Search {
         }
     }
 
-    /// Adds to `children` those of some `parents` in the beam.
+    /// Adds to `children` those of some `parents` in the beam, as one of so many `threads`.
     #[inline(never)]
-    pub fn grow(&self, parents: Range<usize>, children: &mut Part) {
+    pub fn grow(&self, parents: Range<usize>, children: &mut Part, threads: usize) {
+        let mut home = Home::new(threads);
         Backend::current().tuned(
             #[inline(always)]
             || {
-                for parent in parents.clone().zip(&self.beam[parents]) {
-                    let rules = &**parent.1.position.rules();
+                for (index, parent) in parents.clone().zip(&self.beam[parents]) {
+                    let rules = &**parent.position.rules();
                     children.push_children(
-                        parent,
+                        (index, &home.adopt(parent)),
                         false,
                         #[inline(always)]
                         |position, next, list| {

@@ -60,7 +60,7 @@ pub(super) fn run_together(
         let leaves =
             model.made(tasks.collect::<Vec<_>>().into_iter(), cancel, |(one, parents)| {
                 let mut children = Part::for_children(parents.len(), model.rules().width());
-                one.search.grow(parents, &mut children);
+                one.search.grow(parents, &mut children, model.threads);
                 Ok(children)
             })?;
         let leaves = Arc::new(leaves);

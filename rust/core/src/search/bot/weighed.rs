@@ -53,7 +53,8 @@ impl Search {
         };
         let mut own = workspace();
         while !self.beam.is_empty() {
-            let taken = AtomicUsize::new(0);
+            let (taken, threads) =
+                (AtomicUsize::new(0), threads.min(self.beam.len() / (2 * PARENTS)));
             let work = |space: &mut Workspace, cancel: &mut Cancel<'_>| {
                 let mut best = Best::new(self.keep);
                 loop {
@@ -66,14 +67,14 @@ impl Search {
                     let parents = start..self.beam.len().min(start + PARENTS);
                     best.parents += parents.len();
                     space.children.clear();
-                    self.grow(parents, &mut space.children);
+                    self.grow(parents, &mut space.children, threads);
                     space.weigh(rules, &terms);
                     best.offer(&space.children, space.values.iter().map(|&value| value.into()));
                 }
             };
-            let found = match threads.min(self.beam.len() / (2 * PARENTS)) {
+            let found = match threads {
                 ..=1 => work(&mut own, cancel)?,
-                threads => on_threads(threads, cancel, |cancel| work(&mut workspace(), cancel))?
+                _ => on_threads(threads, cancel, |cancel| work(&mut workspace(), cancel))?
                     .into_iter()
                     .fold(Best::new(self.keep), Best::merge),
             };
