@@ -23,6 +23,8 @@ def mistakes(game: mk.Game, games: mk.batch.Games, matches: mk.batch.Matches) ->
     games.observe()["bord"]  # type: ignore[index]
     games.positions.observe()["bord"]  # type: ignore[index]
     matches.observe()["opponent_bord"]  # type: ignore[index]
+    mk.batch.dataset([])["bord"]  # type: ignore[index]
+    games.suggest(evaluate=lambda leaves: None)  # type: ignore[arg-type, return-value]
     mk.finder.cover([], "T", mode="tds")  # type: ignore[arg-type]
     minokit.gym.versus_env(reward="wins")  # type: ignore[arg-type]
 

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial, reduce
 from operator import getitem
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import minokit as mk
 import minokit.gym
@@ -131,6 +131,11 @@ def of_the_rest() -> Iterator[str]:
         what = f"what `{owner}.observe` returns"
         yield alias(f"{name}Key", literal(seen), f"The keys of {what}.")
         yield alias(name, f'dict[{name}Key, "NDArray[uint8]"]', f"The type of {what}.")
+    (game := mk.Game(record=True)).apply(mk.Action.HARD_DROP)
+    keys = literal(
+        mk.batch.dataset(mk.tetrio._from_text(cast(Any, game.replay).to_json(), is_tetrio=False))
+    )
+    yield alias("DatasetKey", keys, "The keys of what `batch.dataset` returns.")
     unknown: Any = "?"
     modes = choices(lambda: mk.finder.cover([mk.finder.Build(mk.Board(), ())], "T", mode=unknown))
     yield alias("CoverMode", literal(modes), "The choices for the `mode` of `finder.cover`.")

@@ -28,7 +28,7 @@ def main(folder: Path, output: Path) -> None:
         except (ValueError, OSError) as error:
             tqdm.write(f"left out: {error}")
     try:
-        arrays: dict[str, Any] = mk.batch.dataset(games, mirror=True)
+        arrays: dict[Any, Any] = mk.batch.dataset(games, mirror=True)
     except ValueError as error:
         raise click.ClickException(f"{folder}: {error}") from None
     np.savez_compressed(output, **arrays)

@@ -3,7 +3,7 @@
 import json
 import os
 import warnings
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from minokit import _files, _native
@@ -32,6 +32,8 @@ class Recording:
     reason: str | None
     differences: tuple[str, ...]
     _statistics: str = field(repr=False, compare=False)
+    # The other game of its round, so that a recording knows its result wherever it is put.
+    _opponent: "Recording | None" = field(default=None, repr=False, compare=False)
 
     @property
     def recorded(self) -> dict[str, Any]:
@@ -66,7 +68,9 @@ def load(path: str | os.PathLike[str]) -> list[Recording]:
 
 def _from_text(text: str, *, is_tetrio: bool = True) -> list[Recording]:
     found = _native._recordings(text, is_tetrio)
-    return [Recording(*fields, tuple(differences), stats) for fields, differences, stats in found]
+    games = [Recording(*fields, tuple(differences), stats) for fields, differences, stats in found]
+    seats = {(game.round, game.player): game for game in games}
+    return [replace(game, _opponent=seats.get((game.round, 1 - game.player))) for game in games]
 
 
 def _mismatch(recording: Recording) -> str:

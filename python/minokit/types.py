@@ -22,6 +22,7 @@ __all__ = [
     "ControlsKey",
     "ControlsOptions",
     "CoverMode",
+    "DatasetKey",
     "GarbageKey",
     "GarbageOptions",
     "HalfTurnName",
@@ -387,6 +388,23 @@ MatchObservationKey: TypeAlias = Literal[
 
 MatchObservation: TypeAlias = dict[MatchObservationKey, "NDArray[uint8]"]
 """The type of what `Matches.observe` returns."""
+
+DatasetKey: TypeAlias = Literal[
+    "board",
+    "pieces",
+    "state",
+    "features",
+    "opponent_board",
+    "opponent_pieces",
+    "opponent_state",
+    "opponent_features",
+    "action",
+    "result",
+    "game",
+    "round",
+    "mirrored",
+]
+"""The keys of what `batch.dataset` returns."""
 
 CoverMode: TypeAlias = Literal["normal", "quad", "quad-end", "tsm", "tss", "tsd", "tst", "b2b"]
 """The choices for the `mode` of `finder.cover`."""

@@ -1,8 +1,8 @@
 """Recorded games as arrays."""
 
+import pickle
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 import minokit as mk
@@ -71,13 +71,34 @@ def test_a_move_whose_mirror_image_cannot_be_made_has_no_copy(tmp_path):
     assert not arrays["opponent_board"].any()
 
 
+def test_a_game_knows_its_opponent_and_its_result_in_any_selection(tmp_path):
+    games, _ = played(tmp_path / "match.json", 2.5)
+    both = dataset(games)
+    for chosen in ([games[1]], pickle.loads(pickle.dumps(games[::-1]))):
+        arrays = dataset(chosen)
+        for key in ("result", "opponent_board", "action"):
+            assert (arrays[key][arrays["game"] == 0] == both[key][both["game"] == 1]).all()
+        assert set(arrays["round"]) == {0}
+
+
+def test_a_move_that_has_no_action_is_not_given_anothers(tmp_path):
+    board = mk.Board.from_text("XX......../........../..........", mk.Rules(moves="hard-drop"))
+    game = mk.Game(board=board, queue="O", record=True)
+    for name in ("SONIC_DROP", "DAS_LEFT", "HARD_DROP"):
+        game.apply(mk.Action[name])
+    game.replay.save(tmp_path / "game.json")
+    assert dataset(mk.load(tmp_path))["action"].tolist() == [-1]
+
+
 def test_games_of_several_files_and_rules(tmp_path):
     first, _ = played(tmp_path / "first.json", None)
     second, _ = played(tmp_path / "second.json", None, mk.Rules("tetrio", previews=2))
-    wrong = [replace(first[0], differences=("the lines",)), first[1]]
+    wrong = [replace(first[0], differences=("the lines",))]
+    wrong.append(replace(first[1], _opponent=wrong[0]))
     steps = []
     arrays = dataset(iter(first + wrong + second), progress=lambda *step: steps.append(step))
-    assert (set(arrays["game"]), steps) == ({0, 1, 4, 5}, [(2, 6), (6, 6)])
+    assert (set(arrays["game"]), steps) == ({0, 1, 4, 5}, [(n + 1, 6) for n in range(6)])
+    assert (arrays["round"] == arrays["game"] // 2 * 2).all()
     assert (arrays["pieces"][:, 4:].any(axis=1) == (arrays["game"] < 2)).all()
     wide, _ = played(tmp_path / "wide.json", None, mk.Rules(width=8))
     with pytest.raises(
@@ -90,11 +111,12 @@ def test_games_of_several_files_and_rules(tmp_path):
         dataset(str(tmp_path))
 
 
-@pytest.mark.filterwarnings("ignore:.*differs from its file")
-def test_real_matches_have_a_winner_and_a_loser():
-    games = mk.load(sorted(real_data("tetrio").rglob("*.ttrm*"))[0])
+@pytest.mark.parametrize("name", ["s2-league-01", "v18-league", "v15-league-2022"])
+def test_real_matches_have_a_winner_and_a_loser(name):
+    games = mk.load(real_data("tetrio") / f"{name}.ttrm.gz")
     arrays = dataset(games, mirror=True)
     results = dict(zip(arrays["game"].tolist(), arrays["result"].tolist(), strict=True))
-    assert results == {n: 1 if game.reason == "winner" else -1 for n, game in enumerate(games)}
+    losses = ("topout", "garbagesmash")
+    assert results == {n: -1 if game.reason in losses else 1 for n, game in enumerate(games)}
     assert 0.49 < arrays["mirrored"].mean() <= 0.5
-    assert np.mean(arrays["opponent_board"].any(axis=(1, 2))) > 0.9
+    assert (arrays["action"].min() >= 0, arrays["opponent_pieces"][:, 0].all()) == (True, True)

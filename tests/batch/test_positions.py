@@ -101,6 +101,10 @@ def of_move(parent, child):
         min(ys),
     )
     action = np.ravel_multi_index([*map(int, digits)], _native._layout(rules)[2], mode="clip")
+    if _native._layout(rules)[2][4] == 1:
+        place = lock.piece.kind, lock.piece.rotation, lock.piece.x
+        rivals = [one for one in parent.placements() if (one.kind, one.rotation, one.x) == place]
+        action = action if lock.piece == max(rivals, key=lambda one: (one.y, -one.spin)) else -1
     return [(min(ys) + max(ys)) / 2, lock.lines * filling, action]
 
 
@@ -228,12 +232,35 @@ def test_the_positions_of_games_include_those_with_no_moves():
     assert (seen["pieces"][:2] == wanted["pieces"][:2]).all()
 
 
+def test_a_drop_has_an_action_only_if_that_plays_it():
+    board = mk.Board.from_text("XX......../........../..........", mk.Rules(moves="hard-drop"))
+    game = mk.Game(board=board, queue="I")
+    for _ in range(19):
+        game.apply(mk.Action.SOFT_DROP)
+    games = Games.from_games([game])
+    children = games.positions.children()
+    assert children.action[children.action >= 0].tolist() == games.placements().action.tolist()
+    assert -1 in children.action
+
+
+def test_winning_is_told_from_losing():
+    board = mk.Board.from_text("XXXXXX....", mk.Rules(levels={"line_goal": 1}))
+    children = Positions([mk.Position(board, "I", incoming=50)]).children()
+    assert children.over.all()
+    assert (
+        children.won.tolist()
+        == children.mirror().won.tolist()
+        == (children.last.lines == 1).tolist()
+    )
+
+
 def test_indexing():
     singles = mk.Position(mk.Board(), "OT").children()
     many = Positions([mk.Position(mk.Board(), "OT")]).children()
     assert (many[np.int8(-1)], list(many[::-5])) == (singles[-1], singles[::-5])
     assert list(many[[3, -1, 3]]) == [singles[3], singles[-1], singles[3]]
     assert list(many[np.arange(len(many)) < 2]) == singles[:2]
+    assert list(many[np.nonzero([0, 1])]) == singles[1:2]
     many.parent[:] = 7
     assert (set(many.parent), copy.deepcopy(many) is many) == ({0}, True)
     for none in (many[[]], many[:0], many.children().children()):
@@ -263,7 +290,8 @@ START = mk.Position(mk.Board(), "OT")
         (lambda: Positions([START])[[0, -2]], IndexError, r"indices\[1\] is -2"),
         (lambda: Positions([START])[[0.0]], TypeError, "must be an int"),
         (lambda: Positions([START])[np.array(0.0)], TypeError, "must be an int"),
-        (lambda: Positions([START])[[[0]]], ValueError, "shape"),
+        (lambda: Positions([START])[[[0]]], ValueError, "one axis"),
+        (lambda: Positions([START])[0, 0], IndexError, "one index, not 2"),
         (lambda: Positions([START])[[True, False]], ValueError, r"shape \(1,\)"),
         (lambda: Positions([START]).children(ms=-1), ValueError, "ms"),
         (lambda: Positions([START]).features("holes"), TypeError, "list of names"),

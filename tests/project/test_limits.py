@@ -160,6 +160,36 @@ def test_many_copies_of_a_long_game_fit_in_a_gigabyte_or_are_refused(waiting, ca
 
 
 @linux
+@pytest.mark.parametrize(
+    ("call", "outcome"),
+    [
+        ("many[:50_000].children()", "done"),
+        ("mk.batch.Positions([many] * 10), many[np.zeros(10**7, int)]", "done"),
+        ("many.children()", "refused"),
+        ("tall[np.zeros(50_000, int)].children()", "refused"),
+        ("mk.batch.Positions([many] * 1000)", "refused"),
+        ("many[np.arange(3 * 10**6) * 997 % len(many)]", "refused"),
+        ("many[np.zeros(10**7, int)].observe()", "refused"),
+        ("mk.batch.Games(4096).suggest(nodes=10**6, evaluate=lambda leaves: 1 / 0)", "refused"),
+    ],
+)
+def test_many_positions_fit_in_500_megabytes_or_are_refused(call, outcome):
+    code = f"""
+        import numpy as np
+        many = mk.batch.Games(8, seed=0).positions.children().children().children()
+        tall = mk.batch.Positions([mk.Position(mk.Board.from_text("X........./" * 20), "TL")])
+        cap(500)
+        try:
+            {call}
+            print("done")
+        except MemoryError:
+            print("refused")
+    """
+    result = python("-c", PRELUDE + textwrap.dedent(code))
+    assert (result.stdout, result.stderr) == (outcome + "\n", "")
+
+
+@linux
 @with_size("count", 1000, 10_000)
 def test_millions_of_calls_leave_memory_flat(count):
     code = f"""
@@ -181,6 +211,7 @@ def test_millions_of_calls_leave_memory_flat(count):
                 game.place(search.suggest(game, nodes=0)[0]).piece, game.replay.play()
                 fumen.encode(fumen.decode(text)), pickle.loads(pickle.dumps(game.board))
                 games.place(games.placements().action[:4]), games.observe(), games.reset()
+                games.suggest(nodes=0, evaluate=lambda leaves: leaves.hashes), games.positions[0]
                 search.perfect_clear(E, "OO"), mk.Rules(previews=3) if seed % 50 == 0 else None
         rounds({count // 20 + 50})
         before = memory(1)

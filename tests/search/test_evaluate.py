@@ -175,6 +175,7 @@ def endless(leaves):
             ValueError,
             "NaN for position 3",
         ),
+        (lambda leaves: np.ma.masked_less(tidy(leaves), 0), ValueError, "masked"),
         (lambda leaves: None, TypeError, "real numbers, not NoneType"),
         (lambda leaves: tidy(leaves).astype(str), TypeError, "not an array of <U"),
         (lambda leaves: 1j * tidy(leaves), TypeError, "not an array of complex"),
@@ -221,12 +222,12 @@ def test_a_time_limit_allows_for_a_slow_evaluation():
 def test_a_review_judges_by_it_under_rules_with_a_goal():
     def burning(leaves):
         assert leaves[0].board.rules == leaves.rules
-        return leaves.totals.lines
+        return 1000 * leaves.totals.lines
 
     game = game_on("XXXXXXXXX./" * 3, mk.Rules(levels={"line_goal": 40}), queue="I", record=True)
     game.apply(mk.Action.HARD_DROP)
     (move,) = review(game.replay, nodes=0, evaluate=burning)
-    assert (move.loss, move.board.lines_cleared(move.best)) == (3, 3)
+    assert (move.loss, move.board.lines_cleared(move.best)) == (3000, 3)
 
 
 def test_a_bot_with_an_evaluation_enters_a_tournament():

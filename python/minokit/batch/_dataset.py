@@ -1,7 +1,6 @@
 """Recorded games as arrays to learn from."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,14 +9,13 @@ from numpy.typing import NDArray
 from minokit import _native
 from minokit._checks import instance
 from minokit._moves import Move
-from minokit._native import Position
+from minokit._native import Position, Replay
 from minokit.batch._features import feature_names
 from minokit.batch._positions import Positions
 from minokit.tetrio import Recording
+from minokit.types import DatasetKey
 
-Arrays = dict[str, NDArray[Any]]
-# A game, after its index among all the recordings.
-Numbered = tuple[int, Recording]
+Arrays = dict[Any, NDArray[Any]]
 
 
 def dataset(
@@ -26,96 +24,112 @@ def dataset(
     mirror: bool = False,
     features: Iterable[str] = (),
     progress: Callable[[int, int], object] | None = None,
-) -> Arrays:
+) -> dict[DatasetKey, NDArray[Any]]:
     """Return arrays with a row for each move of `recordings`, which are as `minokit.load` gives.
 
     - "board", "pieces" and "state" are the position that the player chose from, as in
       `Positions.observe`. "features" has a column for each name in `features`.
     - "opponent_board", "opponent_pieces", "opponent_state" and "opponent_features" are the other
-      player's position just before the piece locked. They are zeros unless exactly two played.
-    - "action" is the move that was played, as an action of `Games.place`.
-    - "result" is 1 if the player went on to win, −1 if another did, and otherwise 0.
-    - "game" is the index of the move's game in `recordings`.
+      player's position just before the piece locked. They are zeros if there was none.
+    - "action" is the move that was played, as an action of `Games.place`, or −1 if it has none.
+    - "result" is 1 if the player went on to win, −1 if the opponent did, and otherwise 0.
+    - "game" is the index of the move's game in `recordings`, and "round" is that of the first game
+      of its round.
     - "mirrored" says whether the row is a copy with left and right exchanged. With `mirror`, each
       game is followed by such copies, of all its moves that the rules allow that way round.
 
-    A round is left out if one of its games has `differences`. The games must all have one space of
-    placements. If some have fewer previews or rows than others, those are padded with zeros.
+    The recordings may be any selection, in any order. One is left out if it or its opponent's has
+    `differences`. All must have one space of placements. If some have fewer previews or rows
+    than others, those are padded with zeros.
     `progress` is called with the number of games done, and the number of them all.
     """
     names, parts = feature_names(features), list[Arrays]()
     if not isinstance(recordings, Iterable) or isinstance(recordings, str):
         kind = type(recordings).__name__
         raise TypeError(f"recordings must be a list, as minokit.load gives, not {kind}")
+    if progress is not None and not callable(progress):
+        raise TypeError(f"progress must be a function, not {type(progress).__name__}")
     games = [instance("each of recordings", game, Recording) for game in recordings]
-    rounds = [one for one in _rounds(games) if not any(game.differences for _, game in one)]
-    _check_spaces([game for one in rounds for game in one])
-    for one in rounds:
-        parts += _rows_of_round(one, instance("mirror", mirror, bool), names)
+    mirror, rounds = instance("mirror", mirror, bool), dict[frozenset[Replay], int]()
+    trusted = {
+        index: game
+        for index, game in enumerate(games)
+        if not game.differences and not (game._opponent or game).differences
+    }
+    _check_spaces(trusted)
+    for index, game in enumerate(games):
+        if index in trusted:
+            first = rounds.setdefault(
+                frozenset([game.replay, (game._opponent or game).replay]), index
+            )
+            labels = {
+                "result": np.int8(_result(game)),
+                "game": np.int64(index),
+                "round": np.int64(first),
+            }
+            parts += _rows(game, mirror, names, labels)
         if progress is not None:
-            progress(one[-1][0] + 1, len(games))
+            progress(index + 1, len(games))
     if not parts:
         raise ValueError("recordings has no move, in a round without differences")
     return {key: _joined([part.pop(key) for part in parts]) for key in list(parts[0])}
 
 
-def _rounds(games: list[Recording]) -> Iterator[list[Numbered]]:
-    """Yield the games of each round. Rounds from different files may have the same number."""
-    own = list[Numbered]()
-    for index, game in enumerate(games):
-        if own and (game.round != own[-1][1].round or game.player <= own[-1][1].player):
-            yield own
-            own = []
-        own.append((index, game))
-    if own:
-        yield own
+def _check_spaces(games: dict[int, Recording]) -> None:
+    spaces: dict[int, tuple[list[Any], ...]] = {
+        index: _native._layout(game.replay.rules)[2:4] for index, game in games.items()
+    }
+    first = next(iter(spaces), 0)
+    for index, space in spaces.items():
+        for what, own, usual in zip(["action shape", "kinds"], space, spaces[first], strict=True):
+            if own != usual:
+                raise ValueError(
+                    f"recordings[{index}] has the {what} {tuple(own)}, and recordings[{first}] has "
+                    f"{tuple(usual)}; make a dataset of each sort of game"
+                )
 
 
-def _check_spaces(games: list[Numbered]) -> None:
-    firsts = defaultdict[tuple[object, ...], list[int]](list)
-    for index, game in games:
-        _, _, actions, kinds, *_ = _native._layout(game.replay.rules)
-        firsts[tuple(actions), tuple(kinds)].append(index)
-    if len(firsts) > 1:
-        (usual, (first, *_)), (other, (index, *_)), *_ = firsts.items()
-        what = 0 if usual[0] != other[0] else 1
-        raise ValueError(
-            f"recordings[{index}] has the {['action shape', 'kinds'][what]} {other[what]}, and "
-            f"recordings[{first}] has {usual[what]}; make a dataset of each sort of game"
-        )
+def _result(game: Recording) -> int:
+    """Return 1 for a win and −1 for a loss. TETR.IO's older files give the winner no reason."""
+    if game._opponent is None:
+        return 0
+    own, theirs = ({"winner": 2, None: 1}.get(one.reason, 0) for one in (game, game._opponent))
+    return (own > theirs) - (own < theirs)
 
 
-def _rows_of_round(games: list[Numbered], mirror: bool, names: tuple[str, ...]) -> Iterator[Arrays]:
-    moves = [game.replay.moves() for _, game in games]
-    has_winner = any(game.reason == "winner" for _, game in games)
-    for side, ((index, game), own) in enumerate(zip(games, moves, strict=True)):
-        if not own:
-            continue
-        views = [Positions([move.position for move in own])]
-        if len(games) == 2:
-            views.append(Positions(_facing(own, games[1 - side][1], moves[1 - side])))
-        result = 1 if game.reason == "winner" else -has_winner
-        for mirrored in [False, True][: 1 + mirror]:
-            views = [view.mirror() for view in views] if mirrored else views
-            rows = _seen(views[0], names)
-            theirs = _seen(views[1], names) if views[1:] else {k: 0 * v for k, v in rows.items()}
-            rows |= {f"opponent_{key}": array for key, array in theirs.items()}
-            actions = np.array(views[0]._core.actions_of([move.piece for move in own], mirrored))
-            rows["action"] = actions[:, 0].astype(np.int64)
-            same = {"result": np.int8(result), "game": np.int64(index), "mirrored": mirrored}
-            rows |= {key: np.full(len(own), value) for key, value in same.items()}
-            is_kept = actions[:, 1].astype(np.bool_) | (not mirrored)
-            yield {key: array[is_kept] for key, array in rows.items()}
+def _rows(
+    game: Recording, mirror: bool, names: tuple[str, ...], labels: Mapping[str, object]
+) -> Iterator[Arrays]:
+    if not (moves := game.replay.moves()):
+        return
+    views = [Positions([move.position for move in moves])]
+    if game._opponent is not None:
+        views.append(Positions(_facing(moves, game._opponent.replay)))
+    for mirrored in [False, True][: 1 + mirror]:
+        views = [view.mirror() for view in views] if mirrored else views
+        rows = _seen(views[0], names)
+        theirs = _seen(views[1], names) if views[1:] else {k: 0 * v for k, v in rows.items()}
+        rows |= {f"opponent_{key}": array for key, array in theirs.items()}
+        actions = views[0]._core.actions_of([move.piece for move in moves], mirrored)
+        rows["action"] = np.array(actions, np.int64)
+        for key, value in [*labels.items(), ("mirrored", mirrored)]:
+            rows[key] = np.full(len(moves), value)
+        is_kept = (rows["action"] >= 0) | (not mirrored)
+        yield {key: array[is_kept] for key, array in rows.items()}
 
 
-def _facing(moves: list[Move], opponent: Recording, their_moves: list[Move]) -> list[Position]:
+def _facing(moves: list[Move], opponent: Replay) -> list[Position]:
     """Return the opponent's position just before each of `moves` locked."""
-    replay = opponent.replay
-    if replay.duration > replay.start().time:
-        return replay._positions_before([move.time for move in moves])
-    # With no clock, the players took their turns together.
-    positions = [move.position for move in their_moves[: len(moves)]]
-    return positions + replay._positions_before([1e18] * (len(moves) - len(positions)))
+    has_clock = opponent.duration > opponent.start().time
+    if has_clock:
+        seen = opponent._positions_before([move.time for move in moves])
+    else:
+        # With no clock, the players took their turns together.
+        seen = [move.position for move in opponent.moves()[: len(moves)]]
+        seen += opponent._positions_before([1e18] * (len(moves) - len(seen)))
+    # News of the opponent's end takes time to arrive, and would give the result away.
+    alive = [position for position in seen if not position.over] or seen[:1]
+    return alive + alive[-1:] * (len(seen) - len(alive))
 
 
 def _seen(positions: Positions, names: tuple[str, ...]) -> Arrays:

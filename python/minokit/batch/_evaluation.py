@@ -1,8 +1,8 @@
 """Calling a user's evaluation for a search, and taking its answer from any library's array."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from contextlib import suppress
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,12 @@ from numpy.typing import NDArray
 from minokit import _native
 from minokit.batch._positions import Positions, wrap
 
-Evaluate: TypeAlias = Callable[[Positions], object]
+
+class _HasDLPack(Protocol):
+    def __dlpack_device__(self) -> object: ...
+
+
+Evaluate: TypeAlias = Callable[[Positions], Sized | _HasDLPack]
 _DLPACK_CPU = 1
 
 
@@ -29,6 +34,8 @@ def values_of(evaluate: Evaluate, leaves: _native._Positions) -> NDArray[np.floa
 
 
 def _as_array(answer: Any) -> NDArray[Any]:
+    if type(answer) is not np.ndarray and np.ma.is_masked(answer):
+        raise ValueError("evaluate returned an array in which some values are masked")
     if hasattr(answer, "requires_grad"):
         # PyTorch exports no tensor that has a gradient, and NumPy lacks some of its types.
         tensor = answer.detach().cpu()

@@ -1,12 +1,12 @@
 """Many positions as arrays."""
 
 import operator
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, Self, SupportsIndex, final, overload
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from minokit import _native
 from minokit._checks import integer, thread_count
@@ -134,7 +134,10 @@ class Positions:
 
     @property
     def action(self) -> Counts:
-        """The move from each one's parent, as an action of `Games.place`, or −1 for none."""
+        """The move from each one's parent, as an action of `Games.place`, or −1 for none.
+
+        Where pieces can only be hard-dropped, only the highest move in a column has an action.
+        """
         return self._core.actions()
 
     @property
@@ -156,6 +159,11 @@ class Positions:
     def over(self) -> NDArray[np.bool_]:
         """Whether each one's game has ended."""
         return self._core.counts("over").astype(np.bool_)
+
+    @property
+    def won(self) -> NDArray[np.bool_]:
+        """Whether each one's last move reached the goal, under rules that have one."""
+        return self._core.counts("won").astype(np.bool_)
 
     @property
     def combo(self) -> Counts:
@@ -183,8 +191,15 @@ class Positions:
     @overload
     def __getitem__(self, index: int | np.integer[Any]) -> Position: ...
     @overload
-    def __getitem__(self, index: slice | ArrayLike) -> "Positions": ...
+    def __getitem__(
+        self, index: slice | Sequence[int] | NDArray[Any] | tuple[NDArray[Any], ...]
+    ) -> "Positions": ...
     def __getitem__(self, index: Any) -> "Position | Positions":
+        if isinstance(index, tuple):
+            # NumPy's `nonzero` gives a tuple, with an array for each axis.
+            if len(index) != 1:
+                raise IndexError(f"positions take one index, not {len(index)}")
+            (index,) = index
         if isinstance(index, slice):
             return wrap(self._core.take(np.arange(*index.indices(len(self)))))
         if isinstance(index, SupportsIndex) and not hasattr(index, "__len__"):
@@ -193,6 +208,8 @@ class Positions:
             return self._core.position(place)
         if (array := _arrays.as_array("indices", index)).ndim == 0:
             return self[integer("an index", array[()], -(2**63), 2**63)]
+        if array.ndim > 1:
+            raise ValueError(f"indices must have one axis, not the shape {array.shape}")
         if array.dtype == np.bool_:
             array = np.flatnonzero(_arrays.flags("the index", array, len(self)))
         return wrap(self._core.take(_arrays.vector("indices", array, len(array))))

@@ -52,8 +52,8 @@ def review(
 
     The bot sees only what the player saw. Each move takes up to three searches. `nodes` or `ms`
     limits each search as it does in `suggest`, but the default here is 20,000 nodes. With
-    `evaluate`, the losses are in its units. After each move, `progress` is called with the number
-    of moves reviewed so far and the total number.
+    `evaluate`, the losses are in its units, with no upper limit. After each move, `progress` is
+    called with the number of moves reviewed so far and the total number.
 
     >>> game = mk.Game(board=mk.Board.from_text("XXXXXXXXX./" * 4), queue="IOOOOO", record=True)
     >>> _ = game.apply(mk.Action.HARD_DROP)

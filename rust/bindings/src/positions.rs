@@ -146,18 +146,14 @@ impl Positions {
         Ok(arrays.clone())
     }
 
-    /// The number of each of `pieces` as an action in the position with its index, and whether it is
-    /// a placement there. If `mirrors`, that is of the piece's mirror image.
-    fn actions_of(
-        &self,
-        pieces: Vec<Bound<'_, Piece>>,
-        mirrors: bool,
-    ) -> PyResult<Vec<(usize, bool)>> {
+    /// The action that plays each of `pieces` in the position with its index, or −1 for none. If it
+    /// `mirrors`, that is the action of the piece's mirror image.
+    fn actions_of(&self, pieces: Vec<Bound<'_, Piece>>, mirrors: bool) -> PyResult<Vec<i64>> {
         let (rules, layout) = (self.core.rules(), Layout::of(self.core.rules()));
         let action = |(index, piece): (usize, &Bound<'_, Piece>)| {
             let (piece, (position, _)) = (piece.get().core.attach(rules)?, self.core.get(index));
             let piece = if mirrors { piece.mirror(rules)? } else { piece };
-            Ok((layout.action_in(&position, piece), position.play(piece).is_ok()))
+            Ok(layout.checked_action_in(&position, piece).map_or(-1, |action| action as i64))
         };
         (0..self.core.len()).zip(&pieces).map(action).collect::<minokit::Result<_>>().or_raise()
     }

@@ -59,12 +59,18 @@ impl Layout {
     }
 
     /// The action that plays one of the placements of `position`.
-    pub fn action_in(&self, position: &Position, placement: Piece) -> usize {
+    pub(super) fn action_in(&self, position: &Position, placement: Piece) -> usize {
         let holds = position.bare().piece().is_some_and(|piece| piece.kind != placement.kind);
         self.action_for(position.rules(), holds, placement) as usize
     }
 
-    /// Writes the action that led to each position of `part`, or −1 for one that has no parent.
+    /// The action that plays `piece` in `position`, if there is one.
+    pub fn checked_action_in(&self, position: &Position, piece: Piece) -> Option<usize> {
+        let has_one = self.placements_of(position).contains(&piece);
+        has_one.then(|| self.action_in(position, piece))
+    }
+
+    /// Writes the action that led to each position of `part`, or −1 where none did.
     pub(super) fn write_actions(&self, rules: &Rules, part: &Part, actions: &mut [i64]) {
         // An action is a sum, with a term for each of its digits.
         let [hold, spin, turn, column, row] =
@@ -76,11 +82,8 @@ impl Layout {
             .kinds()
             .map(|(_, kind)| from_fn(|state| of_state(state, kind.shapes[state])))
             .collect();
-        let of_stems: Vec<_> = part
-            .stems
-            .iter()
-            .map(|stem| stem.descent.map(|last| hold * i64::from(last.holds)))
-            .collect();
+        let of_stems: Vec<_> =
+            part.stems.iter().map(|stem| Some(hold * i64::from(stem.descent?.holds?))).collect();
         for ((action, &stem), piece) in actions.iter_mut().zip(&part.stem_of).zip(&part.pieces) {
             let own = of_kinds[piece.kind.index()][piece.rotation as usize]
                 + piece.spin as i64 * spin
@@ -160,7 +163,7 @@ impl Layout {
 }
 
 impl Positions {
-    /// Writes the action that led to each position, or −1 for one that has no parent.
+    /// Writes the action that led to each position, or −1 where none did.
     pub fn write_actions(&self, actions: &mut [i64], cancel: &mut Cancel<'_>) -> Result<()> {
         let (rules, layout) = (self.rules(), Layout::of(self.rules()));
         self.write(actions, cancel, |part, actions| layout.write_actions(rules, part, actions))
@@ -218,7 +221,7 @@ fn list_highest(field: Field<'_>, start: Piece, list: &mut Vec<Piece>) {
     field.placements(start).append_to(list);
     if !list[first..].is_sorted_by(|a, b| place(a) < place(b)) {
         let mut own = list.split_off(first);
-        own.sort_by_key(|piece| (place(piece), -piece.y));
+        own.sort_by_key(|piece| (place(piece), piece.rank_in_column()));
         own.dedup_by_key(|piece| place(piece));
         list.append(&mut own);
     }

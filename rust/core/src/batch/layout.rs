@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::board::{Board, Cell, Grid};
 use crate::error::{ErrorKind, Result};
-use crate::rules::{MoveSet, Rules, SpinRule};
+use crate::rules::{Rules, SpinRule};
 
 /// What the numbers of a game's state are.
 pub const STATE: [&str; 6] = ["rotation", "can_hold", "combo", "back_to_back", "incoming", "level"];
@@ -62,7 +62,7 @@ impl Layout {
     pub fn of(rules: &Rules) -> Self {
         let options = rules.options();
         let (width, height) = (options.width.get() as usize, options.height.get() as usize);
-        let only_drops = rules.kinds().all(|(_, kind)| kind.moves == MoveSet::HardDrop);
+        let only_drops = rules.only_drops();
         let spins = if options.spin == SpinRule::None || only_drops { 1 } else { 3 };
         Self {
             width,

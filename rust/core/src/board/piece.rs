@@ -102,6 +102,12 @@ impl Piece {
         (self.x, self.y) == rules.definition(self.kind).spawn && self.rotation == Rotation::Spawn
     }
 
+    /// Among the placements of one kind, state and column, a drop stands for the one that is least in this.
+    #[inline]
+    pub(crate) fn rank_in_column(self) -> (i8, Spin) {
+        (-self.y, self.spin)
+    }
+
     /// The piece on the mirror image of its cells, in the first state that can cover them. Refused if
     /// there is no such kind or state.
     pub fn mirror(self, rules: &Rules) -> Result<Self> {

@@ -120,6 +120,12 @@ impl Rules {
         self.spawn_floor
     }
 
+    /// Whether every kind can only be dropped straight down.
+    #[inline]
+    pub(crate) fn only_drops(&self) -> bool {
+        self.definitions.iter().all(|kind| kind.moves == MoveSet::HardDrop)
+    }
+
     /// The number of rows from the floor in which no option of [`Top`] changes what a lock clears
     /// or leaves.
     #[inline]

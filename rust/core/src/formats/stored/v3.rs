@@ -44,8 +44,9 @@ pub struct Positions {
 pub struct Line {
     pub position: v2::Position,
     pub lock: Option<v1::Lock<v1::Piece>>,
-    /// The parent's index, whether the last move held, the rows that it let in, and its eroded cells.
-    pub descent: Option<(usize, bool, u32, u32)>,
+    /// The parent's index, whether the last move held if it has an action, the rows that it let in,
+    /// and its eroded cells.
+    pub descent: Option<(usize, Option<bool>, u32, u32)>,
     pub root: usize,
     /// The lines, the attack, the rows sent and the score.
     pub totals: [u64; 4],

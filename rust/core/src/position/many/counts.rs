@@ -5,6 +5,7 @@ use super::stem::Stem;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::named::named;
+use crate::position::Reason;
 
 named! {
     /// A whole number that a position in a search has.
@@ -31,6 +32,8 @@ named! {
         Root = "root",
         /// 1 if the game has ended.
         Over = "over",
+        /// 1 if it has ended at the rules' goal.
+        Won = "won",
         /// Clears in a row.
         Combo = "combo",
         /// Difficult clears in a row.
@@ -55,6 +58,7 @@ impl Stem {
             Parent => return self.descent.map_or(-1, |descent| descent.parent as i64),
             Root => self.history.root as u64,
             Over => self.position.is_over().into(),
+            Won => (self.position.reason() == Some(Reason::Goal)).into(),
             Combo => status.tally.combo.into(),
             BackToBack => status.tally.back_to_back.into(),
             Surge => self.position.surge(),

@@ -40,6 +40,11 @@ pub(crate) const PARENTS: usize = 128;
 const CHILD_BYTES: usize = size_of::<Piece>() + size_of::<u32>();
 const STEM_BYTES: usize = CHILD_BYTES + size_of::<Stem>() + size_of::<Grid>() / 2;
 
+/// The memory of each of `count` positions, which have so many `stems` in all.
+fn bytes_each(count: usize, stems: usize) -> usize {
+    CHILD_BYTES + stems.saturating_mul(STEM_BYTES).div_ceil(count.max(1))
+}
+
 /// Positions under one set of rules, each with the moves that led to it from the first of its search.
 ///
 /// ```
@@ -88,14 +93,14 @@ impl Positions {
     /// Adds the first position of a search, with the `lock` that led to it if there was one.
     /// Refused if it has other rules.
     pub fn push(&mut self, position: Position, lock: Option<Lock>) -> Result<()> {
-        self.check_more(position.rules(), 1)?;
+        self.check_more(position.rules(), 1, 1)?;
         self.push_stem(Stem::root(self.len(), position, lock));
         Ok(())
     }
 
     /// Adds the positions of `other`, as they are. Refused if they have other rules.
     pub fn extend(&mut self, other: &Self) -> Result<()> {
-        self.check_more(&other.rules, other.len())?;
+        self.check_more(&other.rules, other.len(), other.stems())?;
         self.clearances = self.clearances.or(other.clearances);
         for part in &other.parts {
             match part.len() {
@@ -130,13 +135,16 @@ impl Positions {
 
     /// The positions at `indices`, which must be in range.
     pub fn take(&self, indices: &[usize], cancel: &mut Cancel<'_>) -> Result<Self> {
-        let stems: usize = self.parts.iter().map(|part| part.stems.len()).sum();
-        let stems = indices.len().min(stems.saturating_mul(indices.len().div_ceil(PART)));
-        let bytes = CHILD_BYTES + (stems * STEM_BYTES).div_ceil(indices.len().max(1));
-        check_room(indices.len(), bytes, "positions")?;
+        if check_room(indices.len(), STEM_BYTES, "positions").is_err() {
+            // Neighbours often share a stem, but it takes time to count how many do.
+            let share_a_stem =
+                |&one: &_, &next: &_| std::ptr::eq(self.locate(one).0, self.locate(next).0);
+            let stems = indices.chunk_by(share_a_stem).count() + indices.len() / PART;
+            check_room(indices.len(), bytes_each(indices.len(), stems), "positions")?;
+        }
         self.made(indices.chunks(PART), cancel, |indices| {
             let (mut part, mut numbers) = (Part::default(), FxHashMap::default());
-            part.stems.reserve_exact(indices.len().min(stems));
+            part.stems.reserve_exact(indices.len());
             for &index in indices {
                 let (stem, piece) = self.locate(index);
                 part.stem_of.push(*numbers.entry(std::ptr::from_ref(stem)).or_insert_with(|| {
@@ -212,8 +220,7 @@ impl Positions {
     /// The positions with left and right exchanged, and their last pieces too. Refused if a kind has
     /// no mirror image.
     pub fn mirror(&self, cancel: &mut Cancel<'_>) -> Result<Self> {
-        let stems: usize = self.parts.iter().map(|part| part.stems.len()).sum();
-        check_room(1, self.len() * CHILD_BYTES + stems * 2 * STEM_BYTES, "set of mirror images")?;
+        check_room(self.len(), bytes_each(self.len(), self.stems()), "mirror images")?;
         self.made(self.parts.iter(), cancel, Part::mirror)
     }
 
@@ -271,16 +278,22 @@ impl Positions {
         self.parts[number].get(index - self.starts[number])
     }
 
-    /// Refuses `count` more positions if their `rules` differ, or memory could not hold them.
-    fn check_more(&self, rules: &Arc<Rules>, count: usize) -> Result<()> {
+    fn stems(&self) -> usize {
+        self.parts.iter().map(|part| part.stems.len()).sum()
+    }
+
+    /// Refuses `count` more positions with so many `stems` if their `rules` differ, or memory could not
+    /// hold them.
+    fn check_more(&self, rules: &Arc<Rules>, count: usize, stems: usize) -> Result<()> {
         if *rules != self.rules {
             return Err(ErrorKind::Rules.because("it has other rules than the first"));
         }
-        let (before, after) = (self.len(), self.len() + count);
-        match before / PART == after / PART {
-            true => Ok(()),
-            false => check_room(after, STEM_BYTES, "positions"),
+        if self.len() / PART == (self.len() + count) / PART {
+            return Ok(());
         }
+        // There must be room for the next few too, and the whole must fit in the machine.
+        let (count, stems) = (self.len() + count, self.stems() + stems + PART);
+        check_room(count, bytes_each(count, stems), "positions")
     }
 
     /// Refuses to make children that are likely to need more memory than there is.

@@ -110,6 +110,18 @@ impl Part {
                     }
                 };
             }
+            if rules.only_drops() && !pieces.is_sorted_by(|one, next| column(one) < column(next)) {
+                for (stem, piece) in self.stem_of[done..].iter_mut().zip(pieces) {
+                    let outranks = |other: &Piece| other.rank_in_column() < piece.rank_in_column();
+                    if pieces.iter().any(|other| column(other) == column(piece) && outranks(other))
+                    {
+                        let mut own = self.stems[*stem as usize].closed(*piece);
+                        own.descent.iter_mut().for_each(|descent| descent.holds = None);
+                        *stem = self.stems.len() as u32;
+                        self.stems.push(own);
+                    }
+                }
+            }
             done += pieces.len();
         }
     }
@@ -126,7 +138,10 @@ impl Part {
     /// These positions with left and right exchanged. Refused if a kind has no mirror image.
     pub fn mirror(&self) -> Result<Self> {
         let stem = |stem: &Stem| {
-            let (rules, position) = (stem.position.rules(), stem.position.mirror()?);
+            let (rules, mut position) = (stem.position.rules(), stem.position.mirror()?);
+            if stem.position.is_over() {
+                position.status.phase = stem.position.status.phase;
+            }
             let lock = stem.lock.map(|lock| Ok(Lock { piece: lock.piece.mirror(rules)?, ..lock }));
             Ok(Stem { position, lock: lock.transpose()?, ..*stem })
         };
@@ -140,6 +155,12 @@ impl Part {
             pieces: (0..self.len()).map(piece).collect::<Result<_>>()?,
         })
     }
+}
+
+/// All that an action says of a piece, where pieces can only be dropped.
+#[inline]
+fn column(piece: &Piece) -> (u8, i8) {
+    (piece.rotation as u8, piece.x)
 }
 
 /// Plays one move. It is kept out of the loop over all the moves, which is then small.

@@ -34,7 +34,8 @@ pub(crate) struct Stem {
 pub(crate) struct Descent {
     /// The index of the position that it was played in.
     pub parent: usize,
-    pub holds: bool,
+    /// Whether it used the hold; `None` if it has no action, as a higher move in its column has that.
+    pub holds: Option<bool>,
     /// The rows of garbage that it let in.
     pub entered: u32,
     /// The rows by which the cells of its piece have been lifted, if they are left out.
@@ -45,7 +46,7 @@ pub(crate) struct Descent {
 
 impl Descent {
     #[inline(always)]
-    pub fn new(parent: usize, holds: bool, entered: u32, eroded: u32) -> Self {
+    pub fn new(parent: usize, holds: Option<bool>, entered: u32, eroded: u32) -> Self {
         Self { parent, holds, entered, lift: entered as i8, eroded }
     }
 }
@@ -72,7 +73,7 @@ impl Stem {
         let holds = self.position.status.phase.piece().is_some_and(|own| own.kind != piece.kind);
         let eroded = if lock.lines == 0 { 0 } else { lock.lines * self.cells_in_full_rows(piece) };
         let history = self.history.after(position.rules(), &lock, entered);
-        let descent = Some(Descent::new(parent, holds, entered, eroded));
+        let descent = Some(Descent::new(parent, Some(holds), entered, eroded));
         Self { position, is_open, lock: Some(lock), descent, history }
     }
 

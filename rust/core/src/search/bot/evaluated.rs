@@ -19,7 +19,7 @@ const WIN: f64 = 1e30;
 /// The most positions whose children one search puts into a call, and the most that all do together,
 /// unless each has only one.
 const MOST_EACH: usize = 1024;
-const MOST_IN_ALL: usize = 16 * 1024;
+const MOST_IN_ALL: usize = 4096;
 
 /// A caller's own judgement of positions.
 pub trait Evaluate: Debug + Sync {

@@ -17,7 +17,8 @@ const MOST_LOSS: f64 = 100.0;
 pub struct Verdict {
     /// The bot's move. If it finds none that is better, this is the one played.
     pub best: Piece,
-    /// How much more the bot's move is worth, in about rows of attack, up to 100.
+    /// How much more the bot's move is worth, in about rows of attack and up to 100, or else in
+    /// the units of its evaluation.
     pub loss: f64,
 }
 
@@ -41,7 +42,8 @@ impl Bot<'_> {
         let mut value = |piece| {
             self.rank(position, vec![piece], None, cancel).map(|found| found.plans[0].value)
         };
-        let loss = (value(best)? - value(played)?).min(MOST_LOSS);
+        let most = if self.evaluation.is_some() { f64::MAX } else { MOST_LOSS };
+        let loss = (value(best)? - value(played)?).min(most);
         Ok(if loss > 0.0 { Verdict { best, loss } } else { agreement })
     }
 }
