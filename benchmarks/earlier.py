@@ -63,8 +63,8 @@ def tidy_move(games: "mk.batch.Games") -> Any:
     return found.best(-found.features[:, [0, 2, 3, 4, 4, 4, 4, 5]].sum(axis=1))
 
 
-def tidy_steps(moves: Any) -> Callable[[], int]:
-    """It plays some tidy games again, and takes the mask after each step."""
+def tidy_steps(moves: Any, form: str = "mask") -> Callable[[], int]:
+    """It plays some tidy games again, and takes the legal actions in that `form` after each step."""
     rules = mk.Rules() if moves == "all" else mk.Rules(moves=moves)
     games, script = mk.batch.Games(1024, rules, seed=0), []
     for _ in range(100):
@@ -76,7 +76,7 @@ def tidy_steps(moves: Any) -> Callable[[], int]:
         games.reset(seed=0)
         for actions in script:
             games.place(actions)
-            games.mask(mask)
+            games.mask(mask) if form == "mask" else games.legal_actions()
         return len(script) * len(games)
 
     return run

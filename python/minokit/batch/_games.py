@@ -168,6 +168,14 @@ class Games:
         self._core.observe([None, None, None, _arrays.writable("out", out, shape, np.bool_)])
         return out
 
+    def legal_actions(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """Return `starts` and `actions`, which list what `mask` marks, and take far less time.
+
+        The legal actions of game i are `actions[starts[i] : starts[i + 1]]`, in rising order.
+        """
+        starts, actions = self._core.legal_actions()
+        return starts, actions
+
     def placements(
         self, *, rows: int | None = None, features: Iterable[str] | None = None
     ) -> Placements:

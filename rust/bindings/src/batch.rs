@@ -249,6 +249,12 @@ impl Games {
         Ok(self.rules.get().piece(py, piece.ok_or_else(refusal)?)?.clone_ref(py))
     }
 
+    fn legal_actions<'py>(&self, py: Python<'py>) -> PyResult<[Bound<'py, PyArray1<i64>>; 2]> {
+        let core = self.core();
+        let (starts, actions) = interruptibly(py, |cancel| core.legal_actions(cancel))?;
+        Ok([starts, actions].map(|list| PyArray1::from_vec(py, list)))
+    }
+
     fn positions(&self, py: Python<'_>) -> PyResult<Positions> {
         let core = self.core();
         let core = interruptibly(py, |cancel| core.positions(cancel))?.into();

@@ -20,6 +20,7 @@ mod finder;
 mod fumen;
 mod game;
 mod handling;
+mod objects;
 mod options;
 mod piece;
 mod position;

@@ -11,6 +11,7 @@ use pyo3::types::{PyInt, PyList, PyString, PyTuple};
 use crate::arguments::{Any, instance};
 use crate::enums::Enum;
 use crate::errors::OrRaise;
+use crate::objects;
 use crate::reduce::{Reduced, reduce};
 
 // A piece. Attributes that are kept as Python objects are read with no call into this module.
@@ -99,7 +100,7 @@ pub fn describe(piece: &DetachedPiece) -> String {
 }
 
 /// The value of `cell`. No lock is held while `make` runs, since it may let other threads run.
-#[inline]
+#[inline(always)]
 pub fn get_or_make<T>(cell: &OnceLock<T>, make: impl FnOnce() -> PyResult<T>) -> PyResult<&T> {
     match cell.get() {
         Some(value) => Ok(value),
@@ -139,7 +140,7 @@ impl PieceCache {
     }
 
     /// The object for `piece`, which is on a board of `rules`.
-    #[inline]
+    #[inline(always)]
     pub fn get(
         &self,
         py: Python<'_>,
@@ -157,14 +158,12 @@ impl PieceCache {
         rules: &minokit::Rules,
         pieces: impl ExactSizeIterator<Item = minokit::Piece>,
     ) -> PyResult<Bound<'py, PyList>> {
-        // An item is a bare pointer, which stays in a register, so an error is kept aside.
-        let mut outcome = Ok(());
-        let objects = pieces.map(
+        objects::list(
+            py,
+            pieces,
             #[inline(always)]
-            |piece| self.get(py, rules, piece).map_err(|error| outcome = Err(error)).ok(),
-        );
-        let list = PyList::new(py, objects);
-        outcome.and(list)
+            |piece| Ok(objects::shared(py, self.get(py, rules, piece)?)),
+        )
     }
 
     #[inline(always)]

@@ -58,8 +58,8 @@ pub use memory::check_room;
 pub use named::Named;
 pub use placements::{Fields, MAX_DEPTH, Placements, Start};
 pub use position::{
-    BarePosition, Count, IncomingAttack, Lock, Position, PositionParts, Positions, Reason,
-    Upcoming, WaitingAttack,
+    BarePosition, Children, Count, IncomingAttack, Lock, Position, PositionParts, Positions,
+    Reason, Upcoming, WaitingAttack,
 };
 pub use rules::{Kind, KindId, Rules, Spin};
 pub use time::Time;

@@ -7,8 +7,8 @@ use minokit::batch::{Games, Moves, Views};
 use minokit::formats::fumen::{self, Page};
 use minokit::formats::stored::{Stored, StoredUnderRules};
 use minokit::{
-    Action, Board, Cancel, DetachedPiece, Event, Explanation, Feature, Game, Handling, Lock, Match,
-    Named, Origin, Position, Positions, Rules, Seed, Setup, Time,
+    Action, Board, Cancel, Children, DetachedPiece, Event, Explanation, Feature, Game, Handling,
+    Lock, Match, Named, Origin, Position, Positions, Rules, Seed, Setup, Time,
 };
 use minokit_fuzz::{RULES, exercise, setup};
 
@@ -32,10 +32,12 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         exercise(Game::new(start));
     }
     if let Ok((position, _)) = <(Position, Option<Lock>)>::from_bytes(&payload, rules) {
-        for (child, _) in position.children().step_by(7) {
+        for (child, _) in position.children(None).unwrap().iter().step_by(7) {
             assert_eq!(Position::from_parts(child.to_parts()), Ok(child));
         }
-        for (child, _) in position.children_in(Time::SECOND).into_iter().flatten().step_by(7) {
+        for (child, _) in
+            position.children(Some(Time::SECOND)).iter().flat_map(Children::iter).step_by(7)
+        {
             assert_eq!(Position::from_parts(child.to_parts()), Ok(child));
         }
         exercise(Game::recorded(Setup::at(Origin::Position(position), Seed::default())));

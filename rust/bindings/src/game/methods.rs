@@ -16,6 +16,7 @@ use crate::enums::Enum;
 use crate::errors::{OrRaise, raise};
 use crate::event::{Event, Lock};
 use crate::handling::Handling;
+use crate::objects::Spares;
 use crate::piece::Piece;
 use crate::position::Position;
 use crate::reduce::{Reduced, reduce};
@@ -195,12 +196,25 @@ impl Game {
     }
 
     #[doc = docstring!("Game.place")]
-    fn place(slf: &Bound<'_, Self>, placement: &Any<'_>) -> PyResult<Lock> {
+    fn place<'py>(slf: &Bound<'py, Self>, placement: &Any<'_>) -> PyResult<Bound<'py, Lock>> {
+        static SPARES: Spares<Lock, 4> = Spares::new();
         let detached = &instance::<Piece>("placement", placement)?.get().core;
-        Self::change(slf, |game| {
-            let lock = game.place(detached.attach(game.rules())?)?;
-            Ok(Lock::new(game.rules(), lock))
-        })
+        let lock = Self::change(
+            slf,
+            #[inline(always)]
+            |game| {
+                let lock = game.place(detached.attach(game.rules())?)?;
+                Ok(Lock::new(game.rules(), lock).0)
+            },
+        )?;
+        SPARES.fill(
+            slf.py(),
+            || Lock(lock),
+            |spare| {
+                spare.0 = lock;
+                Ok(())
+            },
+        )
     }
 
     #[doc = docstring!("Game.press")]
@@ -282,13 +296,13 @@ impl Game {
 
     #[doc = docstring!("Game.copy")]
     #[pyo3(signature = (seed = None))]
-    fn copy(slf: &Bound<'_, Self>, seed: Option<&Any<'_>>) -> PyResult<Self> {
-        let game = Self::snapshot(slf)?;
-        let Some(seed) = seed else { return Ok(game) };
-        Ok(Self::wrap(
-            game.core().reseeded(read_seed("seed", seed)?),
-            game.0.rules.clone_ref(slf.py()),
-        ))
+    fn copy<'py>(slf: &Bound<'py, Self>, seed: Option<&Any<'_>>) -> PyResult<Bound<'py, Self>> {
+        let Some(seed) = seed else { return Self::copied(slf) };
+        let (py, game) = (slf.py(), Self::snapshot(slf)?);
+        Bound::new(
+            py,
+            Self::wrap(game.core().reseeded(read_seed("seed", seed)?), game.0.rules.clone_ref(py)),
+        )
     }
 
     fn __copy__(slf: &Bound<'_, Self>) -> PyResult<Self> {

@@ -13,6 +13,7 @@ use pyo3::sync::critical_section::with_critical_section;
 use triomphe::Arc;
 
 use crate::errors::OrRaise;
+use crate::objects::Spares;
 use crate::rules::Rules;
 
 #[doc = docstring!("Game")]
@@ -60,6 +61,35 @@ impl Game {
     #[inline]
     pub fn snapshot(slf: &Bound<'_, Self>) -> PyResult<Self> {
         Self::read(slf, |game| Self(game.0.clone()))
+    }
+
+    /// A copy as an object. One that its user has changed and let go of is filled at once, since a
+    /// caller who changed that copy is likely to change this one.
+    #[inline(always)]
+    fn copied<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, Self>> {
+        static SPARES: Spares<Game, 4> = Spares::new();
+        let py = slf.py();
+        let Some(object) = SPARES.take(py) else {
+            let copy = Self::snapshot(slf)?;
+            return if copy.is_small() { SPARES.make(py, copy) } else { Bound::new(py, copy) };
+        };
+        let mut spare = object.try_borrow_mut()?;
+        let is_filled = Self::read(slf, |game| {
+            match Arc::get_mut(&mut spare.0).filter(|own| own.rules.is(&game.0.rules)) {
+                _ if !game.is_small() => return false,
+                Some(own) => own.core.clone_from(game.core()),
+                None => spare.0 = game.0.clone(),
+            }
+            true
+        })?;
+        drop(spare);
+        if is_filled { Ok(object) } else { Bound::new(py, Self::snapshot(slf)?) }
+    }
+
+    /// Whether a copy may be kept after its user has let go of it. A recording may not.
+    #[inline(always)]
+    fn is_small(&self) -> bool {
+        !self.core().is_recording() && self.core().extra_bytes() < 1024
     }
 
     /// Changes the game, which is cloned first if a copy still shares it.

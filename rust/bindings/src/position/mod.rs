@@ -16,6 +16,7 @@ use crate::arguments::{
 use crate::board::{Board, with_unknown_rows};
 use crate::errors::OrRaise;
 use crate::event::Lock;
+use crate::objects::{self, Spares};
 use crate::piece::Piece;
 use crate::reduce::{Reduced, reduce};
 use crate::rules::Rules;
@@ -84,6 +85,30 @@ impl Position {
     #[inline(always)]
     fn after(&self, py: Python<'_>, (core, lock): (minokit::Position, minokit::Lock)) -> Self {
         Self { core, last_lock: Some(lock), rules: self.rules.clone_ref(py) }
+    }
+
+    /// An object from `spares` for the position that `write` makes, under the same rules.
+    #[inline(always)]
+    fn child<'py, const N: usize>(
+        &self,
+        py: Python<'py>,
+        spares: &Spares<Self, N>,
+        write: impl FnOnce(&mut minokit::Position) -> minokit::Result<minokit::Lock>,
+    ) -> PyResult<Bound<'py, Self>> {
+        let blank =
+            || Self { core: self.core.clone(), last_lock: None, rules: self.rules.clone_ref(py) };
+        spares.fill(
+            py,
+            blank,
+            #[inline(always)]
+            |child| {
+                child.last_lock = Some(write(&mut child.core).or_raise()?);
+                if !child.rules.is(&self.rules) {
+                    child.rules = self.rules.clone_ref(py);
+                }
+                Ok(())
+            },
+        )
     }
 
     /// Does `work` on this position, or on a copy if its rules are [another thread's](twins).
@@ -257,13 +282,14 @@ impl Position {
             py,
             #[inline(always)]
             |this| {
-                this.core
-                    .play_then(
-                        this.attached(piece)?,
-                        #[inline(always)]
-                        |core, lock| Bound::new(py, this.after(py, (core, lock))),
-                    )
-                    .or_raise()?
+                static SPARES: Spares<Position, 4> = Spares::new();
+                let piece = this.attached(piece)?;
+                this.child(
+                    py,
+                    &SPARES,
+                    #[inline(always)]
+                    |child| this.core.play_into(piece, child),
+                )
             },
         )
     }
@@ -277,15 +303,21 @@ impl Position {
     #[pyo3(signature = (*, ms = None))]
     fn children<'py>(&self, py: Python<'py>, ms: Option<&Any<'_>>) -> PyResult<Bound<'py, PyList>> {
         self.at_home(py, |this| {
-            if let Some(ms) = ms {
-                let children = this.core.children_in(duration(ms)?).or_raise()?;
-                return PyList::new(py, children.map(|child| this.after(py, child)));
-            }
-            let children = this.core.children().map(
+            static SPARES: Spares<Position, 256> = Spares::new();
+            let children = this.core.children(ms.map(duration).transpose()?).or_raise()?;
+            objects::list(
+                py,
+                0..children.count(),
                 #[inline(always)]
-                |child| this.after(py, child),
-            );
-            PyList::new(py, children)
+                |index| {
+                    this.child(
+                        py,
+                        &SPARES,
+                        #[inline(always)]
+                        |child| Ok(children.write(index, child)),
+                    )
+                },
+            )
         })
     }
 

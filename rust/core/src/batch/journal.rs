@@ -66,8 +66,10 @@ impl Journal {
     /// Marks this moment. Only the latest mark is sure to be kept.
     pub fn mark(&mut self) -> Mark {
         if self.work_left == 0 {
+            let mut copy = std::mem::take(&mut self.copy);
             self.forget();
-            self.copy.extend_from_slice(&self.games.slots);
+            self.games.slots.clone_into(&mut copy);
+            self.copy = copy;
             self.work_left = WORK_BETWEEN_COPIES;
         }
         self.copied_at + self.changes.len() as Mark

@@ -4,6 +4,7 @@ mod actions;
 mod games;
 mod journal;
 mod layout;
+mod legal;
 mod masks;
 mod matches;
 mod observation;

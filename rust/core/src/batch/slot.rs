@@ -93,13 +93,28 @@ pub(crate) struct Episode {
     pub attacks: Stream,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 #[repr(C, align(64))] // What a step reads is then in few cache lines.
 pub(crate) struct Slot {
     pub episode: Episode,
     /// The opponent's game, in which the bot places a piece for each that the player does.
     pub opponent: Option<Box<Game>>,
     pub game: Game,
+}
+
+impl Clone for Slot {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { opponent: self.opponent.clone(), game: self.game.clone(), episode: self.episode }
+    }
+
+    /// It uses the memory that it has.
+    #[inline]
+    fn clone_from(&mut self, Self { episode, opponent, game }: &Self) {
+        self.game.clone_from(game);
+        self.opponent.clone_from(opponent);
+        self.episode = *episode;
+    }
 }
 
 /// One game's move.
@@ -200,8 +215,20 @@ impl Slot {
         if let Move::Key(_, time) = next
             && time > Time::ZERO
         {
-            has_changed = true;
+            // Most steps only let the piece fall.
+            let turn = |game: &Game| {
+                let position = game.bare_position();
+                (
+                    position.pieces(),
+                    position.incoming(),
+                    position.held(),
+                    game.piece().is_some(),
+                    game.is_over(),
+                )
+            };
+            let before = turn(game);
             game.advance_or_end(time, count);
+            has_changed |= turn(game) != before;
         }
         if has_changed && let Some(bot) = &schedule.bot {
             outcome.win = self.let_opponent_play(bot, layout, &locks);

@@ -63,8 +63,21 @@ impl Cell {
 const LEAST_CELLS: usize = 256;
 
 /// The cells of a board, row after row from the bottom. Those beyond the end are empty.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Colours(Vec<Cell>);
+
+impl Clone for Colours {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        self.0.clear();
+        self.0.extend_from_slice(&source.0);
+    }
+}
 
 impl Default for Colours {
     #[inline]

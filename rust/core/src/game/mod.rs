@@ -74,6 +74,14 @@ impl Clone for Game {
         let recorder = self.recorder.clone();
         Self { state: self.state.clone(), recorder, seed: self.seed, clock: self.clock }
     }
+
+    /// It uses the memory that it has.
+    #[inline]
+    fn clone_from(&mut self, Self { seed, clock, recorder, state }: &Self) {
+        self.state.clone_from(state);
+        self.recorder.clone_from(recorder);
+        (self.seed, self.clock) = (*seed, *clock);
+    }
 }
 
 impl Game {
@@ -170,6 +178,12 @@ impl Game {
         self.state.colours.cells()
     }
 
+    /// Whether it keeps a [`Replay`] of itself.
+    #[inline]
+    pub fn is_recording(&self) -> bool {
+        self.recorder.is_some()
+    }
+
     /// The seed.
     pub fn seed(&self) -> Seed {
         self.seed
@@ -253,7 +267,8 @@ impl Game {
     }
 
     /// The most memory that a copy takes for its waiting attacks and its recording.
-    pub(crate) fn extra_bytes(&self) -> usize {
+    #[inline]
+    pub fn extra_bytes(&self) -> usize {
         let attacks = self.state.garbage.attacks.len() * size_of::<garbage::Queued>();
         attacks + self.recorder.as_ref().map_or(0, |_| Recorder::BYTES)
     }

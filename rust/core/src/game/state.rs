@@ -78,6 +78,36 @@ impl Clone for State {
             (self.colours.clone(), self.dealer.clone(), self.garbage.clone());
         Self { colours, dealer, garbage, rules: self.rules.clone(), ..*self }
     }
+
+    /// It uses the memory that it has.
+    #[inline(always)]
+    fn clone_from(&mut self, source: &Self) {
+        let Self { rules, colours, position, dealer, garbage, last_lock, .. } = source;
+        if !Arc::ptr_eq(&self.rules, rules) {
+            self.rules = rules.clone();
+        }
+        self.colours.clone_from(colours);
+        (self.position, self.last_lock) = (*position, *last_lock);
+        (self.dealer, self.garbage) = (dealer.clone(), garbage.clone());
+        let Self {
+            rules: _,
+            colours: _,
+            position: _,
+            dealer: _,
+            garbage: _,
+            last_lock: _,
+            score,
+            soft_rows,
+            turned,
+            presses,
+            edition,
+            clock_mode,
+            attack,
+        } = *source;
+        (self.score, self.soft_rows, self.turned, self.presses) =
+            (score, soft_rows, turned, presses);
+        (self.edition, self.clock_mode, self.attack) = (edition, clock_mode, attack);
+    }
 }
 
 impl State {

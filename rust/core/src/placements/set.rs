@@ -143,6 +143,23 @@ impl Placements {
         }
     }
 
+    /// Adds to `list` each place that [`Placements::expand`] would set, counted from `first`.
+    #[inline(always)]
+    pub(crate) fn append_places(
+        &self,
+        (width, height): (usize, usize),
+        first: usize,
+        list: &mut Vec<u32>,
+    ) {
+        list.reserve(self.count);
+        for (plane, &columns) in self.occupied.iter().enumerate() {
+            for left in bits(columns.into()).map(|left| left as usize) {
+                let start = (first + (plane * width + left) * height) as u32;
+                bits(self.word(plane, left)).for_each(|bottom| list.push(start + bottom));
+            }
+        }
+    }
+
     /// [`Placements::expand`] for a `mask` that goes only by rotation and left column.
     pub(crate) fn mark_columns(&self, width: usize, mask: &mut [u8]) {
         for (plane, &columns) in self.occupied.iter().enumerate() {

@@ -6,6 +6,7 @@
 
 mod attack;
 mod bare;
+mod children;
 mod hold;
 mod lock;
 mod many;
@@ -21,6 +22,7 @@ use std::sync::Arc;
 pub(crate) use attack::{attack_multiplier, surge};
 pub use bare::{BarePosition, Reason};
 pub(crate) use bare::{Phase, Status};
+pub use children::Children;
 pub(crate) use hold::Hold;
 pub use lock::Lock;
 pub use many::{Count, Positions};
@@ -50,11 +52,11 @@ use crate::time::Time;
 /// let board = Board::from_text("XX......../X...XXXXXX/XX.XXXXXXX", rules.clone())?;
 /// let parts = PositionParts::new(board, rules.parse_queue("TI")?);
 /// let position = Position::from_parts(PositionParts { back_to_back: 1, ..parts })?;
-/// let (after, lock) = position.children().max_by_key(|(_, lock)| lock.attack).unwrap();
+/// let (after, lock) = position.children(None)?.iter().max_by_key(|(_, lock)| lock.attack).unwrap();
 /// assert_eq!((lock.attack, after.bare().back_to_back()), (5, 2));
 /// # Ok::<(), minokit::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Position {
     known: Arc<Known>,
     status: Status,
@@ -77,6 +79,19 @@ struct Known {
     bag: Option<Vec<KindId>>,
     time: Time,
     multiplier: f64,
+}
+
+impl Clone for Position {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { known: self.known.clone(), grid: self.grid.clone(), ..*self }
+    }
+
+    #[inline(always)]
+    fn clone_from(&mut self, source: &Self) {
+        self.take_from(source, &source.upcoming());
+        (self.status, self.grid) = (source.status, source.grid.clone());
+    }
 }
 
 impl Position {
@@ -288,19 +303,22 @@ impl Position {
     /// Any other piece is refused. No time passes, and every confirmed attack counts as ready.
     #[inline(always)]
     pub fn play(&self, piece: Piece) -> Result<(Self, Lock)> {
-        self.play_then(piece, |position, lock| (position, lock))
+        let mut child = self.clone();
+        self.play_into(piece, &mut child).map(|lock| (child, lock))
     }
 
-    /// [`Position::play`], which hands its results to `take`. That saves moving them.
+    /// [`Position::play`], which writes the position over a `target` that is no longer needed.
     #[inline(always)]
-    pub fn play_then<T>(&self, piece: Piece, take: impl FnOnce(Self, Lock) -> T) -> Result<T> {
+    pub fn play_into(&self, piece: Piece, target: &mut Self) -> Result<Lock> {
         // It is unpacked in place, since a move of what has just been written stalls the CPU.
         let mut position = BarePosition { status: self.status, grid: Grid::BLANK };
         self.grid.unpack_into(&mut position.grid);
         let mut upcoming = self.upcoming();
         position.check_placement(self.rules(), piece, upcoming.queue.first().copied())?;
         let lock = position.play_unchecked(self.rules(), piece, &mut upcoming);
-        Ok(take(self.advanced_to(&position, &upcoming), lock))
+        target.take_from(self, &upcoming);
+        (target.status, target.grid) = (position.status, PackedGrid::new(&position.grid));
+        Ok(lock)
     }
 
     /// [`Position::play`] for a move that another engine has judged. It does not ask whether
@@ -311,27 +329,20 @@ impl Position {
             piece,
             self.upcoming().queue.first().copied(),
         )?;
-        Ok(self.child(&mut self.bare(), piece))
+        let (child, lock, _) = self.tried(&mut self.bare(), piece, false, false);
+        Ok((child, lock))
     }
 
-    /// What [`Position::play`] gives for each of the placements, in order.
-    #[inline]
-    pub fn children(&self) -> impl ExactSizeIterator<Item = (Self, Lock)> {
-        let mut position = self.bare();
-        self.placements().into_iter().map(
-            #[inline(always)]
-            move |piece| self.child(&mut position, piece),
-        )
-    }
-
-    /// The position after `piece`. It overwrites `position`, which must be of the same rules.
+    /// Takes what `source` knows, of which this much is still `upcoming`.
     #[inline(always)]
-    fn child(&self, position: &mut BarePosition, piece: Piece) -> (Self, Lock) {
-        let mut upcoming = self.upcoming();
-        position.status = self.status;
-        self.grid.unpack_into(&mut position.grid);
-        let lock = position.play_unchecked(self.rules(), piece, &mut upcoming);
-        (self.advanced_to(position, &upcoming), lock)
+    fn take_from(&mut self, source: &Self, upcoming: &Upcoming<'_>) {
+        // To count a reference is an atomic operation, which costs more than all the rest.
+        if !Arc::ptr_eq(&self.known, &source.known) {
+            self.known = source.known.clone();
+        }
+        (self.pieces_left, self.attacks_left) =
+            (upcoming.queue.len() as u32, upcoming.attacks.len() as u32);
+        (self.spent, self.overtaken) = (upcoming.spent, upcoming.overtaken);
     }
 
     #[inline(always)]

@@ -12,13 +12,8 @@ impl Position {
     pub fn play_in(&self, piece: Piece, time: Time) -> Result<(Self, Lock)> {
         let next = self.upcoming().queue.first().copied();
         self.bare().check_placement(self.rules(), piece, next)?;
-        Ok(self.after(time)?.child_now(piece))
-    }
-
-    /// What [`Position::play_in`] gives for each of the placements, in order.
-    pub fn children_in(&self, time: Time) -> Result<impl ExactSizeIterator<Item = (Self, Lock)>> {
-        let later = self.after(time)?;
-        Ok(self.placements().into_iter().map(move |piece| later.child_now(piece)))
+        let (child, lock, _) = self.after(time)?.tried(&mut self.bare(), piece, true, false);
+        Ok((child, lock))
     }
 
     /// Whether [`Position::after`] would give any other position.
@@ -43,12 +38,6 @@ impl Position {
         let (multiplier, attacks_left) = (attack_multiplier(&rules, time), attacks.len() as u32);
         let known = Arc::new(Known { rules, queue, attacks, bag, time, multiplier });
         Self { known, attacks_left, spent: 0, overtaken: 0, grid: self.grid.clone(), ..*self }
-    }
-
-    /// The position after a `piece` that locks at once. No rows may have overtaken others in `self`.
-    fn child_now(&self, piece: Piece) -> (Self, Lock) {
-        let (child, lock, _) = self.tried(&mut self.bare(), piece, true, false);
-        (child, lock)
     }
 
     /// The position after `piece`, what it did, and the rows of garbage that entered. It overwrites

@@ -66,6 +66,8 @@ pub struct Rules {
     frame_timings: FrameTimings,
     spawn_floor: u32,
     ordinary_rows: u32,
+    /// The [`Rules::fall`] of each of the first levels.
+    falls: Vec<Option<(Time, bool)>>,
     mirror_images: Vec<Option<KindId>>,
     rewards_every_lock: bool,
 }
@@ -77,6 +79,7 @@ impl Rules {
         let size = (options.width.get() as i8, options.height.get() as i8);
         let frame = Time::SECOND.divided(options.timing.frame_rate.get());
         let mut rules = Self {
+            falls: (0..32).map(|level| fall(&options, frame, level)).collect(),
             ordinary_rows: ordinary_rows(&options),
             mirror_images: (0..definitions.len())
                 .map(|id| mirror_image(&definitions, id))
@@ -159,6 +162,7 @@ impl Rules {
     }
 
     /// Every kind that exists under these rules, dealt or not.
+    #[inline]
     pub fn kinds(&self) -> impl Iterator<Item = (KindId, &Definition)> {
         self.definitions.iter().enumerate().map(|(id, definition)| (KindId(id as u8), definition))
     }
@@ -207,6 +211,16 @@ impl Rules {
     /// The length of `span` at these rules' frame rate.
     pub fn time(&self, span: Span) -> Time {
         span.time(self.frame)
+    }
+
+    /// The time that gravity takes for one row at `level`, and whether a piece then falls only on whole
+    /// frames; `None` if it does not fall.
+    #[inline(always)]
+    pub(crate) fn fall(&self, level: u32) -> Option<(Time, bool)> {
+        self.falls
+            .get(level as usize)
+            .copied()
+            .unwrap_or_else(|| fall(&self.options, self.frame, level))
     }
 
     /// Whether a number read from outside is one of these rules' kinds.
@@ -277,6 +291,13 @@ impl Rules {
         }
         Ok(())
     }
+}
+
+#[inline(never)]
+fn fall(options: &Options, frame: Time, level: u32) -> Option<(Time, bool)> {
+    let gravity = options.timing.gravity.at(level);
+    let on_frames = matches!(gravity, Gravity::Speed(_) | Gravity::Row(Span::Frames(..)));
+    Some((gravity.interval(frame)?, on_frames))
 }
 
 fn ordinary_rows(options: &Options) -> u32 {

@@ -158,7 +158,7 @@ impl Positions {
         })
     }
 
-    /// What [`Position::children`] gives for each position in turn, or [`Position::children_in`] if
+    /// What [`Position::children`] gives for each position in turn, if perhaps
     /// each move takes some `time`. Refused at once if memory is unlikely to hold them.
     pub fn children(&self, time: Option<Time>, cancel: &mut Cancel<'_>) -> Result<Self> {
         let rules = &*self.rules;

@@ -51,6 +51,7 @@ impl Falling {
     }
 
     /// Lets `time` pass in which `piece` does not move.
+    #[inline(always)]
     pub fn wait(&mut self, field: Field<'_>, piece: Piece, time: Time) {
         if !field.is_grounded(piece) || field.rules.options().timing.lock == LockMode::Gravity {
             self.fallen += time;

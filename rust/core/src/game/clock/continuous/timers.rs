@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::game::clock::TimedInput;
 use crate::game::play::Listener;
 use crate::game::state::State;
-use crate::rules::{Gravity, LockMode, Span};
+use crate::rules::LockMode;
 use crate::time::Time;
 
 /// Something that time alone makes happen. Those that are due together fire in this order.
@@ -38,8 +38,7 @@ impl Continuous {
     #[inline(always)]
     pub(super) fn gravity(&self, state: &State) -> Option<Speed> {
         let (rules, timing) = (&state.rules, &state.rules.options().timing);
-        let gravity = timing.gravity.at(state.position.level());
-        let mut interval = gravity.interval(rules.frame())?;
+        let (mut interval, on_frames) = rules.fall(state.position.level())?;
         if timing.ramp.get() > 0.0 && !interval.is_due() {
             // The speed is that of the moment at which this row began.
             let ramped = self.now - self.falling.fallen - rules.time(timing.ramp_after);
@@ -50,7 +49,6 @@ impl Continuous {
                 interval = Time::saturating(frame / rows);
             }
         }
-        let on_frames = matches!(gravity, Gravity::Speed(_) | Gravity::Row(Span::Frames(..)));
         Some(Speed { interval, on_frames })
     }
 
@@ -62,6 +60,7 @@ impl Continuous {
     }
 
     /// The timer that fires next, and the time until it does.
+    #[inline(always)]
     fn next_timer(&self, state: &State) -> Option<(Timer, Time)> {
         let Some(piece) = state.piece() else {
             return (!state.position.is_over()).then_some((Timer::Spawn, self.until_spawn));
@@ -88,6 +87,7 @@ impl Continuous {
         }
     }
 
+    #[inline(always)]
     fn next_fall(&self, state: &State) -> Option<(Timer, Time)> {
         let gravity = self.gravity(state);
         let soft_drop = || self.handling.soft_drop_interval(gravity.map(|speed| speed.interval));
@@ -102,6 +102,7 @@ impl Continuous {
     }
 
     /// Lets `time` pass, in which no timer fires.
+    #[inline(always)]
     fn elapse(&mut self, state: &State, time: Time) {
         let (field, piece) = (state.field(), state.piece());
         if let Some(way) = self.keys.shifting(piece.is_some()) {
