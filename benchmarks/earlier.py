@@ -64,7 +64,7 @@ def tidy_move(games: "mk.batch.Games") -> Any:
 
 
 def tidy_steps(moves: Any, form: str = "mask") -> Callable[[], int]:
-    """It plays some tidy games again, and takes the legal actions in that `form` after each step."""
+    """It plays some tidy games again, and takes the legal actions in that `form` each time."""
     rules = mk.Rules() if moves == "all" else mk.Rules(moves=moves)
     games, script = mk.batch.Games(1024, rules, seed=0), []
     for _ in range(100):

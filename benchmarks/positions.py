@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+import earlier as earlier_work
 import environments
 import minokit as mk
 import workloads
@@ -86,6 +87,12 @@ def main(
     rows = [
         *(botris_rows(real_boards) if botris else []),
         *(earlier_rows(*earlier) if earlier else []),
+        Row(
+            "`games.place` and `games.legal_actions`",
+            "steps",
+            [timed(earlier_work.tidy_steps("all", "list"))] * 3,
+            {"the same with `games.mask`": [timed(earlier_work.tidy_steps("all"))] * 3},
+        ),
         Row(
             "`games.take`, with a seed",
             "games",

@@ -46,6 +46,7 @@ def test_every_forecast_is_what_playing_it_does(game):
     games = Games.from_games([game])
     found = games.placements()
     assert found.action.tolist() == np.flatnonzero(games.mask()).tolist()
+    assert [*map(list, games.legal_actions())] == [[0, len(found)], list(found.action)]
     for row, action in enumerate(found.action):
         piece, copy = games.piece_of(0, action), game.copy()
         assert (games.action_of(0, piece), piece.x, piece.y, piece.spin) == (
@@ -99,6 +100,17 @@ def test_the_papers_features_follow_their_definitions(board):
         batch.placements([board], kind, features=batch.FEATURES[::-1]).features
         == usual.features[:, ::-1]
     ).all()
+
+
+@pytest.mark.parametrize("rules", ["tetrio", "nes", "simplified"])
+def test_the_legal_actions_of_many_games_are_their_masks(backend, rules):
+    games = Games(600, rules, seed=0, threads=2)
+    for _ in range(25):
+        (starts, actions), mask = games.legal_actions(), games.mask()
+        assert (np.diff(starts) == mask.sum(axis=1)).all()
+        assert (actions == np.nonzero(mask)[1]).all()
+        games.place(mask.argmax(axis=1))
+    assert (starts[0], 0 in np.diff(starts)) == (0, True)
 
 
 def test_the_simplified_game():

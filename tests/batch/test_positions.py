@@ -118,8 +118,14 @@ def test_every_array_is_what_single_positions_give(name, singles, data):
         assert table(many, ["parent", "action", "root"]) == [[-1, -1, n] for n in range(len(many))]
         for _ in range(3):
             ms, parents, roots = data.draw(st.sampled_from([None, 0, 400])), singles, many.root
-            pairs = [(n, one.play(piece, ms=ms)) for n, one in enumerate(parents) for piece in one.placements()]
-            assert [child for _, child in pairs] == [child for one in parents for child in one.children(ms=ms)]
+            pairs = [
+                (n, one.play(piece, ms=ms))
+                for n, one in enumerate(parents)
+                for piece in one.placements()
+            ]
+            assert [child for _, child in pairs] == [
+                child for one in parents for child in one.children(ms=ms)
+            ]
             many, singles = many.children(ms=ms), [child for _, child in pairs]
             assert_same(many, singles)
             if not pairs:

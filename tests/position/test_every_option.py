@@ -1,5 +1,6 @@
 """Under any rules, a board, a position, a game and a batch all play a move alike."""
 
+import pickle
 import tomllib
 
 from hypothesis import given, settings
@@ -100,3 +101,22 @@ def test_every_route_gives_the_same_move(board, seed, data):
             lock.score,
         )
         assert (games[0].board, games[0].position) == (game.board, game.position)
+
+
+@settings(max_examples=settings().max_examples * 3)
+@given(every_option.boards(), strategies.randoms)
+def test_time_passes_in_a_batch_as_in_a_game(board, rng):
+    game = mk.Game(board=board, seed=0)
+    game.receive(rng.choice([0, 2]))
+    if rng.random() < 0.2:
+        game.press(rng.choice([mk.Action.LEFT, mk.Action.SOFT_DROP]))
+    games = batch.Games.from_games([game])
+    for _ in range(30):
+        action, ms = rng.choice([batch.WAIT, *mk.Action]), rng.choice([1000 / 60, 20, 100])
+        games.apply([action], ms=ms)
+        if action != batch.WAIT:
+            game.apply(action)
+        game.advance(ms)
+        assert pickle.dumps(games[0]) == pickle.dumps(game)
+        fresh = batch.Games.from_games([game]).observe()
+        assert all((array == fresh[key]).all() for key, array in games.observe().items())

@@ -214,8 +214,9 @@ impl Slot {
         }
         if let Move::Key(_, time) = next
             && time > Time::ZERO
+            && !game.coast(time)
         {
-            // Most steps only let the piece fall.
+            // A piece that only falls changes nothing that is kept of an observation.
             let turn = |game: &Game| {
                 let position = game.bare_position();
                 (

@@ -105,6 +105,14 @@ impl Game {
         }
     }
 
+    /// Lets `time` pass if it can quickly tell that the piece in play then only hangs in the air, and
+    /// returns whether it did. If not, the caller must [advance](Game::advance_or_end) by that time.
+    #[inline(always)]
+    pub(crate) fn coast(&mut self, time: Time) -> bool {
+        let is_plain = self.recorder.is_none() && self.state.clock_mode == ClockMode::Running;
+        is_plain && self.clock.coast(&mut self.state, time)
+    }
+
     /// [`Game::advance`] for a batch, in which a step cannot fail: where that would be refused, or
     /// pieces lock without end, the game ends. It tells `on_lock` of each piece that locks.
     pub(crate) fn advance_or_end(&mut self, time: Time, mut on_lock: impl FnMut(&Lock)) {

@@ -72,6 +72,7 @@ impl Clock for AnyClock {
         fn store() -> Value;
         fn is_sound(rules: &Rules) -> bool;
         mut fn restore(stored: &Value) -> serde_json::Result<()>;
+        mut fn coast(state: &mut State, time: Time) -> bool;
         mut fn on_start(state: &State);
         mut fn on_spawn(rules: &Rules, piece: Piece);
         mut fn on_steer(field: Field<'_>, before: Piece, moved: Moved);

@@ -97,6 +97,13 @@ pub(crate) trait Clock {
     /// The keys that are down.
     fn keys_down(&self) -> KeySet;
 
+    /// A short cut for [`Clock::run`], where `time` passes and the piece in play only hangs in the air.
+    /// If it returns false, `run` must still pass all that time.
+    #[inline(always)]
+    fn coast(&mut self, _: &mut State, _time: Time) -> bool {
+        false
+    }
+
     /// The clock's keys and timers as a JSON object, for a pickle. The handling and the time are
     /// stored apart.
     fn store(&self) -> serde_json::Value;

@@ -117,6 +117,11 @@ impl Clock for Continuous {
         Run { clock: self, state, listener }.perform(input).inspect_err(|_| self.now = self.time)
     }
 
+    #[inline(always)]
+    fn coast(&mut self, state: &mut State, time: Time) -> bool {
+        Run { clock: self, state, listener: &mut () }.coast(time)
+    }
+
     /// Holds back the gravity of a game's first piece.
     #[inline]
     fn on_start(&mut self, state: &State) {

@@ -144,6 +144,32 @@ impl<L: Listener> Run<'_, L> {
         self.run_until(time)
     }
 
+    /// See [`Clock::coast`](crate::game::clock::Clock::coast).
+    #[inline(always)]
+    pub fn coast(&mut self, time: Time) -> bool {
+        let (keys, until) = (&self.clock.keys, self.clock.time + time);
+        let is_calm = !keys.dropping && keys.shifting(true).is_none() && until <= Time::MAX;
+        let in_the_air =
+            |state: &State| state.piece().filter(|&piece| !state.field().is_grounded(piece));
+        let Some(piece) = in_the_air(self.state).filter(|_| is_calm) else { return false };
+        if std::mem::take(&mut self.clock.falling.owes_drop) {
+            self.fall(piece, Action::SoftDrop, false);
+            if in_the_air(self.state).is_none() {
+                return false;
+            }
+        }
+        let (gravity, clock) = (self.clock.gravity(self.state), &mut *self.clock);
+        let passed = (until - clock.now).max(Time::ZERO);
+        // To wait for a whole frame can bring a fall forward, but by no more than the slack.
+        let left = |speed: Speed| speed.interval - clock.falling.fallen - passed - Time::SLACK;
+        if gravity.is_some_and(|speed| left(speed).is_due()) {
+            return false;
+        }
+        clock.falling.fallen += passed;
+        (clock.now, clock.time) = (clock.now + passed, until);
+        true
+    }
+
     /// Fires every timer that is due by `until`, and moves the clock there unless the game ends first.
     fn run_until(&mut self, until: Time) -> Result<()> {
         while let Some((timer, wait)) = self.clock.next_timer(self.state) {
