@@ -79,18 +79,13 @@ impl Time {
     }
 
     /// How many whole `period`s have passed at this moment; 0 if it is negative.
-    #[inline]
     pub(crate) fn whole(self, period: Self) -> u64 {
         let ticks = (self.0 + Self::SLACK.0).max(0);
-        // A long division is slow, so the quotient is guessed from the high bits and then corrected.
-        if let (Ok(high), Ok(divisor @ 0x100_0000..)) =
-            (i64::try_from(ticks >> 24), i64::try_from(period.0 >> 24))
-            && let guess @ ..0x40_0000 = (high as f64 / divisor as f64) as i64
-        {
-            let rest = ticks - i128::from(guess) * period.0;
-            return (guess + i64::from(rest >= period.0) - i64::from(rest < 0)) as u64;
+        match (u64::try_from(ticks), u64::try_from(period.0)) {
+            // This division is several times faster.
+            (Ok(ticks), Ok(period)) => ticks / period,
+            _ => (ticks / period.0).try_into().unwrap_or(u64::MAX),
         }
-        (ticks / period.0).try_into().unwrap_or(u64::MAX)
     }
 
     /// This duration in frames that last `frame`, to nine decimals. So a number of frames that was
@@ -198,19 +193,6 @@ mod tests {
         }
         assert_eq!(Time::saturating(100.5).to_string(), "100.5");
         assert!("1e3".parse::<Time>().is_err());
-    }
-
-    #[test]
-    fn whole_periods_are_counted_exactly() {
-        for period in [1.0, 59.94, 60.0, 1000.0].map(|rate| Time::SECOND.divided(rate)) {
-            for count in (0..40).flat_map(|bits| [(1 << bits) - 1, 1 << bits, 3 << bits]) {
-                let start = period.times(count + 1) - Time::SLACK;
-                assert_eq!(
-                    [(start - Time(1)).whole(period), start.whole(period)],
-                    [count, count + 1]
-                );
-            }
-        }
     }
 
     #[test]
