@@ -12,7 +12,7 @@ import gymnasium
 import numpy as np
 
 import minokit as mk
-import minokit.gym  # noqa: F401
+import minokit.gym
 from minokit import Action, _native
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))

@@ -120,27 +120,40 @@ impl Table<'_> {
 
     /// Writes the `parents`, the `moves` and the `outcomes`.
     fn write_moves(&mut self, part: &Part) {
-        let of_stem = |stem: &Stem| {
+        let (mut of_stems, mut outcomes) = (Vec::with_capacity(part.stems.len()), Vec::new());
+        for stem in &part.stems {
             let (lock, descent) = stem.lock.zip(stem.descent).expect("a move led to it");
             let Lock { attack, sent, score, combo, back_to_back, lines, piece, .. } = lock;
             let counts =
                 [attack, sent, score, combo.into(), back_to_back.into(), descent.entered.into()];
-            let (kind, is_over) = (Cell::mino(piece.kind).number() as i8, stem.position.is_over());
             // Most outcomes are all zeros, and memory that is never written costs nothing.
-            let outcomes = counts
-                .iter()
-                .any(|&count| count > 0)
-                .then(|| counts.map(|count| count.min(i64::MAX as u64) as i64));
-            (descent.parent as i64, [kind, lines as i8, is_over.into()], outcomes)
-        };
-        let of_stems: Vec<_> = part.stems.iter().map(of_stem).collect();
-        for (index, (&stem, piece)) in part.stem_of.iter().zip(&part.pieces).enumerate() {
-            let &(parent, [kind, lines, is_over], ref outcomes) = &of_stems[stem as usize];
-            let (rotation, spin) = (piece.rotation as i8, piece.spin as i8);
-            self.parents[index] = parent;
-            self.moves[index] = [kind, piece.x, piece.y, rotation, spin, lines, is_over, 0];
-            if let Some(outcomes) = outcomes {
-                self.outcomes[index] = *outcomes;
+            let outcome = counts.iter().any(|&count| count > 0).then(|| {
+                outcomes.push(counts.map(|count| count.min(i64::MAX as u64) as i64));
+                outcomes.len() as u32 - 1
+            });
+            let entry = [
+                Cell::mino(piece.kind).number(),
+                0,
+                0,
+                0,
+                0,
+                lines as u8,
+                stem.position.is_over().into(),
+                0,
+            ];
+            of_stems.push((descent.parent as i64, u64::from_le_bytes(entry), outcome));
+        }
+        let rows = self.parents.iter_mut().zip(&mut *self.moves).zip(&mut *self.outcomes);
+        for (((parent, entry), counts), (&stem, piece)) in
+            rows.zip(part.stem_of.iter().zip(&part.pieces))
+        {
+            let (index, shared, outcome) = of_stems[stem as usize];
+            let own =
+                [0, piece.x as u8, piece.y as u8, piece.rotation as u8, piece.spin as u8, 0, 0, 0];
+            (*parent, *entry) =
+                (index, (shared | u64::from_le_bytes(own)).to_le_bytes().map(u8::cast_signed));
+            if let Some(outcome) = outcome {
+                *counts = outcomes[outcome as usize];
             }
         }
     }

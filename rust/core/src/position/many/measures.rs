@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use super::Positions;
 use super::part::Part;
-use super::stem::MOST_ROWS;
+use super::stem::{MOST_ROWS, Stem};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::features::{Block, Feature, LANES, Meter};
+use crate::geometry::Shape;
 use crate::rules::Rules;
 
 impl Positions {
@@ -38,8 +39,15 @@ impl Positions {
         let (mut meter, mut block) = (Meter::new(rules, self.clearances), Block::new());
         let needs_boards = !heights.is_empty() || wanted.iter().any(|one| one.is_of_shape());
         let of_stems = |&feature: &Feature| -> Vec<_> {
-            part.stems.iter().map_while(|stem| stem.feature(feature)).collect()
+            // A piece has a landing height only if its stem has a parent.
+            let value = |stem: &Stem| match feature {
+                Feature::LandingHeight => Some(stem.descent.is_some().into()),
+                _ => stem.feature(feature),
+            };
+            part.stems.iter().map_while(value).collect()
         };
+        let middle = |shape: Shape| 0.5 * f32::from(2 * shape.bottom + shape.height - 1);
+        let middles: Vec<_> = rules.kinds().map(|(_, kind)| kind.shapes.map(middle)).collect();
         let (of_stems, mut columns): (Vec<_>, _) =
             (wanted.iter().map(of_stems).collect(), vec![[0.0; LANES]; size]);
         for range in part.blocks() {
@@ -55,12 +63,14 @@ impl Positions {
                     meter.add(&[(feature, 1.0)], values);
                     continue;
                 }
-                let entries = values.iter_mut().zip(range.clone());
-                match feature {
-                    Feature::LandingHeight => {
-                        entries.for_each(|(to, at)| *to = part.landing_height(rules, at))
+                let stems = &part.stem_of[range.clone()];
+                values.iter_mut().zip(stems).for_each(|(to, &stem)| *to = of_stems[stem as usize]);
+                if feature == Feature::LandingHeight {
+                    for (value, piece) in values.iter_mut().zip(&part.pieces[range.clone()]) {
+                        *value *= (f32::from(piece.y)
+                            + middles[piece.kind.index()][piece.rotation as usize])
+                            .max(0.0);
                     }
-                    _ => entries.for_each(|(to, at)| *to = of_stems[part.stem_of[at] as usize]),
                 }
             }
             transpose(&columns, table.split_off_mut(..range.len() * size).expect("each has a row"));
@@ -121,14 +131,5 @@ impl Part {
             }
         }
         meter.load(block);
-    }
-
-    /// The [`Feature::LandingHeight`] of one position.
-    #[inline(always)]
-    fn landing_height(&self, rules: &Rules, index: usize) -> f32 {
-        let (stem, piece) = self.get(index);
-        let shape = piece.shape(rules);
-        let doubled = 2 * i32::from(piece.y + shape.bottom) + i32::from(shape.height) - 1;
-        if stem.descent.is_some() { 0.5 * doubled as f32 } else { 0.0 }
     }
 }

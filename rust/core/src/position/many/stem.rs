@@ -80,7 +80,10 @@ impl Stem {
     /// The cells that `piece` would have in the rows that it fills.
     fn cells_in_full_rows(&self, piece: Piece) -> u32 {
         let shape = piece.shape(self.position.rules());
-        let full = self.position.bare().grid.full_rows_with(shape, piece.x, piece.y);
+        let mut grid = self.position.grid.clone();
+        grid.fill(shape, piece.x, piece.y);
+        let full =
+            (0..self.position.rules().width()).fold(u64::MAX, |full, x| full & grid.column(x));
         let own = full >> (piece.y + shape.bottom) & low_bits(shape.height as u32);
         (0..shape.width as usize).map(|x| (shape.column(x) & own).count_ones()).sum()
     }
