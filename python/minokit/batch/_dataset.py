@@ -40,8 +40,8 @@ def dataset(
 
     The recordings may be any selection, in any order. One is left out if it or its opponent's has
     `differences`. All must have one space of placements. If some have fewer previews or rows
-    than others, those are padded with zeros.
-    `progress` is called with the number of games done, and the number of them all.
+    than others, those are padded with zeros. `progress` is called with the number of games done,
+    and the number of them all.
     """
     names, parts = feature_names(features), list[Arrays]()
     if not isinstance(recordings, Iterable) or isinstance(recordings, str):

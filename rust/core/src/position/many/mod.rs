@@ -158,8 +158,8 @@ impl Positions {
         })
     }
 
-    /// What [`Position::children`] gives for each position in turn, if perhaps
-    /// each move takes some `time`. Refused at once if memory is unlikely to hold them.
+    /// What [`Position::children`] gives for each position in turn. Refused at once if memory is
+    /// unlikely to hold them.
     pub fn children(&self, time: Option<Time>, cancel: &mut Cancel<'_>) -> Result<Self> {
         let rules = &*self.rules;
         self.children_by(
