@@ -20,6 +20,8 @@ OWN_KICKS = dict.fromkeys(["0-R", "R-2", "2-L", "L-0"], CLOCKWISE) | {
     turn: [[-x, y] for x, y in CLOCKWISE] for turn in ["R-0", "2-R", "L-2", "0-L"]
 }
 SIX = "IOLJSZ TIOLJS ZTIOLJ SZTIOL JSZTIO LJSZTI OLJSZT"
+# Releases turn one seed into different games, but a seed for each game gives the same ones.
+SEEDS = list(range(1024))
 # The options of each system, and its queues.
 SYSTEMS: dict[str, tuple[dict[str, Any], str]] = {
     "SRS with no spins": ({"spin": "none"}, SIX),
@@ -66,14 +68,14 @@ def tidy_move(games: "mk.batch.Games") -> Any:
 def tidy_steps(moves: Any, form: str = "mask") -> Callable[[], int]:
     """It plays some tidy games again, and takes the legal actions in that `form` each time."""
     rules = mk.Rules() if moves == "all" else mk.Rules(moves=moves)
-    games, script = mk.batch.Games(1024, rules, seed=0), []
+    games, script = mk.batch.Games(1024, rules, seed=SEEDS), []
     for _ in range(100):
         script.append(tidy_move(games))
         games.place(script[-1])
     mask = games.mask()
 
     def run() -> int:
-        games.reset(seed=0)
+        games.reset(seed=SEEDS)
         for actions in script:
             games.place(actions)
             games.mask(mask) if form == "mask" else games.legal_actions()
@@ -84,7 +86,7 @@ def tidy_steps(moves: Any, form: str = "mask") -> Callable[[], int]:
 
 def features(which: str) -> Callable[[], int]:
     """It lists placements in games that have been played tidily for a while."""
-    games = mk.batch.Games(1024, seed=0)
+    games = mk.batch.Games(1024, seed=SEEDS)
     for _ in range(60):
         games.place(tidy_move(games))
     options: dict[str, Any] = {"features": mk.batch.DT_FEATURES} if which == "nine" else {}
