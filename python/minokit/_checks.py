@@ -14,6 +14,11 @@ def instance(name: str, value: object, wanted: type[_T]) -> _T:
     return value
 
 
+def function(name: str, value: object) -> None:
+    if not callable(value):
+        raise TypeError(f"{name} must be a function, not {type(value).__name__}")
+
+
 def integer(name: str, value: Any, least: int, most: int) -> int:
     try:
         number = operator.index(value)

@@ -22,8 +22,8 @@ import cloudpickle
 from minokit import search, tbp
 from minokit._native import IllegalMoveError, Piece, Position
 from minokit.tbp._child import Child, FaultError
+from minokit.tbp._server import Player
 
-Player = Callable[[Position, Position | None], Piece]
 # A function, or the words of a command.
 Entrant = Player | list[str]
 

@@ -12,17 +12,18 @@ from pathlib import Path
 from typing import Any
 
 from minokit import _files, _native, _progress
-from minokit._checks import instance, integer, number
+from minokit._checks import function, instance, integer, number
 from minokit._native import Rules
 from minokit._plurals import counted
 from minokit.arena import _host
 from minokit.arena._game import Fixture, play_game
-from minokit.arena._players import Bench, Entrant, Player
+from minokit.arena._players import Bench, Entrant
 from minokit.arena._ratings import Sample
 from minokit.arena._standings import Interrupted, Result, Standings
 from minokit.search._bot import MOST_MS, Bot
 from minokit.tbp._messages import check_rules
 from minokit.tbp._process import Command, words_of
+from minokit.tbp._server import Player
 
 Pair = tuple[str, str]
 Played = tuple[Result, str | None]
@@ -76,8 +77,8 @@ def play(
     for name, entrant in entrants.items():
         if isinstance(entrant, Bot) and (entrant.ms or 0) >= 1000 * limits[0]:
             raise ValueError(f"{name} thinks for {entrant.ms:g} ms, so timeout must be longer")
-    if progress is not None and not callable(progress):
-        raise TypeError(f"progress must be a function, not {type(progress).__name__}")
+    if progress is not None:
+        function("progress", progress)
     bench, pool = Bench(entrants, *limits, isolates=executor is None), _pool(executor, workers)
     book = _Book(list(entrants), games, hypotheses, None if save is None else _Folder(save))
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minokit import _native
-from minokit._checks import instance
+from minokit._checks import function, instance
 from minokit._moves import Move
 from minokit._native import Position, Replay
 from minokit.batch._features import feature_names
@@ -47,8 +47,8 @@ def dataset(
     if not isinstance(recordings, Iterable) or isinstance(recordings, str):
         kind = type(recordings).__name__
         raise TypeError(f"recordings must be a list, as minokit.load gives, not {kind}")
-    if progress is not None and not callable(progress):
-        raise TypeError(f"progress must be a function, not {type(progress).__name__}")
+    if progress is not None:
+        function("progress", progress)
     games = [instance("each of recordings", game, Recording) for game in recordings]
     mirror, rounds = instance("mirror", mirror, bool), dict[frozenset[Replay], int]()
     trusted = {

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from minokit._checks import instance, thread_count
+from minokit._checks import function, instance, thread_count
 from minokit._native import Board
 
 Progress = Callable[[int, int], object]
@@ -19,6 +19,5 @@ def asked(board: Board, pattern: str, hold: bool) -> Asked:
 def running(threads: int, progress: Progress | None) -> Running:
     if progress is None:
         return thread_count(threads), None
-    if not callable(progress):
-        raise TypeError(f"progress must be a function, not {type(progress).__name__}")
+    function("progress", progress)
     return thread_count(threads), lambda share: progress(int(share * STEPS), STEPS)

@@ -9,7 +9,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from minokit import _files, _native
-from minokit._checks import integer, number, thread_count
+from minokit._checks import function, integer, number, thread_count
 from minokit._native import Game, IllegalMoveError, ParseError, Piece, Position
 from minokit.types import WeightName, Weights
 
@@ -97,8 +97,7 @@ def _evaluation(evaluate: "Evaluate") -> object:
     """Return `evaluate` as the native module calls it. Only this needs NumPy."""
     from minokit.batch._evaluation import values_of
 
-    if not callable(evaluate):
-        raise TypeError(f"evaluate must be a function, not {type(evaluate).__name__}")
+    function("evaluate", evaluate)
     return partial(values_of, evaluate)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from minokit import _native
-from minokit._checks import instance
+from minokit._checks import function, instance
 from minokit._native import Board, Lock, Piece, Position, Replay
 from minokit.search._bot import checked_settings
 from minokit.types import Weights
@@ -64,8 +64,8 @@ def review(
     settings = checked_settings(
         weights, NODES if nodes is None and ms is None else nodes, ms, threads, evaluate
     )
-    if progress is not None and not callable(progress):
-        raise TypeError(f"progress must be a function, not {type(progress).__name__}")
+    if progress is not None:
+        function("progress", progress)
     moves, reviewed = instance("replay", replay, Replay).moves(), []
     for move in moves:
         best, loss = _native._judge(move.position, move.piece, settings)

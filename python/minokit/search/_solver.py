@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from minokit import _native
-from minokit._checks import integer, thread_count
+from minokit._checks import function, integer, thread_count
 from minokit._native import Board, Piece
 
 _MOST_SOLUTIONS = 100_000
@@ -80,7 +80,7 @@ def perfect_clear_rate(
     >>> mk.search.perfect_clear_rate(mk.Board.from_text("XXXXXX..../XXXXXX...."), "L,*p2", lines=2)
     (12, 42)
     """
-    if progress is not None and not callable(progress):
-        raise TypeError(f"progress must be a function, not {type(progress).__name__}")
+    if progress is not None:
+        function("progress", progress)
     lines = integer("lines", lines, 1, 64)
     return _native._perfect_clear_rate(board, pattern, lines, hold, thread_count(threads), progress)

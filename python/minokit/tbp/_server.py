@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import IO, Any
 
 import minokit as mk
-from minokit._checks import instance
+from minokit._checks import function, instance
 from minokit.draw._scene import inert
 from minokit.tbp import _extras
 from minokit.tbp._messages import (
@@ -33,8 +33,7 @@ def serve(player: Player, *, name: str, rules: mk.Rules | str = "guideline") -> 
     opponent is `None` unless the front end is minokit. That also sends its rules, and for any other
     the positions have `rules`. What the player prints goes to standard error.
     """
-    if not callable(player):
-        raise TypeError(f"player must be a function, not {type(player).__name__}")
+    function("player", player)
     server = Server(player, instance("name", name, str), mk.Rules(rules))
     with own_streams() as (source, send):
         server.run(source, send, lambda words: print(inert(words), file=sys.stderr))

@@ -75,7 +75,7 @@ impl Match {
     /// A match on empty boards. Each player is dealt pieces of its own, which follow from `seed`.
     pub fn new(rules: &Arc<Rules>, seed: Seed, paces: Option<[Pace; 2]>, records: bool) -> Self {
         let start = if records { Game::recorded } else { Game::new };
-        let games = versus::seeds(seed, 0).map(|seed| start(Setup::new(rules.clone(), seed)));
+        let games = versus::seeds(seed).map(|seed| start(Setup::new(rules.clone(), seed)));
         Self::from_games(games, paces).expect("a new game has a piece, or is over")
     }
 
@@ -108,7 +108,7 @@ impl Match {
 
     /// A copy in which what the players cannot see is drawn anew from `seed`.
     pub fn reseeded(&self, seed: Seed) -> Self {
-        let seeds = versus::seeds(seed, 0);
+        let seeds = versus::seeds(seed);
         Self { games: [0, 1].map(|player| self.games[player].reseeded(seeds[player])), ..*self }
     }
 

@@ -10,10 +10,10 @@ use super::replay::Input;
 use super::state::ClockMode;
 use crate::position::{IncomingAttack, Lock, Reason};
 
-/// The seed of each player's game in the match numbered `index` among those that `seed` stands for.
+/// The seed of each player's game in the match that has this `seed`.
 /// They differ, or a player who was behind could read its coming pieces from the other's board.
-pub(crate) fn seeds(seed: Seed, index: u64) -> [Seed; 2] {
-    [0, 1].map(|player| seed.of_game(2 * index + player))
+pub(crate) fn seeds(seed: Seed) -> [Seed; 2] {
+    [0, 1].map(|player| seed.of_game(player))
 }
 
 /// Gives each of `games` the attacks of the other's `locks`, which all happened at the same moment.

@@ -78,6 +78,16 @@ impl Phase {
     pub(super) fn piece(self) -> Option<Piece> {
         if let Self::Falling(piece) = self { Some(piece) } else { None }
     }
+
+    #[inline]
+    pub(super) fn is_over(self) -> bool {
+        matches!(self, Self::Over(_))
+    }
+
+    #[inline]
+    pub(super) fn reason(self) -> Option<Reason> {
+        if let Self::Over(reason) = self { reason } else { None }
+    }
 }
 
 impl BarePosition {
@@ -186,13 +196,13 @@ impl BarePosition {
     /// Whether the game has ended.
     #[inline]
     pub fn is_over(&self) -> bool {
-        matches!(self.status.phase, Phase::Over(_))
+        self.status.phase.is_over()
     }
 
     /// Why the game has ended, if it has and that is known.
     #[inline]
     pub fn reason(&self) -> Option<Reason> {
-        if let Phase::Over(reason) = self.status.phase { reason } else { None }
+        self.status.phase.reason()
     }
 
     /// The piece in play, and the one that holding would bring if that is of another kind and can

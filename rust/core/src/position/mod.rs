@@ -248,13 +248,13 @@ impl Position {
     /// Whether the game has ended.
     #[inline]
     pub fn is_over(&self) -> bool {
-        matches!(self.status.phase, Phase::Over(_))
+        self.status.phase.is_over()
     }
 
     /// Why the game has ended, if it has and that is known.
     #[inline]
     pub fn reason(&self) -> Option<Reason> {
-        if let Phase::Over(reason) = self.status.phase { reason } else { None }
+        self.status.phase.reason()
     }
 
     /// The cells.
