@@ -261,8 +261,9 @@ impl Board {
 
     #[doc = docstring!("Board.placements")]
     fn placements<'py>(&self, kind_or_piece: &Any<'py>) -> PyResult<Bound<'py, PyList>> {
-        let found = self.core.field().placements(self.start("kind_or_piece", kind_or_piece)?);
-        self.rules.get().list(kind_or_piece.py(), found.iter())
+        let start = self.start("kind_or_piece", kind_or_piece)?;
+        let (py, rules) = (kind_or_piece.py(), self.rules.get());
+        self.core.field().with_placements(start, |found| rules.list(py, found.iter()))
     }
 
     #[doc = docstring!("Board.count_placements")]

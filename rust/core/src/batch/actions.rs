@@ -122,7 +122,11 @@ impl Layout {
     #[inline(always)]
     pub(super) fn list(&self, field: Field<'_>, start: Piece, list: &mut Vec<Piece>) {
         if !self.is_of_drops() {
-            field.placements(start).append_to(list);
+            field.with_placements(
+                start,
+                #[inline(always)]
+                |found| found.append_to(list),
+            );
         } else if field.has_clear_sky(start) {
             list_drops(field, start.kind, list);
         } else {

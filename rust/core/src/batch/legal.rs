@@ -36,10 +36,10 @@ impl Games {
                                 );
                             } else {
                                 let first = hold * layout.action_count() / holds;
-                                game.field().placements(start).append_places(
-                                    (width, height),
-                                    first,
-                                    list,
+                                game.field().with_placements(
+                                    start,
+                                    #[inline(always)]
+                                    |found| found.append_places((width, height), first, list),
                                 );
                             }
                         }

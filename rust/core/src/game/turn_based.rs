@@ -23,7 +23,7 @@ impl Game {
     pub fn placements(&self, hold: bool) -> Vec<Piece> {
         let mut placements = Vec::with_capacity(128);
         for start in self.playable().into_iter().take(1 + usize::from(hold)).flatten() {
-            placements.extend(self.field().placements(start).iter());
+            self.field().with_placements(start, |found| found.append_to(&mut placements));
         }
         placements
     }

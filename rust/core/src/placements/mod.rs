@@ -75,6 +75,19 @@ impl Field<'_> {
         placements
     }
 
+    /// What `read` makes of the [`Field::placements`]. It saves moving their set, which is large.
+    #[inline(always)]
+    pub fn with_placements<R>(
+        self,
+        start: impl Into<Start>,
+        read: impl FnOnce(&Placements) -> R,
+    ) -> R {
+        let start = start.into();
+        let mut placements = Placements::new(self.rules, start.kind());
+        self.search(Backend::current(), start, &mut Answer::Set(&mut placements));
+        read(&placements)
+    }
+
     /// The number of [`Field::placements`], without making their set.
     #[inline]
     pub fn count_placements(self, start: impl Into<Start>) -> u64 {

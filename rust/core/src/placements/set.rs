@@ -79,10 +79,7 @@ impl Placements {
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Piece> + Clone {
         let piece =
             Piece { kind: self.kind, spin: Spin::None, rotation: Rotation::Spawn, x: 0, y: 0 };
-        let (mut planes, mut plane, mut columns, mut rows) = (0_u32, 0, 0_u32, 0_u64);
-        for (index, &columns) in self.occupied.iter().enumerate() {
-            planes |= u32::from(columns != 0) << index;
-        }
+        let (mut planes, mut plane, mut columns, mut rows) = (self.planes(), 0, 0_u32, 0_u64);
         let (mut piece, mut corner) = (piece, (0, 0));
         (0..self.count).map(
             #[inline(always)]
@@ -151,6 +148,21 @@ impl Placements {
         first: usize,
         list: &mut Vec<u32>,
     ) {
+        let is_simple = self.occupied.iter().map(|columns| columns.count_ones()).sum::<u32>()
+            == self.count as u32;
+        if is_simple && self.large.is_none() {
+            // Each column has at most one placement, so no branch need depend on the board.
+            let (mut end, planes) = (list.len(), self.planes());
+            list.resize(end + self.count + 1, 0);
+            for plane in bits(planes.into()).map(|plane| plane as usize) {
+                let mut start = (first + plane * width * height) as u32;
+                for &word in &self.narrow[plane][..width.min(NARROW)] {
+                    list[end] = start + word.trailing_zeros();
+                    (end, start) = (end + usize::from(word != 0), start + height as u32);
+                }
+            }
+            return list.truncate(end);
+        }
         list.reserve(self.count);
         for (plane, &columns) in self.occupied.iter().enumerate() {
             for left in bits(columns.into()).map(|left| left as usize) {
@@ -185,6 +197,12 @@ impl Placements {
                 plane.for_each_column(|left, rows| self.add_large(index, left, rows << base));
             }
         }
+    }
+
+    /// One bit for each plane that is not empty.
+    #[inline(always)]
+    fn planes(&self) -> u32 {
+        self.occupied.iter().rfold(0, |planes, &columns| planes << 1 | u32::from(columns != 0))
     }
 
     fn add_large(&mut self, plane: usize, left: usize, rows: u64) {

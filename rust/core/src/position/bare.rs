@@ -268,7 +268,11 @@ impl BarePosition {
         list: &mut Vec<Piece>,
     ) {
         for start in self.playable(rules, next).into_iter().flatten() {
-            self.field(rules).placements(start).append_to(list);
+            self.field(rules).with_placements(
+                start,
+                #[inline(always)]
+                |found| found.append_to(list),
+            );
         }
     }
 

@@ -90,7 +90,7 @@ plane!(u16x16, u16, u8x32);
 plane!(u32x16, u32, u8x64);
 
 macro_rules! lanes {
-    ($vector:ident, $word:ty) => {
+    ($vector:ident, $word:ty $(, $halves:ident)?) => {
         impl<S: Simd> Columns for $vector<S> {
             type Token = S;
             const ROWS: u32 = <$word>::BITS;
@@ -138,6 +138,11 @@ macro_rules! lanes {
 
             #[inline(always)]
             fn occupied(self) -> u32 {
+                // AVX2 would gather the bits of both halves with `pext`, which is slow before Zen 3.
+                $(if size_of::<S::u8s>() < size_of::<Self>() {
+                    let (low, high): ($halves<S>, _) = self.split();
+                    return low.occupied() | high.occupied() << (Self::COUNT / 2);
+                })?
                 self.simd_ne(0).to_bitmask() as u32
             }
 
@@ -170,6 +175,6 @@ macro_rules! lanes {
 }
 
 lanes!(u16x16, u16);
-lanes!(u16x32, u16);
+lanes!(u16x32, u16, u16x16);
 lanes!(u32x8, u32);
 lanes!(u32x16, u32);
