@@ -137,6 +137,8 @@ def of_the_rest() -> Iterator[str]:
     )
     yield alias("DatasetKey", keys, "The keys of what `batch.dataset` returns.")
     unknown: Any = "?"
+    goals = choices(lambda: mk.search.Bot(goal=unknown))
+    yield alias("Goal", literal(goals), "The choices for the bot's `goal`.")
     modes = choices(lambda: mk.finder.cover([mk.finder.Build(mk.Board(), ())], "T", mode=unknown))
     yield alias("CoverMode", literal(modes), "The choices for the `mode` of `finder.cover`.")
     rewards = choices(lambda: minokit.gym.versus_env(reward=unknown))

@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 from minokit import types
 from minokit._enums import Action, Rotation, Spin
 from minokit._moves import Move
+from minokit.search._bot import Settings as _Settings
 
 __all__ = [
     "_ATTACKS",
@@ -65,6 +66,7 @@ __all__ = [
     "_layout",
     "_load_numpy",
     "_mirrored_build",
+    "_network",
     "_numbers_of",
     "_obstacle",
     "_overlay",
@@ -83,6 +85,7 @@ __all__ = [
     "_set_backend",
     "_setup",
     "_spin",
+    "_study",
     "_suggest",
     "_unpickle",
     "_use_enums",
@@ -95,9 +98,6 @@ _Cells: TypeAlias = tuple[tuple[int, int], ...]
 _Attacks: TypeAlias = int | Iterable[int | tuple[int, int | None] | tuple[int, int | None, float]]
 _Pace: TypeAlias = float | Literal["keys"]
 _Paces: TypeAlias = _Pace | Sequence[_Pace] | None
-_Settings: TypeAlias = tuple[
-    list[tuple[types.WeightName, float]], int | None, float | None, int, Any
-]
 _Pieces: TypeAlias = tuple[tuple[str, _Cells], ...]
 _Asked: TypeAlias = tuple[Board, str, bool]
 _Running: TypeAlias = tuple[int, Callable[[float], object] | None]
@@ -153,8 +153,15 @@ def _build_of_moves(board: Board, moves: list[Piece]) -> _Pieces: ...
 def _build_pages(board: Board, pieces: _Pieces) -> tuple[list[Page], bool]: ...
 def _cuts(picture: Board) -> tuple[Board, list[_Pieces]]: ...
 def _suggest(
-    position: Position, settings: _Settings, limit: tuple[Game, float] | None
+    position: Position,
+    settings: _Settings,
+    limit: tuple[Game, float] | None,
+    opponent: Position | None,
 ) -> list[Piece]: ...
+def _study(
+    game: Game, settings: _Settings, taps: float | None
+) -> tuple[bytes, list[Piece], float, float]: ...
+def _network(goal: types.Goal) -> tuple[int, int, bytes | None]: ...
 def _analyse(
     position: Position, settings: _Settings, limit: tuple[Game, float] | None
 ) -> list[tuple[float, tuple[Piece, ...], int]]: ...
@@ -164,7 +171,7 @@ def _judge(position: Position, played: Piece, settings: _Settings) -> tuple[Piec
 def _recordings(
     text: str, is_tetrio: bool
 ) -> list[tuple[tuple[int, int, str, Replay, str | None], list[str], str]]: ...
-def _weights() -> list[tuple[types.WeightName, str, float, float]]: ...
+def _weights() -> list[tuple[types.WeightName, str, list[float]]]: ...
 def _overlay(board: Board, placements: Iterable[Piece]) -> tuple[Board, list[str]]: ...
 def _backend() -> str: ...
 def _backends() -> list[str]: ...

@@ -335,6 +335,7 @@ class Options(TypedDict, total=False):
     kicks: Mapping[str, Mapping[str, Any]]
 
 
+Goal: TypeAlias = Literal["versus", "dig", "score", "survive"]
 WeightName: TypeAlias = Literal[
     "attack",
     "burn",

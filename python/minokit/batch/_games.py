@@ -24,7 +24,7 @@ from minokit.batch._placements import Placements, table
 from minokit.batch._positions import Positions, wrap
 from minokit.batch._rewinding import all_or_nothing
 from minokit.search._bot import checked_settings
-from minokit.types import Observation, ObservationKey, Weights
+from minokit.types import Goal, Observation, ObservationKey, Weights
 
 WAIT = len(Action)
 STATE = tuple(_native._layout(Rules())[4])
@@ -216,20 +216,30 @@ class Games:
         return self._core.piece_of(self._place_of(index), integer("action", action, 0, last))
 
     def suggest(
-        self, *, nodes: int = 1000, weights: Weights | None = None, evaluate: Evaluate | None = None
+        self,
+        *,
+        goal: Goal | None = None,
+        nodes: int = 1000,
+        weights: Weights | None = None,
+        evaluate: Evaluate | None = None,
     ) -> NDArray[np.int64]:
         """Return the action that the bot, `search.suggest`, would play in each game.
 
         A game that is over gets the action 0. Each call of `evaluate` is given positions from all
         the games that are still being searched, and their `root` says which game each is from.
         """
-        return self._opinions(nodes, weights, evaluate)[0]
+        return self._opinions(goal, nodes, weights, evaluate)[0]
 
     def analyse(
-        self, *, nodes: int = 1000, weights: Weights | None = None, evaluate: Evaluate | None = None
+        self,
+        *,
+        goal: Goal | None = None,
+        nodes: int = 1000,
+        weights: Weights | None = None,
+        evaluate: Evaluate | None = None,
     ) -> NDArray[np.float32]:
         """Return the bot's value for each entry of `placements()`, as in `search.analyse`."""
-        return self._opinions(nodes, weights, evaluate)[1]
+        return self._opinions(goal, nodes, weights, evaluate)[1]
 
     def __len__(self) -> int:
         return len(self._core)
@@ -260,9 +270,9 @@ class Games:
         return batch
 
     def _opinions(
-        self, nodes: int, weights: Weights | None, evaluate: Evaluate | None
+        self, goal: Goal | None, nodes: int, weights: Weights | None, evaluate: Evaluate | None
     ) -> list[NDArray[Any]]:
-        settings = checked_settings(weights, nodes, None, 1, evaluate)
+        settings = checked_settings(goal=goal, weights=weights, nodes=nodes, evaluate=evaluate)
         return self._core.positions().opinions(settings)
 
     def _place_of(self, index: SupportsIndex) -> int:

@@ -108,7 +108,7 @@ class Task:
     def seat_opponents(self, core: _native._Games, opponents: _native._Games | None = None) -> None:
         """Give the games of `core` their opponents, if they are to have any."""
         if self.opponent is not None:
-            settings = checked_settings(None, self.opponent, None, 1, None)
+            settings = checked_settings(nodes=self.opponent)
             core.set_opponents(opponents or _native._Games(len(core), self.rules, 0), settings)
 
     def extras(self, core: _native._Games) -> tuple[Arrays, Arrays]:

@@ -5,6 +5,7 @@ of these searches, and Ctrl-C stops it.
 """
 
 from minokit.search._bot import (
+    DIG_WEIGHTS,
     FEATURE_OF,
     SCORE_WEIGHTS,
     WEIGHTS,
@@ -18,6 +19,7 @@ from minokit.search._review import ReviewedMove, review
 from minokit.search._solver import perfect_clear, perfect_clear_rate, perfect_clears
 
 __all__ = [
+    "DIG_WEIGHTS",
     "FEATURE_OF",
     "SCORE_WEIGHTS",
     "WEIGHTS",

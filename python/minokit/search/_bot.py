@@ -6,20 +6,22 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from minokit import _files, _native
-from minokit._checks import function, integer, number, thread_count
+from minokit._checks import choice, function, instance, integer, number, thread_count
 from minokit._native import Game, IllegalMoveError, ParseError, Piece, Position
-from minokit.types import WeightName, Weights
+from minokit.types import Goal, WeightName, Weights
 
 if TYPE_CHECKING:
     from minokit.batch._evaluation import Evaluate
 
 _TABLE = _native._weights()
-WEIGHTS: Weights = MappingProxyType({name: value for name, _, value, _ in _TABLE})
-SCORE_WEIGHTS: Weights = MappingProxyType({name: value for name, _, _, value in _TABLE})
+WEIGHTS: Weights = MappingProxyType({name: values[0] for name, _, values in _TABLE})
+SCORE_WEIGHTS: Weights = MappingProxyType({name: values[1] for name, _, values in _TABLE})
+DIG_WEIGHTS: Weights = MappingProxyType({name: values[2] for name, _, values in _TABLE})
 FEATURE_OF: Mapping[WeightName, str] = MappingProxyType({name: own for name, own, *_ in _TABLE})
+GOALS: tuple[Goal, ...] = ("versus", "dig", "score", "survive")
 _VERSION = 1
 MOST_MS = 3_600_000
 MOST_NODES = 2**63
@@ -38,6 +40,20 @@ class Plan:
     value: float
     moves: tuple[Piece, ...]
     nodes: int
+
+
+class Settings(NamedTuple):
+    """The bot's settings, as the native module takes them."""
+
+    goal: Goal | None
+    weights: list[tuple[WeightName, float]] | None
+    nodes: int | None
+    ms: float | None
+    threads: int
+    evaluate: object
+    # The file of a network that is being trained, in place of the goal's own.
+    network: bytes | None = None
+    knobs: Any = ()
 
 
 def load_weights(path: str | os.PathLike[str]) -> dict[WeightName, float]:
@@ -74,18 +90,21 @@ def _checked(weights: Weights) -> dict[WeightName, float]:
 
 
 def checked_settings(
-    weights: Weights | None,
-    nodes: int | None,
-    ms: float | None,
-    threads: int,
-    evaluate: "Evaluate | None",
-) -> tuple[list[tuple[WeightName, float]], int | None, float | None, int, Any]:
+    *,
+    goal: Goal | None = None,
+    weights: Weights | None = None,
+    nodes: int | None = None,
+    ms: float | None = None,
+    threads: int = 1,
+    evaluate: "Evaluate | None" = None,
+) -> Settings:
     if nodes is not None and ms is not None:
         raise ValueError("give nodes or ms, not both")
     if weights is not None and evaluate is not None:
         raise ValueError("give weights or evaluate, not both")
-    return (
-        [] if weights is None else list(_checked(weights).items()),
+    return Settings(
+        None if goal is None else choice("goal", goal, GOALS),
+        None if weights is None else list(_checked(weights).items()),
         None if nodes is None else integer("nodes", nodes, 0, MOST_NODES),
         None if ms is None else number("ms", ms, 0, MOST_MS),
         thread_count(threads),
@@ -117,6 +136,7 @@ def _limit(value: Game | Position, taps: float | None) -> tuple[Game, float] | N
 def suggest(
     game: Game | Position,
     *,
+    goal: Goal | None = None,
     nodes: int | None = None,
     ms: float | None = None,
     weights: Weights | None = None,
@@ -126,14 +146,18 @@ def suggest(
 ) -> list[Piece]:
     """Return the possible placements in a game or a position, with the bot's favourite first.
 
+    `goal` is what it plays for: "versus" to win a match, "dig" to clear garbage with few pieces,
+    "score" or "survive". By default it follows from the rules.
+
     The bot uses only what a player can see. Limit its search with either `nodes` or `ms`. `nodes`
     is about how many moves it tries (100,000 by default), and gives the same answer on any number
     of threads. `ms` is a time limit in milliseconds.
 
-    `weights` changes how much the bot values each feature of a position. Any that you leave out
-    come from `WEIGHTS`, or from `SCORE_WEIGHTS` under rules where the bot plays for score.
+    Under the usual rules the bot judges positions by a value that it has learned. `weights` makes
+    it add up features of a position instead, as it does under other rules. Any that you leave out
+    come from the goal's defaults: `WEIGHTS`, `DIG_WEIGHTS` or `SCORE_WEIGHTS`.
 
-    `evaluate` replaces the weights with a function of your own. It is given many positions at once,
+    `evaluate` replaces both with a function of your own. It is given many positions at once,
     as a `batch.Positions`, and returns an array that says how good the line of play is that ends
     in each. Higher is better. A line that tops out ranks last, whatever its value.
 
@@ -147,14 +171,17 @@ def suggest(
     >>> game.lines > 30
     True
     """
-    settings = checked_settings(weights, nodes, ms, threads, evaluate)
+    settings = checked_settings(
+        goal=goal, weights=weights, nodes=nodes, ms=ms, threads=threads, evaluate=evaluate
+    )
     position = _position("game", game)
-    return _native._suggest(position, settings, _limit(game, taps)) if position else []
+    return _native._suggest(position, settings, _limit(game, taps), None) if position else []
 
 
 def analyse(
     game_or_position: Game | Position,
     *,
+    goal: Goal | None = None,
     nodes: int | None = None,
     ms: float | None = None,
     weights: Weights | None = None,
@@ -171,7 +198,9 @@ def analyse(
     >>> [piece.kind for piece in best.moves]
     ['O', 'O']
     """
-    settings = checked_settings(weights, nodes, ms, threads, evaluate)
+    settings = checked_settings(
+        goal=goal, weights=weights, nodes=nodes, ms=ms, threads=threads, evaluate=evaluate
+    )
     position = _position("game_or_position", game_or_position)
     limit = _limit(game_or_position, taps)
     return [Plan(*plan) for plan in _native._analyse(position, settings, limit)] if position else []
@@ -189,6 +218,7 @@ class Bot:
     True
     """
 
+    goal: Goal | None = None
     nodes: int | None = None
     ms: float | None = None
     threads: int = 1
@@ -197,14 +227,18 @@ class Bot:
     evaluate: "Evaluate | None" = field(default=None, hash=False)
 
     def __post_init__(self) -> None:
-        weights, *_ = checked_settings(
-            self.weights, self.nodes, self.ms, self.threads, self.evaluate
-        )
-        object.__setattr__(self, "weights", None if self.weights is None else dict(weights))
+        weights = self._settings().weights
+        object.__setattr__(self, "weights", None if weights is None else dict(weights))
         if self.taps is not None:
             number("taps", self.taps, 0.001, 1000)
 
     def __call__(self, position: Position, opponent: Position | None = None) -> Piece:
-        if not (pieces := suggest(position, **vars(self))):
+        own = _position("position", position)
+        other = None if opponent is None else instance("opponent", opponent, Position)
+        limit = _limit(position, self.taps)
+        if not (own and (pieces := _native._suggest(own, self._settings(), limit, other))):
             raise IllegalMoveError("the position has no move")
         return pieces[0]
+
+    def _settings(self) -> Settings:
+        return checked_settings(**{name: own for name, own in vars(self).items() if name != "taps"})

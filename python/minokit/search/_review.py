@@ -8,7 +8,7 @@ from minokit import _native
 from minokit._checks import function, instance
 from minokit._native import Board, Lock, Piece, Position, Replay
 from minokit.search._bot import checked_settings
-from minokit.types import Weights
+from minokit.types import Goal, Weights
 
 if TYPE_CHECKING:
     from minokit.batch._evaluation import Evaluate
@@ -41,6 +41,7 @@ class ReviewedMove:
 def review(
     replay: Replay,
     *,
+    goal: Goal | None = None,
     nodes: int | None = None,
     ms: float | None = None,
     weights: Weights | None = None,
@@ -61,8 +62,9 @@ def review(
     >>> move.board.lines_cleared(move.best), move.lock.lines, move.loss > 1
     (4, 0, True)
     """
+    nodes = NODES if nodes is None and ms is None else nodes
     settings = checked_settings(
-        weights, NODES if nodes is None and ms is None else nodes, ms, threads, evaluate
+        goal=goal, weights=weights, nodes=nodes, ms=ms, threads=threads, evaluate=evaluate
     )
     if progress is not None:
         function("progress", progress)

@@ -3,12 +3,13 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use minokit::search::{Analysis, Bot, Budget, Evaluate, WEIGHTS, Weights};
+use minokit::search::{Analysis, Bot, Budget, Evaluate, FACTS, Goal, MOST_FACTS, WEIGHTS};
 use minokit::{Cancel, ErrorKind, Named};
 use numpy::PyReadonlyArray1;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyTuple};
+use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::{PyBytes, PyList, PyTuple};
 
 use crate::arguments::Any;
 use crate::errors::{OrRaise, interruptibly};
@@ -18,9 +19,20 @@ use crate::position::Position;
 use crate::positions::Positions;
 use crate::rules::Rules;
 
-/// The weights that differ from the defaults, the budget of nodes or of milliseconds if there is
-/// one, the threads, and the function that evaluates if there is one.
-pub type Settings = (Vec<(String, f32)>, Option<u64>, Option<f64>, usize, Option<Py<PyAny>>);
+/// The bot's settings, as `minokit.search` has checked them.
+#[derive(FromPyObject)]
+pub struct Settings {
+    goal: Option<String>,
+    /// The weights that differ from the goal's. If any list is given, the goal's network is not used.
+    weights: Option<Vec<(String, f32)>>,
+    nodes: Option<u64>,
+    ms: Option<f64>,
+    threads: usize,
+    evaluate: Option<Py<PyAny>>,
+    /// The file of a network that is being trained.
+    network: Option<PyBackedBytes>,
+    knobs: Vec<(usize, f32)>,
+}
 
 /// A Python function that is given `_Positions`, and returns an array of `float64`.
 #[derive(Debug)]
@@ -49,17 +61,17 @@ impl Evaluate for Evaluation<'_> {
     }
 }
 
-/// The bot with these `settings`, but for any function that evaluates.
-pub fn bot(
-    rules: &minokit::Rules,
-    (weights, nodes, ms, threads, _): &Settings,
-) -> PyResult<Bot<'static>> {
+/// The bot with these `settings`, but for any function that evaluates and any network of their own.
+pub fn bot(rules: &minokit::Rules, settings: &Settings) -> PyResult<Bot<'static>> {
+    let Settings { goal, weights, nodes, ms, threads, .. } = settings;
     let time = ms.map(|ms| Duration::try_from_secs_f64(ms / 1000.0)).transpose();
     let time = time.map_err(|error| PyValueError::new_err(error.to_string()))?;
     let budget = time.map(Budget::Time).or(nodes.map(Budget::Nodes)).unwrap_or_default();
-    let mut bot =
-        Bot { budget, threads: *threads, weights: Weights::under(rules), evaluation: None };
-    for (name, value) in weights {
+    let goal = goal.as_deref().map_or(Ok(Goal::under(rules)), Goal::from_name).or_raise()?;
+    let mut bot = Bot { budget, threads: *threads, ..Bot::playing_for(goal) };
+    bot.network.take_if(|_| weights.is_some());
+    settings.knobs.iter().for_each(|&(index, value)| bot.knobs[index] = value);
+    for (name, value) in weights.iter().flatten() {
         let unknown = || PyValueError::new_err(format!("unknown weight {name:?}"));
         *bot.weights.get_mut(name).ok_or_else(unknown)? = *value;
     }
@@ -73,12 +85,14 @@ pub fn with_bot<T: Send>(
     work: impl Send + FnOnce(&Bot<'_>, &mut Cancel<'_>) -> minokit::Result<T>,
 ) -> PyResult<T> {
     let (py, rules) = (rules.py(), rules.as_unbound());
-    let evaluation =
-        settings.4.as_ref().map(|function| Evaluation { function, rules, raised: OnceLock::new() });
-    let bot = Bot {
-        evaluation: evaluation.as_ref().map(|own| own as _),
-        ..bot(&rules.get().core, &settings)?
-    };
+    let evaluation = settings.evaluate.as_ref().map(|function| Evaluation {
+        function,
+        rules,
+        raised: OnceLock::new(),
+    });
+    let mut bot = bot(&rules.get().core, &settings)?;
+    bot.evaluation = evaluation.as_ref().map(|own| own as _);
+    bot.network = settings.network.as_deref().or(bot.network);
     let outcome = interruptibly(py, |cancel| work(&bot, cancel));
     evaluation.and_then(|own| own.raised.into_inner()).map_or(outcome, Err)
 }
@@ -90,24 +104,29 @@ fn analyse(
     position: &Bound<'_, Position>,
     settings: Settings,
     limit: Limit<'_>,
+    opponent: Option<&Position>,
 ) -> PyResult<Analysis> {
     let (core, rules) = (&position.get().core, position.get().rules.bind(position.py()));
     let Some((game, taps)) = limit else {
-        return with_bot(rules, settings, |bot, cancel| bot.analyse(core, cancel));
+        return with_bot(rules, settings, |bot, cancel| match opponent.map(|other| &other.core) {
+            Some(opponent) => bot.analyse_against(core, opponent, cancel),
+            None => bot.analyse(core, cancel),
+        });
     };
     let game = Game::snapshot(&game)?;
     let (rate, game) = (game.read_taps(&taps)?, game.core());
     with_bot(rules, settings, |bot, cancel| bot.analyse_in_time(game, rate, cancel))
 }
 
-/// The placements, best first.
+/// The placements, best first, perhaps in a match against an `opponent`.
 #[pyfunction]
 pub fn _suggest<'py>(
     position: &Bound<'py, Position>,
     settings: Settings,
     limit: Limit<'py>,
+    opponent: Option<Bound<'py, Position>>,
 ) -> PyResult<Bound<'py, PyList>> {
-    let plans = analyse(position, settings, limit)?.plans;
+    let plans = analyse(position, settings, limit, opponent.as_ref().map(Bound::get))?.plans;
     position.get().rules.get().list(position.py(), plans.iter().map(|plan| plan.moves[0]))
 }
 
@@ -119,7 +138,7 @@ pub fn _analyse<'py>(
     limit: Limit<'py>,
 ) -> PyResult<Vec<(f64, Bound<'py, PyTuple>, u64)>> {
     let (Analysis { plans, nodes }, rules) =
-        (analyse(position, settings, limit)?, position.get().rules.get());
+        (analyse(position, settings, limit, None)?, position.get().rules.get());
     let moves =
         |moves: Vec<_>| Ok::<_, PyErr>(rules.list(position.py(), moves.into_iter())?.to_tuple());
     plans.into_iter().map(|plan| Ok((plan.value, moves(plan.moves)?, nodes))).collect()
@@ -139,11 +158,33 @@ pub fn _judge(
     Ok((Piece::new(py, verdict.best.detach(core.rules()))?, verdict.loss))
 }
 
-/// The name of each weight, the feature that it counts, and its defaults for attack and for score.
+/// For training a network: the facts of a game's position and of its mirror image, as 16-bit numbers;
+/// the bot's best few moves; the value of the first; and what that move earns.
 #[pyfunction]
-pub fn _weights() -> Vec<(&'static str, &'static str, f64, f64)> {
-    WEIGHTS
-        .iter()
-        .map(|one| (one.name, one.feature.name(), one.for_attack, one.for_score))
-        .collect()
+pub fn _study<'py>(
+    game: &Bound<'py, Game>,
+    settings: Settings,
+    taps: Option<Any<'py>>,
+) -> PyResult<(Bound<'py, PyBytes>, Bound<'py, PyList>, f64, f32)> {
+    let (py, game) = (game.py(), Game::snapshot(game)?);
+    let (rate, core) = (taps.map(|taps| game.read_taps(&taps)).transpose()?, game.core());
+    let rules = game.rules_object();
+    let lesson = with_bot(rules.bind(py), settings, |bot, cancel| bot.study(core, rate, cancel))?;
+    let facts = lesson.facts.as_flattened().iter().flat_map(|fact| fact.to_le_bytes());
+    let moves = rules.get().list(py, lesson.plans.iter().map(|plan| plan.moves[0]))?;
+    Ok((PyBytes::new(py, &facts.collect::<Vec<_>>()), moves, lesson.plans[0].value, lesson.reward))
+}
+
+/// For training a network: the number of facts, the most that hold at once, and the file of the
+/// network for `goal`.
+#[pyfunction]
+pub fn _network(goal: &str) -> PyResult<(usize, usize, Option<&'static [u8]>)> {
+    Ok((FACTS, MOST_FACTS, Goal::from_name(goal).or_raise()?.network()))
+}
+
+/// The name of each weight, the feature that it counts, and its defaults for a match, for score and
+/// for digging.
+#[pyfunction]
+pub fn _weights() -> Vec<(&'static str, &'static str, [f64; 3])> {
+    WEIGHTS.iter().map(|one| (one.name, one.feature.name(), one.defaults)).collect()
 }

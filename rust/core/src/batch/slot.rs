@@ -265,8 +265,7 @@ impl Slot {
         };
         for &lock in locks {
             let choice = opponent.position().and_then(|position| {
-                let found =
-                    bot.rank(&position, layout.placements(opponent), None, &mut Cancel::never());
+                let found = bot.rank(&position, layout.placements(opponent), &mut Cancel::never());
                 Some(found.ok()?.plans.first()?.moves[0])
             });
             let answer = choice.map(|piece| opponent.place_unchecked(piece));

@@ -78,7 +78,7 @@ named! {
         WellReady = "well_ready",
         /// The filled cells of the last column, which the classic games leave open.
         RightColumn = "right_column",
-        /// The height of the stack, with up to 100 rows of the garbage that waits.
+        /// The height of the stack, with up to 100 rows of the garbage that waits, unless that is cheese.
         Height = "height",
         /// The rows of [`Feature::Height`] that are more than half way to the spawn.
         High = "high",
@@ -125,6 +125,9 @@ named! {
         PerfectClear = "perfect_clear",
         /// The moves that played a T and cleared nothing with a spin.
         WastedT = "wasted_t",
+        /// The rows of garbage that the moves cleared. Under rules that do not tell garbage from other
+        /// rows, every row counts.
+        Dug = "dug",
     }
 }
 

@@ -86,7 +86,8 @@ impl DerefMut for Attacks {
 pub(crate) struct GarbageQueue {
     /// The attacks, oldest first.
     pub attacks: Attacks,
-    /// The hole that has been drawn for the next row, which the player cannot see.
+    /// The hole that has been drawn for the next row, which the player cannot see. With cheese, it is
+    /// the hole of the last row.
     pub drawn_hole: Option<u8>,
     /// Whether no row has had `drawn_hole` yet.
     pub is_hole_new: bool,
@@ -114,7 +115,7 @@ impl GarbageQueue {
     /// Forgets the holes that the player does not know, and draws them from `seed` instead.
     pub fn reseed(&mut self, rules: &Rules, seed: Seed) {
         (self.stream, self.drawn_hole, self.is_hole_new) =
-            (Self::new(rules, seed).stream, None, false);
+            (Self::new(rules, seed).stream, self.drawn_hole.filter(|_| rules.has_cheese()), false);
         for index in 0..self.rising().count() {
             let hole = self.attacks[index].attack.hole.unwrap_or_else(|| self.draw_column(rules));
             self.attacks[index].stage = Stage::Rising(hole);
@@ -159,8 +160,7 @@ impl GarbageQueue {
             _ => self.draw_rows(rules, attack, most),
         };
         // The rest of the attack has the same hole, unless a draw may still come in between.
-        let is_tidy = rules.options().garbage.messiness_within.get() == 0.0;
-        if index == 0 && (is_tidy || stage == Stage::Rising(hole)) {
+        if index == 0 && (rules.options().garbage.is_tidy() || stage == Stage::Rising(hole)) {
             self.attacks[0].attack.hole = Some(hole);
         }
         self.shorten(rules, index, rows, true);
@@ -205,11 +205,31 @@ impl GarbageQueue {
     /// one attack, so they get the same.
     pub fn draw_unknown_holes(&mut self, board: &mut Board) {
         let (rows, mut hole) = (board.solid_rows(), 0);
+        if board.rules().has_cheese() {
+            for y in (0..board.grid().stack_height() as i32).rev() {
+                if rows >> y & 1 == 1 {
+                    let hole = self.draw_cheese(board.rules());
+                    board.set(hole.into(), y, Cell::EMPTY).expect("it is on the board");
+                }
+                let is_empty = |&x: &u8| board.grid().get(x.into(), y) == Some(false);
+                self.drawn_hole = (0..board.rules().width() as u8).find(is_empty);
+            }
+            return;
+        }
         for y in bits(rows) {
             if rows << 1 >> y & 1 == 0 {
                 hole = self.draw_column(board.rules());
             }
             board.set(hole.into(), y as i32, Cell::EMPTY).expect("it is on the board");
+        }
+    }
+
+    /// The hole of the next row of cheese, which is never that of the last.
+    fn draw_cheese(&mut self, rules: &Rules) -> u8 {
+        let width = rules.width();
+        match self.drawn_hole {
+            Some(last) => ((usize::from(last) + 1 + self.stream.below(width - 1)) % width) as u8,
+            None => self.draw_column(rules),
         }
     }
 
@@ -227,6 +247,7 @@ impl GarbageQueue {
         let messiness = rules.options().garbage.messiness_within.get();
         let rows = rules.options().garbage.rows_at_once(attack.rows.min(most));
         let hole = match self.drawn_hole {
+            _ if rules.has_cheese() => attack.hole.unwrap_or_else(|| self.draw_cheese(rules)),
             Some(hole) if self.stream.fraction() >= messiness || self.is_hole_new => hole,
             _ => self.draw_column(rules),
         };
@@ -248,7 +269,7 @@ impl GarbageQueue {
         let has_drawn = matches!(stage, Stage::Rising(_));
         self.attacks.remove(index);
         let messiness = rules.options().garbage.messiness.get();
-        if may_redraw && !has_drawn && self.stream.fraction() < messiness {
+        if may_redraw && !has_drawn && !rules.has_cheese() && self.stream.fraction() < messiness {
             (self.drawn_hole, self.is_hole_new) = (Some(self.draw_column(rules)), true);
         }
     }

@@ -89,7 +89,11 @@ impl Game {
     pub fn new(Setup { origin, seed, handling, edition }: Setup) -> Self {
         let clock = AnyClock::new(origin.rules(), handling, origin.time());
         let mut state = match origin {
-            Origin::Board { board, queue, held } => State::new(&board, seed, queue, held),
+            Origin::Board { board, queue, held } => {
+                let mut state = State::new(&board, seed, queue, held);
+                state.deal_cheese();
+                state
+            }
             Origin::Position(start) => {
                 let ready = edition.ignores_delays.then(|| clock.garbage_ready(start.rules()));
                 State::at(&start, seed, ready)

@@ -168,6 +168,7 @@ impl State {
         self.garbage = GarbageQueue::new(rules, seed);
         (self.score, self.attack, self.last_lock, self.edition) = (0, 0, None, Edition::default());
         self.clock_mode = ClockMode::Stopped;
+        self.deal_cheese();
     }
 
     /// The attacks that wait at the time `now`, oldest first.
@@ -289,6 +290,15 @@ impl State {
         }
     }
 
+    /// Queues the cheese of a new game, and lets in its first rows.
+    pub fn deal_cheese(&mut self) {
+        let rows = self.rules.options().garbage.cheese.get();
+        self.receive(IncomingAttack { rows, hole: None }, Stage::Ready(Time::ZERO));
+        for _ in 0..rows.min(self.position.garbage_room(&self.rules, false)) {
+            self.raise_next_row();
+        }
+    }
+
     /// Pushes in the next row of the garbage that is rising. The piece in play keeps its spin.
     pub fn raise_next_row(&mut self) {
         let Some(row) = self.garbage.take(&self.rules, 1, |_| true) else { return };
@@ -346,7 +356,8 @@ struct GameContext<'a, F> {
 impl<F: FnMut(Traffic)> LockContext for GameContext<'_, F> {
     fn take_garbage(&mut self, _: &Rules, most: u32) -> Option<IncomingAttack> {
         let LockTiming { now, is_real_time } = self.timing;
-        if is_real_time && self.rules.options().garbage.entry == GarbageEntry::Continuous {
+        let is_continuous = self.rules.options().garbage.entry == GarbageEntry::Continuous;
+        if is_real_time && is_continuous && !self.rules.has_cheese() {
             self.garbage.start_rising(self.rules, most, now);
             return None;
         }

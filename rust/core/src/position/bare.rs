@@ -36,7 +36,7 @@ pub struct BarePosition {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(C)]
 pub(crate) struct Status {
-    /// The rows that hold garbage, as bits, under rules that reward clearing it.
+    /// The rows that hold garbage, as bits, under rules that reward clearing it or have cheese.
     pub garbage_rows: u64,
     /// The rows sent so far, after cancelling.
     pub sent: u64,
@@ -60,7 +60,7 @@ pub(crate) enum Phase {
 named! {
     /// Why a game ended.
     Reason, "reason" {
-        /// The level or the lines reached the rules' goal.
+        /// The level or the lines reached the rules' goal, or the last row of cheese was cleared.
         Goal = "goal",
         /// A new piece had no room to spawn.
         BlockOut = "block-out",

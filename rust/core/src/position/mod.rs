@@ -164,6 +164,22 @@ impl Position {
         }
     }
 
+    /// The position if these `kinds` were known to follow its queue, and to leave `bag`.
+    pub(crate) fn dealt(&self, kinds: &[KindId], bag: Option<Vec<KindId>>) -> Self {
+        let Known { rules, attacks, time, multiplier, .. } = &*self.known;
+        let (mut position, mut later) = (self.bare(), kinds);
+        if self.status.phase == Phase::Waiting
+            && let Some(&next) = later.split_off_first()
+        {
+            position.spawn(rules, next);
+        }
+        let queue: Arc<[_]> = self.upcoming().queue.iter().chain(later).copied().collect();
+        let (pieces_left, rules, attacks) = (queue.len() as u32, rules.clone(), attacks.clone());
+        let known = Known { rules, queue, attacks, bag, time: *time, multiplier: *multiplier };
+        let (status, grid) = (position.status, self.grid.clone());
+        Self { known: Arc::new(known), status, grid, pieces_left, ..*self }
+    }
+
     /// An equal position that shares no memory with this one. `rules` must equal its own.
     pub fn moved_to(&self, rules: Arc<Rules>) -> Self {
         debug_assert_eq!(&rules, self.rules());
@@ -257,6 +273,12 @@ impl Position {
         self.status.phase.reason()
     }
 
+    /// All of the position but its cells and what is to come.
+    #[inline]
+    pub(crate) fn status(&self) -> &Status {
+        &self.status
+    }
+
     /// The cells.
     #[inline]
     pub(crate) fn cells(&self) -> &PackedGrid {
@@ -284,6 +306,7 @@ impl Position {
     }
 
     /// The rows that the back-to-back chain has charged, and would send if it were broken now.
+    #[inline]
     pub fn surge(&self) -> u64 {
         surge(self.rules(), self.known.multiplier, self.status.tally.back_to_back)
     }

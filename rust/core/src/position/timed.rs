@@ -22,8 +22,13 @@ impl Position {
         time != Time::ZERO || self.attacks_left > 0
     }
 
+    /// Whether a confirmed attack is not ready yet.
+    pub(crate) fn has_delays(&self) -> bool {
+        self.upcoming().attacks().any(|waiting| waiting.delay > 0.0 && waiting.delay.is_finite())
+    }
+
     /// The position once `time` has passed, in which the piece has not moved.
-    pub(super) fn after(&self, time: Time) -> Result<Self> {
+    pub(crate) fn after(&self, time: Time) -> Result<Self> {
         let now = self.time() + time;
         if now > Time::MAX {
             return Err(ErrorKind::Invalid.because(format!("the clock ends at 1e18 ms, not {now}")));

@@ -163,13 +163,14 @@ impl BarePosition {
 
         let locks_out =
             (clear.lines == 0 || options.top.lock_out_on_clear) && is_hidden(rules, piece);
-        let has_won = tally.has_reached_goal(options);
-        if clear.lines == 0
-            && self.status.incoming > 0
+        let has_dug_through =
+            garbage && rules.has_cheese() && self.status.garbage_rows | self.status.incoming == 0;
+        let has_won = has_dug_through || tally.has_reached_goal(options);
+        if self.status.incoming > 0
             && !has_won
             && (!locks_out || options.top.garbage_before_lock_out)
         {
-            self.admit_garbage(rules, context);
+            self.admit_garbage(rules, self.garbage_room(rules, clear.lines > 0), context);
         }
         if has_won || locks_out {
             self.end(Some(if has_won { Reason::Goal } else { Reason::LockOut }));
@@ -187,6 +188,19 @@ impl BarePosition {
         }
     }
 
+    /// The most rows of garbage that may enter after a piece, which perhaps `has_cleared` some. Cheese
+    /// tops the board up.
+    #[inline(always)]
+    pub(crate) fn garbage_room(&self, rules: &Rules, has_cleared: bool) -> u32 {
+        let (garbage, on_board) = (&rules.options().garbage, self.status.garbage_rows.count_ones());
+        match (rules.has_cheese(), has_cleared) {
+            (true, true) => garbage.cheese_after_clear.get().saturating_sub(on_board),
+            (true, false) => garbage.cheese_height.get().saturating_sub(on_board),
+            (false, true) => 0,
+            (false, false) => Some(garbage.cap.get()).filter(|&cap| cap > 0).unwrap_or(u32::MAX),
+        }
+    }
+
     /// Whether locking `piece` is sure to let no garbage in, and not to top out.
     #[inline(always)]
     pub(crate) fn is_quiet(&self, rules: &Rules, piece: Piece) -> bool {
@@ -199,7 +213,7 @@ impl BarePosition {
     #[inline(always)]
     pub(crate) fn quiet_rows(&self, rules: &Rules) -> u32 {
         let options = rules.options();
-        let most = Some(options.garbage.cap.get()).filter(|&cap| cap > 0).unwrap_or(u64::BITS);
+        let most = self.garbage_room(rules, false).min(u64::BITS);
         let entering = self.status.incoming.min(most.into()) as u32;
         // A new piece that rests on the stack might be judged a spin.
         let under_the_spawn = rules.spawn_floor().saturating_sub(entering + 1);
@@ -258,7 +272,8 @@ impl BarePosition {
             attacks(rules, context.attack_multiplier(), clear, &tally, before.back_to_back);
         for part in in_order(surge, own, perfect).into_iter().filter(|&part| part > 0) {
             attack = attack.saturating_add(part);
-            sent = sent.saturating_add(self.cancel(part, before.is_opener(options), context));
+            sent =
+                sent.saturating_add(self.cancel(rules, part, before.is_opener(options), context));
             parts_sent += u8::from(sent > 0);
         }
         let bonuses = if parts_sent > 1 { [surge, perfect] } else { [0; 2] };
@@ -267,23 +282,28 @@ impl BarePosition {
     }
 
     /// Cancels waiting garbage with `attack`, and returns what is left to send. In the opener, a
-    /// player who has sent no more than is waiting cancels twice as much.
-    fn cancel(&mut self, attack: u64, is_opener: bool, context: &mut impl LockContext) -> u64 {
+    /// player who has sent no more than is waiting cancels twice as much. Cheese cannot be cancelled.
+    fn cancel(
+        &mut self,
+        rules: &Rules,
+        attack: u64,
+        is_opener: bool,
+        context: &mut impl LockContext,
+    ) -> u64 {
         let status = &mut self.status;
         let is_double = is_opener && status.incoming - context.rising_rows() >= status.sent;
-        let cancelled = status.incoming.min(attack.saturating_mul(1 + u64::from(is_double)));
-        let sent = attack.saturating_sub(status.incoming);
+        let waiting = if rules.has_cheese() { 0 } else { status.incoming };
+        let cancelled = waiting.min(attack.saturating_mul(1 + u64::from(is_double)));
+        let sent = attack.saturating_sub(waiting);
         context.cancel_garbage(cancelled, sent);
         status.incoming -= cancelled;
         status.sent = status.sent.saturating_add(sent);
         sent
     }
 
-    /// Lets in the garbage that is ready, up to the rules' cap.
+    /// Lets in the garbage that is ready, as far as there is `room`.
     #[inline(never)]
-    fn admit_garbage(&mut self, rules: &Rules, context: &mut impl LockContext) {
-        let cap = rules.options().garbage.cap.get();
-        let mut room = if cap == 0 { u32::MAX } else { cap };
+    fn admit_garbage(&mut self, rules: &Rules, mut room: u32, context: &mut impl LockContext) {
         let mut entered = 0_u32;
         while room > 0
             && !self.is_over()
@@ -311,7 +331,7 @@ fn is_hidden(rules: &Rules, piece: Piece) -> bool {
 /// Whether it matters which rows hold garbage. Where it does not, a position forgets them, so that
 /// positions with the same cells are equal.
 pub(super) fn tracks_garbage(rules: &Rules) -> bool {
-    rules.options().attack.garbage_bonus.get() > 0
+    rules.options().attack.garbage_bonus.get() > 0 || rules.has_cheese()
 }
 
 /// The rows of `colours` that a position remembers as holding garbage.

@@ -102,7 +102,14 @@ impl Rules {
         rules.ids(rules.options.floor_retry.as_deref().unwrap_or_default(), "floor_retry")?;
         rules.check_room()?;
         rules.check_clock()?;
+        rules.check_cheese()?;
         Ok(rules)
+    }
+
+    /// Whether a game is a race to dig through rows of garbage that rise as it clears them.
+    #[inline]
+    pub fn has_cheese(&self) -> bool {
+        self.options.garbage.cheese.get() > 0
     }
 
     /// The options that these rules were compiled from.
@@ -254,6 +261,23 @@ impl Rules {
         };
         let message = format!("the {clock} clock works only with {needs}");
         Err(ErrorKind::Rules.because(message).under("clock").under("timing"))
+    }
+
+    fn check_cheese(&self) -> Result<()> {
+        let (garbage, floor) = (&self.options.garbage, self.spawn_floor());
+        let (rows, after_clear) = (garbage.cheese_height.get(), garbage.cheese_after_clear.get());
+        let (key, message) = match self.has_cheese() {
+            true if rows > floor => (
+                "cheese_height",
+                format!("must be at most {floor} to fit under the spawn, not {rows}"),
+            ),
+            true if after_clear > rows => (
+                "cheese_after_clear",
+                format!("must be at most cheese_height, {rows}, not {after_clear}"),
+            ),
+            _ => return Ok(()),
+        };
+        Err(ErrorKind::Rules.because(message).under(key).under("garbage"))
     }
 
     /// Checks that there is something to deal, and that it can spawn on an empty board.

@@ -300,12 +300,23 @@ pub struct Garbage {
     pub row_delay: Span,
     /// Under [`GarbageEntry::Continuous`], how long a clear holds the rows back.
     pub clear_pause: Span,
+    /// The rows of cheese that a game must dig through; 0 for none.
+    pub cheese: Count,
+    /// The rows of garbage that cheese tops the board up to, after a piece that clears nothing.
+    pub cheese_height: Int<1, 64>,
+    /// The same after a piece that clears.
+    pub cheese_after_clear: Int<0, 64>,
 }
 
 impl Garbage {
     /// How many of an attack's `rows` enter together: one, if the hole may change after each.
     pub(crate) fn rows_at_once(&self, rows: u32) -> u32 {
-        if self.messiness_within.get() > 0.0 { rows.min(1) } else { rows }
+        if self.is_tidy() { rows } else { rows.min(1) }
+    }
+
+    /// Whether all the rows of an attack have one hole.
+    pub(crate) fn is_tidy(&self) -> bool {
+        self.messiness_within.get() == 0.0 && self.cheese.get() == 0
     }
 }
 

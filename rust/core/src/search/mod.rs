@@ -9,7 +9,10 @@ mod pattern;
 mod perfect;
 mod rate;
 
-pub use bot::{Analysis, Bot, Budget, Evaluate, Plan, Verdict, WEIGHTS, Weight, Weights};
+pub use bot::{
+    Analysis, Bot, Budget, Evaluate, FACTS, Goal, Lesson, MOST_FACTS, Plan, Verdict, WEIGHTS,
+    Weight, Weights,
+};
 use effort::Stretch;
 pub use effort::{Effort, Progress};
 pub use pattern::{Alternatives, Draw, MAX_QUEUES, Pattern, QueueSet};

@@ -15,7 +15,7 @@ pub(super) fn store_positions(positions: &Positions) -> v3::Positions {
     let store = |index| {
         let (stem, piece) = positions.locate(index);
         let Stem { position, lock, descent, history, .. } = stem.closed(piece);
-        let History { root, totals, earned, discount, point } = history;
+        let History { root, totals, earned: [earned @ .., dug], discount, point } = history;
         v3::Line {
             position: store_position(&position),
             lock: lock.as_ref().map(Store::store),
@@ -23,6 +23,7 @@ pub(super) fn store_positions(positions: &Positions) -> v3::Positions {
             root,
             totals,
             earned,
+            dug,
             discount,
             point,
         }
@@ -34,8 +35,9 @@ pub(super) fn store_positions(positions: &Positions) -> v3::Positions {
 pub(super) fn restore_positions(rules: &Arc<Rules>, stored: v3::Positions) -> Result<Positions> {
     let mut positions = Positions::new(rules.clone());
     (positions.clearances, positions.threads) = (stored.clearances, stored.threads);
-    for v3::Line { position, lock, descent, root, totals, earned, discount, point } in stored.lines
-    {
+    for line in stored.lines {
+        let v3::Line { position, lock, descent, root, totals, earned, dug, discount, point } = line;
+        let earned = std::array::from_fn(|index| earned.get(index).copied().unwrap_or(dug));
         let lock = lock.map(|lock| restore_lock(rules, lock)).transpose()?;
         let on_board = Grid::new(rules);
         if lock

@@ -52,6 +52,8 @@ pub struct Line {
     pub totals: [u64; 4],
     /// The features attack, points, garbage, difficult, burn, perfect_clear and wasted_t.
     pub earned: [f32; 7],
+    #[serde(default)]
+    pub dug: f32,
     pub discount: f32,
     pub point: f32,
 }

@@ -218,6 +218,7 @@ fn set_garbage(
         )?,
         row_delay: given.frames("garbageare", 5)?,
         clear_pause: given.frames("garbagearebump", 12)?,
+        ..garbage.clone()
     };
     Ok(())
 }

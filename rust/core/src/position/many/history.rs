@@ -16,7 +16,7 @@ pub(crate) struct History {
     /// The sums of the locks' [amounts](Lock::amounts).
     pub totals: [u64; 4],
     /// The features from [`Feature::Attack`] on.
-    pub earned: [f32; 7],
+    pub earned: [f32; 8],
     /// What the next move's share in `earned` is multiplied by.
     pub discount: f32,
     /// What one point adds to [`Feature::Points`].
@@ -27,12 +27,12 @@ impl History {
     /// No moves yet, from `position`.
     pub fn new(root: usize, position: &Position) -> Self {
         let point = 4.0 / position.status.tally.points_for(position.rules(), 4).max(1) as f32;
-        Self { root, totals: [0; 4], earned: [0.0; 7], discount: 1.0, point }
+        Self { root, totals: [0; 4], earned: [0.0; 8], discount: 1.0, point }
     }
 
-    /// The sums after one more `lock`, at which some rows of garbage `entered`.
+    /// The sums after one more `lock`, at which some rows of garbage `entered`, and some were `dug`.
     #[inline(always)]
-    pub fn after(mut self, rules: &Rules, lock: &Lock, entered: u32) -> Self {
+    pub fn after(mut self, rules: &Rules, lock: &Lock, entered: u32, dug: u32) -> Self {
         let is_spin = lock.lines > 0 && lock.piece.spin != Spin::None;
         let is_difficult = is_spin || lock.lines >= 4;
         let shares = [
@@ -43,6 +43,7 @@ impl History {
             if is_difficult { 0.0 } else { lock.lines as f32 },
             lock.perfect_clear.into(),
             (!is_spin && rules.definition(lock.piece.kind).kind == Kind::T).into(),
+            dug as f32,
         ];
         for (sum, share) in self.earned.iter_mut().zip(shares) {
             *sum += self.discount * share;

@@ -124,7 +124,8 @@ impl Part {
         for (stem, run) in self.runs(range.clone()) {
             let (position, lanes) =
                 (&stem.position, run.start - range.start..run.end - range.start);
-            block.put(lanes.clone(), &position.grid, position.status.incoming.min(MOST_ROWS) as u8);
+            let rising = if rules.has_cheese() { 0 } else { position.status.incoming };
+            block.put(lanes.clone(), &position.grid, rising.min(MOST_ROWS) as u8);
             if let (true, Some(descent)) = (stem.is_open, &stem.descent) {
                 let shapes = &rules.definition(self.pieces[run.start].kind).shapes;
                 block.add(lanes.start, &self.pieces[run], shapes, descent.lift);

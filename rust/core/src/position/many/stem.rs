@@ -8,7 +8,7 @@ use super::history::History;
 use crate::board::{Grid, PackedGrid, Piece};
 use crate::features::Feature;
 use crate::geometry::low_bits;
-use crate::position::{BarePosition, Lock, Position};
+use crate::position::{BarePosition, Lock, Position, tracks_garbage};
 use crate::rules::{Kind, KindId};
 
 /// No count of attack, of points or of garbage goes into a feature as more than this.
@@ -72,7 +72,13 @@ impl Stem {
         let (position, lock, entered) = self.position.tried(scratch, piece, heeds_delays, is_open);
         let holds = self.position.status.phase.piece().is_some_and(|own| own.kind != piece.kind);
         let eroded = if lock.lines == 0 { 0 } else { lock.lines * self.cells_in_full_rows(piece) };
-        let history = self.history.after(position.rules(), &lock, entered);
+        let dug = match lock.lines > 0 && tracks_garbage(position.rules()) {
+            true => (self.position.status.garbage_rows.count_ones().saturating_add(entered))
+                .saturating_sub(position.status.garbage_rows.count_ones())
+                .min(lock.lines),
+            false => lock.lines,
+        };
+        let history = self.history.after(position.rules(), &lock, entered, dug);
         let descent = Some(Descent::new(parent, Some(holds), entered, eroded));
         Self { position, is_open, lock: Some(lock), descent, history }
     }

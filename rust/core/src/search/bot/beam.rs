@@ -1,18 +1,15 @@
 //! One search, which goes a depth at a time. Its driver says what the moves are worth.
 
-use std::ops::Range;
 use std::time::Instant;
-
-use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::best::{Best, Candidate};
 use super::budget::Spending;
-use super::pace::Pace;
+use super::futures::LINES;
 use super::plans::Plans;
+use super::steps::Steps;
 use super::{Analysis, Bot};
 use crate::board::Piece;
-use crate::position::{Home, Part, Position, Stem};
-use crate::vector::Backend;
+use crate::position::{Position, Stem};
 
 /// The candidates that are kept beyond those that the next beam is likely to need.
 const SPARE: usize = 32;
@@ -24,12 +21,17 @@ pub(super) struct Search {
     pub keep: usize,
     /// When it must stop trying them.
     pub deadline: Option<Instant>,
-    pub pace: Option<Pace>,
+    pub steps: Steps,
+    pub root: Position,
+    pub spending: Spending,
+    pub plans: Plans,
+    /// Once it has used every known piece: the last beam, and the best moves from it.
+    pub last_lines: Option<(Vec<Stem>, Vec<Candidate>)>,
     began: Instant,
-    /// The most moves that it will look ahead.
+    /// The most moves that it will look ahead among the known pieces.
     depth: usize,
-    spending: Spending,
-    plans: Plans,
+    /// Whether those use up the known pieces, and it can then look further.
+    goes_further: bool,
 }
 
 impl Search {
@@ -39,52 +41,38 @@ impl Search {
         bot: &Bot<'_>,
         (index, position): (usize, Position),
         first_moves: Vec<Piece>,
-        pace: Option<Pace>,
+        steps: Steps,
     ) -> Self {
         let (rules, keep) = (position.rules(), first_moves.len());
-        let spending = Spending::new(bot, keep as u64, rules.width() as u64);
+        let mut spending = Spending::new(bot, keep as u64, rules.width() as u64);
         // A line that fills an empty hold uses up one more of the known pieces.
         let fills_hold = rules.options().hold && position.bare().held().is_none();
-        let known = position.upcoming().queue().len() + usize::from(!fills_hold);
+        let known = (position.upcoming().queue().len() + usize::from(!fills_hold)).max(1);
+        let depth = spending.depth().min(known);
+        let goes_further =
+            depth == known && keep > 1 && bot.evaluation.is_none() && bot.knobs[3] > 0.0;
+        if goes_further {
+            spending.keep_some_back(bot.knobs[5], bot.knobs[6]);
+        }
+        let root = Stem::root(index, position.clone(), None);
         Self {
-            beam: if keep == 0 { Vec::new() } else { vec![Stem::root(index, position, None)] },
+            beam: if keep == 0 { Vec::new() } else { vec![root] },
             keep,
             deadline: None,
-            pace,
-            began: Instant::now(),
-            depth: spending.depth().min(known).max(1),
+            steps,
+            root: position,
             spending,
             plans: Plans::new(first_moves),
+            last_lines: None,
+            began: Instant::now(),
+            depth,
+            goes_further,
         }
     }
 
-    /// Adds to `children` those of some `parents` in the beam, as one of so many `threads`.
-    #[inline(never)]
-    pub fn grow(&self, parents: Range<usize>, children: &mut Part, threads: usize) {
-        let mut home = Home::new(threads);
-        Backend::current().tuned(
-            #[inline(always)]
-            || {
-                for (index, parent) in parents.clone().zip(&self.beam[parents]) {
-                    let rules = &**parent.position.rules();
-                    children.push_children(
-                        (index, &home.adopt(parent)),
-                        false,
-                        #[inline(always)]
-                        |position, next, list| {
-                            if self.plans.depth() == 0 {
-                                return list.extend(self.plans.first_moves());
-                            }
-                            let first = list.len();
-                            position.list_placements(rules, next, list);
-                            if let Some(pace) = self.pace {
-                                pace.keep_reachable(position.field(rules), list, first);
-                            }
-                        },
-                    );
-                }
-            },
-        );
+    /// The moves that are to be tried from the beam, unless they are all its placements.
+    pub fn given_moves(&self) -> Option<&[Piece]> {
+        (self.plans.depth() == 0).then(|| self.plans.first_moves())
     }
 
     /// Goes one move deeper with the best moves that were `found` from the beam, or else ends.
@@ -95,13 +83,23 @@ impl Search {
         let Some(best) = candidates.first() else { return };
         self.plans.note_candidates(&candidates);
         let (levels, width) = self.spending.share(self.depth - self.plans.depth());
-        if width == 0 || best.wins {
+        if best.wins {
             return;
         }
-        let chosen = self.choose(&parents, &candidates, width);
+        if width == 0 {
+            let has_used_all = self.goes_further && self.plans.depth() == self.depth;
+            self.last_lines = has_used_all.then_some((parents, candidates));
+            return;
+        }
+        let (beam, chosen) = self.steps.choose(&parents, &candidates, width);
+        self.beam = beam;
         self.plans.note_beam(chosen);
-        // Some of the candidates will turn out to be the same position.
-        self.keep = SPARE + if levels == 1 { 0 } else { 3 * width / 2 };
+        self.keep = match levels {
+            1 if self.goes_further => SPARE + LINES.min(8 * width),
+            1 => SPARE,
+            // Some of the candidates will turn out to be the same position.
+            _ => SPARE + 3 * width / 2,
+        };
         self.deadline = self.spending.deadline(self.began, levels);
     }
 
@@ -112,31 +110,5 @@ impl Search {
     /// What it has found.
     pub fn analysis(&self) -> Analysis {
         Analysis { plans: self.plans.ranked(), nodes: self.spending.nodes }
-    }
-
-    /// Fills the beam with the first `width` different positions that `candidates` lead to, and
-    /// returns the candidate that led to each.
-    fn choose(
-        &mut self,
-        parents: &[Stem],
-        candidates: &[Candidate],
-        width: usize,
-    ) -> Vec<Candidate> {
-        let capacity = width.min(candidates.len());
-        let (mut chosen, mut scratch) = (Vec::with_capacity(capacity), parents[0].position.bare());
-        let mut seen = FxHashSet::with_capacity_and_hasher(capacity, FxBuildHasher);
-        self.beam.reserve_exact(capacity);
-        for candidate in candidates {
-            let parent = candidate.parent as usize;
-            let child = parents[parent].child(parent, &mut scratch, candidate.piece, false, false);
-            if !child.position.is_over() && seen.insert(child.likeness()) {
-                self.beam.push(child);
-                chosen.push(*candidate);
-            }
-            if chosen.len() == width {
-                break;
-            }
-        }
-        chosen
     }
 }

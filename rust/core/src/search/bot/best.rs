@@ -47,14 +47,20 @@ impl Best {
     pub fn offer(&mut self, children: &Part, values: impl Iterator<Item = f64>) {
         self.moves += children.len() as u64;
         for (index, value) in values.enumerate() {
-            if value >= self.threshold {
-                let (stem, piece) = children.get(index);
-                let parent = stem.descent.map_or(0, |descent| descent.parent as u32);
-                let wins = stem.position.reason() == Some(Reason::Goal);
-                self.candidates.push(Candidate { value, parent, piece, wins });
-                if self.candidates.len() > 2 * self.keep {
-                    self.cut();
-                }
+            self.offer_one(children, index, value);
+        }
+    }
+
+    /// Takes the move that led to one of `children`, without counting it.
+    #[inline]
+    pub fn offer_one(&mut self, children: &Part, index: usize, value: f64) {
+        if value >= self.threshold {
+            let (stem, piece) = children.get(index);
+            let parent = stem.descent.map_or(0, |descent| descent.parent as u32);
+            let wins = stem.position.reason() == Some(Reason::Goal);
+            self.candidates.push(Candidate { value, parent, piece, wins });
+            if self.candidates.len() > 2 * self.keep {
+                self.cut();
             }
         }
     }

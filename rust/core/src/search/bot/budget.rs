@@ -38,7 +38,9 @@ impl Budget {
 
 /// What a search has spent, and what one position of a beam has lately cost.
 pub(super) struct Spending {
+    /// The part of the `whole` budget that is for the known pieces.
     budget: Budget,
+    whole: Budget,
     start: Instant,
     /// The moves tried.
     pub nodes: u64,
@@ -53,12 +55,48 @@ impl Spending {
     pub fn new(bot: &Bot<'_>, moves: u64, columns: u64) -> Self {
         Self {
             budget: bot.budget,
+            whole: bot.budget,
             start: Instant::now(),
             nodes: 0,
             // The first piece may stand where it has few moves, which says little of the later ones.
             moves_each: moves.max(3 * columns),
             seconds_each: 3e-6 / bot.threads.clamp(1, cores()) as f64,
             is_evaluated: bot.evaluation.is_some(),
+        }
+    }
+
+    /// Keeps some of a large budget back for the pieces that are not known.
+    pub fn keep_some_back(&mut self, enough: f32, share: f32) {
+        let known =
+            |whole: f64, enough: f64| whole.min(enough + (whole - enough) * f64::from(share));
+        self.budget = match self.whole {
+            Budget::Nodes(most) => Budget::Nodes(known(most as f64, enough.into()) as u64),
+            Budget::Time(time) => Budget::Time(Duration::from_secs_f64(known(
+                time.as_secs_f64(),
+                f64::from(enough) * 2e-7,
+            ))),
+        };
+    }
+
+    /// The positions whose moves the rest of the whole budget would pay for.
+    pub fn positions_left(&self) -> usize {
+        self.positions_in(self.whole, 0.9)
+    }
+
+    /// When the whole budget runs out, if it is one of time.
+    pub fn end(&self) -> Option<Instant> {
+        let Budget::Time(time) = self.whole else { return None };
+        self.start.checked_add(time)
+    }
+
+    /// The positions that the rest of `budget` would pay for, if its time were multiplied by `slack`.
+    fn positions_in(&self, budget: Budget, slack: f64) -> usize {
+        match budget {
+            Budget::Nodes(most) => (most.saturating_sub(self.nodes) / self.moves_each) as usize,
+            Budget::Time(time) => {
+                let seconds = slack * time.saturating_sub(self.start.elapsed()).as_secs_f64();
+                (seconds / self.seconds_each) as usize
+            }
         }
     }
 
@@ -74,17 +112,11 @@ impl Spending {
 
     /// How many of the `levels` that are left it can afford, and the positions that each can have.
     pub fn share(&self, mut levels: usize) -> (usize, usize) {
-        let total = match self.budget {
-            Budget::Nodes(most) => (most.saturating_sub(self.nodes) / self.moves_each) as usize,
-            Budget::Time(time) => {
-                // Where the deadline can cut off the worst, this gives a few positions too many.
-                let slack = if self.is_evaluated { 1.0 } else { 1.2 };
-                let seconds = slack * time.saturating_sub(self.start.elapsed()).as_secs_f64();
-                let total = (seconds / self.seconds_each) as usize;
-                levels = levels.min((total / LEAST_WIDTH as usize).max(1));
-                total
-            }
-        };
+        // Where the deadline can cut off the worst, this gives a few positions too many.
+        let total = self.positions_in(self.budget, if self.is_evaluated { 1.0 } else { 1.2 });
+        if let Budget::Time(_) = self.budget {
+            levels = levels.min((total / LEAST_WIDTH as usize).max(1));
+        }
         (levels, total.checked_div(levels).unwrap_or(0).min(MAX_WIDTH))
     }
 

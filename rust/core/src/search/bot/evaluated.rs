@@ -60,7 +60,8 @@ pub(super) fn run_together(
         let leaves =
             model.made(tasks.collect::<Vec<_>>().into_iter(), cancel, |(one, parents)| {
                 let mut children = Part::for_children(parents.len(), model.rules().width());
-                one.search.grow(parents, &mut children, model.threads);
+                let Search { beam, steps, .. } = &*one.search;
+                steps.grow((beam, parents), one.search.given_moves(), &mut children, model.threads);
                 Ok(children)
             })?;
         let leaves = Arc::new(leaves);

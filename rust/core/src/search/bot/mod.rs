@@ -1,11 +1,17 @@
-//! A beam search over the known pieces.
+//! The bot: a beam search over the known pieces, and then over some that may follow them.
 
 mod beam;
 mod best;
 mod budget;
 mod evaluated;
+mod futures;
+mod goal;
+mod learned;
+mod lesson;
 mod pace;
 mod plans;
+mod steps;
+mod valuation;
 mod verdict;
 mod weighed;
 mod weights;
@@ -16,8 +22,12 @@ use beam::Search;
 pub use budget::Budget;
 pub use evaluated::Evaluate;
 use evaluated::run_together;
+pub use goal::Goal;
+pub use learned::{FACTS, MOST_FACTS};
+pub use lesson::Lesson;
 use pace::Pace;
 pub use plans::Plan;
+use steps::Steps;
 pub use verdict::Verdict;
 pub use weights::{WEIGHTS, Weight, Weights};
 
@@ -28,8 +38,9 @@ use crate::game::{Game, TapRate};
 use crate::memory::check_room;
 use crate::pool::on_threads;
 use crate::position::{Position, Positions};
+use crate::time::Time;
 
-/// The bot's settings. By default it has the weights for attack, and tries 100,000 moves on one thread.
+/// The bot's settings. By default it plays to win a match, and tries 100,000 moves on one thread.
 ///
 /// ```
 /// use minokit::search::{Bot, Budget};
@@ -46,9 +57,16 @@ use crate::position::{Position, Positions};
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Bot<'a> {
-    /// What it values.
+    /// What it plays for.
+    pub goal: Goal,
+    /// What it values, unless it has a `network` that suits the rules. They then only choose the moves
+    /// that the network sees.
     pub weights: Weights,
-    /// If there is one, what values its moves in place of the weights.
+    /// The file of a network that has learned the value of positions for the goal.
+    pub network: Option<&'a [u8]>,
+    /// KNOBS
+    pub knobs: [f32; 12],
+    /// If there is one, what values its moves in place of both.
     pub evaluation: Option<&'a dyn Evaluate>,
     /// How much it may search.
     pub budget: Budget,
@@ -58,12 +76,7 @@ pub struct Bot<'a> {
 
 impl Default for Bot<'_> {
     fn default() -> Self {
-        Self {
-            weights: Weights::default(),
-            evaluation: None,
-            budget: Budget::default(),
-            threads: 1,
-        }
+        Self::playing_for(Goal::Versus)
     }
 }
 
@@ -77,9 +90,40 @@ pub struct Analysis {
 }
 
 impl Bot<'_> {
+    /// The bot with the weights and the network for `goal`.
+    pub fn playing_for(goal: Goal) -> Self {
+        let (weights, network) = (Weights::of(goal), goal.network());
+        let knobs = [10.0, 5.0, 2.0, 2.0, 4.0, 20000.0, 0.4, 0.0, 0.0, 1.0, 0.0, 0.0];
+        Self {
+            goal,
+            weights,
+            network,
+            knobs,
+            evaluation: None,
+            budget: Budget::default(),
+            threads: 1,
+        }
+    }
+
     /// Ranks the placements of `position`. Fails only if `cancel` fires, or the evaluation fails.
     pub fn analyse(&self, position: &Position, cancel: &mut Cancel<'_>) -> Result<Analysis> {
-        self.rank(position, position.placements(), None, cancel)
+        self.rank(position, position.placements(), cancel)
+    }
+
+    /// [`Bot::analyse`] in a match against `opponent`, at the moment when the piece locks. It expects
+    /// to go on at the pace that it has had so far.
+    pub fn analyse_against(
+        &self,
+        position: &Position,
+        opponent: &Position,
+        cancel: &mut Cancel<'_>,
+    ) -> Result<Analysis> {
+        let (time, pieces) = (position.time(), position.bare().pieces());
+        let is_timed =
+            position.has_delays() && time > Time::ZERO && pieces > 0 && self.knobs[9] > 0.0;
+        let steps = Steps { pace: None, interval: is_timed.then(|| time.scaled(1, pieces)) };
+        let position = &position.after(Time::ZERO)?;
+        self.search(position, position.placements(), steps, Some(opponent), cancel)
     }
 
     /// Ranks those placements of `game` that can be reached by tapping at `rate`, and plans within that limit.
@@ -90,8 +134,8 @@ impl Bot<'_> {
         cancel: &mut Cancel<'_>,
     ) -> Result<Analysis> {
         let Some(position) = game.position() else { return Ok(Analysis::default()) };
-        let pace = Pace::new(game.rules(), rate, game.bare_position().level(), game.time());
-        self.rank(&position, game.placements_in_time(true, rate), pace, cancel)
+        let steps = Steps { pace: Pace::of(game, rate), interval: None };
+        self.search(&position, game.placements_in_time(true, rate), steps, None, cancel)
     }
 
     /// Ranks `first_moves`, each of which must be of a kind that `position` can play, and fit.
@@ -99,18 +143,28 @@ impl Bot<'_> {
         &self,
         position: &Position,
         first_moves: Vec<Piece>,
-        pace: Option<Pace>,
+        cancel: &mut Cancel<'_>,
+    ) -> Result<Analysis> {
+        self.search(position, first_moves, Steps::default(), None, cancel)
+    }
+
+    fn search(
+        &self,
+        position: &Position,
+        first_moves: Vec<Piece>,
+        steps: Steps,
+        opponent: Option<&Position>,
         cancel: &mut Cancel<'_>,
     ) -> Result<Analysis> {
         let rules = position.rules();
-        let mut search = Search::new(self, (0, position.clone()), first_moves, pace);
+        let mut search = Search::new(self, (0, position.clone()), first_moves, steps);
         if let Some(evaluation) = self.evaluation {
             let mut model = Positions::new(rules.clone());
             (model.threads, model.clearances) =
-                (self.threads, pace.map(|pace| pace.clearances(rules)));
+                (self.threads, steps.pace.map(|pace| pace.clearances(rules)));
             run_together(std::slice::from_mut(&mut search), &model, evaluation, cancel)?;
         } else {
-            search.run(rules, &self.weights, self.threads, cancel)?;
+            search.run(rules, self, opponent, cancel)?;
         }
         Ok(search.analysis())
     }
@@ -127,7 +181,7 @@ impl Bot<'_> {
         let start = |index| {
             let (position, _) = positions.get(index);
             let moves = first_moves(&position);
-            Search::new(self, (index, position), moves, None)
+            Search::new(self, (index, position), moves, Steps::default())
         };
         let mut searches = Vec::new();
         if let Some(evaluation) = self.evaluation {
@@ -150,7 +204,7 @@ impl Bot<'_> {
                     Some(ended) => ended,
                     None => {
                         own = start(index);
-                        own.run(positions.rules(), &self.weights, 1, cancel)?;
+                        own.run(positions.rules(), &Bot { threads: 1, ..*self }, None, cancel)?;
                         &own
                     }
                 };

@@ -4,25 +4,24 @@ use std::ops::RangeInclusive;
 
 use crate::board::{Field, Piece};
 use crate::features::Clearances;
-use crate::game::TapRate;
+use crate::game::{Game, TapRate};
 use crate::geometry::Rotation;
 use crate::named::Named;
 use crate::rules::{KindId, LockMode, Rules};
-use crate::time::Time;
 
 /// A rate of tapping beside the gravity of one level.
 #[derive(Clone, Copy)]
 pub(crate) struct Pace {
     /// The rows that a piece falls from one tap to the next.
-    rows: f64,
+    pub rows: f64,
     /// Whether a piece that has landed lasts until the next tap.
-    can_slide: bool,
+    pub can_slide: bool,
 }
 
 impl Pace {
-    /// The pace of tapping at `rate` at some `level` and `time`; `None` if gravity is too slow to
-    /// matter.
-    pub fn new(rules: &Rules, rate: TapRate, level: u32, time: Time) -> Option<Self> {
+    /// The pace of tapping at `rate` in `game` now; `None` if gravity is too slow to matter.
+    pub fn of(game: &Game, rate: TapRate) -> Option<Self> {
+        let (rules, level, time) = (game.rules(), game.bare_position().level(), game.time());
         let (timings, interval) = (rules.frame_timings(), rate.interval(rules));
         let rows = timings.gravity(level, time.whole(rules.frame()))? * interval;
         let can_slide = rules.options().timing.lock != LockMode::Gravity

@@ -17,7 +17,7 @@ pub(super) struct Plans {
     first_moves: Vec<Piece>,
     /// For each depth from 1, the move that led to each node of the beam there, and the index of
     /// its first move.
-    beams: Vec<Vec<(Candidate, u32)>>,
+    beams: Vec<Vec<(Candidate, usize)>>,
     /// The best value at each depth from 1.
     best_values: Vec<f64>,
     /// For each first move, the greatest depth that it reached, and its best last move there.
@@ -44,7 +44,7 @@ impl Plans {
     pub fn note_candidates(&mut self, candidates: &[Candidate]) {
         self.best_values.push(candidates[0].value);
         for candidate in candidates.iter().rev() {
-            let first = self.first_move(candidate) as usize;
+            let first = self.first_move(candidate);
             self.ends[first] = Some((self.depth(), *candidate));
         }
     }
@@ -74,11 +74,16 @@ impl Plans {
         plans
     }
 
-    fn first_move(&self, candidate: &Candidate) -> u32 {
+    /// Gives another `value` to the first move with this `index`, which reached the greatest depth.
+    pub fn revalue(&mut self, index: usize, value: f64) {
+        self.ends[index].iter_mut().for_each(|(_, last)| last.value = value);
+    }
+
+    /// The index of the first move of the line that ends with `candidate`, a move from the last beam.
+    pub fn first_move(&self, candidate: &Candidate) -> usize {
         match self.beams.last() {
             Some(beam) => beam[candidate.parent as usize].1,
-            None => self.first_moves.iter().take_while(|&&piece| piece != candidate.piece).count()
-                as u32,
+            None => self.first_moves.iter().take_while(|&&piece| piece != candidate.piece).count(),
         }
     }
 }

@@ -39,9 +39,8 @@ impl Bot<'_> {
         let Some(best) = best.filter(|&best| best != played.canonical(rules)) else {
             return Ok(agreement);
         };
-        let mut value = |piece| {
-            self.rank(position, vec![piece], None, cancel).map(|found| found.plans[0].value)
-        };
+        let mut value =
+            |piece| self.rank(position, vec![piece], cancel).map(|found| found.plans[0].value);
         let most = if self.evaluation.is_some() { f64::MAX } else { MOST_LOSS };
         let loss = (value(best)? - value(played)?).min(most);
         Ok(if loss > 0.0 { Verdict { best, loss } } else { agreement })

@@ -1,0 +1,173 @@
+//! The bot's learned value: for each goal, a network that says what is still to be earned from a
+//! position. `training/train.py` trains them.
+
+mod facts;
+mod network;
+
+use facts::Setting;
+pub use facts::{FACTS, MOST_FACTS};
+use network::{BYTES, Network, Sums};
+
+use super::pace::Pace;
+use super::{Bot, Budget, Goal};
+use crate::board::PackedGrid;
+use crate::cancel::Cancel;
+use crate::error::Result;
+use crate::features::Feature;
+use crate::geometry::STANDARD_WIDTH;
+use crate::position::{Position, Stem};
+use crate::rules::{Kind, MoveSet, Rules};
+
+/// A network's file. Each fact's weights are then one line of the CPU's cache.
+#[repr(C, align(64))]
+struct File([u8; BYTES]);
+
+static VERSUS: File = File(*include_bytes!("../../../../networks/versus.bin"));
+static DIG: File = File(*include_bytes!("../../../../networks/dig.bin"));
+static SCORE: File = File(*include_bytes!("../../../../networks/score.bin"));
+
+/// The most rows sent that count as pressure on an opponent.
+const MOST_SENT: usize = 20;
+
+impl Goal {
+    /// The file of the network that was trained for it, if one was.
+    pub fn network(self) -> Option<&'static [u8]> {
+        match self {
+            Self::Versus => Some(&VERSUS.0),
+            Self::Dig => Some(&DIG.0),
+            Self::Score => Some(&SCORE.0),
+            Self::Survive => None,
+        }
+    }
+
+    /// Whether a game under `rules` at this `pace` is like those that its network was trained on.
+    fn was_trained_for(self, rules: &Rules, pace: Option<Pace>) -> bool {
+        let options = rules.options();
+        let mut kinds: Vec<_> = rules.dealt().iter().map(|&id| rules.definition(id).kind).collect();
+        kinds.sort_unstable();
+        let is_standard = rules.width() == STANDARD_WIDTH
+            && (18..=22).contains(&options.spawn_row.get())
+            && kinds.iter().map(Kind::as_str).eq(["I", "J", "L", "O", "S", "T", "Z"])
+            && options.kinds.is_empty()
+            && options.moves == MoveSet::All
+            && !options.avalanche;
+        let t_spins = rules.kinds().any(|(_, own)| own.kind == Kind::T && own.spins.can_spin());
+        let (attack, points) = (&options.attack, &options.score.clears);
+        let is_modern = options.hold && options.previews.get() > 0 && pace.is_none();
+        is_standard
+            && match self {
+                Self::Versus => {
+                    let sent = [attack.clears.continued(2), attack.clears.continued(4)];
+                    let rewards = (sent, attack.spins.continued(2));
+                    is_modern && t_spins && !rules.has_cheese() && rewards == ([1, 4], 4)
+                }
+                Self::Dig => is_modern && rules.has_cheese(),
+                Self::Score => {
+                    !(options.hold || t_spins || rules.has_cheese())
+                        && points.continued(4) >= points.continued(1).saturating_mul(16)
+                        && pace.is_some_and(|pace| !pace.can_slide && pace.rows < 4.0)
+                }
+                Self::Survive => false,
+            }
+    }
+}
+
+/// A network, in one search.
+pub(super) struct Learned<'a> {
+    network: Network<'a>,
+    setting: Setting,
+    /// The sums of the facts that hold throughout.
+    start: Sums,
+    /// What the goal is measured in.
+    reward: Feature,
+    /// What it costs the opponent to be sent each number of rows.
+    pressure: [f32; MOST_SENT + 1],
+    /// The rows that the opponent is about to send.
+    threat: u32,
+}
+
+impl<'a> Learned<'a> {
+    /// The network of `bot`, if it has one that suits `rules` and `pace`.
+    pub fn new(bot: &Bot<'a>, rules: &Rules, pace: Option<Pace>) -> Option<Self> {
+        let file = bot.network.filter(|_| bot.goal.was_trained_for(rules, pace))?;
+        let (network, setting) =
+            (Network::new(file)?, Setting::new(rules, pace.map(|own| own.rows)));
+        let mut start = [0; _];
+        setting.facts.iter().for_each(|&fact| network.add(fact, &mut start));
+        let (reward, pressure) = (reward(bot.goal), [0.0; _]);
+        Some(Self { network, setting, start, reward, pressure, threat: 0 })
+    }
+
+    /// Takes account of an `opponent`.
+    pub fn face(
+        &mut self,
+        bot: &Bot<'_>,
+        opponent: &Position,
+        cancel: &mut Cancel<'_>,
+    ) -> Result<()> {
+        let Some(theirs) = Learned::new(bot, opponent.rules(), None) else { return Ok(()) };
+        if bot.goal != Goal::Versus {
+            return Ok(());
+        }
+        let now = theirs.value(opponent, opponent.cells(), 0);
+        for rows in 1..=MOST_SENT {
+            let loss = now - theirs.value(opponent, opponent.cells(), rows as u32);
+            self.pressure[rows] = self.pressure[rows - 1].max(bot.knobs[7] * loss);
+        }
+        if bot.knobs[8] > 0.0 {
+            let found = Bot { budget: Budget::Nodes(500), ..*bot }.analyse(opponent, cancel)?;
+            let (mut position, mut sent) = (opponent.clone(), 0);
+            for &piece in found.plans.iter().take(1).flat_map(|plan| &plan.moves).take(3) {
+                let (next, lock) = position.play_unchecked(piece)?;
+                (position, sent) = (next, lock.sent.min(20) + sent);
+            }
+            self.threat = (bot.knobs[8] * sent as f32) as u32;
+        }
+        Ok(())
+    }
+
+    /// What the line that led to `stem` has earned, and what is still to be earned with these `cells`.
+    #[inline(always)]
+    pub fn value_of_line(&self, stem: &Stem, cells: &PackedGrid) -> f32 {
+        let history = &stem.history;
+        let [_, _, sent, _] = history.totals;
+        history.earned(self.reward).unwrap_or(0.0)
+            + self.pressure[sent.min(MOST_SENT as u64) as usize]
+            + history.discount * self.value(&stem.position, cells, self.threat)
+    }
+
+    #[inline(always)]
+    fn value(&self, position: &Position, cells: &PackedGrid, threat: u32) -> f32 {
+        let (mut facts, mut count) = ([0_u16; 128], 0);
+        self.setting.describe(
+            position,
+            cells,
+            threat,
+            #[inline(always)]
+            |fact| (facts[count % 128], count) = (fact as u16, count + 1),
+        );
+        let mut sums = self.start;
+        for &fact in &facts[..count] {
+            self.network.add(fact.into(), &mut sums);
+        }
+        self.network.value(&sums)
+    }
+}
+
+/// What `goal` is measured in.
+pub(super) fn reward(goal: Goal) -> Feature {
+    match goal {
+        Goal::Dig => Feature::Dug,
+        Goal::Score => Feature::Points,
+        Goal::Versus | Goal::Survive => Feature::Attack,
+    }
+}
+
+/// The facts that a network would be told of `position`, after enough that mean nothing to fill the list.
+pub(super) fn facts_of(position: &Position, pace: Option<Pace>) -> [u16; MOST_FACTS] {
+    let setting = Setting::new(position.rules(), pace.map(|pace| pace.rows));
+    let mut facts = setting.facts.to_vec();
+    setting.describe(position, position.cells(), 0, |fact| facts.push(fact));
+    let padding = MOST_FACTS - facts.len();
+    std::array::from_fn(|index| index.checked_sub(padding).map_or(0, |index| facts[index] as u16))
+}
