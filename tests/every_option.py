@@ -93,6 +93,9 @@ OPTIONS = {
         **dict.fromkeys(["messiness", "messiness_within"], SHARE),
         **dict.fromkeys(["delay", "row_delay", "clear_pause"], SPAN),
         **dict.fromkeys(["cancels_in_flight", "redraw_on_cancel"], FLAG),
+        "cheese": one_of(0, 0, 0, 2, 100),
+        "cheese_height": st.integers(1, 9),
+        "cheese_after_clear": FEW,
     },
     "kinds": {
         "A1": {
@@ -119,8 +122,12 @@ def _rules(options):
     options["visible_rows"] += options["spawn_row"]
     if (clock := options["timing"]["clock"]) != "continuous":
         del options["timing"]["lock"], options["controls"]["style"]
+    garbage = options["garbage"]
     if clock != "tetrio":
-        options["garbage"]["entry"] = "instant"
+        garbage["entry"] = "instant"
+    # A piece may hang two rows below the row at which it spawns.
+    garbage["cheese_height"] = min(garbage["cheese_height"], options["spawn_row"] - 2)
+    garbage["cheese_after_clear"] = min(garbage["cheese_after_clear"], garbage["cheese_height"])
     try:
         return mk.Rules(**options)
     except mk.RulesError as error:

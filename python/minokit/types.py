@@ -25,6 +25,7 @@ __all__ = [
     "DatasetKey",
     "GarbageKey",
     "GarbageOptions",
+    "Goal",
     "HalfTurnName",
     "KindKey",
     "LevelsKey",
@@ -284,6 +285,9 @@ class GarbageOptions(TypedDict, total=False):
     entry: Literal["instant", "continuous"]
     row_delay: float | str
     clear_pause: float | str
+    cheese: int
+    cheese_height: int
+    cheese_after_clear: int
 
 
 GarbageKey: TypeAlias = Literal[
@@ -298,6 +302,9 @@ GarbageKey: TypeAlias = Literal[
     "entry",
     "row_delay",
     "clear_pause",
+    "cheese",
+    "cheese_height",
+    "cheese_after_clear",
 ]
 """The keys of `Rules.garbage`."""
 
@@ -335,7 +342,6 @@ class Options(TypedDict, total=False):
     kicks: Mapping[str, Mapping[str, Any]]
 
 
-Goal: TypeAlias = Literal["versus", "dig", "score", "survive"]
 WeightName: TypeAlias = Literal[
     "attack",
     "burn",
@@ -370,6 +376,7 @@ WeightName: TypeAlias = Literal[
     "right_column",
     "overreach",
     "cut_off",
+    "dug",
 ]
 """The names of the bot's weights."""
 
@@ -406,6 +413,9 @@ DatasetKey: TypeAlias = Literal[
     "mirrored",
 ]
 """The keys of what `batch.dataset` returns."""
+
+Goal: TypeAlias = Literal["versus", "dig", "score", "survive"]
+"""The choices for the bot's `goal`."""
 
 CoverMode: TypeAlias = Literal["normal", "quad", "quad-end", "tsm", "tss", "tsd", "tst", "b2b"]
 """The choices for the `mode` of `finder.cover`."""

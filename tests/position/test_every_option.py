@@ -65,7 +65,7 @@ def check_move(game, piece, child):
     assert (after.incoming, after.surge) == (child.incoming, child.surge)
     assert game.board.lines_cleared(piece) == lock.lines
     assert child.board.rows == with_unknown_holes_filled(after, child)
-    if lock.lines or not game.incoming:
+    if not game.incoming or (lock.lines and not game.rules.garbage["cheese"]):
         assert placed == after.board
     if child.queue and not child.unknown_rows:
         assert child.over == after.over

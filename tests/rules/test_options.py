@@ -154,6 +154,12 @@ def holes_after(*attacks, cancelled=0):
     return probe
 
 
+def waiting_after_digging(rules):
+    game = mk.Game(rules, seed=0, queue="I")
+    game.place(max(game.placements(), key=game.board.lines_cleared))
+    return game.incoming
+
+
 def crossing_attack(rules):
     drop_bar(game := well_game(rules, [4]))
     game.announce(6, seen=0)
@@ -494,6 +500,9 @@ CASES = [
     ("garbage.entry", TETRIO_CLOCK, "continuous", rises(""), [0], [5, 10]),
     ("garbage.row_delay", RISING, "2f", rises(""), [5, 10], [2, 4]),
     ("garbage.clear_pause", RISING, "30f", rises("XXX....X.."), [12, 17], [30, 35]),
+    ("garbage.cheese", {}, 12, after("incoming"), 0, 3),
+    ("garbage.cheese_height", {"garbage": {"cheese": 12}}, 5, after("incoming"), 3, 7),
+    ("garbage.cheese_after_clear", {"garbage": {"cheese": 12}}, 9, waiting_after_digging, 3, 2),
     ("kinds.D.size", DOMINO, 3, domino, ((1, 1), (1, 2)), ((0, 1), (0, 2))),
     ("kinds.D.cells", DOMINO, [(0, 0)], domino, ((1, 1), (1, 2)), ((1, 2),)),
     (
