@@ -70,6 +70,7 @@ SCENES = {
     "lens": (spin, "Front corners: 2"),
     "call-out": (lambda p: spin(p).tap("SPACE", 90), "T-SPIN DOUBLE"),
     "pause": (lambda p: p.start("dig", seed=1).stack(6).tap("P"), "Paused"),
+    "dig": (lambda p: p.start("dig", seed=1).stack(3), "GARBAGE LEFT"),
     "results": (lambda p: sprint(p).choose("Save the replay"), "Finished"),
     "replay": (lambda p: sprint(p).choose("Watch the replay").wait(9000).tap("L RIGHT"), "Paused"),
     "match": (lambda p: p.watch_match(tetrio_files.match()).wait(5000), "Round 1 of 2"),

@@ -1,6 +1,6 @@
 """The modes that have a goal or a clock."""
 
-import random
+from contextlib import suppress
 from typing import ClassVar
 
 import minokit as mk
@@ -53,9 +53,6 @@ class Mode:
     @classmethod
     def format_result(cls, result: float) -> str:
         return clock(result, 3) if cls.is_race else f"{result:,.0f}"
-
-    def update(self) -> None:
-        """Run the mode's own logic between inputs, such as adding garbage."""
 
     def has_ended(self) -> bool:
         return self.is_complete()
@@ -120,36 +117,33 @@ class Ultra(Mode):
 
 class Dig(Mode):
     name = "dig"
-    summary = "Dig through 18 rows of garbage as fast as you can. More rises when a combo ends."
+    summary = "Dig through 18 rows of garbage as fast as you can. More rises as you clear it."
     is_race = True
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self._rng = random.Random(session.game.seed)
-        self._waiting, self._on_board, self._hole, self._pieces = 18, 0, 0, -1
-        self.update()
-
-    def update(self) -> None:
-        session, game = self.session, self.session.game
-        if self._pieces == session.game.pieces:
-            return
-        self._pieces = session.game.pieces
-        board, width, height = game.board, game.rules.width, game.rules.height
-        self._on_board = sum(any(board[x, y] == "X" for x in range(width)) for y in range(height))
-        if game.combo and self._on_board:
-            return
-        most = max(1, min(9, game.rules.spawn_row // 2))
-        for _ in range(min(self._waiting, most - self._on_board)):
-            self._hole = (self._hole + 1 + int(self._rng.random() * (width - 1))) % width
-            session.call("add_garbage", 1, self._hole)
-            self._waiting -= 1
-            self._on_board += 1
+    @staticmethod
+    def adapt(rules: mk.Rules) -> mk.Rules:
+        rules = at_fixed_speed(rules)
+        # A tall piece may leave less room than half of the board.
+        for height in range(max(1, min(9, rules.spawn_row // 2)), 0, -1):
+            with suppress(mk.RulesError):
+                return rules.replace(
+                    garbage={
+                        "cheese": 18,
+                        "cheese_height": height,
+                        "cheese_after_clear": max(1, height // 2),
+                    }
+                )
+        raise mk.RulesError("there is no room for garbage under a new piece")
 
     def is_complete(self) -> bool:
-        return self._waiting + self._on_board == 0
+        return self.session.game.reason == "goal" and not self._rows_left()
 
     def progress(self) -> tuple[str, str]:
-        return "GARBAGE LEFT", str(self._waiting + self._on_board)
+        return "GARBAGE LEFT", str(self._rows_left())
+
+    def _rows_left(self) -> int:
+        game = self.session.game
+        return game.incoming + sum("X" in row for row in str(game.board).splitlines())
 
 
 MODES: dict[str, type[Mode]] = {mode.name: mode for mode in [Marathon, Sprint, Ultra, Dig]}

@@ -27,7 +27,7 @@ class Playfield:
     def __init__(self, rules: mk.Rules, middle: float = 586, width: float = 330) -> None:
         self._rules, self.middle = rules, middle
         self._rows = min(rules.height, max(rules.visible_rows, rules.spawn_row + _ROWS_OVER_SPAWN))
-        self.palette = mk.draw.palette(rules)
+        self.palette, self._has_cheese = mk.draw.palette(rules), rules.garbage["cheese"] > 0
         self._board: mk.Board | None = None
         self._stack: list[tuple[Cell, str]] = []
         self._largest_cell = min(30, 650 / self._rows, width / rules.width)
@@ -59,7 +59,9 @@ class Playfield:
         self._fit(canvas.snap(self._largest_cell, self.middle, 360))
         self.palette = _palette(self._rules, colour_blind=settings.colour_blind)
         game, board = session.game, session.game.board
-        room = self._rules.spawn_row - len(board.rows) - game.incoming
+        # Cheese is no threat, as it enters only in place of garbage that has been cleared.
+        attacks = [] if self._has_cheese else [rows for rows, _ in game.attacks]
+        room = self._rules.spawn_row - len(board.rows) - (0 if self._has_cheese else game.incoming)
         is_in_danger = room <= min(_DANGER_ROWS, self._rules.spawn_row // 4) and not game.over
         self._draw_well(canvas, colours.BAD if is_in_danger else colours.FRAME)
         if is_in_danger:
@@ -73,7 +75,7 @@ class Playfield:
             self.mark(canvas, "tile", piece.cells, colour)
             self.mark(canvas, "frame", piece.cells, colours.WHITE, 0.55)
         canvas.layer = Layer.EFFECTS
-        self._draw_attacks(canvas, game)
+        self._draw_attacks(canvas, attacks)
         if game.lock_progress:
             left_over = (self.right - self.left) * (1 - game.lock_progress)
             canvas.rect(self.middle - left_over / 2, self.bottom + 7, left_over, 5, colours.TEXT)
@@ -119,10 +121,10 @@ class Playfield:
         for (x, y), kind in self._stack:
             canvas.figure("tile", left + x * size, top - y * size, size, dimmed[kind])
 
-    def _draw_attacks(self, canvas: Canvas, game: mk.Game) -> None:
+    def _draw_attacks(self, canvas: Canvas, attacks: list[int]) -> None:
         """Draw a bar for each attack that waits, with the oldest at the bottom."""
         bottom, gap = self.bottom, 0.2 * self.cell
-        for rows, _ in game.attacks:
+        for rows in attacks:
             if (height := min(rows * self.cell, bottom - self.top)) < self.cell / 2:
                 break
             bottom -= height

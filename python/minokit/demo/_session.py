@@ -131,7 +131,7 @@ class Session:
                 piece = event.piece
         elif result and game.last_lock and (dropped or method == "place"):
             self._note_lock(game.last_lock, game.time, board, dropped)
-        if game.over and not was_over:
+        if game.over and not was_over and game.reason != "goal":
             self.sounds.add("over")
 
     def _perform(self, method: str, arguments: tuple[Any, ...]) -> Any:

@@ -61,8 +61,11 @@ class Setup:
     def starting_from(self, pages: Sequence[mk.fumen.Page], page: int = 0) -> "Setup":
         """Return this setup with the board of that page, and its pieces unless `queue` is set."""
         rules = pages[page].board.rules
-        name = self.name if rules == self.base else "the replay's rules"
-        return replace(self, name=name, base=rules, pages=pages, page=page)
+        if rules == self.base:
+            return replace(self, pages=pages, page=page)
+        # The board already has its cheese, and a new game would deal more.
+        rules = rules.replace(garbage={"cheese": 0})
+        return replace(self, name="the replay's rules", base=rules, pages=pages, page=page)
 
     def game(self, rules: mk.Rules, handling: mk.Handling, *, record: bool = False) -> mk.Game:
         """Start a game under `rules`, which are this setup's rules as adapted by a mode."""

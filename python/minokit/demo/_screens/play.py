@@ -113,7 +113,6 @@ class Play(Playing):
         return replay
 
     def _check_for_end(self) -> None:
-        self.mode.update()
         self._has_ended = self.session.is_over or self.mode.has_ended()
 
 

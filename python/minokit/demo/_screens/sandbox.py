@@ -39,7 +39,8 @@ class Sandbox(Playing):
         super().__init__(app)
         self._setup = setup
         # An edit starts a new game. The long preview lets that game keep the upcoming pieces.
-        self._rules = untimed(setup.rules).replace(previews=64)
+        # Cheese would be dealt again each time.
+        self._rules = untimed(setup.rules).replace(previews=64, garbage={"cheese": 0})
         self.field = Playfield(self._rules)
         self._brush, self._history = Brush(self._rules, self.field), History()
         # The history's entry for the stroke that is being painted. A whole stroke is one undo.

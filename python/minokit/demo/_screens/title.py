@@ -52,7 +52,10 @@ class Title(Menu):
     def start(self, mode: str, drill: str | None = None) -> None:
         """Open a mode, the sandbox, the bot or the drills."""
         if mode in MODES:
-            self.app.open(Play(self.app, MODES[mode], self._setup))
+            try:
+                self.app.open(Play(self.app, MODES[mode], self._setup))
+            except mk.RulesError as error:
+                self.app.warn(f"{mode.capitalize()} cannot be played by these rules: {error}.")
         elif mode == "sandbox":
             self.app.open(Sandbox(self.app, self._setup))
         elif mode in ("versus", "watch"):
