@@ -54,7 +54,7 @@ def of_position(position):
     others.remove(min(heights))
     steps = [abs(left - right) for left, right in pairwise(others)]
     well = min(4, sum(gaps(y) == 1 and y >= min(heights) for y in range(stack)))
-    coming = stack + min(position.incoming, 100)
+    coming = stack + (0 if rules.garbage["cheese"] else min(position.incoming, 100))
     centre = max(heights[x] for x in range(width) if abs(2 * x + 1 - width) <= 4)
     can_keep = rules.hold and position.can_hold and position.queue and not position.over
     kept = position.held or (position.queue[0] if can_keep else None)
