@@ -1,12 +1,15 @@
 """The hint, watching the bot, and playing against it."""
 
+import json
 from concurrent.futures import Future
+from random import Random
 
 import pytest
 
 import minokit as mk
-from helpers import ROOT, TSD
-from minokit.demo import _bot_player, _hint
+from helpers import ROOT, TSD, run
+from minokit.demo import _bot_player
+from minokit.demo._levels import LEVELS, Level
 from player import Player
 
 
@@ -79,7 +82,59 @@ def test_a_versus_game_is_saved_and_watched_with_both_boards(rules, player):
 
 
 def test_frames_go_on_while_the_bot_thinks(player, monkeypatch):
-    for module in (_bot_player, _hint):
-        monkeypatch.setattr(module, "think", lambda game: Future())
+    monkeypatch.setattr(_bot_player.SEARCH_THREAD, "submit", lambda *_: Future())
     player.start("versus").tap("H SPACE").wait(3000).look()
     assert (player.game.time, player.screen.bot.session.game.pieces) == (3000, 0)
+
+
+def test_the_level_is_chosen_in_the_menu_shown_and_remembered(player):
+    assert "Expert" in player.choose("The bot").read()
+    assert "often slips" in player.choose("Level").read()
+    player.tap("RIGHT").app.save_settings()
+    again = Player(player.home)
+    assert "Easy, at 1 piece a second" in again.start("versus").read()
+    assert "The bot: Easy" in again.start("watch").read()
+
+
+@pytest.mark.parametrize("level", ["master", 3, []])
+def test_a_level_that_does_not_exist_is_told_of(level, player):
+    player.app.settings.bot_speed = 2
+    player.app.save_settings()
+    path = player.app.config / "settings.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"bot_level": level}))
+    app = Player(player.home).app
+    assert "'bot_level' must be one of beginner, easy" in app.notice
+    assert (app.settings.bot_level, app.settings.bot_speed) == ("expert", 2)
+
+
+def test_the_command_line_sets_the_level(player, monkeypatch):
+    monkeypatch.setattr("minokit.demo._run", lambda start: start(player.app))
+    assert run("play", "--mode", "watch", "--bot-level", "Hard").exit_code == 0
+    assert "The bot: Hard" in player.read()
+    assert run("play", "--bot-level", "master").exit_code == 2
+
+
+def test_in_versus_the_bot_sees_the_players_position(player, monkeypatch):
+    seen = []
+
+    def bot(position, opponent):
+        seen.append(opponent)
+        return position.placements()[0]
+
+    monkeypatch.setitem(LEVELS, "expert", Level("", bot))
+    player.start("versus", seed=1).tap("SPACE").watch(1100)
+    assert [position.pieces for position in seen[:2]] == [0, 1]
+
+
+@pytest.mark.parametrize("rules", ["guideline", "tetrio"])
+def test_the_lowest_level_lasts_and_hardly_attacks(rules):
+    game, rng = mk.Game(rules, seed=1), Random(1)
+    while game.pieces < 150 and not game.over:
+        game.place(LEVELS["beginner"].move(game, None, rng))
+    assert game.pieces > 60
+    assert game.attack < 0.2 * game.pieces
+
+
+def test_a_slip_with_only_one_move_plays_it():
+    game = mk.Game(board=mk.Board.from_text("X..X/" * 22, mk.Rules(width=4, pieces="O")), seed=0)
+    assert [LEVELS["beginner"]._replace(slips=1).move(game, None, Random(0))] == game.placements()

@@ -131,7 +131,10 @@ def test_a_tall_window_is_used_and_loses_no_words(name, player):
     [
         (lambda p: p.choose("The bot"), "Speed 1 piece a second"),
         (lambda p: p.choose("The bot").choose("Speed"), "Speed 1.5 pieces a second"),
-        (lambda p: p.start("versus").tap("SPACE " * 30).wait(10), "Against 1 piece a second"),
+        (
+            lambda p: p.start("versus").tap("SPACE " * 30).wait(10),
+            "Against Expert, at 1 piece a second",
+        ),
         (lambda p: p.start("drills", drill="tsd").tap("H"), "Drop to the floor"),
     ],
 )

@@ -22,6 +22,7 @@ from minokit._cli.replays import (
     warn_of_differences,
 )
 from minokit.demo._drills import DRILLS
+from minokit.demo._levels import LEVELS
 from minokit.demo._modes import MODES
 from minokit.demo._setup import MIXABLE, Setup
 
@@ -67,6 +68,11 @@ def _mix_option(option: Any, words: str) -> Decorator:
     type=Range(0.1, 30, is_whole=False),
     help="How many pieces the bot plays a second, from 0.1 to 30. It is remembered.",
 )
+@click.option(
+    "--bot-level",
+    type=click.Choice(list(LEVELS), case_sensitive=False),
+    help="How well the bot plays. It is remembered.",
+)
 def play(
     position: str | None,
     mode: str | None,
@@ -75,6 +81,7 @@ def play(
     queue: str | None,
     drill: str | None,
     speed: float | None,
+    bot_level: str | None,
     **mix: str | int | None,
 ) -> None:
     """Play in a window. With no option, it opens on the menu.
@@ -100,7 +107,7 @@ def play(
         _check("--queue", lambda: mk.Game(mixed, queue=queue))
         _check("POSITION", partial(setup.mixed, mix))
     mode = mode or ("drills" if drill else "marathon" if setup else None)
-    _show(lambda: demo._play(setup, mode, drill, speed))
+    _show(lambda: demo._play(setup, mode, drill, speed, bot_level))
 
 
 @click.command()

@@ -22,13 +22,18 @@ _ADVICE = (
 
 
 def _play(
-    setup: "Setup | None", mode: str | None, drill: str | None, speed: float | None
+    setup: "Setup | None",
+    mode: str | None,
+    drill: str | None,
+    speed: float | None,
+    level: str | None,
 ) -> mk.Game | None:
     """Open `mode`, or else the menu, and return the last game played before the window closed."""
     from minokit.demo._screens.title import Title
 
     def start(app: "App") -> None:
         app.settings.bot_speed = speed or app.settings.bot_speed
+        app.settings.bot_level = level or app.settings.bot_level
         app.open(title := Title(app, setup))
         if mode:
             title.start(mode, drill)

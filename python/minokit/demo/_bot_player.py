@@ -1,18 +1,16 @@
 """The bot in the window. It thinks on another thread, so a frame never waits for it."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
+from random import Random
 
 import minokit as mk
 from minokit import Action
+from minokit.demo._levels import Level
 from minokit.demo._session import Session
 
 # Pieces a second.
 SPEEDS = (0.25, 0.5, 0.75, 1, 1.5, 2, 2.5, 3, 4, 6, 10)
 SEARCH_THREAD = ThreadPoolExecutor(1, "minokit-bot")
-
-
-def think(game: mk.Game) -> Future[list[mk.Piece]]:
-    return SEARCH_THREAD.submit(mk.search.suggest, game.copy())
 
 
 def next_speed(speed: float, step: int) -> float:
@@ -24,9 +22,10 @@ def next_speed(speed: float, step: int) -> float:
 class BotPlayer:
     """Taps the keys of `session`, a game under `untimed` rules. Only its speed sets its pace."""
 
-    def __init__(self, session: Session) -> None:
-        self.session = session
-        self.suggestion: Future[list[mk.Piece]] | None = think(self.session.game)
+    def __init__(self, session: Session, level: Level, opponent: Session | None = None) -> None:
+        self.session, self._level, self._opponent = session, level, opponent
+        self._rng = Random(session.game.seed)
+        self.suggestion: Future[mk.Piece] | None = self._think()
         self._inputs: list[Action] = []
         # The number of inputs for the current piece, and the fraction of its time that has passed.
         self._input_count, self._elapsed = 0, 0.0
@@ -38,14 +37,18 @@ class BotPlayer:
             return
         self._elapsed = min(self._elapsed + ms * speed / 1000, 2)
         if self.suggestion and self.suggestion.done():
-            self._inputs = _inputs_for(session.game, self.suggestion.result()[0])
+            self._inputs = _inputs_for(session.game, self.suggestion.result())
             self._input_count, self.suggestion = len(self._inputs), None
         while self._inputs and self._elapsed >= 1 - (len(self._inputs) - 1) / self._input_count:
             action = self._inputs.pop(0)
             for method in ("press", "release"):
                 session.call(method, action)
             if not self._inputs and not session.is_over:
-                self.suggestion, self._elapsed = think(session.game), self._elapsed - 1
+                self.suggestion, self._elapsed = self._think(), self._elapsed - 1
+
+    def _think(self) -> Future[mk.Piece]:
+        opponent = self._opponent.game.position if self._opponent else None
+        return SEARCH_THREAD.submit(self._level.move, self.session.game.copy(), opponent, self._rng)
 
 
 def _inputs_for(game: mk.Game, placement: mk.Piece) -> list[Action]:

@@ -5,7 +5,7 @@ from functools import partial
 
 import minokit as mk
 from minokit.demo import _colours as colours
-from minokit.demo._bot_player import SEARCH_THREAD, think
+from minokit.demo._bot_player import SEARCH_THREAD
 from minokit.demo._canvas import Canvas, Layer
 from minokit.demo._playfield import Playfield
 from minokit.demo._sketch import kinds_of
@@ -23,7 +23,7 @@ class Hint:
         self._board, self.suggestion = game.board, self.search(game)
 
     def search(self, game: mk.Game) -> Future[list[mk.Piece]]:
-        return think(game)
+        return SEARCH_THREAD.submit(mk.search.suggest, game.copy())
 
     def moves(self, game: mk.Game) -> list[mk.Piece]:
         """Return the moves that are still to be played, if `game` has kept to them."""

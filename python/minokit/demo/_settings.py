@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import minokit as mk
 from minokit.demo._keys import COMMANDS, commands_of
+from minokit.demo._levels import LEVELS
 from minokit.demo._setup import MIXABLE
 from minokit.demo._storage import Fields, Tell, require
 
@@ -31,6 +32,8 @@ def _check_setting(name: str, value: Any, defaults: Fields) -> None:
         require(name != "soft_drop" or not 0 < (value or 0) < 1, name, "0, or 1 or more")
     elif name == "bot_speed":
         require(is_number and 0.1 <= value <= 30, name, "from 0.1 to 30")
+    elif name == "bot_level":
+        require(isinstance(value, str) and value in LEVELS, name, f"one of {', '.join(LEVELS)}")
     else:
         _check_type(name, value, type(defaults[name]))
     if name == "mix":
@@ -88,6 +91,7 @@ class Settings:
     rules: str = "guideline"
     mix: Fields = field(default_factory=dict)
     bot_speed: float = 1
+    bot_level: str = "expert"
     keys: dict[str, list[str]] = field(default_factory=default_keys)
 
     def __post_init__(self) -> None:

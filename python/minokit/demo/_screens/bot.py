@@ -11,7 +11,8 @@ from minokit.demo._bot_player import BotPlayer, next_speed
 from minokit.demo._canvas import Canvas
 from minokit.demo._keys import MENU
 from minokit.demo._layout import Region, Stack
-from minokit.demo._menu import Item, Menu, draw_page
+from minokit.demo._levels import LEVELS
+from minokit.demo._menu import Item, Menu, cycled, draw_page
 from minokit.demo._modes import Mode, untimed
 from minokit.demo._playfield import Playfield
 from minokit.demo._screens.game import GameView
@@ -31,6 +32,14 @@ def _change_speed(app: App, step: int) -> None:
     app.settings.bot_speed = next_speed(app.settings.bot_speed, step)
 
 
+def _change_level(app: App, step: int) -> None:
+    app.settings.bot_level = cycled(list(LEVELS), app.settings.bot_level, step)
+
+
+def _strength(app: App) -> str:
+    return f"{app.settings.bot_level.capitalize()}, at {pace(app.settings.bot_speed)}"
+
+
 class BotMenu(Menu):
     def __init__(self, app: App, setup: Setup) -> None:
         super().__init__(app)
@@ -40,16 +49,18 @@ class BotMenu(Menu):
         app, setup = self.app, self._setup
         versus = "You both get the same pieces, and each clear sends its attack to the other."
         watch, speed = "See how it plays these rules.", pace(app.settings.bot_speed)
+        level, change_level = app.settings.bot_level, partial(_change_level, app)
         return [
             Item("Versus", lambda: app.open(Versus(app, setup)), help=versus),
             Item("Watch", lambda: app.open(Watch(app, setup)), help=watch),
+            Item("Level", None, level.capitalize(), LEVELS[level].summary, change_level),
             Item("Speed", None, speed, "How fast the bot plays.", partial(_change_speed, app)),
             Item("Back", app.close),
         ]
 
     def draw(self, canvas: Canvas) -> None:
         draw_page(canvas, "The bot")
-        canvas.paragraph(self.draw_items(canvas).help, 140, 400, 460, 17, colours.FAINT)
+        canvas.paragraph(self.draw_items(canvas).help, 140, 420, 460, 17, colours.FAINT)
 
 
 class _VersusMode(Mode):
@@ -77,7 +88,7 @@ class Versus(Play):
 
     @property
     def why_no_record(self) -> str:
-        return f"Against {pace(self.app.settings.bot_speed)}"
+        return f"Against {_strength(self.app)}"
 
     def begin(self) -> None:
         super().begin()
@@ -86,7 +97,8 @@ class Versus(Play):
         rival = setup.game(rules, mk.Handling(), record=True)
         self.match = mk.Match.from_games(own, rival, pps="keys")
         self.session, seat = seats_of(self.match)
-        self.mode, self.bot = _VersusMode(self.session), BotPlayer(seat)
+        self.mode = _VersusMode(self.session)
+        self.bot = BotPlayer(seat, LEVELS[self.app.settings.bot_level], self.session)
 
     def pass_time(self, ms: float) -> None:
         super().pass_time(ms)
@@ -113,20 +125,19 @@ class Versus(Play):
     def draw_game(self, canvas: Canvas) -> None:
         super().draw_game(canvas)
         self._rival.draw(canvas, self.bot.session, self.app.settings)
-        name = f"The bot, at {pace(self.app.settings.bot_speed)}"
-        draw_small_sides(canvas, self._rival, self.bot.session, name)
+        draw_small_sides(canvas, self._rival, self.bot.session, _strength(self.app))
 
     def boards(self) -> Stack:
         return [[*super().boards()[0], Region(884, 16, 1200, 712)]]
 
 
 class Watch(GameView):
-    heading = "The bot"
     _is_paused: bool
 
     def __init__(self, app: App, setup: Setup) -> None:
         super().__init__(app)
         self._setup, self.subheading = setup, setup.title
+        self.heading = f"The bot: {app.settings.bot_level.capitalize()}"
         self.field = Playfield(setup.rules)
         self._begin()
 
@@ -170,8 +181,10 @@ class Watch(GameView):
     def draw_game(self, canvas: Canvas) -> None:
         super().draw_game(canvas)
         if self._is_paused or self.session.is_over:
-            self.field.banner(canvas, "Paused" if self._is_paused else "Game over")
+            end = "Finished" if self.session.game.reason == "goal" else "Game over"
+            self.field.banner(canvas, "Paused" if self._is_paused else end)
 
     def _begin(self) -> None:
         self.session = Session(self._setup.game(untimed(self._setup.rules), mk.Handling()))
-        self.bot, self._is_paused = BotPlayer(self.session), False
+        self.bot = BotPlayer(self.session, LEVELS[self.app.settings.bot_level])
+        self._is_paused = False
