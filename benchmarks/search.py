@@ -3,6 +3,7 @@
 See docs/performance.md.
 """
 
+import shlex
 import statistics
 import time
 from pathlib import Path
@@ -18,8 +19,14 @@ def main() -> None:
     pass
 
 
+def mean_of(values: list[int], decimals: int) -> str:
+    """Return the mean of `values` with its 95% interval, and their range."""
+    mean, margin = statistics.mean(values), 1.96 * statistics.stdev(values) / len(values) ** 0.5
+    return f"mean {mean:,.{decimals}f} ± {margin:,.{decimals}f}, from {min(values):,} to {max(values):,}"
+
+
 @main.command()
-@click.option("--rules", default="tetrio-s1", show_default=True)
+@click.option("--rules", default="tetrio", show_default=True)
 @click.option("--nodes", default=20_000, show_default=True)
 @click.option("--pieces", default=10_000, show_default=True)
 @click.option("--seeds", default=10, show_default=True)
@@ -27,15 +34,19 @@ def solo(rules: str, nodes: int, pieces: int, seeds: int) -> None:
     """Let the bot play alone, and print its attack and its time for each seed."""
     for seed in range(1, seeds + 1):
         game, attack, times = mk.Game(rules, seed=seed), 0, list[float]()
+        bonus = game.rules.attack["perfect_clear"]
+        perfect = 0
         while len(times) < pieces and not game.over:
             start = time.perf_counter()
             placement = mk.search.suggest(game, nodes=nodes)[0]
             times.append(1000 * (time.perf_counter() - start))
-            attack += game.place(placement).attack
+            lock = game.place(placement)
+            attack, perfect = attack + lock.attack, perfect + bonus * lock.perfect_clear
         count = len(times)
         click.echo(
             f"seed {seed}: {count} pieces{', lost' * game.over}, "
             f"{attack / count:.3f} attack a piece, "
+            f"{perfect / max(attack, 1):.0%} of it the bonus for perfect clears, "
             f"{sum(times) / count:.2f} ms a move and at most {max(times):.2f}"
         )
 
@@ -43,14 +54,15 @@ def solo(rules: str, nodes: int, pieces: int, seeds: int) -> None:
 @main.command()
 @click.option("--level", default=18, show_default=True)
 @click.option("--taps", default=12.0, show_default=True)
-@click.option("--seeds", default=50, show_default=True)
-def score(level: int, taps: float, seeds: int) -> None:
-    """Let the bot play `nes` in real time, and print its scores."""
+@click.option("--ms", default=20.0, show_default=True)
+@click.option("--seeds", type=click.IntRange(2), default=50, show_default=True)
+def score(level: int, taps: float, ms: float, seeds: int) -> None:
+    """Let the bot play `nes` in real time until it loses or reaches the limit, and print its scores."""
     rules = mk.Rules("nes", levels={"start": level})
     games, fours = [mk.Game(rules, seed=seed) for seed in range(1, seeds + 1)], 0
     for game in games:
-        while not game.over:
-            if not (moves := mk.search.suggest(game, taps=taps)):
+        while not game.over and game.score < rules.score["limit"]:
+            if not (moves := mk.search.suggest(game, taps=taps, ms=ms)):
                 game.advance(1000 / rules.timing["frame_rate"])
                 continue
             before = game.lines
@@ -60,10 +72,40 @@ def score(level: int, taps: float, seeds: int) -> None:
             fours += game.lines - before == 4
     scores, lines = [game.score for game in games], sum(game.lines for game in games)
     click.echo(
-        f"mean {statistics.mean(scores):,.0f}, median {statistics.median(scores):,.0f}, "
-        f"from {min(scores):,} to {max(scores):,}; {lines / seeds:.0f} lines a game, "
-        f"{4 * fours / lines:.0%} of them four at a time"
+        f"{mean_of(scores, 0)}; {scores.count(rules.score['limit'])} games at the limit; "
+        f"{4 * fours / lines:.0%} of the lines four at a time"
     )
+
+
+@main.command()
+@click.option("--rows", default=100, show_default=True)
+@click.option("--ms", default=50.0, show_default=True)
+@click.option("--seeds", type=click.IntRange(2), default=100, show_default=True)
+def cheese(rows: int, ms: float, seeds: int) -> None:
+    """Let the bot dig through cheese, and print the pieces that it needs."""
+    games = [mk.Game(mk.Rules(garbage={"cheese": rows}), seed=seed + 1) for seed in range(seeds)]
+    for game in games:
+        while not game.over:
+            game.place(mk.search.suggest(game, ms=ms)[0])
+    lost = sum(game.reason != "goal" for game in games)
+    click.echo(f"{mean_of([game.pieces for game in games], 1)}; {lost} games lost")
+
+
+@main.command()
+@click.argument("rival")
+@click.option("--ms", default=100.0, show_default=True)
+@click.option("--games", default=20, show_default=True)
+def blind(rival: str, ms: float, games: int) -> None:
+    """Play the bot against RIVAL without showing it the garbage that waits.
+
+    RIVAL is the command of a bot that cannot see that garbage, and that times its own moves.
+    """
+
+    def choose(position: mk.Position, _: mk.Position | None) -> mk.Piece:
+        return mk.search.suggest(position.replace(incoming=0), ms=ms)[0]
+
+    players = {"minokit": choose, "rival": shlex.split(rival)}
+    click.echo(mk.arena.play(players, "guideline", games=games, ms=0, pieces=600, workers=1))
 
 
 @main.command()

@@ -1,4 +1,4 @@
-"""Tune the built-in bot's weights by self-play. This is how its default weights were found.
+"""Tune the built-in bot's weights by self-play. This is how `search.WEIGHTS` were found.
 
 For each game, a random change is added to the weights for one player, and subtracted for the other.
 The weights then move towards those of the winner. The result is saved as a file that
@@ -41,8 +41,8 @@ def trial(weights: Weights, nodes: int, seed: int) -> Weights:
         name: rng.choice([-0.5, 0.5]) * max(abs(weight), 0.1) for name, weight in weights.items()
     }
     # The attack weight stays fixed, because it is the unit of all the others.
-    # The weights for scoring and for tapping speed play no part in these games.
-    change |= dict.fromkeys(["attack", "points", "overreach", "cut_off"], 0)
+    # The weights for scoring, digging and tapping speed play no part in these games.
+    change |= dict.fromkeys(["attack", "points", "dug", "overreach", "cut_off"], 0)
     first, second = (
         {name: weight + way * change[name] for name, weight in weights.items()} for way in (1, -1)
     )

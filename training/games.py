@@ -17,55 +17,95 @@ from minokit.search._bot import Settings
 DISCOUNT = 0.96
 # How far a target follows what really happened next, and not what the search expected.
 FOLLOW = 0.6
-# How often a worse move is played, by the network and by the weights that first teach it.
-SLIPS, FIRST_SLIPS = 0.08, 0.3
+# How often the bot also studies where a worse move would have led.
+ASIDES = 0.5
 # The search gives an end of the game a value beyond this.
 END = 400
 
 
 class Lessons(NamedTuple):
-    """Each position's facts, both ways round, and its target. `figure` says how well the bot played."""
+    """Each position's facts, both ways round, and its target. `figure` rates the bot's play."""
 
     facts: Facts
     targets: Floats
     figure: float
 
 
+class Study(NamedTuple):
+    """What a search made of one position."""
+
+    facts: bytes
+    best: list[mk.Piece]
+    value: float
+    reward: float
+    # What it costs just to be in the position.
+    cost: float
+
+
 @dataclass
 class Pupil:
-    """One player in one game. Now and then it plays a worse move, to learn what follows mistakes."""
+    """One player in one game, to whom losing is worth `loss`."""
 
     settings: Settings
     rng: random.Random
+    loss: float
     taps: float | None = None
-    facts: list[bytes] = field(default_factory=list)
-    # For each move: the search's value, and the reward if the move was the search's own.
-    moves: list[tuple[float, float | None]] = field(default_factory=list)
+    cost: Callable[[mk.Game], float] = lambda _: 0
+    moves: list[Study] = field(default_factory=list)
+    # Positions that it did not go to, by the number of the move that it made in their place.
+    asides: dict[int, Study] = field(default_factory=dict)
 
     def choose(self, game: mk.Game) -> mk.Piece:
-        facts, best, value, reward = _native._study(game, self.settings, self.taps)
-        slips = SLIPS if self.settings.network else FIRST_SLIPS
-        piece = self.rng.choice(best) if self.rng.random() < slips else best[0]
-        self.facts.append(facts)
-        self.moves.append((value, reward if piece == best[0] else None))
-        return piece
+        self.moves.append(self._study(game))
+        return self.moves[-1].best[0]
 
-    def lessons(self, game: mk.Game, loss: float, figure: float) -> Lessons:
-        """Return the lessons of `game` so far, where losing it is worth `loss`."""
-        usual = statistics.fmean([value for value, _ in self.moves if abs(value) < END] or [0])
+    def other_move(self) -> mk.Piece | None:
+        """Now and then, return another good move than the one that it has just chosen."""
+        others = self.moves[-1].best[1:]
+        return self.rng.choice(others) if others and self.rng.random() < ASIDES else None
+
+    def study_aside(self, game: mk.Game) -> None:
+        """Study where the other move led. It has the same luck, which sharpens the comparison."""
+        if not game.over:
+            self.asides[len(self.moves)] = self._study(game)
+
+    def play(self, game: mk.Game) -> None:
+        piece = self.choose(game)
+        if other := self.other_move():
+            (twin := game.copy()).place(other)
+            self.study_aside(twin)
+        game.place(piece)
+
+    def lessons(self, game: mk.Game, figure: float) -> Lessons:
+        """Return the lessons of `game` so far."""
+        usual = statistics.fmean([own.value for own in self.moves if abs(own.value) < END] or [0])
         # To finish is as good as to go on.
-        later = None if not game.over else usual if game.reason == "goal" else loss
-        targets = []
-        for value, reward in reversed(self.moves):
-            expected = loss if value < -END else usual if value > END else max(value, loss)
-            follow = 1 if value > END else FOLLOW
-            if self.settings.network and reward is not None and later is not None:
-                expected += follow * (reward + DISCOUNT * later - expected)
-            targets.append(later := expected)
-        facts = np.frombuffer(b"".join(self.facts), "<u2").reshape(-1, 2, MOST_FACTS)
+        later = None if not game.over else usual if game.reason == "goal" else self.loss
+        facts, targets = list[bytes](), list[float]()
+        for number, move in reversed(list(enumerate(self.moves))):
+            expected, surprise = usual if move.value > END else max(move.value, self.loss), 0.0
+            if self.settings.network and later is not None:
+                surprise = FOLLOW * (move.reward + DISCOUNT * later - expected)
+            later = expected + surprise - move.cost
+            facts.append(move.facts)
+            targets.append(later)
+            if (aside := self.asides.get(number)) and max(move.value, aside.value) < END:
+                facts.append(aside.facts)
+                targets.append(max(aside.value + surprise, self.loss) - aside.cost)
+        table = np.frombuffer(b"".join(facts), "<u2").reshape(-1, 2, MOST_FACTS)
         # A tapped piece reaches one wall sooner than the other, so a mirror image would mislead.
-        facts = facts[:, [0, 0]] if self.taps else facts
-        return Lessons(facts, np.array(targets[::-1], np.float32), figure)
+        table = table[:, [0, 0]] if self.taps else table
+        return Lessons(table, np.array(targets, np.float32), figure)
+
+    def _study(self, game: mk.Game) -> Study:
+        return Study(*_native._study(game, self.settings, self.taps), self.cost(game))
+
+
+def danger(game: mk.Game) -> float:
+    """Return the cost of a high stack. A search expects no new attack, so it is too bold alone."""
+    heights = game.board.heights
+    both = (max(heights) + game.incoming, max(heights[3:7]) + game.incoming)
+    return min(12, sum(0.025 * rows + 0.01 * max(rows - 8, 0) ** 2 for rows in both))
 
 
 def versus(settings: Settings, seed: int) -> list[Lessons]:
@@ -73,32 +113,36 @@ def versus(settings: Settings, seed: int) -> list[Lessons]:
     rng = random.Random(seed)
     rules = rng.choice(["tetrio", "guideline"] * 4 + ["tetrio-s1"])
     match = mk.Match(rules, seed=seed, pps=(2.5, rng.choice([2, 2.5, 2.5, 3])))
-    pupils = [Pupil(settings, rng) for _ in range(2)]
-    while not match.over and match.time < 150_000:
+    pupils = [Pupil(settings, rng, loss=-20, cost=danger) for _ in range(2)]
+    while not match.over and match.time < 100_000:
         games = match.games
-        match.place([pupils[player].choose(games[player]) for player in match.due])
+        pieces = {player: pupils[player].choose(games[player]) for player in match.due}
+        for player in match.due:
+            if other := pupils[player].other_move():
+                (twin := match.copy()).place((pieces | {player: other}).values())
+                pupils[player].study_aside(twin.games[player])
+        match.place(pieces.values())
     both = zip(pupils, match.games, strict=True)
-    return [pupil.lessons(game, -20, game.attack / game.pieces) for pupil, game in both]
+    return [pupil.lessons(game, game.attack / game.pieces) for pupil, game in both]
 
 
 def dig(settings: Settings, seed: int) -> list[Lessons]:
     """Dig through 100 rows of cheese. The figure is the number of pieces."""
     game = mk.Game(mk.Rules(garbage={"cheese": 100}), seed=seed)
-    pupil = Pupil(settings, random.Random(seed))
+    pupil = Pupil(settings, random.Random(seed), loss=-5)
     while not game.over and game.pieces < 500:
-        game.place(pupil.choose(game))
-    return [pupil.lessons(game, -5, game.pieces if game.reason == "goal" else 500)]
+        pupil.play(game)
+    return [pupil.lessons(game, game.pieces if game.reason == "goal" else 500)]
 
 
 def score(settings: Settings, seed: int) -> list[Lessons]:
     """Play `nes` with few taps, up to the level at which those fail. The figure is the score."""
     rng = random.Random(seed)
-    rules = mk.Rules("nes", levels={"start": rng.choice([18, 18, 18, 19])})
-    game = mk.Game(rules, seed=seed)
-    pupil = Pupil(settings, rng, taps=rng.choice([10, 12, 12, 12, 15, 20]))
+    game = mk.Game(mk.Rules("nes", levels={"start": rng.choice([18, 18, 18, 19])}), seed=seed)
+    pupil = Pupil(settings, rng, loss=-40, taps=rng.choice([10, 12, 12, 12, 15, 20]))
     while not game.over and game.level < 29:
-        game.place(pupil.choose(game))
-    return [pupil.lessons(game, -40, game.score)]
+        pupil.play(game)
+    return [pupil.lessons(game, game.score)]
 
 
 GAMES: dict[mk.types.Goal, Callable[[Settings, int], list[Lessons]]] = {

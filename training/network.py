@@ -55,7 +55,7 @@ def _forward(layers: list[Floats], facts: Facts) -> tuple[csr_array, Floats, Flo
 
 
 class Learner:
-    """Fits layers by AdamW. `average` follows them slowly, and has far less of the targets' noise."""
+    """Fits layers by AdamW. `average` follows them slowly, and has far less noise."""
 
     def __init__(self, layers: list[Floats]) -> None:
         self.average, self._layers = layers, [layer.copy() for layer in layers]

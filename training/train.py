@@ -25,7 +25,7 @@ BATCH = 512
 # The lessons of so many rounds are kept, and each is seen about so many times in all.
 KEPT, PASSES = 12, 8
 # The first round of a new network has this many times the games, and lighter searches.
-FIRST_GAMES, FIRST_NODES = 8, 500
+FIRST_GAMES, FIRST_NODES = 3, 500
 
 
 def train(

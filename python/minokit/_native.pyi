@@ -156,7 +156,7 @@ def _suggest(
     position: Position,
     settings: _Settings,
     limit: tuple[Game, float] | None,
-    opponent: Position | None,
+    is_in_match: bool,
 ) -> list[Piece]: ...
 def _study(
     game: Game, settings: _Settings, taps: float | None
@@ -1360,9 +1360,9 @@ class Game:
     def receive(self, rows: int, hole: int | None = None) -> None:
         """Receive an attack: `rows` rows of garbage that wait to enter the board.
 
-        While they wait, the player's own attacks can cancel them. Their gap is in column `hole`,
-        which by default is chosen at random when they enter. Receiving an attack never changes
-        which pieces are dealt.
+        While they wait, the player's own attacks can cancel them, unless the rules have cheese.
+        Their gap is in column `hole`, which by default is chosen at random when they enter.
+        Receiving an attack never changes which pieces are dealt.
         """
 
     def announce(self, rows: int, hole: int | None = None, seen: int | None = None) -> int:

@@ -19,7 +19,7 @@ from minokit.batch import Games, Positions
 from reference import features
 
 AMOUNTS = ["lines", "attack", "sent", "score"]
-OF_MOVES = ["attack", "points", "garbage", "difficult", "burn", "perfect_clear", "wasted_t"]
+OF_MOVES = ["attack", "points", "garbage", "difficult", "burn", "perfect_clear", "wasted_t", "dug"]
 OF_POSITIONS = list(features.of_position(mk.Position(mk.Board(), "T")))
 ALL = ["landing_height", "eroded_cells", *OF_POSITIONS, *OF_MOVES]
 ATTACK = st.tuples(
@@ -195,10 +195,10 @@ def test_the_features_of_moves_are_sums_in_which_later_moves_count_less():
     board = mk.Board.from_text("XX......../X...XXXXXX/XX.XXXXXXX")
     start = Positions([mk.Position(board, "TTO", can_hold=False, incoming=[(6, 0)])])
     first = (children := start.children())[children.last.attack == 4]
-    assert first.features(OF_MOVES).tolist() == [[4, 6, 0, 1, 0, 0, 0]]
-    assert first.children().features(OF_MOVES)[0] == pytest.approx([4, 6, 1.92, 1, 0, 0, 0.96])
+    assert first.features(OF_MOVES).tolist() == [[4, 6, 0, 1, 0, 0, 0, 2]]
+    assert first.children().features(OF_MOVES)[0] == pytest.approx([4, 6, 1.92, 1, 0, 0, 0.96, 2])
     flat = Positions([mk.Position(mk.Board.from_text("XXXXXX...."), "I")]).children()
-    assert flat[flat.last.lines == 1].features(OF_MOVES[3:]).tolist() == [[0, 1, 1, 0]]
+    assert flat[flat.last.lines == 1].features(OF_MOVES[3:]).tolist() == [[0, 1, 1, 0, 1]]
     with pytest.raises(ValueError, match="unknown feature") as error:
         start.features(["?"])
     assert sorted(re.findall(r"\w+", str(error.value).partition("from")[2])) == sorted(ALL)

@@ -114,23 +114,11 @@ def test_the_command_line_sets_the_level(player, monkeypatch):
     assert run("play", "--bot-level", "master").exit_code == 2
 
 
-def test_in_versus_the_bot_sees_the_players_position(player, monkeypatch):
-    seen = []
-
-    def bot(position, opponent):
-        seen.append(opponent)
-        return position.placements()[0]
-
-    monkeypatch.setitem(LEVELS, "expert", Level("", bot))
-    player.start("versus", seed=1).tap("SPACE").watch(1100)
-    assert [position.pieces for position in seen[:2]] == [0, 1]
-
-
 @pytest.mark.parametrize("rules", ["guideline", "tetrio"])
 def test_the_lowest_level_lasts_and_hardly_attacks(rules):
     game, rng = mk.Game(rules, seed=1), Random(1)
     while game.pieces < 150 and not game.over:
-        game.place(LEVELS["beginner"].move(game, None, rng))
+        game.place(LEVELS["beginner"].move(game, rng))
     assert game.pieces > 60
     assert game.attack < 0.2 * game.pieces
 

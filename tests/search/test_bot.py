@@ -24,6 +24,7 @@ from minokit.search import (
     ("call", "error", "message"),
     [
         (lambda: suggest(mk.Board()), TypeError, "game must be a Game"),
+        (lambda: suggest(mk.Game(), goal="win"), ValueError, "goal must be one of 'versus', 'dig'"),
         (lambda: suggest(mk.Game(), nodes=1, ms=1), ValueError, "not both"),
         (lambda: suggest(mk.Game(), ms=float("nan")), ValueError, "ms must be from 0"),
         (lambda: suggest(mk.Game(), weights={"hole": 1}), ValueError, "unknown weight 'hole'"),
@@ -55,13 +56,22 @@ def play(game, pieces, nodes=2000, **options):
     return [game.place(suggest(game, nodes=nodes, **options)[0]) for _ in range(pieces)]
 
 
-def test_a_budget_of_nodes_gives_one_answer_on_any_threads_and_back_end():
-    play(game := mk.Game("tetrio", seed=1), 20)
+@pytest.mark.parametrize(
+    ("rules", "options"),
+    [
+        ("tetrio", {}),
+        ("tetrio", {"weights": {}}),
+        (mk.Rules(garbage={"cheese": 100}), {}),
+        (mk.Rules("nes", levels={"start": 18}), {"taps": 12}),
+    ],
+)
+def test_a_budget_of_nodes_gives_one_answer_on_any_threads_and_back_end(rules, options):
+    play(game := mk.Game(rules, seed=1), 20, **options)
     game.receive(3)
     answers = []
     for backend, threads in itertools.product(_native._backends(), [1, 2]):
         with using(backend):
-            answers.append(suggest(game, nodes=200_000, threads=threads))
+            answers.append(mk.search.analyse(game, nodes=100_000, threads=threads, **options))
     assert all(answer == answers[0] for answer in answers)
 
 
@@ -110,7 +120,7 @@ def test_the_bot_cancels_garbage_that_would_end_the_game():
 
 
 def test_weights_change_the_play_and_load_from_a_file(tmp_path):
-    assert (len(WEIGHTS), WEIGHTS["burn"]) == (33, -0.591)
+    assert (len(WEIGHTS), WEIGHTS["burn"]) == (34, -0.591)
     assert load_weights(DATA / "version-1" / "weights.json") == {"holes": 5, "rows_with_holes": 0.5}
     game = mk.Game(seed=0)
     assert not any(lock.lines for lock in play(game, 12, weights={"holes": 5}))

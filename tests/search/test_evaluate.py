@@ -42,7 +42,7 @@ def test_with_the_bots_weights_it_chooses_as_the_bot_does(rules, weights, taps, 
     game = mk.Game(rules, seed=3)
     for number in range(pieces):
         game.receive(2 * (number % 10 == 9 and taps is None))
-        if not (own := analyse(game, nodes=2000, taps=taps)):
+        if not (own := analyse(game, nodes=2000, taps=taps, weights={})):
             game = mk.Game(rules, seed=number)
             continue
         best = analyse(game, nodes=2000, taps=taps, evaluate=as_the_bot(weights))[0]

@@ -28,7 +28,7 @@ from minokit.tbp._child import FaultError
 from minokit.tbp._streams import own_streams
 
 _OURS = "minokit"
-_SETTINGS = {"ms": float, "nodes": int, "threads": int, "taps": float}
+_SETTINGS = {"goal": str, "ms": float, "nodes": int, "threads": int, "taps": float}
 _FUNCTION = re.compile(r"(?P<module>[^\W\d][\w.]*|.+\.py):(?P<name>[^\W\d][\w.]*)")
 
 _ms_option = click.option(

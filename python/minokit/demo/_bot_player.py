@@ -22,8 +22,8 @@ def next_speed(speed: float, step: int) -> float:
 class BotPlayer:
     """Taps the keys of `session`, a game under `untimed` rules. Only its speed sets its pace."""
 
-    def __init__(self, session: Session, level: Level, opponent: Session | None = None) -> None:
-        self.session, self._level, self._opponent = session, level, opponent
+    def __init__(self, session: Session, level: Level) -> None:
+        self.session, self._level = session, level
         self._rng = Random(session.game.seed)
         self.suggestion: Future[mk.Piece] | None = self._think()
         self._inputs: list[Action] = []
@@ -47,8 +47,7 @@ class BotPlayer:
                 self.suggestion, self._elapsed = self._think(), self._elapsed - 1
 
     def _think(self) -> Future[mk.Piece]:
-        opponent = self._opponent.game.position if self._opponent else None
-        return SEARCH_THREAD.submit(self._level.move, self.session.game.copy(), opponent, self._rng)
+        return SEARCH_THREAD.submit(self._level.move, self.session.game.copy(), self._rng)
 
 
 def _inputs_for(game: mk.Game, placement: mk.Piece) -> list[Action]:

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from minokit import _files, _native
-from minokit._checks import choice, function, instance, integer, number, thread_count
+from minokit._checks import choice, function, integer, number, thread_count
 from minokit._native import Game, IllegalMoveError, ParseError, Piece, Position
 from minokit.types import Goal, WeightName, Weights
 
@@ -53,7 +53,6 @@ class Settings(NamedTuple):
     evaluate: object
     # The file of a network that is being trained, in place of the goal's own.
     network: bytes | None = None
-    knobs: Any = ()
 
 
 def load_weights(path: str | os.PathLike[str]) -> dict[WeightName, float]:
@@ -175,7 +174,7 @@ def suggest(
         goal=goal, weights=weights, nodes=nodes, ms=ms, threads=threads, evaluate=evaluate
     )
     position = _position("game", game)
-    return _native._suggest(position, settings, _limit(game, taps), None) if position else []
+    return _native._suggest(position, settings, _limit(game, taps), False) if position else []
 
 
 def analyse(
@@ -210,8 +209,9 @@ def analyse(
 class Bot:
     """The bot as a player, for `arena.play` and `tbp.serve`. Its settings are those of `suggest`.
 
-    Call it with a position and the opponent's, and it returns its move. It takes no notice of the
-    opponent.
+    Call it with a position and the opponent's, and it returns its move. Given an opponent, it knows
+    that it is in a match, and heeds the `delays` of the waiting attacks. It does not look at the
+    opponent's board.
 
     >>> position = mk.Game(seed=0).position
     >>> mk.search.Bot(nodes=500)(position, None) == mk.search.suggest(position, nodes=500)[0]
@@ -234,9 +234,8 @@ class Bot:
 
     def __call__(self, position: Position, opponent: Position | None = None) -> Piece:
         own = _position("position", position)
-        other = None if opponent is None else instance("opponent", opponent, Position)
-        limit = _limit(position, self.taps)
-        if not (own and (pieces := _native._suggest(own, self._settings(), limit, other))):
+        limit, is_in_match = _limit(position, self.taps), opponent is not None
+        if not (own and (pieces := _native._suggest(own, self._settings(), limit, is_in_match))):
             raise IllegalMoveError("the position has no move")
         return pieces[0]
 

@@ -31,7 +31,6 @@ pub struct Settings {
     evaluate: Option<Py<PyAny>>,
     /// The file of a network that is being trained.
     network: Option<PyBackedBytes>,
-    knobs: Vec<(usize, f32)>,
 }
 
 /// A Python function that is given `_Positions`, and returns an array of `float64`.
@@ -70,7 +69,6 @@ pub fn bot(rules: &minokit::Rules, settings: &Settings) -> PyResult<Bot<'static>
     let goal = goal.as_deref().map_or(Ok(Goal::under(rules)), Goal::from_name).or_raise()?;
     let mut bot = Bot { budget, threads: *threads, ..Bot::playing_for(goal) };
     bot.network.take_if(|_| weights.is_some());
-    settings.knobs.iter().for_each(|&(index, value)| bot.knobs[index] = value);
     for (name, value) in weights.iter().flatten() {
         let unknown = || PyValueError::new_err(format!("unknown weight {name:?}"));
         *bot.weights.get_mut(name).ok_or_else(unknown)? = *value;
@@ -104,13 +102,13 @@ fn analyse(
     position: &Bound<'_, Position>,
     settings: Settings,
     limit: Limit<'_>,
-    opponent: Option<&Position>,
+    is_in_match: bool,
 ) -> PyResult<Analysis> {
     let (core, rules) = (&position.get().core, position.get().rules.bind(position.py()));
     let Some((game, taps)) = limit else {
-        return with_bot(rules, settings, |bot, cancel| match opponent.map(|other| &other.core) {
-            Some(opponent) => bot.analyse_against(core, opponent, cancel),
-            None => bot.analyse(core, cancel),
+        return with_bot(rules, settings, |bot, cancel| match is_in_match {
+            true => bot.analyse_in_match(core, cancel),
+            false => bot.analyse(core, cancel),
         });
     };
     let game = Game::snapshot(&game)?;
@@ -118,15 +116,15 @@ fn analyse(
     with_bot(rules, settings, |bot, cancel| bot.analyse_in_time(game, rate, cancel))
 }
 
-/// The placements, best first, perhaps in a match against an `opponent`.
+/// The placements, best first.
 #[pyfunction]
 pub fn _suggest<'py>(
     position: &Bound<'py, Position>,
     settings: Settings,
     limit: Limit<'py>,
-    opponent: Option<Bound<'py, Position>>,
+    is_in_match: bool,
 ) -> PyResult<Bound<'py, PyList>> {
-    let plans = analyse(position, settings, limit, opponent.as_ref().map(Bound::get))?.plans;
+    let plans = analyse(position, settings, limit, is_in_match)?.plans;
     position.get().rules.get().list(position.py(), plans.iter().map(|plan| plan.moves[0]))
 }
 
@@ -138,7 +136,7 @@ pub fn _analyse<'py>(
     limit: Limit<'py>,
 ) -> PyResult<Vec<(f64, Bound<'py, PyTuple>, u64)>> {
     let (Analysis { plans, nodes }, rules) =
-        (analyse(position, settings, limit, None)?, position.get().rules.get());
+        (analyse(position, settings, limit, false)?, position.get().rules.get());
     let moves =
         |moves: Vec<_>| Ok::<_, PyErr>(rules.list(position.py(), moves.into_iter())?.to_tuple());
     plans.into_iter().map(|plan| Ok((plan.value, moves(plan.moves)?, nodes))).collect()

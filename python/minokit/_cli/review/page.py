@@ -97,7 +97,10 @@ def _boards(mistake: Mistake, report: Report) -> str:
         replace(scene, piece=piece, caption=f"{words}\n{outcome(move.board, piece)}")
         for words, piece in [("played", move.played), ("the bot's move", move.best)]
     ]
-    waiting = f", {counted(move.position.incoming, 'row')} incoming" * (move.position.incoming > 0)
+    rows, what = move.position.incoming, "incoming"
+    if move.position.rules.garbage["cheese"]:
+        what = "of cheese to come"
+    waiting = f", {counted(rows, 'row')} {what}" * (rows > 0)
     return (
         f"<figure><figcaption>{safe(report.place_of(mistake))}{waiting}: "
         f"<strong>loss {move.loss:.1f}</strong>"

@@ -98,7 +98,7 @@ class Versus(Play):
         self.match = mk.Match.from_games(own, rival, pps="keys")
         self.session, seat = seats_of(self.match)
         self.mode = _VersusMode(self.session)
-        self.bot = BotPlayer(seat, LEVELS[self.app.settings.bot_level], self.session)
+        self.bot = BotPlayer(seat, LEVELS[self.app.settings.bot_level])
 
     def pass_time(self, ms: float) -> None:
         super().pass_time(ms)

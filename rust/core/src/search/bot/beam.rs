@@ -7,7 +7,7 @@ use super::budget::Spending;
 use super::futures::LINES;
 use super::plans::Plans;
 use super::steps::Steps;
-use super::{Analysis, Bot};
+use super::{Analysis, Bot, Goal};
 use crate::board::Piece;
 use crate::position::{Position, Stem};
 
@@ -49,10 +49,10 @@ impl Search {
         let fills_hold = rules.options().hold && position.bare().held().is_none();
         let known = (position.upcoming().queue().len() + usize::from(!fills_hold)).max(1);
         let depth = spending.depth().min(known);
-        let goes_further =
-            depth == known && keep > 1 && bot.evaluation.is_none() && bot.knobs[3] > 0.0;
-        if goes_further {
-            spending.keep_some_back(bot.knobs[5], bot.knobs[6]);
+        let goes_further = depth == known && keep > 1 && bot.evaluation.is_none();
+        // In digging a wide beam finds no more than a narrow one. Attacks need all the width there is.
+        if goes_further && bot.goal == Goal::Dig {
+            spending.keep_most_back();
         }
         let root = Stem::root(index, position.clone(), None);
         Self {

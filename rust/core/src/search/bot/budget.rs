@@ -12,6 +12,9 @@ const MAX_DEPTH: usize = 12;
 /// A beam narrower than this is worse than a shallower one.
 const LEAST_WIDTH: u64 = 6;
 
+/// The nodes, or the time, that the known pieces get before any is kept back.
+const ENOUGH: (u64, Duration) = (10_000, Duration::from_millis(3));
+
 /// How much a search may do. It always tries every first move.
 #[derive(Clone, Copy, Debug)]
 pub enum Budget {
@@ -65,16 +68,11 @@ impl Spending {
         }
     }
 
-    /// Keeps some of a large budget back for the pieces that are not known.
-    pub fn keep_some_back(&mut self, enough: f32, share: f32) {
-        let known =
-            |whole: f64, enough: f64| whole.min(enough + (whole - enough) * f64::from(share));
+    /// Keeps most of a large budget back for the pieces that are not known.
+    pub fn keep_most_back(&mut self) {
         self.budget = match self.whole {
-            Budget::Nodes(most) => Budget::Nodes(known(most as f64, enough.into()) as u64),
-            Budget::Time(time) => Budget::Time(Duration::from_secs_f64(known(
-                time.as_secs_f64(),
-                f64::from(enough) * 2e-7,
-            ))),
+            Budget::Nodes(most) => Budget::Nodes(most.min(ENOUGH.0 + most / 16)),
+            Budget::Time(time) => Budget::Time(time.min(ENOUGH.1 + time / 16)),
         };
     }
 

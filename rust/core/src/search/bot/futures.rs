@@ -6,7 +6,6 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
-use super::Bot;
 use super::beam::Search;
 use super::best::{Best, Candidate};
 use super::valuation::{Valuation, Workspace};
@@ -19,8 +18,13 @@ use crate::rules::{KindId, Randomizer};
 /// The lines at the end of the known pieces that a search keeps for this.
 pub(super) const LINES: usize = 400;
 
-/// The most futures, and the most positions in the beam of each.
+/// The most first moves that go on, and how far behind the best they may be.
+const MOST_CONTENDERS: usize = 5;
+const MARGIN: f64 = 1.5;
+
+/// The most futures, and the fewest and the most positions in the beam of each.
 const MOST_FUTURES: usize = 49;
+const LEAST_WIDTH: usize = 4;
 const MOST_WIDTH: usize = 200;
 
 /// A future in which the game is lost counts as this much worse than the best known line.
@@ -33,7 +37,7 @@ struct Future {
 }
 
 impl Future {
-    /// Future `number` of `position`, with so many `pieces`. Each [round](choices) of numbers has every
+    /// Future `number` of `position`, with so many `pieces`. Each round of numbers has every
     /// first piece once, and the rounds go through what can follow it.
     fn new(position: &Position, number: usize, pieces: usize) -> Self {
         let mut future = Self { kinds: Vec::new(), bag: position.bag().map(<[_]>::to_vec) };
@@ -69,8 +73,8 @@ impl Search {
     /// end of the known pieces. Fails only if `cancel` fires.
     pub(super) fn look_further(
         &mut self,
-        bot: &Bot<'_>,
         valuation: &Valuation<'_>,
+        threads: usize,
         cancel: &mut Cancel<'_>,
     ) -> Result<()> {
         let Some((parents, lines)) = self.last_lines.take() else { return Ok(()) };
@@ -79,27 +83,26 @@ impl Search {
             let first = self.plans.first_move(line);
             if let Some((_, own)) = contenders.iter_mut().find(|(known, _)| *known == first) {
                 own.push(*line);
-            } else if contenders.len() < bot.knobs[1] as usize
-                && line.value > best - f64::from(bot.knobs[2])
-            {
+            } else if contenders.len() < MOST_CONTENDERS && line.value > best - MARGIN {
                 contenders.push((first, vec![*line]));
             }
         }
         let root = &self.root;
         let round = Future::new(root, 0, 0).choices(root).len();
         let each = self.spending.positions_left() / contenders.len().max(1);
-        let least = bot.knobs[4] as usize;
-        let pieces = (each / (round * least)).min(bot.knobs[3] as usize);
+        // A third piece is worth having only once there are as many futures as there can be.
+        let is_ample = each >= 3 * MOST_FUTURES * LEAST_WIDTH;
+        let pieces = (each / (round * LEAST_WIDTH)).min(2 + usize::from(is_ample));
         if contenders.len() < 2 || pieces == 0 {
             return Ok(());
         }
-        let count = ((each / (pieces * least)).min(MOST_FUTURES) / round).max(1) * round;
+        let count = ((each / (pieces * LEAST_WIDTH)).min(MOST_FUTURES) / round).max(1) * round;
         let width = (each / (pieces * count)).min(MOST_WIDTH);
         let beams: Vec<_> =
             contenders.iter().map(|(_, own)| self.steps.choose(&parents, own, width).0).collect();
 
         let (taken, end) = (AtomicUsize::new(0), self.spending.end());
-        let shares = on_threads(bot.threads, cancel, |cancel| {
+        let shares = on_threads(threads, cancel, |cancel| {
             let (mut space, mut found) = (valuation.workspace(), Vec::new());
             while let number = taken.fetch_add(1, Relaxed)
                 && number < count

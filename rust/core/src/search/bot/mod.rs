@@ -59,13 +59,11 @@ use crate::time::Time;
 pub struct Bot<'a> {
     /// What it plays for.
     pub goal: Goal,
-    /// What it values, unless it has a `network` that suits the rules. They then only choose the moves
-    /// that the network sees.
+    /// What it values, unless it has a `network` that suits the rules. They then choose the moves
+    /// that the network sees, and have a small say in their values.
     pub weights: Weights,
     /// The file of a network that has learned the value of positions for the goal.
     pub network: Option<&'a [u8]>,
-    /// KNOBS
-    pub knobs: [f32; 12],
     /// If there is one, what values its moves in place of both.
     pub evaluation: Option<&'a dyn Evaluate>,
     /// How much it may search.
@@ -93,16 +91,7 @@ impl Bot<'_> {
     /// The bot with the weights and the network for `goal`.
     pub fn playing_for(goal: Goal) -> Self {
         let (weights, network) = (Weights::of(goal), goal.network());
-        let knobs = [10.0, 5.0, 2.0, 2.0, 4.0, 20000.0, 0.4, 0.0, 0.0, 1.0, 0.0, 0.0];
-        Self {
-            goal,
-            weights,
-            network,
-            knobs,
-            evaluation: None,
-            budget: Budget::default(),
-            threads: 1,
-        }
+        Self { goal, weights, network, evaluation: None, budget: Budget::default(), threads: 1 }
     }
 
     /// Ranks the placements of `position`. Fails only if `cancel` fires, or the evaluation fails.
@@ -110,20 +99,19 @@ impl Bot<'_> {
         self.rank(position, position.placements(), cancel)
     }
 
-    /// [`Bot::analyse`] in a match against `opponent`, at the moment when the piece locks. It expects
-    /// to go on at the pace that it has had so far.
-    pub fn analyse_against(
+    /// [`Bot::analyse`] in a match, at the moment when the piece locks. It expects to go on at the pace
+    /// that it has had so far, so it knows after which move each waiting attack can enter.
+    pub fn analyse_in_match(
         &self,
         position: &Position,
-        opponent: &Position,
         cancel: &mut Cancel<'_>,
     ) -> Result<Analysis> {
         let (time, pieces) = (position.time(), position.bare().pieces());
-        let is_timed =
-            position.has_delays() && time > Time::ZERO && pieces > 0 && self.knobs[9] > 0.0;
-        let steps = Steps { pace: None, interval: is_timed.then(|| time.scaled(1, pieces)) };
-        let position = &position.after(Time::ZERO)?;
-        self.search(position, position.placements(), steps, Some(opponent), cancel)
+        if !position.has_delays() || time == Time::ZERO || pieces == 0 {
+            return self.analyse(position, cancel);
+        }
+        let steps = Steps { pace: None, interval: Some(time.scaled(1, pieces)) };
+        self.search(&position.after(Time::ZERO)?, position.placements(), steps, cancel)
     }
 
     /// Ranks those placements of `game` that can be reached by tapping at `rate`, and plans within that limit.
@@ -135,7 +123,7 @@ impl Bot<'_> {
     ) -> Result<Analysis> {
         let Some(position) = game.position() else { return Ok(Analysis::default()) };
         let steps = Steps { pace: Pace::of(game, rate), interval: None };
-        self.search(&position, game.placements_in_time(true, rate), steps, None, cancel)
+        self.search(&position, game.placements_in_time(true, rate), steps, cancel)
     }
 
     /// Ranks `first_moves`, each of which must be of a kind that `position` can play, and fit.
@@ -145,7 +133,7 @@ impl Bot<'_> {
         first_moves: Vec<Piece>,
         cancel: &mut Cancel<'_>,
     ) -> Result<Analysis> {
-        self.search(position, first_moves, Steps::default(), None, cancel)
+        self.search(position, first_moves, Steps::default(), cancel)
     }
 
     fn search(
@@ -153,7 +141,6 @@ impl Bot<'_> {
         position: &Position,
         first_moves: Vec<Piece>,
         steps: Steps,
-        opponent: Option<&Position>,
         cancel: &mut Cancel<'_>,
     ) -> Result<Analysis> {
         let rules = position.rules();
@@ -164,7 +151,7 @@ impl Bot<'_> {
                 (self.threads, steps.pace.map(|pace| pace.clearances(rules)));
             run_together(std::slice::from_mut(&mut search), &model, evaluation, cancel)?;
         } else {
-            search.run(rules, self, opponent, cancel)?;
+            search.run(rules, self, cancel)?;
         }
         Ok(search.analysis())
     }
@@ -204,7 +191,7 @@ impl Bot<'_> {
                     Some(ended) => ended,
                     None => {
                         own = start(index);
-                        own.run(positions.rules(), &Bot { threads: 1, ..*self }, None, cancel)?;
+                        own.run(positions.rules(), &Bot { threads: 1, ..*self }, cancel)?;
                         &own
                     }
                 };

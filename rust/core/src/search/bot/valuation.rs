@@ -15,6 +15,9 @@ use crate::vector::Backend;
 /// The value of losing. Reaching the rules' goal is worth as much the other way.
 const LOSS: f32 = -1e4;
 
+/// How many of each position's moves the weights pass on to the learned value, which is slower.
+const SHORTLIST: usize = 8;
+
 /// How moves are valued in one search.
 pub(super) struct Valuation<'a> {
     rules: &'a Rules,
@@ -22,8 +25,6 @@ pub(super) struct Valuation<'a> {
     of_shape: Vec<(Feature, f32)>,
     others: Vec<(Feature, f32)>,
     learned: Option<Learned<'a>>,
-    /// How many of each position's moves the weights pass on to the learned value.
-    pub shortlist: usize,
 }
 
 /// The memory in which one thread values moves.
@@ -45,7 +46,7 @@ impl<'a> Valuation<'a> {
     ) -> Self {
         let all = weights.terms(rules).chain([(Feature::CentreAtSpawn, LOSS / 10.0)]);
         let (of_shape, others) = all.partition(|(feature, _)| feature.is_of_shape());
-        Self { rules, steps, of_shape, others, learned, shortlist: 10 }
+        Self { rules, steps, of_shape, others, learned }
     }
 
     pub fn workspace(&self) -> Workspace<'_> {
@@ -78,7 +79,7 @@ impl Workspace<'_> {
         match &self.valuation.learned {
             None => best.offer(&self.children, self.values.iter().map(|&value| value.into())),
             Some(learned) => {
-                let most = given.map_or(self.valuation.shortlist, <[_]>::len);
+                let most = given.map_or(SHORTLIST, <[_]>::len);
                 self.offer_shortlists(learned, most, best);
             }
         }
@@ -125,7 +126,8 @@ impl Workspace<'_> {
                     for index in shortlist() {
                         if values[index].abs() < -LOSS / 20.0 {
                             let (stem, piece) = children.get(index);
-                            values[index] = learned.value_of_line(stem, &stem.cells(piece));
+                            values[index] =
+                                learned.value_of_line(stem, &stem.cells(piece), values[index]);
                         }
                     }
                 },

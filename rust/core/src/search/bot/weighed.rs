@@ -11,7 +11,6 @@ use super::valuation::{Valuation, Workspace};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::pool::on_threads;
-use crate::position::Position;
 use crate::rules::Rules;
 
 /// The positions of a beam that a thread takes at a time.
@@ -19,19 +18,9 @@ const PARENTS: usize = 32;
 
 impl Search {
     /// Runs to its end under `rules`, on the threads of `bot`. Fails only if `cancel` fires.
-    pub fn run(
-        &mut self,
-        rules: &Rules,
-        bot: &Bot<'_>,
-        opponent: Option<&Position>,
-        cancel: &mut Cancel<'_>,
-    ) -> Result<()> {
-        let mut learned = Learned::new(bot, rules, self.steps.pace);
-        if let (Some(learned), Some(opponent)) = (&mut learned, opponent) {
-            learned.face(bot, opponent, cancel)?;
-        }
-        let mut valuation = Valuation::new(rules, self.steps, &bot.weights, learned);
-        valuation.shortlist = bot.knobs[0] as usize;
+    pub fn run(&mut self, rules: &Rules, bot: &Bot<'_>, cancel: &mut Cancel<'_>) -> Result<()> {
+        let learned = Learned::new(bot, rules, self.steps.pace);
+        let valuation = Valuation::new(rules, self.steps, &bot.weights, learned);
         let mut own = valuation.workspace();
         while !self.beam.is_empty() {
             let (taken, threads) =
@@ -59,6 +48,6 @@ impl Search {
             };
             self.advance(found);
         }
-        self.look_further(bot, &valuation, cancel)
+        self.look_further(&valuation, bot.threads, cancel)
     }
 }

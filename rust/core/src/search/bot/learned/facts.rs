@@ -116,20 +116,14 @@ impl Setting {
         }
     }
 
-    /// Tells the other facts of `position`, if it had these `cells` and more rows of `threat` waited.
+    /// Tells the other facts of `position`, if it had these `cells`.
     #[inline(always)]
-    pub fn describe(
-        &self,
-        position: &Position,
-        cells: &PackedGrid,
-        threat: u32,
-        mut tell: impl FnMut(usize),
-    ) {
+    pub fn describe(&self, position: &Position, cells: &PackedGrid, mut tell: impl FnMut(usize)) {
         let (status, stack) = (position.status(), Stack::new(cells, self.has_cheese));
         stack.describe_surface(&mut tell);
         stack.describe_holes(&mut tell);
 
-        let incoming = status.incoming.min(ROWS.into()) as u32 + threat;
+        let incoming = status.incoming.min(ROWS.into()) as u32;
         let rising = if self.has_cheese { 0 } else { incoming };
         let [_, _, _, a, b, c, d, ..] = stack.heights;
         tell(DANGER.of([0, cells.stack_height() + rising]));

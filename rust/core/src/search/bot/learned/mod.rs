@@ -9,10 +9,8 @@ pub use facts::{FACTS, MOST_FACTS};
 use network::{BYTES, Network, Sums};
 
 use super::pace::Pace;
-use super::{Bot, Budget, Goal};
+use super::{Bot, Goal};
 use crate::board::PackedGrid;
-use crate::cancel::Cancel;
-use crate::error::Result;
 use crate::features::Feature;
 use crate::geometry::STANDARD_WIDTH;
 use crate::position::{Position, Stem};
@@ -26,9 +24,6 @@ static VERSUS: File = File(*include_bytes!("../../../../networks/versus.bin"));
 static DIG: File = File(*include_bytes!("../../../../networks/dig.bin"));
 static SCORE: File = File(*include_bytes!("../../../../networks/score.bin"));
 
-/// The most rows sent that count as pressure on an opponent.
-const MOST_SENT: usize = 20;
-
 impl Goal {
     /// The file of the network that was trained for it, if one was.
     pub fn network(self) -> Option<&'static [u8]> {
@@ -37,6 +32,16 @@ impl Goal {
             Self::Dig => Some(&DIG.0),
             Self::Score => Some(&SCORE.0),
             Self::Survive => None,
+        }
+    }
+
+    /// The share of the weights' value that is added to its network's. A network has seen few ruined
+    /// stacks, and the weights know to mend those.
+    fn share_of_weights(self) -> f32 {
+        match self {
+            Self::Versus => 0.08,
+            Self::Dig => 0.03,
+            Self::Score | Self::Survive => 0.3,
         }
     }
 
@@ -80,10 +85,7 @@ pub(super) struct Learned<'a> {
     start: Sums,
     /// What the goal is measured in.
     reward: Feature,
-    /// What it costs the opponent to be sent each number of rows.
-    pressure: [f32; MOST_SENT + 1],
-    /// The rows that the opponent is about to send.
-    threat: u32,
+    share_of_weights: f32,
 }
 
 impl<'a> Learned<'a> {
@@ -94,55 +96,26 @@ impl<'a> Learned<'a> {
             (Network::new(file)?, Setting::new(rules, pace.map(|own| own.rows)));
         let mut start = [0; _];
         setting.facts.iter().for_each(|&fact| network.add(fact, &mut start));
-        let (reward, pressure) = (reward(bot.goal), [0.0; _]);
-        Some(Self { network, setting, start, reward, pressure, threat: 0 })
-    }
-
-    /// Takes account of an `opponent`.
-    pub fn face(
-        &mut self,
-        bot: &Bot<'_>,
-        opponent: &Position,
-        cancel: &mut Cancel<'_>,
-    ) -> Result<()> {
-        let Some(theirs) = Learned::new(bot, opponent.rules(), None) else { return Ok(()) };
-        if bot.goal != Goal::Versus {
-            return Ok(());
-        }
-        let now = theirs.value(opponent, opponent.cells(), 0);
-        for rows in 1..=MOST_SENT {
-            let loss = now - theirs.value(opponent, opponent.cells(), rows as u32);
-            self.pressure[rows] = self.pressure[rows - 1].max(bot.knobs[7] * loss);
-        }
-        if bot.knobs[8] > 0.0 {
-            let found = Bot { budget: Budget::Nodes(500), ..*bot }.analyse(opponent, cancel)?;
-            let (mut position, mut sent) = (opponent.clone(), 0);
-            for &piece in found.plans.iter().take(1).flat_map(|plan| &plan.moves).take(3) {
-                let (next, lock) = position.play_unchecked(piece)?;
-                (position, sent) = (next, lock.sent.min(20) + sent);
-            }
-            self.threat = (bot.knobs[8] * sent as f32) as u32;
-        }
-        Ok(())
+        let (reward, share_of_weights) = (reward(bot.goal), bot.goal.share_of_weights());
+        Some(Self { network, setting, start, reward, share_of_weights })
     }
 
     /// What the line that led to `stem` has earned, and what is still to be earned with these `cells`.
+    /// The weights have given it the value `weighed`.
     #[inline(always)]
-    pub fn value_of_line(&self, stem: &Stem, cells: &PackedGrid) -> f32 {
-        let history = &stem.history;
-        let [_, _, sent, _] = history.totals;
-        history.earned(self.reward).unwrap_or(0.0)
-            + self.pressure[sent.min(MOST_SENT as u64) as usize]
-            + history.discount * self.value(&stem.position, cells, self.threat)
+    pub fn value_of_line(&self, stem: &Stem, cells: &PackedGrid, weighed: f32) -> f32 {
+        stem.history.earned(self.reward).unwrap_or(0.0)
+            + stem.history.discount * self.value(&stem.position, cells)
+            + self.share_of_weights * weighed
     }
 
     #[inline(always)]
-    fn value(&self, position: &Position, cells: &PackedGrid, threat: u32) -> f32 {
+    fn value(&self, position: &Position, cells: &PackedGrid) -> f32 {
+        // The facts are listed first, so that the sums can stay in registers.
         let (mut facts, mut count) = ([0_u16; 128], 0);
         self.setting.describe(
             position,
             cells,
-            threat,
             #[inline(always)]
             |fact| (facts[count % 128], count) = (fact as u16, count + 1),
         );
@@ -167,7 +140,7 @@ pub(super) fn reward(goal: Goal) -> Feature {
 pub(super) fn facts_of(position: &Position, pace: Option<Pace>) -> [u16; MOST_FACTS] {
     let setting = Setting::new(position.rules(), pace.map(|pace| pace.rows));
     let mut facts = setting.facts.to_vec();
-    setting.describe(position, position.cells(), 0, |fact| facts.push(fact));
+    setting.describe(position, position.cells(), |fact| facts.push(fact));
     let padding = MOST_FACTS - facts.len();
     std::array::from_fn(|index| index.checked_sub(padding).map_or(0, |index| facts[index] as u16))
 }
