@@ -37,7 +37,7 @@ def test_the_goal_follows_from_the_rules(rules, goal):
 
 def test_every_call_of_the_bot_takes_a_goal():
     game = mk.Game(board=mk.Board.from_text("XXXXXX..../" + "XXXXXXXXX./" * 2), queue="IOOOOO")
-    game, games = mk.Game.from_position(game.position, seed=0, record=True), mk.batch.Games([game])
+    game, games = mk.Game.from_position(game.position, seed=0, record=True), mk.batch.Games.from_games([game])
     dig = suggest(game, goal="dig", nodes=0)[0]
     assert dig != suggest(game, goal="versus", nodes=0)[0]
     assert pickle.loads(pickle.dumps(Bot(goal="dig", nodes=0)))(game.position, None) == dig
@@ -99,7 +99,7 @@ def test_past_the_previews_it_plays_for_what_the_bag_can_still_deal():
     board = mk.Board.from_text("XXXXXXX.../XXXXXXX.../XXXXXXXXX./XXXXXXXXX.", mk.Rules(hold=False))
     only_attack = dict.fromkeys(mk.search.WEIGHTS, 0) | {
         "attack": 1,
-        "height": -0.01,
+        "height": -0.1,
         "well": -0.01,
     }
 
@@ -115,17 +115,17 @@ def test_past_the_previews_it_plays_for_what_the_bag_can_still_deal():
 
 def test_in_a_match_it_knows_when_an_attack_can_enter():
     board = mk.Board.from_text("XXXXXXXX../" * 4, "tetrio")
-    weights = dict.fromkeys(mk.search.WEIGHTS, 0) | {"garbage": -1, "attack": 0.01}
+    weights = dict.fromkeys(mk.search.WEIGHTS, 0) | {"garbage": -1, "burn": -0.1}
 
     def lines(delay, is_in_match=True):
         position = mk.Position(
-            board, "OIIZ", held="O", incoming=[(1, None, delay)], pieces=20, time=4000
+            board, "OZZ", held="Z", incoming=[(1, None, delay)], pieces=20, time=4000
         )
         piece = Bot(weights=weights, nodes=20_000)(position, position if is_in_match else None)
         return position.play(piece).last_lock.lines
 
-    # With time in hand it can wait for four rows. Without, it must cancel now.
-    assert (lines(0), lines(1000), lines(1000, is_in_match=False)) == (2, 0, 2)
+    # With time in hand it need not burn any rows. Without, it must cancel now.
+    assert (lines(0), lines(5000), lines(5000, is_in_match=False)) == (2, 0, 2)
 
 
 @pytest.mark.parametrize(

@@ -142,7 +142,7 @@ fn call(game: &mut Game, data: &mut Unstructured<'_>) -> Result<()> {
         16 => drop(game.step_to(Subframe::new(f64::from(number) / 256.0).unwrap())),
         9 => compare_generators(game),
         10 => {
-            let mut bot = Bot { budget: Budget::Nodes(700), ..Bot::default() };
+            let mut bot = Bot { budget: Budget::Nodes(700), network: None, ..Bot::default() };
             for (index, name) in (0..).zip(WEIGHTS.map(|weight| weight.name)) {
                 *bot.weights.get_mut(name).unwrap() = -f32::from(number.rotate_left(index) % 4);
             }

@@ -31,6 +31,14 @@ impl Default for Budget {
 }
 
 impl Budget {
+    /// Whether it is likely to pay for no more than two moves ahead.
+    pub(super) fn is_small(self) -> bool {
+        match self {
+            Self::Nodes(most) => most < 1000,
+            Self::Time(time) => time < Duration::from_micros(400),
+        }
+    }
+
     /// About the most memory that one search takes.
     pub(super) fn bytes(self) -> usize {
         const WIDEST: u64 = 150 << 20;

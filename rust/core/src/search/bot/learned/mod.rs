@@ -9,7 +9,7 @@ pub use facts::{FACTS, MOST_FACTS};
 use network::{BYTES, Network, Sums};
 
 use super::pace::Pace;
-use super::{Bot, Goal};
+use super::{Bot, Budget, Goal};
 use crate::board::PackedGrid;
 use crate::features::Feature;
 use crate::geometry::STANDARD_WIDTH;
@@ -36,9 +36,11 @@ impl Goal {
     }
 
     /// The share of the weights' value that is added to its network's. A network has seen few ruined
-    /// stacks, and the weights know to mend those.
-    fn share_of_weights(self) -> f32 {
+    /// stacks, and the weights know to mend those. On a small `budget` it also sets up spins that the
+    /// search is too short to finish, and would top out without their help.
+    fn share_of_weights(self, budget: Budget) -> f32 {
         match self {
+            _ if budget.is_small() => 0.4,
             Self::Versus => 0.08,
             Self::Dig => 0.03,
             Self::Score | Self::Survive => 0.3,
@@ -58,7 +60,7 @@ impl Goal {
             && !options.avalanche;
         let t_spins = rules.kinds().any(|(_, own)| own.kind == Kind::T && own.spins.can_spin());
         let (attack, points) = (&options.attack, &options.score.clears);
-        let is_modern = options.hold && options.previews.get() > 0 && pace.is_none();
+        let is_modern = options.hold && options.previews.get() > 1 && pace.is_none();
         is_standard
             && match self {
                 Self::Versus => {
@@ -96,7 +98,7 @@ impl<'a> Learned<'a> {
             (Network::new(file)?, Setting::new(rules, pace.map(|own| own.rows)));
         let mut start = [0; _];
         setting.facts.iter().for_each(|&fact| network.add(fact, &mut start));
-        let (reward, share_of_weights) = (reward(bot.goal), bot.goal.share_of_weights());
+        let (reward, share_of_weights) = (reward(bot.goal), bot.goal.share_of_weights(bot.budget));
         Some(Self { network, setting, start, reward, share_of_weights })
     }
 
