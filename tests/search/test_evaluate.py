@@ -39,13 +39,14 @@ def as_the_bot(weights):
     ],
 )
 def test_with_the_bots_weights_it_chooses_as_the_bot_does(rules, weights, taps, pieces):
-    game = mk.Game(rules, seed=3)
+    # With nodes to spare, the bot would look past the previews.
+    game, nodes = mk.Game(rules, seed=3), 300 if taps else 2000
     for number in range(pieces):
         game.receive(2 * (number % 10 == 9 and taps is None))
-        if not (own := analyse(game, nodes=2000, taps=taps, weights={})):
+        if not (own := analyse(game, nodes=nodes, taps=taps, weights={})):
             game = mk.Game(rules, seed=number)
             continue
-        best = analyse(game, nodes=2000, taps=taps, evaluate=as_the_bot(weights))[0]
+        best = analyse(game, nodes=nodes, taps=taps, evaluate=as_the_bot(weights))[0]
         if own[0].value > -1000:
             assert best.value == pytest.approx(own[0].value, abs=1e-3)
             assert (best.moves[0], best.nodes) == (own[0].moves[0], own[0].nodes)

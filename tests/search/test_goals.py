@@ -36,15 +36,15 @@ def test_the_goal_follows_from_the_rules(rules, goal):
 
 
 def test_every_call_of_the_bot_takes_a_goal():
-    game = mk.Game(board=mk.Board.from_text("XXXXXX..../" + "XXXXXXXXX./" * 2), queue="IOOOOO")
+    game = mk.Game(board=mk.Board.from_text("XXXXXXXXX./" * 2 + "XXXX.XXXXX"), queue="IOOOOO")
     game, games = mk.Game.from_position(game.position, seed=0, record=True), mk.batch.Games.from_games([game])
     dig = suggest(game, goal="dig", nodes=0)[0]
-    assert dig != suggest(game, goal="versus", nodes=0)[0]
+    assert dig != suggest(game, goal="score", nodes=0)[0]
     assert pickle.loads(pickle.dumps(Bot(goal="dig", nodes=0)))(game.position, None) == dig
     assert games.suggest(goal="dig", nodes=0)[0] == games.action_of(0, dig)
     game.place(dig)
     losses = [
-        mk.search.review(game.replay, goal=goal, nodes=0)[0].loss for goal in ("dig", "versus")
+        mk.search.review(game.replay, goal=goal, nodes=0)[0].loss for goal in ("dig", "score")
     ]
     assert (losses[0], losses[1] > 0) == (0, True)
 
@@ -95,22 +95,20 @@ def test_a_network_is_used_only_under_rules_like_those_of_its_training(rules, ta
 
 
 def test_past_the_previews_it_plays_for_what_the_bag_can_still_deal():
-    # The O can leave a well for an I, or fill in part of it.
-    board = mk.Board.from_text("XXXXXXX.../XXXXXXX.../XXXXXXXXX./XXXXXXXXX.", mk.Rules(hold=False))
-    only_attack = dict.fromkeys(mk.search.WEIGHTS, 0) | {
-        "attack": 1,
-        "height": -0.1,
-        "well": -0.01,
-    }
+    # The O can leave a well for an I, or cover it.
+    rules = mk.Rules(hold=False)
+    board = mk.Board.from_text("XXXXXXX.../XXXXXXX.../XXXXXXXXX./XXXXXXXXX.", rules)
+    weights = dict.fromkeys(mk.search.WEIGHTS, 0) | {"attack": 1, "height": -0.1, "well": -0.01}
 
-    def gain(bag, nodes):
-        plans = analyse(mk.Position(board, "O", bag=bag), weights=only_attack, nodes=nodes)
-        return next(
-            plans[0].value - plan.value for plan in plans if min(plan.moves[0].cells) == (7, 2)
-        )
+    def lead_of_the_well(bag, nodes):
+        plans = analyse(mk.Position(board, "O", bag=bag), weights=weights, nodes=nodes)
+        values = {min(plan.moves[0].cells): plan.value for plan in plans}
+        return values[7, 2] - values[8, 2]
 
-    assert (gain("I", 0) > 0, gain("I", 100_000)) == (True, 0)
-    assert gain("S", 100_000) > 0
+    # With the I, the well earns 4 and the perfect clear 10, one move later.
+    assert lead_of_the_well("I", 0) < 0
+    assert lead_of_the_well("I", 100_000) == pytest.approx(14 * 0.96, abs=1)
+    assert lead_of_the_well("SZ", 100_000) < 3
 
 
 def test_in_a_match_it_knows_when_an_attack_can_enter():
