@@ -86,7 +86,7 @@ class _Player:
         return sum(lock.sent for lock in self.locks[seen:])
 
     def plan(self):
-        game, best = self.game, mk.search.suggest(self.game, nodes=self.nodes)[0]
+        game, best = self.game, mk.search.suggest(self.game, nodes=self.nodes, weights={})[0]
         keys = [Action.HOLD]
         if best.kind == game.piece.kind:
             path = game.board.path(best, start=game.piece, actions=STEPS)

@@ -9,7 +9,7 @@ import pytest
 import minokit as mk
 from helpers import ROOT, TSD, run
 from minokit.demo import _bot_player
-from minokit.demo._levels import LEVELS, Level
+from minokit.demo._levels import LEVELS
 from player import Player
 
 

@@ -37,7 +37,10 @@ def test_the_goal_follows_from_the_rules(rules, goal):
 
 def test_every_call_of_the_bot_takes_a_goal():
     game = mk.Game(board=mk.Board.from_text("XXXXXXXXX./" * 2 + "XXXX.XXXXX"), queue="IOOOOO")
-    game, games = mk.Game.from_position(game.position, seed=0, record=True), mk.batch.Games.from_games([game])
+    game, games = (
+        mk.Game.from_position(game.position, seed=0, record=True),
+        mk.batch.Games.from_games([game]),
+    )
     dig = suggest(game, goal="dig", nodes=0)[0]
     assert dig != suggest(game, goal="score", nodes=0)[0]
     assert pickle.loads(pickle.dumps(Bot(goal="dig", nodes=0)))(game.position, None) == dig

@@ -37,12 +37,13 @@ def test_a_real_time_game_has_a_move_for_each_lock():
     assert 0 < sum(move.loss > 0 for move in moves) < len(moves)
 
 
-def test_a_worse_move_loses_more_and_one_that_ends_the_game_loses_most():
+@pytest.mark.parametrize(("queue", "weights"), [("IOOOOO", {}), ("IOSZLJ", None)])
+def test_a_worse_move_loses_more_and_one_that_ends_the_game_loses_most(queue, weights):
     def loss(text, *keys):
-        game = game_on(text, queue="IOOOOO", record=True)
+        game = game_on(text, queue=queue, record=True)
         for key in [*keys, Action.HARD_DROP]:
             game.apply(key)
-        return mk.search.review(game.replay)[0].loss
+        return mk.search.review(game.replay, weights=weights)[0].loss
 
     assert loss(WELL, Action.ROTATE_CW, Action.DAS_RIGHT) == 0
     assert 0 < loss(WELL, Action.DAS_LEFT) < loss(WELL, Action.DAS_RIGHT) < 100
