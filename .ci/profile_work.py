@@ -1,4 +1,4 @@
-"""A few seconds of the usual kinds of work, from which the compiler learns which branches are common.
+"""The usual kinds of work, from which the compiler learns which branches are common.
 
 `.ci/wheels` runs this on a build that counts them. It uses none of the benchmarks' boards or files.
 """
@@ -16,7 +16,7 @@ import minokit.gym
 from minokit import Action, _native
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-import tetrio_files
+import tetrio_files  # type: ignore[import-not-found]
 
 RNG = random.Random(0)
 KEYS = [Action.LEFT, Action.RIGHT, Action.ROTATE_CW, Action.ROTATE_CCW, Action.SOFT_DROP]
@@ -74,6 +74,15 @@ def in_batches(rules: mk.Rules) -> None:
             env.step(keys)
 
 
+def the_bot() -> None:
+    cheese = mk.Rules(garbage={"cheese": 100})
+    nes = mk.Rules("nes", levels={"start": 18})
+    for rules, taps in [(mk.Rules("tetrio"), None), (cheese, None), (nes, 12)]:
+        game = mk.Game(rules)
+        while game.pieces < 100 and (moves := mk.search.suggest(game, nodes=20_000, taps=taps)):
+            game.place(moves[0])
+
+
 def analyses() -> None:
     board = mk.Board.from_text("XXX......./XXX......./XXX......./XXX.......")
     mk.search.perfect_clear_rate(board, "I,*p7"), mk.finder.percent(board, "*p7")
@@ -92,4 +101,5 @@ for backend in _native._backends()[1:]:
         in_real_time(preset)
     for rules in (mk.Rules(), mk.Rules(), mk.Rules(moves="hard-drop"), mk.Rules("tetrio")):
         in_batches(rules)
+    the_bot()
     analyses()

@@ -7,6 +7,7 @@ import shlex
 import statistics
 import time
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -22,7 +23,8 @@ def main() -> None:
 def mean_of(values: list[int], decimals: int) -> str:
     """Return the mean of `values` with its 95% interval, and their range."""
     mean, margin = statistics.mean(values), 1.96 * statistics.stdev(values) / len(values) ** 0.5
-    return f"mean {mean:,.{decimals}f} ± {margin:,.{decimals}f}, from {min(values):,} to {max(values):,}"
+    spread = f"from {min(values):,} to {max(values):,}"
+    return f"mean {mean:,.{decimals}f} ± {margin:,.{decimals}f}, {spread}"
 
 
 @main.command()
@@ -57,7 +59,7 @@ def solo(rules: str, nodes: int, pieces: int, seeds: int) -> None:
 @click.option("--ms", default=20.0, show_default=True)
 @click.option("--seeds", type=click.IntRange(2), default=50, show_default=True)
 def score(level: int, taps: float, ms: float, seeds: int) -> None:
-    """Let the bot play `nes` in real time until it loses or reaches the limit, and print its scores."""
+    """Let the bot play `nes` in real time, up to its highest score, and print its scores."""
     rules = mk.Rules("nes", levels={"start": level})
     games, fours = [mk.Game(rules, seed=seed) for seed in range(1, seeds + 1)], 0
     for game in games:
@@ -104,7 +106,7 @@ def blind(rival: str, ms: float, games: int) -> None:
     def choose(position: mk.Position, _: mk.Position | None) -> mk.Piece:
         return mk.search.suggest(position.replace(incoming=0), ms=ms)[0]
 
-    players = {"minokit": choose, "rival": shlex.split(rival)}
+    players: dict[str, Any] = {"minokit": choose, "rival": shlex.split(rival)}
     click.echo(mk.arena.play(players, "guideline", games=games, ms=0, pieces=600, workers=1))
 
 

@@ -36,7 +36,7 @@ def from_file(file: bytes) -> list[Floats]:
     facts = np.frombuffer(file, np.int8, FACTS * FIRST).reshape(FACTS, FIRST)
     floats = np.frombuffer(file, "<f4", offset=FACTS * FIRST).copy()
     between, *rest = np.split(floats, SECOND * np.arange(FIRST, FIRST + 3))
-    return [facts.astype(np.float32) / STEPS, between.reshape(FIRST, SECOND) * STEPS, *rest]
+    return [(facts / STEPS).astype(np.float32), between.reshape(FIRST, SECOND) * STEPS, *rest]
 
 
 def values(layers: list[Floats], facts: Facts) -> Floats:

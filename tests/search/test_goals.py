@@ -1,4 +1,4 @@
-"""The bot plays for its goal, with a learned value where it has one, and looks past the previews."""
+"""The bot plays for its goal, has a learned value, and looks past the previews."""
 
 import pickle
 from concurrent.futures import ThreadPoolExecutor
