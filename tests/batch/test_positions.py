@@ -317,6 +317,9 @@ def sample():
 def test_the_first_pickles_of_positions_open():
     stored = pickle.loads((DATA / "version-3" / "positions.pickle").read_bytes())
     assert stored == sample()
-    assert (stored.features(ALL) == sample().features(ALL)).all()
+    # They were stored before there was a feature for digging.
+    names = [name for name in ALL if name != "dug"]
+    assert (stored.features(names) == sample().features(names)).all()
+    assert not stored.features(["dug"]).any()
     assert table(stored, ["parent", "action"]) == table(sample(), ["parent", "action"])
     assert table(stored.children().totals, AMOUNTS) == table(sample().children().totals, AMOUNTS)

@@ -125,4 +125,4 @@ def test_the_lowest_level_lasts_and_hardly_attacks(rules):
 
 def test_a_slip_with_only_one_move_plays_it():
     game = mk.Game(board=mk.Board.from_text("X..X/" * 22, mk.Rules(width=4, pieces="O")), seed=0)
-    assert [LEVELS["beginner"]._replace(slips=1).move(game, None, Random(0))] == game.placements()
+    assert [LEVELS["beginner"]._replace(slips=1).move(game, Random(0))] == game.placements()

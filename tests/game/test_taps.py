@@ -245,7 +245,7 @@ def test_the_rules_choose_what_the_bot_plays_for(rules, weights):
     game = rough_game(rules, 0, 5)
     plans = [
         mk.search.analyse(game, nodes=2000, weights=choice)
-        for choice in (None, weights, mk.search.WEIGHTS, mk.search.SCORE_WEIGHTS)
+        for choice in ({}, weights, mk.search.WEIGHTS, mk.search.SCORE_WEIGHTS)
     ]
     assert plans[0] == plans[1]
     assert plans[2] != plans[3]

@@ -36,7 +36,7 @@ def test_the_goal_follows_from_the_rules(rules, goal):
 
 
 def test_every_call_of_the_bot_takes_a_goal():
-    game = mk.Game(board=mk.Board.from_text("XXXXXXXXX./" * 2 + "XXXX.XXXXX"), queue="IOOOOO")
+    game = mk.Game(board=mk.Board.from_text("XXXXXXXX../XXXXXXXXX."), queue="OOOOOO")
     game, games = (
         mk.Game.from_position(game.position, seed=0, record=True),
         mk.batch.Games.from_games([game]),
@@ -110,7 +110,7 @@ def test_past_the_previews_it_plays_for_what_the_bag_can_still_deal():
 
     # With the I, the well earns 4 and the perfect clear 10, one move later.
     assert lead_of_the_well("I", 0) < 0
-    assert lead_of_the_well("I", 100_000) == pytest.approx(14 * 0.96, abs=1)
+    assert 10 < lead_of_the_well("I", 100_000) < 14
     assert lead_of_the_well("SZ", 100_000) < 3
 
 

@@ -174,7 +174,7 @@ def suggest(
         goal=goal, weights=weights, nodes=nodes, ms=ms, threads=threads, evaluate=evaluate
     )
     position = _position("game", game)
-    return _native._suggest(position, settings, _limit(game, taps), False) if position else []
+    return _native._suggest(position, settings, _limit(game, taps)) if position else []
 
 
 def analyse(
@@ -200,9 +200,16 @@ def analyse(
     settings = checked_settings(
         goal=goal, weights=weights, nodes=nodes, ms=ms, threads=threads, evaluate=evaluate
     )
-    position = _position("game_or_position", game_or_position)
-    limit = _limit(game_or_position, taps)
-    return [Plan(*plan) for plan in _native._analyse(position, settings, limit)] if position else []
+    return _plans("game_or_position", game_or_position, settings, taps, is_in_match=False)
+
+
+def _plans(
+    name: str, start: Game | Position, settings: Settings, taps: float | None, is_in_match: bool
+) -> list[Plan]:
+    if not (position := _position(name, start)):
+        return []
+    found = _native._analyse(position, settings, _limit(start, taps), is_in_match)
+    return [Plan(*plan) for plan in found]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -233,11 +240,12 @@ class Bot:
             number("taps", self.taps, 0.001, 1000)
 
     def __call__(self, position: Position, opponent: Position | None = None) -> Piece:
-        own = _position("position", position)
-        limit, is_in_match = _limit(position, self.taps), opponent is not None
-        if not (own and (pieces := _native._suggest(own, self._settings(), limit, is_in_match))):
+        if not (plans := self._plans(position, opponent)):
             raise IllegalMoveError("the position has no move")
-        return pieces[0]
+        return plans[0].moves[0]
+
+    def _plans(self, position: Position, opponent: Position | None) -> list[Plan]:
+        return _plans("position", position, self._settings(), self.taps, opponent is not None)
 
     def _settings(self) -> Settings:
         return checked_settings(**{name: own for name, own in vars(self).items() if name != "taps"})

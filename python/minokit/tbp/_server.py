@@ -143,7 +143,7 @@ class Server:
             return {"type": "suggestion", "moves": [move_of(piece)]}
         # The built-in bot ranks every move, in case the front end's rules do not allow its first.
         start = time.perf_counter()
-        plans = mk.search.analyse(position, **vars(self._player))
+        plans = self._player._plans(position, opponent)
         nodes, depth = (plans[0].nodes, len(plans[0].moves)) if plans else (0, 0)
         speed = nodes / max(time.perf_counter() - start, 1e-9)
         return {

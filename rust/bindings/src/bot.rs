@@ -122,9 +122,8 @@ pub fn _suggest<'py>(
     position: &Bound<'py, Position>,
     settings: Settings,
     limit: Limit<'py>,
-    is_in_match: bool,
 ) -> PyResult<Bound<'py, PyList>> {
-    let plans = analyse(position, settings, limit, is_in_match)?.plans;
+    let plans = analyse(position, settings, limit, false)?.plans;
     position.get().rules.get().list(position.py(), plans.iter().map(|plan| plan.moves[0]))
 }
 
@@ -134,9 +133,10 @@ pub fn _analyse<'py>(
     position: &Bound<'py, Position>,
     settings: Settings,
     limit: Limit<'py>,
+    is_in_match: bool,
 ) -> PyResult<Vec<(f64, Bound<'py, PyTuple>, u64)>> {
     let (Analysis { plans, nodes }, rules) =
-        (analyse(position, settings, limit, false)?, position.get().rules.get());
+        (analyse(position, settings, limit, is_in_match)?, position.get().rules.get());
     let moves =
         |moves: Vec<_>| Ok::<_, PyErr>(rules.list(position.py(), moves.into_iter())?.to_tuple());
     plans.into_iter().map(|plan| Ok((plan.value, moves(plan.moves)?, nodes))).collect()
