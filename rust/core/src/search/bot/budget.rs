@@ -13,7 +13,7 @@ const MAX_DEPTH: usize = 12;
 const LEAST_WIDTH: u64 = 6;
 
 /// The nodes, or the time, that the known pieces get before any is kept back.
-const ENOUGH: (u64, Duration) = (10_000, Duration::from_millis(3));
+const ENOUGH: (u64, Duration) = (15_000, Duration::from_millis(4));
 
 /// How much a search may do. It always tries every first move.
 #[derive(Clone, Copy, Debug)]
@@ -79,8 +79,8 @@ impl Spending {
     /// Keeps most of a large budget back for the pieces that are not known.
     pub fn keep_most_back(&mut self) {
         self.budget = match self.whole {
-            Budget::Nodes(most) => Budget::Nodes(most.min(ENOUGH.0 + most / 16)),
-            Budget::Time(time) => Budget::Time(time.min(ENOUGH.1 + time / 16)),
+            Budget::Nodes(most) => Budget::Nodes(most.min(ENOUGH.0 + most / 10)),
+            Budget::Time(time) => Budget::Time(time.min(ENOUGH.1 + time / 10)),
         };
     }
 

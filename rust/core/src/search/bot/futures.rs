@@ -9,6 +9,7 @@ use std::time::Instant;
 use super::beam::Search;
 use super::best::{Best, Candidate};
 use super::valuation::{Valuation, Workspace};
+use super::{Bot, Goal};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::pool::on_threads;
@@ -18,9 +19,8 @@ use crate::rules::{KindId, Randomizer};
 /// The lines at the end of the known pieces that a search keeps for this.
 pub(super) const LINES: usize = 400;
 
-/// The most first moves that go on, and how far behind the best they may be.
+/// The most first moves that go on.
 const MOST_CONTENDERS: usize = 5;
-const MARGIN: f64 = 1.5;
 
 /// The most futures, and the fewest and the most positions in the beam of each.
 const MOST_FUTURES: usize = 49;
@@ -74,16 +74,18 @@ impl Search {
     pub(super) fn look_further(
         &mut self,
         valuation: &Valuation<'_>,
-        threads: usize,
+        bot: &Bot<'_>,
         cancel: &mut Cancel<'_>,
     ) -> Result<()> {
         let Some((parents, lines)) = self.last_lines.take() else { return Ok(()) };
+        // How far behind the best a first move may be, and the most pieces in a future.
+        let (margin, most_pieces) = if bot.goal == Goal::Dig { (1.0, 2) } else { (1.5, 3) };
         let (best, mut contenders) = (lines[0].value, Vec::<(usize, Vec<Candidate>)>::new());
         for line in lines.iter().take_while(|line| line.value > best - LOSS) {
             let first = self.plans.first_move(line);
             if let Some((_, own)) = contenders.iter_mut().find(|(known, _)| *known == first) {
                 own.push(*line);
-            } else if contenders.len() < MOST_CONTENDERS && line.value > best - MARGIN {
+            } else if contenders.len() < MOST_CONTENDERS && line.value > best - margin {
                 contenders.push((first, vec![*line]));
             }
         }
@@ -92,7 +94,7 @@ impl Search {
         let each = self.spending.positions_left() / contenders.len().max(1);
         // A third piece is worth having only once there are as many futures as there can be.
         let is_ample = each >= 3 * MOST_FUTURES * LEAST_WIDTH;
-        let pieces = (each / (round * LEAST_WIDTH)).min(2 + usize::from(is_ample));
+        let pieces = (each / (round * LEAST_WIDTH)).min(if is_ample { most_pieces } else { 2 });
         if contenders.len() < 2 || pieces == 0 {
             return Ok(());
         }
@@ -102,7 +104,7 @@ impl Search {
             contenders.iter().map(|(_, own)| self.steps.choose(&parents, own, width).0).collect();
 
         let (taken, end) = (AtomicUsize::new(0), self.spending.end());
-        let shares = on_threads(threads, cancel, |cancel| {
+        let shares = on_threads(bot.threads, cancel, |cancel| {
             let (mut space, mut found) = (valuation.workspace(), Vec::new());
             while let number = taken.fetch_add(1, Relaxed)
                 && number < count

@@ -15,9 +15,6 @@ use crate::vector::Backend;
 /// The value of losing. Reaching the rules' goal is worth as much the other way.
 const LOSS: f32 = -1e4;
 
-/// How many of each position's moves the weights pass on to the learned value, which is slower.
-const SHORTLIST: usize = 8;
-
 /// How moves are valued in one search.
 pub(super) struct Valuation<'a> {
     rules: &'a Rules,
@@ -79,7 +76,7 @@ impl Workspace<'_> {
         match &self.valuation.learned {
             None => best.offer(&self.children, self.values.iter().map(|&value| value.into())),
             Some(learned) => {
-                let most = given.map_or(SHORTLIST, <[_]>::len);
+                let most = given.map_or(learned.shortlist, <[_]>::len);
                 self.offer_shortlists(learned, most, best);
             }
         }

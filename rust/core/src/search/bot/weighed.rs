@@ -48,6 +48,6 @@ impl Search {
             };
             self.advance(found);
         }
-        self.look_further(&valuation, bot.threads, cancel)
+        self.look_further(&valuation, bot, cancel)
     }
 }

@@ -42,7 +42,7 @@ impl Goal {
         match self {
             _ if budget.is_small() => 0.4,
             Self::Versus => 0.08,
-            Self::Dig => 0.03,
+            Self::Dig => 0.0,
             Self::Score | Self::Survive => 0.3,
         }
     }
@@ -88,6 +88,8 @@ pub(super) struct Learned<'a> {
     /// What the goal is measured in.
     reward: Feature,
     share_of_weights: f32,
+    /// How many of each position's moves the weights pass on to it, since it is slower than they are.
+    pub shortlist: usize,
 }
 
 impl<'a> Learned<'a> {
@@ -99,7 +101,8 @@ impl<'a> Learned<'a> {
         let mut start = [0; _];
         setting.facts.iter().for_each(|&fact| network.add(fact, &mut start));
         let (reward, share_of_weights) = (reward(bot.goal), bot.goal.share_of_weights(bot.budget));
-        Some(Self { network, setting, start, reward, share_of_weights })
+        let shortlist = if bot.goal == Goal::Dig { 10 } else { 8 };
+        Some(Self { network, setting, start, reward, share_of_weights, shortlist })
     }
 
     /// What the line that led to `stem` has earned, and what is still to be earned with these `cells`.
