@@ -133,7 +133,7 @@ def of_the_rest() -> Iterator[str]:
         yield alias(name, f'dict[{name}Key, "NDArray[uint8]"]', f"The type of {what}.")
     (game := mk.Game(record=True)).apply(mk.Action.HARD_DROP)
     keys = literal(
-        mk.batch.dataset(mk.tetrio._from_text(cast(Any, game.replay).to_json(), is_tetrio=False))
+        mk.batch.dataset(mk.tetrio._from_text(cast(Any, game.replay).to_json(), "minokit"))
     )
     yield alias("DatasetKey", keys, "The keys of what `batch.dataset` returns.")
     unknown: Any = "?"

@@ -1,6 +1,6 @@
 """Games that were stored in mid-play, each with a record of how it went on.
 
-`python tests/mid_play.py FILE` writes such a sample with the minokit that is installed. The tests
+`python tests/mid_play.py FILE [GAMES [PRESET...]]` writes one with the installed minokit. The tests
 check that today's code opens every sample whole, and goes on as the writer did.
 """
 
@@ -145,8 +145,8 @@ def _batch_case(rules, rng):
     return {"type": "batch", "pickle": _pickled(games), "calls": play(30)}
 
 
-def cases(games_each):
-    for preset in mk.Rules.presets():
+def cases(games_each, presets):
+    for preset in presets or mk.Rules.presets():
         for number, changes in enumerate(VARIANTS):
             rules, rng = mk.Rules(preset, **changes), random.Random(f"{preset} {number}")
             yield from ({"preset": preset, **_game_case(rules, rng)} for _ in range(games_each))
@@ -155,5 +155,5 @@ def cases(games_each):
 
 if __name__ == "__main__":
     with lzma.open(sys.argv[1], "wt") as file:
-        for case in cases(int(sys.argv[2]) if sys.argv[2:] else 5):
+        for case in cases(int(sys.argv[2]) if sys.argv[2:] else 5, sys.argv[3:]):
             print(json.dumps(case), file=file)

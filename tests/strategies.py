@@ -38,6 +38,8 @@ def random_rules(rng, **fixed):
         "width": rng.choice([4, 5, 6, 7, 9, 10, 10, 10, 10, 12, 15, 16, 17, 32]),
         "height": height,
         "spawn_row": rng.choice([height - 2, min(20, height - 2), rng.randint(0, height - 2)]),
+        "kick_upgrades": rng.random() < 0.8,
+        "top": {"spawn_lift": rng.choice([0, 0, 1, 3])},
     }
     return mk.Rules(**options | fixed)
 
@@ -161,6 +163,7 @@ def random_calls(rng, count):
         (0.3, lambda: ("announce", rng.randint(1, 3), None, rng.choice([None, 0, 2]))),
         (0.3, lambda: ("confirm", rng.randint(0, 1))),
         (0.2, lambda: ("add_garbage", 1, rng.randrange(4))),
+        (0.1, lambda: ("add_solid_rows", 1)),
     ]
     weights, choices = zip(*makers, strict=True)
     return [make() for make in rng.choices(choices, weights, k=count)]

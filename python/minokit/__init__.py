@@ -33,7 +33,18 @@ _use_enums(Action, Rotation, Spin)
 _methods.add_to_classes()
 
 __version__ = _VERSION
-_MODULES = ("arena", "batch", "draw", "finder", "fumen", "search", "tbp", "tetrio", "types")
+_MODULES = (
+    "arena",
+    "batch",
+    "draw",
+    "finder",
+    "fumen",
+    "jstris",
+    "search",
+    "tbp",
+    "tetrio",
+    "types",
+)
 # Other names that are imported on first use, with their modules.
 _LATE = {"Move": "_moves", "load": "_loading"}
 
@@ -67,6 +78,7 @@ if TYPE_CHECKING:
     from minokit import draw as draw
     from minokit import finder as finder
     from minokit import fumen as fumen
+    from minokit import jstris as jstris
     from minokit import search as search
     from minokit import tbp as tbp
     from minokit import tetrio as tetrio

@@ -23,14 +23,19 @@ before_use: ContextVar[Callable[[str | int, bool], None]] = ContextVar(
 )
 
 
-def text_of(source: BinaryIO | gzip.GzipFile, most: int = _MAX_TEXT) -> str:
-    """Return the text of up to `most` bytes of `source`, in whichever encoding an editor saved it.
+def decoded(data: bytes) -> str:
+    """Return the text of `data`, in whichever encoding an editor saved it.
 
     Bytes that are not text, as in a comment in a Windows code page, become U+FFFD.
     """
+    return data.decode(json.detect_encoding(data), "replace").lstrip("\ufeff")
+
+
+def text_of(source: BinaryIO | gzip.GzipFile, most: int = _MAX_TEXT) -> str:
+    """Return the `decoded` text of up to `most` bytes of `source`."""
     data = b"".join(islice(iter(lambda: source.read(_MIB), b""), most // _MIB + 1))
     _check_size(len(data), most)
-    text = data.decode(json.detect_encoding(data), "replace").lstrip("\ufeff")
+    text = decoded(data)
     # A save that failed can leave an empty file, which must not pass for an empty board or rules.
     if not text or text.isspace():
         raise ParseError("the file is empty")

@@ -13,14 +13,17 @@ from minokit.tetrio import Recording
 
 _OURS = re.compile(r'"format"\s*:\s*"minokit-(replay|match)"')
 _TETRIO_NAME = re.compile(r"\.ttrm?(\.gz)?$", re.IGNORECASE)
+# Packed text, or JSON with the object of settings. The start is enough, so a cut file still counts.
+_JSTRIS = re.compile(r'\s*(N4Ig|\{(\s*"d"\s*:\s*"[^"]*"\s*,)?\s*"c"\s*:)')
 
 
 def load(path: str | os.PathLike[str]) -> list[Recording]:
     """Read a replay or a match, and return a `Recording` for each player in each round.
 
-    The file may be minokit's own or TETR.IO's. If `path` is a folder, every .json, .ttr and .ttrm
-    file in it and under it is read, in the order of their names, and the rounds are numbered on
-    from file to file. The errors and warnings are those of `tetrio.load`, and name the file.
+    The file may be minokit's own, TETR.IO's or Jstris's. If `path` is a folder, every .json, .ttr
+    and .ttrm file in it and under it is read, and every .txt file that holds a Jstris replay. They
+    come in the order of their names, and the rounds are numbered on from file to file. The errors
+    and warnings are those of `tetrio.load` and `jstris.load`, and name the file.
     """
     return recordings_at(os.fsdecode(path), lambda words: warnings.warn(words, stacklevel=4))
 
@@ -42,7 +45,9 @@ def recordings_at(name: str, warn: Callable[[str], object]) -> list[Recording]:
         first = found[-1].round + 1 if found else 0
         found += [replace(game, round=first + game.round) for game in games]
     if not found:
-        raise ParseError(f"{name}: the folder has no .json, .ttr or .ttrm file")
+        raise ParseError(
+            f"{name}: the folder has no .json, .ttr or .ttrm file, and no Jstris replay"
+        )
     return found
 
 
@@ -53,11 +58,11 @@ def recordings_in_file(name: str) -> list[Recording]:
 
 def recordings_in(name: str, text: str) -> list[Recording]:
     """Return the games in the `text` of the file that has this `name`."""
-    return tetrio._from_text(text, is_tetrio=_is_tetrio(name, text))
+    return tetrio._from_text(text, _source(name, text))
 
 
 def is_replay(name: str, text: str) -> bool:
-    return '"minokit-replay"' in text or is_match(text) or _is_tetrio(name, text)
+    return '"minokit-replay"' in text or is_match(text) or _source(name, text) != "minokit"
 
 
 def is_match(text: str) -> bool:
@@ -65,9 +70,23 @@ def is_match(text: str) -> bool:
     return any(found[1] == "match" for found in _OURS.finditer(text))
 
 
-def _is_tetrio(name: str, text: str) -> bool:
-    has_events = text.lstrip().startswith("{") and '"events"' in text
-    return bool(_TETRIO_NAME.search(name) or has_events) and not _OURS.search(text)
+def _source(name: str, text: str) -> tetrio._Source:
+    """Return which program wrote `text`, if it is a replay at all."""
+    if _OURS.search(text):
+        return "minokit"
+    is_object = text.lstrip().startswith("{")
+    if _TETRIO_NAME.search(name) or (is_object and '"events"' in text):
+        return "tetrio"
+    is_jstris = _JSTRIS.match(text) or (is_object and '"softDropId"' in text)
+    return "jstris" if is_jstris else "minokit"
+
+
+def _is_jstris_text(path: Path) -> bool:
+    """Return whether `path` is a .txt file that begins as a Jstris replay. Others may be notes."""
+    if path.suffix.lower() != ".txt" or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return _source("", _files.decoded(file.read(4096))) == "jstris"
 
 
 def _replay_files(folder: str) -> Iterator[str]:
@@ -82,5 +101,5 @@ def _replay_files(folder: str) -> Iterator[str]:
             continue
         if path.is_dir():
             yield from _replay_files(str(path))
-        elif name.lower().endswith(".json") or _TETRIO_NAME.search(name):
+        elif name.lower().endswith(".json") or _TETRIO_NAME.search(name) or _is_jstris_text(path):
             yield str(path)

@@ -81,6 +81,7 @@ __all__ = [
     "_queues",
     "_recordings",
     "_ren",
+    "_seed_of_text",
     "_seeds",
     "_set_backend",
     "_setup",
@@ -168,8 +169,9 @@ def _seeds(seed: Any, count: int) -> list[int]: ...
 def _use_enums(action: type[Action], rotation: type[Rotation], spin: type[Spin]) -> None: ...
 def _judge(position: Position, played: Piece, settings: _Settings) -> tuple[Piece, float]: ...
 def _recordings(
-    text: str, is_tetrio: bool
-) -> list[tuple[tuple[int, int, str, Replay, str | None], list[str], str]]: ...
+    text: str, source: Literal["tetrio", "jstris", "minokit"]
+) -> list[tuple[tuple[int, int, str, Replay, str | None], list[str], str, Any]]: ...
+def _seed_of_text(text: str) -> int: ...
 def _weights() -> list[tuple[types.WeightName, str, list[float]]]: ...
 def _overlay(board: Board, placements: Iterable[Piece]) -> tuple[Board, list[str]]: ...
 def _backend() -> str: ...
@@ -301,6 +303,10 @@ class Rules:
         It is one of none, immobile, immobile-t, 3-corner, 3-corner-no-wall, 3-corner-no-kick, zone,
         guideline, t-spins, t-spins+, all, all+, all-mini, all-mini+ and ultrastack.
         """
+
+    @property
+    def kick_upgrades(self) -> bool:
+        """Whether a kick can make a mini a full spin, under a spin rule that has such kicks."""
 
     @property
     def avalanche(self) -> bool:
@@ -542,7 +548,7 @@ class Board:
     """A grid of cells, together with the rules that it is played under. `Board()` is empty.
 
     A board never changes: methods such as `place` return a new one. Two boards are equal if their
-    rules and their `unknown_rows` are equal, and each cell has the same colour in both.
+    rules, `unknown_rows` and `solid_rows` are equal, and each cell has the same colour in both.
 
     `board[x, y]` is the cell in column x and row y, counted from (0, 0) at the bottom left. It is
     `None` if the cell is empty, "X" if it is garbage (a grey cell), and otherwise the kind of the
@@ -610,15 +616,23 @@ class Board:
         """Bytes that identify the board's size and which cells are filled, ignoring colours.
 
         Use it as a dictionary key, to notice when a search reaches the same board twice. Boards
-        that differ in their `unknown_rows` have different keys.
+        that differ in their `unknown_rows` or `solid_rows` have different keys.
         """
 
     @property
     def unknown_rows(self) -> int:
         """The number of rows, from the floor, that never clear.
 
-        It is 0 unless the board comes from a `Position` in which garbage with an unknown hole has
-        entered. A game that starts on such a board draws those holes from its seed.
+        Beyond any `solid_rows`, there are such rows only if the board comes from a `Position` in
+        which garbage with an unknown hole has entered. A game that starts on such a board draws
+        those holes from its seed.
+        """
+
+    @property
+    def solid_rows(self) -> int:
+        """The number of full rows on the floor that stay for the rest of the game, as in Jstris.
+
+        Garbage enters above them, and a clear that leaves only them is a perfect clear.
         """
 
     @property
@@ -649,6 +663,7 @@ class Board:
         *,
         rules: Rules | str | None = None,
         unknown_rows: int | None = None,
+        solid_rows: int | None = None,
     ) -> Board:
         """Return a copy of the board with some cells changed, or with other rules.
 
@@ -1356,6 +1371,12 @@ class Game:
         The piece in play is lifted if it would otherwise overlap the stack.
         """
 
+    def add_solid_rows(self, rows: int) -> None:
+        """Do what `add_garbage` does, but with full rows that never clear, as Jstris has them.
+
+        `Board.solid_rows` counts them. Garbage that comes later enters above them.
+        """
+
     def receive(self, rows: int, hole: int | None = None) -> None:
         """Receive an attack: `rows` rows of garbage that wait to enter the board.
 
@@ -1534,6 +1555,7 @@ class Game:
 
     def _step_to(self, subframe: float) -> list[_AnyEvent]: ...
     def _set_clock(self, mode: str) -> None: ...
+    def _drift(self, action: Action) -> bool: ...
     def _forfeit(self) -> None: ...
     def _repr_svg_(self) -> str: ...
     def __copy__(self) -> Game: ...

@@ -78,27 +78,35 @@ SpinName: TypeAlias = Literal[
 ]
 """The choices for the option `spin`."""
 
-RandomizerName: TypeAlias = Literal["bag", "tetrio", "tetrio-no-szo", "nes", "tgm", "uniform"]
+RandomizerName: TypeAlias = Literal[
+    "bag", "tetrio", "tetrio-no-szo", "nes", "tgm", "uniform", "jstris"
+]
 """The choices for the option `randomizer`."""
 
 
 class TopOptions(TypedDict, total=False):
     """The entries that `top` can be given."""
 
+    spawn_lift: int
     push_out: bool
     lock_out_on_clear: bool
     partial_lock_out: bool
     garbage_before_lock_out: bool
     keeps_cells: bool
+    keeps_pushed_cells: bool
+    fixed_cells: bool
     clear_fault: bool
 
 
 TopKey: TypeAlias = Literal[
+    "spawn_lift",
     "push_out",
     "lock_out_on_clear",
     "partial_lock_out",
     "garbage_before_lock_out",
     "keeps_cells",
+    "keeps_pushed_cells",
+    "fixed_cells",
     "clear_fault",
 ]
 """The keys of `Rules.top`."""
@@ -114,9 +122,11 @@ class TimingOptions(TypedDict, total=False):
     ramp_after: float | str
     first_fall: float | str
     spawn_drop: bool
-    lock: Literal["extended", "infinite", "classic", "gravity"]
+    lock: Literal["extended", "infinite", "classic", "gravity", "jstris"]
     lock_delay: float | str
     lock_resets: int
+    stall_limit: float | str
+    piece_limit: float | str
     entry_delay: float | str | Sequence[Sequence[float | str]]
     clear_delay: float | str
     clear_align: float | str
@@ -135,6 +145,8 @@ TimingKey: TypeAlias = Literal[
     "lock",
     "lock_delay",
     "lock_resets",
+    "stall_limit",
+    "piece_limit",
     "entry_delay",
     "clear_delay",
     "clear_align",
@@ -152,7 +164,7 @@ class ControlsOptions(TypedDict, total=False):
     soft_drop: float | str
     drop_first: bool
     safe_lock: bool
-    style: Literal["modern", "nes"]
+    style: Literal["modern", "nes", "jstris", "tgm"]
     hard_drop: bool
     soft_drop_locks: bool
     initial_turn: bool
@@ -320,6 +332,7 @@ class Options(TypedDict, total=False):
     floor_retry: str | Sequence[str]
     moves: MovesName
     spin: SpinName
+    kick_upgrades: bool
     avalanche: bool
     width: int
     height: int

@@ -3,6 +3,8 @@
 For most targets, the first byte of an input chooses the rules.
 """
 
+import base64
+import importlib
 import itertools
 import json
 import random
@@ -151,6 +153,16 @@ def tetrio_files(seed: int) -> list[object]:
     ]
 
 
+def jstris_files(seed: int) -> list[bytes]:
+    """Return a game as JSON, as packed text, and as the bare actions that the target also takes."""
+    # The tests' writer has no types, so it is imported where mypy does not follow.
+    writer, rng = importlib.import_module("jstris_files"), random.Random(seed)
+    names = [*writer.CODES[:11], ("garbage", 2, seed % 10), "solid", ("repeat", 1), ("extra", 0, 9)]
+    file = writer.replay(writer.timed(*rng.choices(names, k=5 * seed)), m=seed % 9 << 16 | 1)
+    bare = bytes([seed]) + base64.b64decode(file["d"])
+    return [json.dumps(file).encode(), writer.packed(file).encode(), bare]
+
+
 def kick_file(seed: int) -> str:
     rng, lines = random.Random(seed), []
     pivots = {"N": (0, 0), "E": (0, 1), "S": (1, 1), "W": (1, 0)}
@@ -170,6 +182,7 @@ def main() -> None:
             for path in HERE.parents[1].glob(pattern)
         ],
         "tetrio": [json.dumps(file).encode() for seed in range(20) for file in tetrio_files(seed)],
+        "jstris": [text for seed in range(40) for text in jstris_files(seed)],
         "kicks": [kick_file(seed).encode() for seed in range(6)],
         "finder": [bytes([rules]) + text.encode() for rules in range(10) for text in QUESTIONS],
         "play": [random.Random(seed).randbytes(160) for seed in range(100)],

@@ -30,7 +30,7 @@ def games_in_play(draw):
             moves=rng.choice(["all", "hard-drop", "hard-drop", "20g"]),
             previews=rng.choice([0, 1, 5]),
             clutch=rng.random() < 0.5,
-            top={name: rng.random() < 0.3 for name in mk.Rules().top},
+            top={name: type(usual)(rng.random() < 0.3) for name, usual in mk.Rules().top.items()},
             score={"limit": rng.choice([0, 150])},
             garbage={"cap": rng.choice([0, 2])},
             levels={"line_goal": rng.choice([0, 0, 2])},

@@ -34,7 +34,10 @@ def continuous_setup(preset, rng):
         timing={
             "clock": "continuous",
             "gravity": rng.choice([0, 7, 40, 200, 1000]),
-            "lock": rng.choice(["extended", "extended", "infinite", "classic", "gravity"]),
+            "frame_rate": 100,
+            "lock": rng.choice(["extended", "infinite", "classic", "gravity", "jstris", "jstris"]),
+            "stall_limit": rng.choice([150, 5000]),
+            "piece_limit": rng.choice([700, 20000]),
             "lock_delay": rng.choice([60, 500]),
             "lock_resets": rng.choice([1, 3, 15]),
             "spawn_drop": rng.choice(flip),
@@ -44,7 +47,7 @@ def continuous_setup(preset, rng):
             "first_fall": 0,
         },
         controls={
-            "style": "modern",
+            "style": rng.choice(["modern", "jstris", "tgm"]),
             "hard_drop": rng.random() < 0.8,
             "soft_drop_locks": rng.random() < 0.2,
             "initial_turn": rng.choice(flip),
@@ -170,9 +173,9 @@ class GameBesideModel(RuleBasedStateMachine):
         self.game.receive(rows)
         self.model.receive(rows)
 
-    @rule(rows=st.integers(1, 3), hole=st.integers(0, 3))
+    @rule(rows=st.integers(1, 3), hole=st.sampled_from([0, 1, 2, 3, None]))
     def add_garbage(self, rows, hole):
-        self.game.add_garbage(rows, hole)
+        self.game.add_solid_rows(rows) if hole is None else self.game.add_garbage(rows, hole)
         self.model.add_garbage(rows, hole)
 
     @rule(way=st.sampled_from(["copy", "pickle", "replay"]))

@@ -37,7 +37,7 @@ def test_a_lock_conserves_cells(board, rng):
 def test_a_game_conserves_cells(game, calls):
     width, added = game.rules.width, 0
     for call in calls:
-        if call[0] in ("receive", "announce", "confirm", "add_garbage"):
+        if call[0] in ("receive", "announce", "confirm", "add_garbage", "add_solid_rows"):
             continue
         last_board = game.board
         for result in play(game, [call]):

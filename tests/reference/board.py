@@ -30,6 +30,9 @@ class Board:
         self.width, self.height = rules.width, rules.height
         self.system, self.half_turn, self.spin_rule = rules.rotation, rules.half_turn, rules.spin
         self.shapes = tables.SHAPES[self.system]
+        self.top_row = max(rules.visible_rows - 1, rules.spawn_row + 1)
+        # The bytes of the NES's memory that lie in no row, by their addresses.
+        self.solid_rows, self.spare_bytes = 0, set()
 
     def covered(self, piece):
         return {
@@ -57,8 +60,8 @@ class Board:
         return Piece(kind, left, self.rules.spawn_row + 1 - max(rows))
 
     def spawn(self, kind):
-        piece = self.spawn_place(kind)
-        return piece if self.fits(piece) else None
+        lifts = range(self.rules.top["spawn_lift"] + 1)
+        return next(filter(self.fits, (self.spawn_place(kind).shifted(0, n) for n in lifts)), None)
 
     def move(self, piece, action):
         if action in TURNS:
@@ -134,7 +137,8 @@ class Board:
         upgrades = {"guideline": number == 5, "ultrastack": False}.get(
             rule, kick in [(1, -2), (-1, -2)]
         )
-        return "FULL" if fronts == 2 or (upgrades and quarters != 2) else "MINI"
+        upgrades &= self.rules.kick_upgrades and quarters != 2
+        return "FULL" if fronts == 2 or upgrades else "MINI"
 
     def describe(self, piece):
         return tuple(sorted(self.covered(piece))), self.spin(piece)
@@ -161,23 +165,52 @@ class Board:
         return found
 
     def full_rows(self, cells):
-        return [y for y in range(self.height) if all((x, y) in cells for x in range(self.width))]
+        rows = range(self.solid_rows, self.height)
+        return [y for y in rows if all((x, y) in cells for x in range(self.width))]
 
     def lock(self, piece):
         """Lock `piece`, and return the rows that it cleared, each as a list of its cells' kinds."""
         spun = self.spin(piece) != "NONE"
         self.cells |= dict.fromkeys(self.covered(piece), piece.kind)
-        if not self.rules.top["keeps_cells"] and any(y >= 19 for _, y in self.covered(piece)):
-            self.cells = {(x, y): kind for (x, y), kind in self.cells.items() if y < 20}
+        top = self.rules.top
+        if not top["keeps_cells"] and any(y >= self.top_row for _, y in self.covered(piece)):
+            self.take_the_top()
+        fixed = self.take_the_top() if top["fixed_cells"] else {}
+        reaches_the_top = any(y >= self.top_row for _, y in self.covered(piece))
+        if top["clear_fault"] and reaches_the_top and self.top_row in self.full_rows(self.cells):
+            fixed = self.move_the_memory(fixed)
+            cleared = self.clear_as_the_console()
+        else:
+            cleared = self.clear(spun)
+        self.cells |= fixed
+        return cleared
+
+    def take_the_top(self):
+        """Remove and return the cells above the top row."""
+        return {cell: self.cells.pop(cell) for cell in [*self.cells] if cell[1] > self.top_row}
+
+    def move_the_memory(self, fixed):
+        """Return the `fixed` cells once the top-row fault has moved every byte on by ten."""
+        moved = {(x, y - 1): kind for (x, y), kind in fixed.items() if y > self.top_row + 1}
+        if (self.width, self.height, self.top_row, self.rules.top["fixed_cells"]) == (
+            10,
+            22,
+            19,
+            1,
+        ):
+            filled = self.spare_bytes | {190 + x for x in range(10) if (x, 0) in self.cells}
+            self.spare_bytes = {byte + 10 for byte in filled if byte + 10 < 236}
+            moved |= {(byte + 10 - 236, 21): "I" for byte in filled if byte + 10 >= 236}
+        return moved
+
+    def clear(self, spun):
         full = self.full_rows(self.cells)
-        if self.rules.top["clear_fault"] and 19 in full:
-            return self.clear_as_the_console()
         cleared = self.remove(full)
         if full and spun and self.rules.avalanche:
-            loose = range(max(full) + 1 - len(full))
+            loose = range(self.solid_rows, max(full) + 1 - len(full))
             for x in range(self.width):
                 column = [self.cells.pop((x, y)) for y in loose if (x, y) in self.cells]
-                self.cells |= {(x, y): kind for y, kind in enumerate(column)}
+                self.cells |= {(x, y): kind for y, kind in enumerate(column, self.solid_rows)}
             cleared += self.remove(self.full_rows(self.cells))
         return cleared
 
@@ -185,6 +218,7 @@ class Board:
         """Check the top four rows in turn. The top one shifts the whole field instead of going."""
         cleared = [[self.cells[x, 19] for x in range(self.width)]]
         self.cells = {(x, y - 1): kind for (x, y), kind in self.cells.items() if y > 0}
+        self.solid_rows = max(0, self.solid_rows - 1)
         for y in (18, 17, 16):
             cleared += self.remove([y] if y in self.full_rows(self.cells) else [])
         return cleared
@@ -199,8 +233,14 @@ class Board:
         return removed
 
     def push(self, rows, hole):
-        """Push garbage in, and return whether the rules let the game go on."""
-        cells = {(x, y + rows): kind for (x, y), kind in self.cells.items()}
-        cells |= {(x, y): "X" for x in range(self.width) for y in range(rows) if x != hole}
+        """Push garbage in, which is solid if it has no `hole`. Return whether the game goes on."""
+        floor = self.solid_rows
+        cells = {(x, y + rows * (y >= floor)): kind for (x, y), kind in self.cells.items()}
+        cells |= {(x, floor + y): "X" for x in range(self.width) for y in range(rows) if x != hole}
         self.cells = {(x, y): kind for (x, y), kind in cells.items() if y < self.height}
-        return len(self.cells) == len(cells) or not self.rules.top["push_out"]
+        goes_on = len(self.cells) == len(cells) or not self.rules.top["push_out"]
+        if not self.rules.top["keeps_pushed_cells"]:
+            self.take_the_top()
+        if hole is None:
+            self.solid_rows = min(floor + rows, 1 + max(y for _, y in self.cells))
+        return goes_on

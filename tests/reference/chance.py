@@ -28,6 +28,39 @@ def park_miller(seed):
     return below
 
 
+def alea(text):
+    """Jstris's generator, in floating point as JavaScript has it."""
+    n = 0xEFC8249D
+
+    def mash(text):
+        nonlocal n
+        for character in text:
+            h = 0.02519603282416938 * (n + ord(character))
+            h = (h - int(h)) * int(h)
+            n = int(h) + (h - int(h)) * 2**32
+        return int(n) % 2**32 / 2**32
+
+    starts, carry = [mash(" ") for _ in range(3)], 1
+    state = [(start - mash(text)) % 1 for start in starts]
+
+    def below(bound):
+        nonlocal carry
+        carry, fraction = divmod(2091639 * state.pop(0) + carry / 2**32, 1)
+        state.append(fraction)
+        return int(fraction * bound)
+
+    return below
+
+
+def deal_as_jstris(text):
+    """Yield without end the kinds that Jstris deals for the seed `text`."""
+    below = alea(text)
+    while True:
+        bag = list("IOTLJSZ")
+        while bag:
+            yield bag.pop(below(len(bag)))
+
+
 def hole_stream(generator, seed):
     if generator == "tetrio":
         return park_miller(seed)
@@ -39,7 +72,7 @@ def deal(randomizer, kinds, seed):
     below = park_miller(seed) if randomizer == "tetrio" else split_mix(seed)
     history = []
     while True:
-        if randomizer in ("bag", "tetrio"):
+        if randomizer in ("bag", "tetrio", "jstris"):
             bag = list(kinds)
             for i in range(len(bag) - 1, 0, -1):
                 j = below(i + 1)

@@ -1,7 +1,7 @@
 """A game under the continuous clock, and the base of the other clocks' models.
 
 It steps through every millisecond, whereas the core jumps from timer to timer. It takes whole
-milliseconds and the modern style of keys.
+milliseconds, frames of whole milliseconds, and any style of keys but the NES's.
 """
 
 from itertools import chain
@@ -22,9 +22,11 @@ class Game:
         self.piece = self.held = self.last_lock = self.hole = self.spawn_at = None
         self.over = self.has_held = self.blocked = self.is_timed = self.has_run = False
         self.time = self.sent = 0
+        self.style, self.frame_ms = rules.controls["style"], 1000 / self.timing["frame_rate"]
         self.attacks = []  # [rows, when it may enter]
         self.down = []  # keys, in the order of their last presses
         self.until_repeat = {}
+        self.acted = self.fallen = 0
         self.events = []
         self.next_piece()
 
@@ -55,16 +57,28 @@ class Game:
         self.down = [other for other in self.down if other != key] + [key]
         if key in ("LEFT", "RIGHT"):
             self.until_repeat[key] = self.handling.das
-            self.blocked = bool(self.piece) and not self.act(key)
+            self.blocked = bool(self.piece) and not self.steer(key)
+        elif key == "SOFT_DROP" and self.style == "jstris":
+            self.fallen = 0
         elif key == "SOFT_DROP":
+            self.frame_end = 0
             if self.piece and not self.act(key) and self.timing["lock"] == "gravity":
                 self.lock(self.piece)
-        elif key not in ("HARD_DROP", "SONIC_DROP") or self.rules.controls["hard_drop"]:
+        elif key == "HOLD":
+            held, fallen = self.held, self.fallen
+            if self.act(key) and held and self.style == "jstris":
+                self.fallen = fallen
+        elif key not in ("HARD_DROP", "SONIC_DROP"):
+            self.steer(key)
+        elif self.rules.controls["hard_drop"]:
+            self.frame_end = 0
             self.act(key)
         self.settle()
 
     def release(self, key):
         self.begin()
+        if key == "SOFT_DROP" and key in self.down and self.style == "jstris":
+            self.fallen = 0
         self.down = [other for other in self.down if other != key]
         if not (self.piece and self.owes_drop):
             self.settle()
@@ -116,7 +130,10 @@ class Game:
             self.fallen += 1
 
     def is_resting(self):
-        return self.board.is_grounded(self.piece) and self.timing["lock"] != "gravity"
+        return self.board.is_grounded(self.piece) and self.timing["lock"] not in (
+            "gravity",
+            "jstris",
+        )
 
     def settle(self):
         """Do all that is due at this moment."""
@@ -132,8 +149,9 @@ class Game:
             return True
         if (way := self.direction()) and self.until_repeat[way] == 0:
             self.until_repeat[way] = self.handling.arr
-            self.blocked = not self.act(way if self.handling.arr else f"DAS_{way}")
+            self.blocked = not self.act_in_time(way if self.handling.arr else f"DAS_{way}")
             if not self.blocked:
+                self.frame_end *= self.time < self.frame_end
                 return True
         if not self.piece:
             if self.time < self.spawn_at:
@@ -144,24 +162,85 @@ class Game:
         interval = self.timing["gravity"]
         if is_soft:
             interval = min(interval, self.handling.soft_drop_interval)
-        if not self.board.is_grounded(self.piece):
-            if self.fallen < interval:
-                return False
+        is_grounded, may_fall = self.board.is_grounded(self.piece), self.time >= self.frame_end
+        if not is_grounded and may_fall and self.fallen >= interval:
+            waited, self.frame_end = self.fallen * bool(self.frame_end and not interval), 0
             self.fallen = self.fallen - interval if interval else 0
-            return self.fall("SOFT_DROP" if interval else "SONIC_DROP", is_soft)
-        if self.timing["lock"] == "gravity":
-            locks = self.fallen >= interval
+            # TGM counts the frames of a soft drop, so only a frame's last row scores.
+            scores = is_soft and not (self.style == "tgm" and self.fallen >= interval)
+            self.fall("SOFT_DROP" if interval else "SONIC_DROP", scores)
+            self.rested += waited
+            return True
+        if is_grounded and is_soft and self.rules.controls["soft_drop_locks"]:
+            if locks := may_fall:
+                self.score_soft_rows(self.style == "tgm")
+        elif self.timing["lock"] == "jstris":
+            return self.stall(is_grounded, interval)
+        elif self.timing["lock"] == "gravity":
+            locks = is_grounded and may_fall and self.fallen >= interval
         else:
             is_spent = (
                 self.timing["lock"] == "extended" and self.resets >= self.timing["lock_resets"]
             )
-            locks = is_spent or self.rested >= self.timing["lock_delay"]
-        if locks or (is_soft and self.rules.controls["soft_drop_locks"]):
+            locks = is_grounded and (is_spent or self.rested >= self.timing["lock_delay"])
+        if locks:
             self.lock(self.piece)
-            return True
-        return False
+        return locks
+
+    def stall(self, is_grounded, interval):
+        """Do the next thing that is due under Jstris's way of locking, if there is one."""
+        is_delaying = self.delay_began is not None
+        spare = max(0, self.frame_ms - interval) * is_delaying
+        if is_grounded and self.fallen - spare >= interval and self.time - spare >= self.frame_end:
+            self.fallen = 0
+            if not is_delaying:
+                self.delay_began = self.acted = self.time
+        elif is_delaying and self.time >= self.acted + self.timing["lock_delay"]:
+            self.delay_began = None
+            if is_grounded:
+                self.lock(self.piece)
+        elif self.time >= self.spawned + self.timing["piece_limit"] or (
+            is_delaying and self.time >= self.delay_began + self.timing["stall_limit"]
+        ):
+            self.act("HARD_DROP")
+        else:
+            return False
+        return True
 
     # Inputs
+
+    def steer(self, key):
+        """Act on the press of a shift or a turn. TGM makes a frame's turn before its shift."""
+        if self.style != "tgm" or not self.piece:
+            return self.act_in_time(key)
+        shift, before = self.pressed_shift if self.time < self.frame_end else None, self.piece
+        if key in TURNS and shift and shift[1].bottom == before.bottom:
+            self.piece = shift[1]
+            if has_moved := self.act(key):
+                self.act(shift[0])
+            else:
+                self.piece = before
+        else:
+            has_moved = self.act_in_time(key)
+        self.pressed_shift = (key, before) if key in ("LEFT", "RIGHT") else None
+        self.frame_end = (self.time // self.frame_ms + 1) * self.frame_ms
+        if self.pressed_shift:
+            self.until_repeat[key] += -(self.time + self.until_repeat[key]) % self.frame_ms
+        return has_moved
+
+    def act_in_time(self, action):
+        """Shift or turn. A failed turn restarts the Jstris lock delay, and a slide does not."""
+        acted, has_moved = self.acted, self.act(action)
+        if action.startswith("DAS"):
+            self.acted = acted
+        elif action in TURNS:
+            self.restart_delay(action)
+        return has_moved
+
+    def restart_delay(self, action):
+        self.acted = self.time
+        if action in TURNS and self.delay_began is not None:
+            self.delay_began = self.time
 
     def act(self, action):
         if not self.piece:
@@ -179,8 +258,10 @@ class Game:
             return has_fallen
         if not (moved := self.board.move(self.piece, action)):
             return False
-        if self.is_resting():
+        if self.is_resting() or (self.style == "jstris" and moved.bottom > self.piece.bottom):
             self.fallen = 0
+        self.pressed_shift = None
+        self.restart_delay(action)
         if self.resets or self.board.is_grounded(self.piece):
             self.resets += 1
         if self.timing["lock"] != "classic":
@@ -193,11 +274,13 @@ class Game:
     def fall(self, action, is_soft):
         if not (moved := self.board.move(self.piece, action)):
             return False
-        rows = is_soft * (self.piece.bottom - moved.bottom)
-        self.soft_rows += rows
-        self.tally.score += self.scores_each_row * rows
+        self.score_soft_rows(is_soft * (self.piece.bottom - moved.bottom))
         self.go(moved, "move")
         return True
+
+    def score_soft_rows(self, rows):
+        self.soft_rows += rows
+        self.tally.score += self.scores_each_row * rows
 
     def go(self, piece, event):
         self.piece = piece
@@ -227,7 +310,7 @@ class Game:
         )
         self.board.cells |= dict.fromkeys(cells if sticks_out else (), piece.kind)
         rows = [] if sticks_out else self.board.lock(piece)
-        perfect = bool(rows) and not self.board.cells
+        perfect = bool(rows) and all(y < self.board.solid_rows for _, y in self.board.cells)
         is_opener = self.tally.pieces < self.rules.garbage["opener"]
         had_garbage = any("X" in row for row in rows)
         soft_rows = self.soft_rows * self.rules.score["soft_drop"]
@@ -238,7 +321,9 @@ class Game:
         self.report("lock")
         is_hidden = all(y >= self.rules.visible_rows for _, y in cells)
         locks_out = sticks_out or (is_hidden and self.rules.lock_out)
-        if not rows and (locks_out or not self.admit_garbage()):
+        if locks_out and (not rows or self.rules.top["lock_out_on_clear"]):
+            return self.end()
+        if not rows and not self.admit_garbage():
             return self.end()
         self.spawn_at = self.spawn_time(piece, bool(rows))
         if not self.is_timed or self.spawn_at == self.time:
@@ -259,7 +344,8 @@ class Game:
             self.spawn(kind)
 
     def spawn_place(self, kind):
-        lifts = range(self.board.height if self.rules.clutch and self.tally.combo else 1)
+        has_clutch = self.rules.clutch and self.tally.combo
+        lifts = range(self.board.height if has_clutch else 1 + self.rules.top["spawn_lift"])
         places = (self.board.spawn_place(kind).shifted(0, lift) for lift in lifts)
         return next(filter(self.board.fits, places), None)
 
@@ -273,6 +359,12 @@ class Game:
         if not self.piece:
             return self.end()
         self.fallen = self.rested = self.resets = self.soft_rows = 0
+        self.spawned, self.frame_end, self.delay_began, self.pressed_shift = (
+            self.time,
+            0,
+            None,
+            None,
+        )
         self.lowest, self.owes_drop = self.piece.bottom, self.timing["spawn_drop"]
         self.cut_charge()
         self.report("spawn")

@@ -47,10 +47,11 @@ class Tally:
         elif self.preset == "simplified":
             points = lines
         else:
-            self.level = 1 if self.preset.startswith("tetrio") else 1 + self.lines // 10
-            points = POINTS[spin][lines] * (3 if lines and self.back_to_back > 1 else 2) // 2
-            bonus = 3500 if self.preset.startswith("tetrio") else PERFECT_POINTS[lines]
-            points += bonus * perfect + 50 * max(0, self.combo - 1)
+            bonus = {"jstris": 3000, "tetrio": 3500, "tetrio-s1": 3500}.get(self.preset)
+            self.level = 1 if bonus else 1 + self.lines // 10
+            paid_as = "FULL" if (self.preset, spin) == ("jstris", "MINI") and lines > 1 else spin
+            points = POINTS[paid_as][lines] * (3 if lines and self.back_to_back > 1 else 2) // 2
+            points += (bonus or PERFECT_POINTS[lines]) * perfect + 50 * max(0, self.combo - 1)
             points *= level
         self.score += points
         if not lines or self.preset == "simplified":

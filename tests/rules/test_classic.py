@@ -1,6 +1,7 @@
 """The TGM preset, to the frame, and the classic systems' odd turns."""
 
 from collections import Counter
+from itertools import permutations
 
 import pytest
 
@@ -67,7 +68,59 @@ def test_tgm_soft_drop_is_1g_and_scores_with_the_clear():
     events = game.press(Action.SOFT_DROP) + game.advance(30 * TGM_FRAME)
     assert frames(events, "move", TGM_FRAME) == list(range(19))
     assert frames(events, "lock", TGM_FRAME) == [18]
-    assert game.score == 1 + 19
+    assert game.score == 1 + 19 + 1
+
+
+@pytest.mark.parametrize("level", [0, 300, 500])
+def test_tgm_counts_the_frames_of_a_soft_drop_with_the_one_that_locks(level):
+    game = game_on("X........./XXX....XXX", at_level("tgm", level), queue="I")
+    game.press(Action.SOFT_DROP)
+    game.advance(30 * TGM_FRAME)
+    assert game.score == -(-(level + 1) // 4) + {0: 19, 300: 1 + 9, 500: 0}[level] + 1
+
+
+@pytest.mark.parametrize("keys", [*permutations([Action.ROTATE_CCW, Action.RIGHT])])
+@pytest.mark.parametrize("start", [0, 1, 2.4])
+def test_tgm_a_turn_and_a_shift_of_one_frame_jump_a_hole(keys, start):
+    game = game_on("XXXX.XXXXX/" * 3, at_level("tgm", 500), queue="J")
+    game.advance(start * TGM_FRAME)
+    game.press(keys[0])
+    late = game.copy()
+    game.press(keys[1])
+    game.advance(5 * TGM_FRAME)
+    assert game.piece.cells == ((5, 3), (5, 4), (5, 5), (6, 5))
+    late.advance(TGM_FRAME)
+    late.press(keys[1])
+    late.advance(5 * TGM_FRAME)
+    assert late.piece.cells[0] == ((4, 1) if keys[0] == Action.ROTATE_CCW else (5, 3))
+
+
+@pytest.mark.parametrize("keys", [*permutations([Action.ROTATE_CW, Action.RIGHT])])
+def test_tgm_a_frame_turns_before_it_shifts(keys):
+    """Flat against the wall the T cannot shift, but once it has turned it can."""
+    game = mk.Game("tgm", queue="T")
+    game.apply(Action.DAS_RIGHT)
+    for key in keys:
+        game.press(key)
+    assert game.piece.cells == ((8, 19), (9, 18), (9, 19), (9, 20))
+
+
+def test_tgm_a_repeat_follows_the_turn_of_its_frame():
+    game = game_on("XXXX.XXXXX/" * 3, at_level("tgm", 500), queue="J")
+    game.apply(Action.RIGHT)
+    game.advance(0.3 * TGM_FRAME)
+    game.press(Action.LEFT)
+    game.advance(15.2 * TGM_FRAME)
+    game.press(Action.ROTATE_CCW)
+    assert frames(game.advance(TGM_FRAME), "move", TGM_FRAME) == [16]
+    assert game.piece.cells[0] == (3, 3)
+
+
+def test_tgm_the_placements_in_time_include_the_jump_over_a_hole():
+    game = game_on("XXXX.XXXXX/" * 3, at_level("tgm", 500), queue="J")
+    piece = game.board.piece_on("J", [(5, 3), (5, 4), (5, 5), (6, 5)])
+    presses = [(time, *key) for time, call, key in game.schedule(piece, taps=1) if call == "press"]
+    assert presses[:2] == [(0, Action.ROTATE_CCW), (0, Action.RIGHT)]
 
 
 def test_tgm_score_with_combo_and_bravo():

@@ -1,5 +1,6 @@
 """The NES preset, to the frame."""
 
+import pickle
 from itertools import pairwise
 
 import pytest
@@ -128,10 +129,49 @@ def test_a_piece_that_spawns_into_the_stack_may_still_get_out():
     assert game.piece.kind == "O"
 
 
-def test_cells_above_the_field_are_lost():
+def test_cells_above_the_field_stay_where_they_are_and_block_a_turn():
+    board = mk.Board.from_text("....X...../" * 14 + "XXXXXXXX../XXXXXXXX..", "nes")
+    board = board.replace({(5, 20): "J", (5, 21): "L"})
+    after = board.place(board.piece_on("O", [(8, 0), (9, 0), (8, 1), (9, 1)]))
+    assert (after[5, 20], after[5, 21], after[5, 19], after.heights[4]) == ("J", "L", None, 14)
+    assert after.move(after.spawn("I"), Action.ROTATE_CW) is None
+    assert after.replace({(5, 20): None, (5, 21): None}).move(after.spawn("I"), Action.ROTATE_CW)
+
+
+def test_a_piece_leaves_its_cells_above_the_field():
     game = game_on("X........./" * 18, "nes", queue="I")
     game.place(game.board.piece_on("I", [(0, 18), (0, 19), (0, 20), (0, 21)]))
-    assert game.board.heights[0] == 20
+    assert game.board.heights[0] == 22
+
+
+def test_a_full_row_above_the_field_does_not_clear():
+    board = mk.Board.from_text("XXXXX.XXXX/" + "........../" * 2 + ".....X..../" * 18, "nes")
+    bar = board.piece_on("I", [(5, 18), (5, 19), (5, 20), (5, 21)])
+    assert (board.lines_cleared(bar), board.place(bar).rows[20]) == (0, 1023)
+
+
+def test_the_top_row_fault_moves_the_fixed_cells_down_and_loses_the_lowest():
+    top = "J........./.........L/XXX....XXX/"
+    board = mk.Board.from_text(top + "XXXXXXXXX./" * 19, "nes")
+    after = board.place(board.spawn("I"))
+    assert str(after).splitlines()[:4] == ["J.........", *[".........."] * 2, "XXXXXXXXX."]
+    assert len(after.rows) == 21
+
+
+def test_the_rows_that_the_fault_takes_from_the_bottom_come_round_above_the_top():
+    """The cell in column x and y rows from the top is byte (10y + x) mod 256 of the field."""
+    short_bar = {"A": {"size": 3, "cells": [(0, 1), (1, 1), (2, 1)]}}
+    rules = mk.Rules("nes", kinds=short_bar, top={"push_out": False})
+    game, memory = game_on("XXXXXXXXX./" * 18, rules, queue="AAI" * 8), [False] * 256
+    for hole in [1, 7, 8, 0, 3, 9, 2, 5]:
+        game.add_garbage(1, hole)
+        for keys in ([Action.DAS_LEFT], [Action.DAS_RIGHT], []):
+            assert all(game.apply(key) for key in [*keys, Action.HARD_DROP])
+        memory[190:200] = [x != hole for x in range(10)]
+        memory = [False] * 10 + memory[:-10]
+        assert [bool(game.board[x, 21]) for x in range(10)] == memory[-20:-10]
+        game = pickle.loads(pickle.dumps(game))
+    assert (game.lines, sum(memory[-20:-10])) == (16, 9)
 
 
 def test_clearing_the_top_row_moves_the_field_down_and_counts_that_row_again():

@@ -11,6 +11,7 @@ from minokit import Action, Spin
 from strategies import QUARTER_TURNS
 
 DOMINO = {"kinds": {"D": {"size": 2, "cells": [(0, 0), (1, 0)]}}}
+STALLING = {"timing": {"lock": "jstris"}}
 HIGH_KICKS = {turn: [(0, 3)] for turn in QUARTER_TURNS}
 ONE_T = {"kinds": {"T": {"kicks": "own"}}, "kicks": {"own": HIGH_KICKS}}
 
@@ -121,6 +122,21 @@ def tops_out_by_garbage(rules):
     return game.over
 
 
+def spin_by_the_fifth_test(rules):
+    board = mk.Board.from_text("XXX......./XX......../XX.XXXXXXX/XX..XXXXXX/XX..XXXXXX", rules)
+    return next(piece.spin for piece in board.placements("T") if piece.cells[0] == (2, 0))
+
+
+def height_after_garbage(rules):
+    game = game_on("X........./" * 20, rules)
+    game.add_garbage(3, 5)
+    return game.board.heights[0]
+
+
+def height_after_a_clear(rules):
+    return after("board", "HARD_DROP", text="X........./" * 22 + "XXX....XXX")(rules).heights[0]
+
+
 def domino(rules):
     return mk.Board(rules).piece("D", 1, 1, 1).cells
 
@@ -214,6 +230,7 @@ CASES = [
     ("spin", {}, "none", lambda rules: len(mk.Board.from_text(TSD, rules).placements("T")), 38, 37),
     ("moves", {}, "hard-drop", holed_tsd, 2, 1),
     ("kinds.T.moves", {}, "hard-drop", holed_tsd, 2, 1),
+    ("kick_upgrades", {}, False, spin_by_the_fifth_test, Spin.FULL, Spin.MINI),
     ("avalanche", {}, True, holed_tsd, 2, 3),
     ("width", {}, 6, lambda rules: mk.Board(rules).perft("O"), 9, 5),
     ("height", {}, 22, tops_out_by_garbage, False, True),
@@ -276,6 +293,8 @@ CASES = [
     ("timing.lock", {}, "gravity", event_times("lock", "SONIC_DROP"), [500], [1000]),
     ("timing.lock_delay", {}, "never", event_times("lock", "SONIC_DROP"), [500], []),
     ("timing.lock_resets", {}, 4, shifts_until_lock, 15, 4),
+    ("timing.stall_limit", STALLING, 200, event_times("lock", "SONIC_DROP"), [1500], [1200]),
+    ("timing.piece_limit", STALLING, 2000, event_times("lock"), [], [2000]),
     ("timing.entry_delay", {}, 70, event_times("spawn", "HARD_DROP"), [0], [70]),
     ("timing.clear_delay", {}, 70, event_times("spawn", "HARD_DROP", text="XXX....XXX"), [0], [70]),
     (
@@ -402,6 +421,9 @@ CASES = [
         0,
     ),
     ("top.keeps_cells", {"spawn_row": 18, "rotation": "nes"}, False, stack_at_the_top, 22, 20),
+    ("top.spawn_lift", {}, 1, after("over", text="....X...../" * 21), True, False),
+    ("top.keeps_pushed_cells", {}, False, height_after_garbage, 23, 22),
+    ("top.fixed_cells", {}, True, height_after_a_clear, 22, 23),
     (
         "top.clear_fault",
         {"spawn_row": 18, "rotation": "nes"},

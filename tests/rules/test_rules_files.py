@@ -17,7 +17,7 @@ TABLE = "".join(f"{turn} = [[1, 0]]\n" for turn in QUARTER_TURNS)
     ("name", "options"),
     {
         "guideline": ("srs", "none", "guideline", 20),
-        "jstris": ("srs", "jstris", "guideline", 20),
+        "jstris": ("srs", "jstris", "guideline", 19),
         "tetrio": ("srs+", "tetrio", "all-mini+", 21),
         "tetrio-s1": ("srs+", "tetrio", "t-spins", 21),
         "ultrastack": ("srs+", "tetrio", "ultrastack", 20),

@@ -1,4 +1,4 @@
-"""Games and batches that the first release stored in mid-play go on as they did there."""
+"""Games and batches that earlier releases stored in mid-play go on as they did there."""
 
 import pickle
 
@@ -9,6 +9,9 @@ import minokit as mk
 from helpers import DATA, run
 
 CASES = mid_play.read(DATA / "version-1" / "mid-play.jsonl.xz")
+# The presets that were corrected after version 3, as that version played them.
+THIRD = mid_play.read(DATA / "version-3" / "mid-play.jsonl.xz")
+CASES += [case | {"preset": f"{case['preset']} 3"} for case in THIRD]
 ROUTES = {
     "pickle": mid_play.unpickle,
     "pickle, stored again": lambda case: pickle.loads(pickle.dumps(mid_play.unpickle(case))),
@@ -34,6 +37,10 @@ def test_a_game_goes_on_as_it_did(preset, route):
             assert mid_play.call(game, *call) == checksum, (number, call)
 
 
+def delayed(games, call):
+    return mid_play.step(games, *call)
+
+
 def undelayed(games, call):
     """Make a step in which, as in the first release, a hard drop heeds no attack's delay."""
     for index, game in enumerate(games):
@@ -47,19 +54,20 @@ def undelayed(games, call):
 def test_a_batch_goes_on_as_it_did(preset, route):
     for number, case in enumerate(cases(preset, "batch")):
         games = ROUTES[route](case)
-        if games.rules.hold and not games.rules.previews:
+        step = delayed if preset.endswith(" 3") else undelayed
+        if games.rules.hold and not games.rules.previews and step is undelayed:
             # Its masks had the placements of a hidden piece. It goes on as a batch of today would.
             twin = mk.batch.Games.from_games(games)
             case = {"calls": [(call, undelayed(twin, call)) for call, _ in case["calls"]]}
         calls = enumerate(case["calls"])
-        differing = [n for n, (call, checksum) in calls if undelayed(games, call) != checksum]
+        differing = [n for n, (call, checksum) in calls if step(games, call) != checksum]
         # In that one step, today's avalanche earns the bonus for clearing garbage.
         assert differing == ([19] if (preset, number) == ("guideline", 2) else []), number
 
 
 @presets
 def test_a_stored_board_still_goes_with_its_presets_name(preset):
-    case = cases(preset, "game")[0]
+    case, preset = cases(preset, "game")[0], preset.removesuffix(" 3")
     board = mid_play.unpickle(case).board
     game = mk.Game(preset, board=board)
     assert (game.rules, str(game.board)) == (mk.Rules(preset), str(board))

@@ -1,6 +1,7 @@
 """Stored data loads in full, and damaged data never loads as something else."""
 
 import copy
+import dataclasses
 import json
 import os
 import pickle
@@ -10,6 +11,7 @@ import zlib
 import pytest
 from hypothesis import given
 
+import jstris_files
 import minokit as mk
 import strategies
 from helpers import DATA, FIRST_TETRIO, game_on, snapshot, with_size
@@ -74,7 +76,8 @@ def clock_games():
         das=50, arr=10, das_cancel=True, drop_first=True, safe_lock=True
     )
     rising = mk.Rules("tetrio", garbage={"entry": "continuous", "messiness_within": 0.5})
-    games = [mk.Game(rules, seed=9, handling=handling, record=True) for rules in (rising, "nes")]
+    nes = mk.Rules("nes", top={"keeps_cells": False, "fixed_cells": False})
+    games = [mk.Game(rules, seed=9, handling=handling, record=True) for rules in (rising, nes)]
     for game in games:
         game.confirm(game.announce(5, seen=0))
         game.receive(2, hole=3)
@@ -117,6 +120,49 @@ def test_version_3():
     assert mk.Rules.load(DATA / "version-3" / "rules.toml") == mk.Rules(randomizer="tetrio")
     for game, twin in zip(games, newest_values()[0], strict=True):
         assert_same_future(twin, game)
+
+
+def version_4_values():
+    """Return the games that version 4 stores in a new way, and a replay of Jstris's."""
+    stalling = mk.Game("jstris", seed=mk.jstris.seed("rbvykr"), record=True)
+    stalling.add_solid_rows(2)
+    stalling.press(Action.SONIC_DROP)
+    stalling.advance(1000)
+    steered = game_on("XXXX.XXXXX/" * 3, mk.Rules("tgm", levels={"start": 500}), queue="J")
+    steered.press(Action.ROTATE_CCW)
+    faulty = game_on("XXX....XXX/" + "XXXXXXXXX./" * 19, "nes", queue="I")
+    faulty.apply(Action.HARD_DROP)
+    actions = jstris_files.timed(("garbage", 1, 3), "fall", "DAS_LEFT", "HARD_DROP", "solid")
+    text = json.dumps(jstris_files.replay(actions, m=jstris_files.CHEESE))
+    replay = mk.tetrio._from_text(text, "jstris")[0].replay
+    return [stalling, steered, faulty, replay.play(until=250)], replay
+
+
+def test_version_4():
+    games, replay = pickle.loads((DATA / "version-4" / "values.pickle").read_bytes())
+    assert mk.Replay.load(DATA / "version-4" / "replay.json") == replay == version_4_values()[1]
+    assert str(replay.play().board).split() == [
+        *["J.........", "JJJ......."],
+        *["XXX.XXXXXX", "XXXXXXXXXX"],
+    ]
+    for game, twin in zip(games, version_4_values()[0], strict=True):
+        assert_same_future(twin, game)
+
+
+def test_a_recording_that_was_pickled_before_it_had_a_mode():
+    (recording,) = pickle.loads((DATA / "version-3" / "recording.pickle").read_bytes())
+    assert (recording.mode, recording.name, recording.replay.play().pieces) == (None, "solo", 1)
+    assert dataclasses.replace(recording, round=1).mode is None
+
+
+@pytest.mark.parametrize(
+    ("options", "mode"),
+    [({}, None), ({"levels": {"line_goal": 4}}, "sprint"), ({"garbage": {"cheese": 4}}, "cheese")],
+)
+def test_the_mode_of_our_own_files(options, mode, tmp_path):
+    mk.Game(mk.Rules(**options), record=True).replay.save(tmp_path / "1.json")
+    mk.Match(mk.Rules(**options), record=True).save(tmp_path / "2.json")
+    assert [game.mode for game in mk.load(tmp_path)] == [mode, "match", "match"]
 
 
 def test_version_1_explanation():
@@ -226,7 +272,7 @@ def test_a_failed_save_loses_nothing(tmp_path, monkeypatch):
     assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"game.json": "old"}
 
 
-@pytest.mark.parametrize("version", [1, 2, 3])
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
 def test_a_cut_or_damaged_replay_is_refused(version):
     text = (DATA / f"version-{version}" / "replay.json").read_text().rstrip()
     for place in range(len(text)):
@@ -254,14 +300,14 @@ def with_checksum(body):
 
 def test_a_later_version_is_refused_with_advice():
     load, (tag, payload, rules) = mk.Board().__reduce__()
-    with pytest.raises(mk.ParseError, match=r"version 4.*upgrade"):
-        load(tag, with_checksum(b"\4" + payload[1:-4]), rules)
+    with pytest.raises(mk.ParseError, match=r"version 5.*upgrade"):
+        load(tag, with_checksum(b"\5" + payload[1:-4]), rules)
     text = (SAMPLES / "replay.json").read_text()
-    with pytest.raises(mk.ParseError, match=r"version 4.*upgrade"):
-        mk.Replay.from_json(text.replace('"version":1', '"version":4'))
+    with pytest.raises(mk.ParseError, match=r"version 5.*upgrade"):
+        mk.Replay.from_json(text.replace('"version":1', '"version":5'))
     load, (tag, payload, rules) = mk.Game().__reduce__()
-    with pytest.raises(mk.ParseError, match=r"version 4.*upgrade"):
-        load(tag, with_checksum(b"\4" + payload[1:-4]), rules)
+    with pytest.raises(mk.ParseError, match=r"version 5.*upgrade"):
+        load(tag, with_checksum(b"\5" + payload[1:-4]), rules)
 
 
 @given(strategies.randoms, strategies.calls)

@@ -65,6 +65,7 @@ def test_a_match_has_an_entry_for_each_round_and_player(load, layout):
         assert game.replay.rules == mk.Rules("tetrio")
         assert snapshot(game.replay.play()) | {"handling": 0} == snapshot(played) | {"handling": 0}
         assert game.recorded["score"] == played.score > 0
+    assert {game.mode for game in games} == {"match"}
     assert any(event.rows for event in games[1].replay.events())
 
 
@@ -151,6 +152,63 @@ def test_an_option_reaches_the_rules(load, options, probe, value):
 
 
 @pytest.mark.parametrize(
+    "name", ["T-spins", "T-spins+", "all", "all+", "all-mini", "all-mini+", "none"]
+)
+def test_each_spin_rule_that_the_engine_has_is_accepted(load, name):
+    (game,) = load(files.solo(*TWO_DROPS, spinbonuses=name))
+    assert game.replay.rules.spin == name.lower()
+
+
+@pytest.mark.parametrize(
+    ("objective", "mode"),
+    [("lines", "sprint"), ("timed", "score"), ("garbage", "cheese"), ("none", None)],
+)
+def test_the_objective_gives_the_mode(load, objective, mode):
+    assert load(files.solo(objective_type=objective, objective_count=40))[0].mode == mode
+    assert load(files.solo(objective={"type": objective, "count": 40}))[0].mode == mode
+
+
+def test_a_piece_that_locks_by_itself_in_the_last_frame_wins_the_game():
+    # The O, the T and the I leave the last column, in which the L comes to rest.
+    keys = [*["moveLeft"] * 4, "hardDrop", *["moveRight"] * 3, "hardDrop", "moveLeft", "hardDrop"]
+    keys += ["rotateCCW", *["moveRight"] * 5, "softDrop"]
+    file = files.solo(taps(*keys), objective_type="lines", objective_count=1, locktime=10)
+
+    def game_that_ends_at(frame):
+        file["replay"]["events"][-1]["frame"] = frame
+        return mk.tetrio._from_text(json.dumps(file))[0].replay.play()
+
+    won = game_that_ends_at(100)
+    last_frame = round(won.time / FRAME) - 1
+    assert (won.reason, won.pieces) == ("goal", 4)
+    assert snapshot(game_that_ends_at(last_frame)) == snapshot(won)
+    assert game_that_ends_at(last_frame - 1).pieces == 3
+    file["replay"]["results"]["gameoverreason"] = "disconnect"
+    assert game_that_ends_at(last_frame).pieces == 3
+
+
+@pytest.mark.parametrize(
+    "both",
+    [
+        {
+            "objective_type": "lines",
+            "objective_count": 40,
+            "objective": {"type": "lines", "count": 40.0},
+        },
+        {"levelgbase": 0.65, "gbase": 0.65, "levelgspeed": 0.007, "gspeed": 0.007},
+    ],
+)
+def test_an_option_that_repeats_a_known_one_is_not_blamed(load, both):
+    with pytest.warns(UserWarning, match="score: the file has 1"):
+        load(files.solo(TWO_DROPS[0], TWO_DROPS[1] | {"score": 1}, **both))
+
+
+def test_an_option_that_contradicts_a_known_one_is_blamed(load):
+    with pytest.raises(mk.RulesError, match='the option "gbase"'):
+        load(files.solo(TWO_DROPS[0], TWO_DROPS[1] | {"score": 1}, levelgbase=0.65, gbase=0.5))
+
+
+@pytest.mark.parametrize(
     ("date", "rules"),
     [("2025-01-01", (13, False)), ("2025-05-06", (14, False)), ("2025-05-07", (14, True))],
 )
@@ -163,7 +221,7 @@ def test_two_rules_go_by_the_date(load, date, rules):
 @pytest.mark.parametrize(
     ("name", "value"),
     [
-        *[("version", 20), ("spinbonuses", "all"), ("garbageentry", "delayed"), ("are", 7)],
+        *[("version", 20), ("spinbonuses", "stupid"), ("garbageentry", "delayed"), ("are", 7)],
         *[("passthrough", "limited"), ("passthrough", True), ("kickset", "ARS"), ("map", "##")],
         *[("bagtype", "classic"), ("boardwidth", 4), ("boardheight", 45), ("allclears", False)],
         *[("survivalmode", "timer"), ("objective_type", "score"), ("zenith", True), ("seed", 0.5)],

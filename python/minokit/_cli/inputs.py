@@ -24,7 +24,7 @@ NamedRules = tuple[str, mk.Rules]
 
 POSITION = """POSITION can be a fumen (a string such as v115@..., in which players share boards), a
 link to a fumen, or the rows of a board with slashes between them. It can also be a file that holds
-one of those, a replay or match from minokit or TETR.IO, or - to read standard input."""
+one of those, a replay or match from minokit, TETR.IO or Jstris, or - to read standard input."""
 
 
 class RulesType(click.ParamType):  # type: ignore[type-arg]

@@ -1,4 +1,4 @@
-"""Replay files as arguments: minokit's and TETR.IO's, and the choice of a round and a player."""
+"""Replay files as arguments: minokit's and other games', and the choice of a round and player."""
 
 import functools
 import os

@@ -64,7 +64,8 @@ def read_position(message: Message, key: str, rules: Rules) -> Position | None:
         for rows, hole, delay in fields.get("incoming", [])
     ]
     plain = {name: fields[name] for name in _PLAIN_FIELDS if name in fields}
-    return Position(Board.from_text(fields.get("board", ""), rules), incoming=incoming, **plain)
+    board = Board.from_text(fields.get("board", ""), rules)
+    return Position(board.replace(solid_rows=fields.get("solid_rows")), incoming=incoming, **plain)
 
 
 def _fields_of(position: Position) -> Message:
@@ -72,7 +73,8 @@ def _fields_of(position: Position) -> Message:
     delays = [None if math.isinf(delay) else delay for delay in position.delays]
     incoming = [[*attack, delay] for attack, delay in zip(position.attacks, delays, strict=True)]
     plain = {name: getattr(position, name) for name in _PLAIN_FIELDS}
-    return {"board": str(position.board), "incoming": incoming, **plain}
+    board = position.board
+    return {"board": str(board), "solid_rows": board.solid_rows, "incoming": incoming, **plain}
 
 
 def _own(message: Message) -> dict[str, Any]:

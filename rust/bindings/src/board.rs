@@ -89,6 +89,7 @@ getters! { Board, |board, py|
     heights: PyTuple::new(py, board.core.grid().heights())?,
     holes: board.core.grid().holes(),
     unknown_rows: board.core.grid().unknown_rows(),
+    solid_rows: board.core.grid().solid_rows(),
     key: PyBytes::new(py, &board.core.grid().key()),
 }
 
@@ -155,13 +156,14 @@ impl Board {
     }
 
     #[doc = docstring!("Board.replace")]
-    #[pyo3(signature = (cells = None, *, rules = None, unknown_rows = None))]
+    #[pyo3(signature = (cells = None, *, rules = None, unknown_rows = None, solid_rows = None))]
     fn replace(
         &self,
         py: Python<'_>,
         cells: Option<&Any<'_>>,
         rules: Option<&Any<'_>>,
         unknown_rows: Option<&Any<'_>>,
+        solid_rows: Option<&Any<'_>>,
     ) -> PyResult<Self> {
         let rules = Rules::from_python(py, rules.or(Some(self.rules.bind(py).as_any())))?;
         let mut changes = Vec::new();
@@ -175,7 +177,10 @@ impl Board {
                 changes.push((coordinates(&place)?, cell.unwrap_or(Ok(Cell::EMPTY)).or_raise()?));
             }
         }
-        let core = self.core.replace(rules.get().core.clone(), &changes).or_raise()?;
+        let mut core = self.core.replace(rules.get().core.clone(), &changes).or_raise()?;
+        if let Some(rows) = solid_rows {
+            core = core.with_solid_rows(in_range("solid_rows", rows, 0..=u32::MAX)?).or_raise()?;
+        }
         Ok(Self { core: with_unknown_rows(core, unknown_rows)?, rules })
     }
 
@@ -322,10 +327,16 @@ impl Board {
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
         let rules = self.rules.get().expression(py)?;
         let (grid, text) = (self.core.grid(), self.core.to_string().replace('\n', "/"));
-        Ok(match (grid.stack_height(), grid.unknown_rows()) {
+        let (unknown, solid) = (grid.unknown_rows(), grid.solid_rows());
+        let changes = [("unknown", unknown, solid), ("solid", solid, 0)].into_iter();
+        let changes: Vec<_> = changes
+            .filter(|(_, rows, usual)| rows > usual)
+            .map(|(name, rows, _)| format!("{name}_rows={rows}"))
+            .collect();
+        Ok(match (grid.stack_height(), unknown) {
             (0, _) => format!("Board({rules})"),
             (_, 0) => format!("Board.from_text('{text}', {rules})"),
-            (_, rows) => format!("Board.from_text('{text}', {rules}).replace(unknown_rows={rows})"),
+            _ => format!("Board.from_text('{text}', {rules}).replace({})", changes.join(", ")),
         })
     }
 

@@ -66,7 +66,7 @@ mod _native {
         piece::Piece,
         position::Position,
         positions::Positions,
-        recordings::_recordings,
+        recordings::{_recordings, _seed_of_text},
         rules::{_queue, Rules},
         solver::{_obstacle, _perfect_clear_rate, _perfect_clears},
         unpickle::_unpickle,

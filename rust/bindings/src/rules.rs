@@ -260,8 +260,9 @@ macro_rules! option_getters {
 }
 
 option_getters! {
-    rotation half_turn floor_retry moves spin avalanche width height spawn_row visible_rows pieces
-    randomizer previews hold lock_out clutch top timing controls levels score attack garbage kinds kicks
+    rotation half_turn floor_retry moves spin kick_upgrades avalanche width height spawn_row
+    visible_rows pieces randomizer previews hold lock_out clutch top timing controls levels score attack
+    garbage kinds kicks
 }
 
 /// The names of the kinds in `queue`.

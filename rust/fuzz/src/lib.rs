@@ -3,8 +3,9 @@
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
+use minokit::formats::Recording;
 use minokit::formats::stored::StoredUnderRules;
-use minokit::{Action, Cancel, Game, Named, Rules, Seed, Setup, Time};
+use minokit::{Action, Cancel, Game, Named, Replay, Rules, Seed, Setup, Time};
 
 /// The presets, and rules with pieces of their own and the smallest and the largest board.
 pub static RULES: LazyLock<Vec<Arc<Rules>>> = LazyLock::new(|| {
@@ -48,6 +49,21 @@ pub fn exercise(mut game: Game) {
     }
     check_stored(&game);
     check_stored(&game.reseeded(Seed::default()));
+}
+
+/// Checks that each game that a reader has given can be stored, and played again to the same end.
+pub fn check_recordings(recordings: Vec<Recording>) {
+    for Recording { replay, .. } in recordings {
+        assert_eq!(Replay::from_json(&replay.to_json().unwrap()).as_ref(), Ok(&replay));
+        _ = briefly(|cancel| replay.moves(cancel));
+        match briefly(|cancel| replay.play(None, cancel)) {
+            Ok(game) => {
+                check_stored(&game);
+                assert_eq!(game.replay(), Ok(Some(replay.clone())));
+            }
+            Err(error) => assert!(error.to_string().ends_with("was stopped"), "{error}"),
+        }
+    }
 }
 
 /// Checks that `game` reads back as it was written.

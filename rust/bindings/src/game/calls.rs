@@ -33,6 +33,7 @@ pub fn calls<'py>(
             Input::Charge(action) => (intern!(py, "charge"), key(action)),
             Input::Release(action) => (intern!(py, "release"), key(action)),
             Input::Apply(action) => (intern!(py, "apply"), key(action)),
+            Input::Drift(action) => (intern!(py, "_drift"), key(action)),
             Input::Place(piece) if empty.field().check_fit(piece).is_ok() => {
                 let piece = Piece::new(py, piece.detach(empty.rules()))?;
                 (intern!(py, "place"), (piece,).into_pyobject(py))
@@ -40,6 +41,7 @@ pub fn calls<'py>(
             Input::AddGarbage(rows, hole) => {
                 (intern!(py, "add_garbage"), (rows, hole).into_pyobject(py))
             }
+            Input::AddSolidRows(rows) => (intern!(py, "add_solid_rows"), (rows,).into_pyobject(py)),
             Input::Receive(IncomingAttack { rows, hole: None }) => {
                 (intern!(py, "receive"), (rows,).into_pyobject(py))
             }

@@ -247,6 +247,12 @@ impl Game {
         Self::change(slf, |game| game.add_garbage(rows, hole))
     }
 
+    #[doc = docstring!("Game.add_solid_rows")]
+    fn add_solid_rows(slf: &Bound<'_, Self>, rows: &Any<'_>) -> PyResult<()> {
+        let rows = read_rows(rows)?;
+        Self::change(slf, |game| game.add_solid_rows(rows))
+    }
+
     #[doc = docstring!("Game.receive")]
     #[pyo3(signature = (rows, hole = None))]
     fn receive(slf: &Bound<'_, Self>, rows: &Any<'_>, hole: Option<&Any<'_>>) -> PyResult<()> {
@@ -284,6 +290,12 @@ impl Game {
     /// The call that `Replay.inputs` lists where a match chose what time does to the game.
     fn _set_clock(slf: &Bound<'_, Self>, mode: &str) -> PyResult<()> {
         Self::change(slf, |game| ClockMode::from_name(mode).map(|mode| game.set_clock(mode)))
+    }
+
+    /// The call that `Replay.inputs` lists for a move that no key press asked for.
+    fn _drift(slf: &Bound<'_, Self>, action: &Any<'_>) -> PyResult<bool> {
+        let action = Action::from_python("action", action)?;
+        Self::change(slf, |game| Ok(game.drift(action)))
     }
 
     /// The call that `Replay.inputs` lists where the player gave up a match.

@@ -12,7 +12,7 @@ use crate::geometry::{bits, low_bits};
 use crate::rules::{Kind, Rules};
 
 /// A board. It compares by its rules, the colour of each cell and its
-/// [unknown rows](Grid::unknown_rows).
+/// [unknown](Grid::unknown_rows) and [solid](Grid::solid_rows) rows.
 ///
 /// ```
 /// use minokit::{Board, Rules};
@@ -69,16 +69,28 @@ impl Board {
         Self { rules, grid: *grid, colours }
     }
 
-    /// This board with its lowest `rows` as unknown rows, which never clear. Refused if the stack
-    /// is lower.
+    /// This board with its lowest `rows` as unknown rows, which never clear. Its solid rows stay
+    /// among them. Refused if the stack is lower.
     pub fn with_unknown_rows(mut self, rows: u32) -> Result<Self> {
         let stack = self.grid.stack_height();
         if rows > stack {
             let message = format!("must be at most the stack's {stack}, not {rows}");
             return Err(ErrorKind::Invalid.because(message).under("unknown_rows"));
         }
-        self.grid.unknown_rows = rows as u8;
+        self.grid.unknown_rows = self.grid.solid_rows.max(rows as u8);
         Ok(self)
+    }
+
+    /// This board with its lowest `rows` as solid rows. Refused unless they are full.
+    pub fn with_solid_rows(mut self, rows: u32) -> Result<Self> {
+        let full = self.grid.columns().iter().map(|column| column.trailing_ones()).min();
+        if let Some(full) = full.filter(|&full| rows > full) {
+            let message = format!("must be at most the {full} full rows on the floor, not {rows}");
+            return Err(ErrorKind::Invalid.because(message).under("solid_rows"));
+        }
+        let unknown = Some(self.grid.unknown_rows()).filter(|&all| all > self.grid.solid_rows());
+        self.grid.solid_rows = rows as u8;
+        self.with_unknown_rows(unknown.unwrap_or(0))
     }
 
     /// Its rules.
@@ -125,18 +137,21 @@ impl Board {
 
     /// Puts `cell`, which must be of the board's rules, at (x, y), or gives an error off the board.
     /// Nothing clears. If that gives the highest unknown row a hole, the row is known from then on.
+    /// A solid row that gets a hole is solid no longer, and nor are those above it.
     pub fn set(&mut self, x: i32, y: i32, cell: Cell) -> Result<()> {
         let index = self.index_of(x, y)?;
         self.colours.first((y as usize + 1) * self.grid.width())[index] = cell;
         self.grid.set(x as usize, y as usize, cell != Cell::EMPTY);
         if cell == Cell::EMPTY && (y as u32) < self.grid.unknown_rows() {
-            self.grid.unknown_rows = (u64::BITS - self.solid_rows().leading_zeros()) as u8;
+            let holeless = self.holeless_rows();
+            self.grid.unknown_rows = (u64::BITS - holeless.leading_zeros()) as u8;
+            self.grid.solid_rows = self.grid.solid_rows.min(y as u8);
         }
         Ok(())
     }
 
     /// The unknown rows that have no hole, as bits.
-    pub(crate) fn solid_rows(&self) -> u64 {
+    pub(crate) fn holeless_rows(&self) -> u64 {
         let unknown = low_bits(self.grid.unknown_rows());
         self.grid.columns().iter().fold(unknown, |rows, column| rows & column)
     }
@@ -182,9 +197,14 @@ impl Board {
             cell.kind().and_then(|kind| self.rules.mirrored(kind).ok()).map_or(cell, Cell::mino)
         };
         let cells: Vec<_> = self.rows().flat_map(|row| row.iter().rev()).map(mirrored).collect();
-        let mut board = Self::from_cells(self.rules.clone(), &cells);
-        board.grid.unknown_rows = self.grid.unknown_rows;
-        board
+        Self::from_cells(self.rules.clone(), &cells).sealed_as(self)
+    }
+
+    /// This board with the unknown and solid rows of `other`.
+    fn sealed_as(mut self, other: &Self) -> Self {
+        self.grid.unknown_rows = other.grid.unknown_rows;
+        self.grid.solid_rows = other.grid.solid_rows;
+        self
     }
 
     /// The same cells under other rules. Refuses to lose a cell or its colour.
@@ -201,8 +221,7 @@ impl Board {
                 })?;
             }
         }
-        board.grid.unknown_rows = self.grid.unknown_rows;
-        Ok(board)
+        Ok(board.sealed_as(self))
     }
 
     fn index_of(&self, x: i32, y: i32) -> Result<usize> {
@@ -219,6 +238,7 @@ impl PartialEq for Board {
         self.rules == other.rules
             && self.cells() == other.cells()
             && self.grid.unknown_rows == other.grid.unknown_rows
+            && self.grid.solid_rows == other.grid.solid_rows
     }
 }
 

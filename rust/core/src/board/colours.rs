@@ -1,6 +1,6 @@
 //! The colour of each cell. A [`Grid`] decides what clears, and the colours follow it.
 
-use super::grid::Grid;
+use super::grid::{Gap, Grid};
 use super::lock::Cleared;
 use super::piece::Piece;
 use crate::error::Result;
@@ -101,7 +101,7 @@ impl Colours {
         // A stack has fewer empty cells than filled ones.
         cells.fill(Cell::GARBAGE);
         let stack = low_bits(grid.stack_height());
-        for y in bits(stack & !garbage_rows) {
+        for y in bits(stack & !garbage_rows & !low_bits(grid.solid_rows())) {
             cells[y as usize * width..][..width].fill(Cell::mino(KindId(0)));
         }
         for (x, &column) in grid.columns().iter().enumerate() {
@@ -158,14 +158,16 @@ impl Colours {
     }
 
     /// Follows a grid under which `rows` of garbage have entered.
-    pub fn raise(&mut self, grid: &Grid, rows: u32, hole: Option<u8>) {
-        let width = grid.width();
-        let cells = self.first(grid.stack_height() as usize * width);
+    pub fn raise(&mut self, grid: &Grid, rows: u32, gap: Gap) {
+        let (width, floor) = (grid.width(), if gap == Gap::None { 0 } else { grid.solid_rows() });
+        let cells = &mut self.first(grid.stack_height() as usize * width)[floor as usize * width..];
         let entering = cells.len().min((rows as usize).saturating_mul(width));
         cells.rotate_right(entering);
         for row in cells[..entering].chunks_mut(width) {
             row.fill(Cell::GARBAGE);
-            hole.into_iter().for_each(|hole| row[usize::from(hole)] = Cell::EMPTY);
+            if let Gap::At(hole) = gap {
+                row[usize::from(hole)] = Cell::EMPTY;
+            }
         }
         self.cut(grid.stack_height() as usize * width);
     }
@@ -177,12 +179,25 @@ impl Colours {
 
     /// Follows a grid that has `cleared` some rows, and returns whether any of them held garbage.
     pub fn follow_clear(&mut self, width: usize, cleared: Cleared) -> bool {
-        let Cleared { rows, lines, avalanche_floor, .. } = cleared;
+        let Cleared { rows, lines, avalanche_floor, fixed_row, .. } = cleared;
+        if let Some(row) = fixed_row {
+            return self.follow_clear_under(usize::from(row), width, cleared);
+        }
         let held_garbage = self.remove_rows(width, rows);
         let Some(floor) = avalanche_floor else { return held_garbage };
         let top = u64::BITS - rows.leading_zeros() - rows.count_ones();
         self.settle(width, floor.into(), top as usize);
         held_garbage | self.remove_rows(width, low_bits(lines - rows.count_ones()) << floor)
+    }
+
+    /// [`Colours::follow_clear`] under the fixed cells, which begin in `row`.
+    #[cold]
+    fn follow_clear_under(&mut self, row: usize, width: usize, cleared: Cleared) -> bool {
+        let fixed = self.0[(row + usize::from(cleared.lost_row.is_some())) * width..].to_vec();
+        self.cut(row * width);
+        let held_garbage = self.follow_clear(width, Cleared { fixed_row: None, ..cleared });
+        self.0[row * width..][..fixed.len()].copy_from_slice(&fixed);
+        held_garbage
     }
 
     /// Removes `rows`, and returns whether any held garbage.

@@ -58,8 +58,8 @@ impl Field<'_> {
         let kick = (end.x - piece.x, end.y - piece.y);
         let index =
             explanation.kicks.iter().position(|&tried| tried == kick).expect("a test fitted");
-        let tests_of =
-            |rule| SpinTests::compile(rule, definition.kind.as_str(), &definition.shapes);
+        let (upgrades, name) = (self.rules.options().kick_upgrades, definition.kind.as_str());
+        let tests_of = |rule| SpinTests::compile(rule, upgrades, name, &definition.shapes);
         let verdict = |&rule: &SpinRule| {
             let tests = tests_of(rule);
             let grade = tests.grade(turn, index, kick, definition.upgrades(piece.rotation, turn));

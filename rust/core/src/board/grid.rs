@@ -8,6 +8,23 @@ use crate::rules::Rules;
 /// The most columns that a board may have.
 pub const MAX_WIDTH: usize = 32;
 
+/// The empty cell of a row of garbage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Gap {
+    At(u8),
+    /// The row has one, but the player does not know where.
+    Unknown,
+    /// The row is solid.
+    None,
+}
+
+impl From<Option<u8>> for Gap {
+    #[inline]
+    fn from(hole: Option<u8>) -> Self {
+        hole.map_or(Self::Unknown, Self::At)
+    }
+}
+
 /// Which cells are filled: one word for each column, with row 0 in its lowest bit.
 ///
 /// ```
@@ -27,14 +44,22 @@ pub struct Grid {
     /// The number of rows up to the highest filled cell.
     pub(super) stack: u8,
     pub(super) unknown_rows: u8,
+    /// At most `unknown_rows`.
+    pub(super) solid_rows: u8,
     /// Zero beyond `width`, and above `height`.
     pub(super) columns: [u64; MAX_WIDTH],
 }
 
 impl Grid {
     /// A grid of no size, to unpack another into.
-    pub(crate) const BLANK: Self =
-        Self { width: 0, height: 0, stack: 0, unknown_rows: 0, columns: [0; MAX_WIDTH] };
+    pub(crate) const BLANK: Self = Self {
+        width: 0,
+        height: 0,
+        stack: 0,
+        unknown_rows: 0,
+        solid_rows: 0,
+        columns: [0; MAX_WIDTH],
+    };
 
     /// An empty grid of the size that `rules` give.
     #[inline]
@@ -94,11 +119,26 @@ impl Grid {
         self.heights().sum::<u32>() - filled.sum::<u32>()
     }
 
-    /// The number of rows, from the floor, that never clear. The highest of them is garbage whose
-    /// hole is not known. It is kept as a full row, so it seals off those under it.
+    /// The number of rows, from the floor, that never clear. The highest of them is solid, or is garbage
+    /// whose hole is not known. That is kept as a full row, so it seals off those under it.
     #[inline]
     pub fn unknown_rows(&self) -> u32 {
         self.unknown_rows.into()
+    }
+
+    /// The number of full rows on the floor that stay for the rest of the game. Garbage enters above
+    /// them.
+    #[inline]
+    pub fn solid_rows(&self) -> u32 {
+        self.solid_rows.into()
+    }
+
+    /// Empties every row but the lowest `rows`.
+    pub(crate) fn keep_rows(&mut self, rows: u32) {
+        self.columns.iter_mut().for_each(|column| *column &= low_bits(rows));
+        self.measure_stack();
+        self.unknown_rows = self.unknown_rows.min(self.stack);
+        self.solid_rows = self.solid_rows.min(self.stack);
     }
 
     /// The same cells on a grid of the size that `rules` give, which must hold them.
@@ -240,38 +280,42 @@ impl Grid {
         after.full_rows()
     }
 
-    /// Pushes `rows` of garbage in from below, with a gap in column `hole` if that is known.
-    /// Returns whether that pushed cells through the ceiling.
-    pub(crate) fn raise(&mut self, rows: u32, hole: Option<u8>) -> bool {
+    /// Pushes `rows` of garbage in from below, but above any solid rows. Returns whether that pushed
+    /// cells through the ceiling.
+    pub(crate) fn raise(&mut self, rows: u32, gap: Gap) -> bool {
         let (width, height) = (self.width(), u32::from(self.height));
         let overflows = rows.saturating_add(self.stack_height()) > height;
-        let rows = rows.min(height);
+        let (rows, solid) = (rows.min(height), low_bits(self.solid_rows()));
+        let entering = low_bits(rows).unbounded_shl(self.solid_rows.into());
         for (x, column) in (0..).zip(&mut self.columns[..width]) {
-            let garbage = if hole == Some(x) { 0 } else { low_bits(rows) };
-            *column = (column.unbounded_shl(rows) | garbage) & low_bits(height);
+            let garbage = if gap == Gap::At(x) { 0 } else { entering };
+            *column = ((*column & !solid).unbounded_shl(rows) | garbage | solid) & low_bits(height);
         }
         self.measure_stack();
-        if hole.is_none() || self.unknown_rows > 0 {
+        if !matches!(gap, Gap::At(_)) || self.unknown_rows > self.solid_rows {
             self.unknown_rows = (self.unknown_rows + rows as u8).min(self.stack);
+        }
+        if gap == Gap::None {
+            self.solid_rows = (self.solid_rows + rows as u8).min(self.stack);
         }
         overflows
     }
 
     /// Bytes that two grids share exactly when they have one size, the same filled cells and the same
-    /// unknown rows.
+    /// unknown and solid rows.
     pub fn key(&self) -> Vec<u8> {
         let length = self.stack_height().div_ceil(8) as usize;
         let columns =
             self.columns().iter().flat_map(|word| word.to_le_bytes().into_iter().take(length));
-        let unknown = Some(self.unknown_rows).filter(|&rows| rows > 0);
-        [self.width, self.height].into_iter().chain(columns).chain(unknown).collect()
+        let sealed = [self.unknown_rows, self.solid_rows].into_iter().filter(|&rows| rows > 0);
+        [self.width, self.height].into_iter().chain(columns).chain(sealed).collect()
     }
 }
 
 /// A [`Grid`] that is kept rather than played on. A standard board takes a third of the memory.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct PackedGrid {
-    sizes: [u8; 4],
+    sizes: [u8; 5],
     left: [u64; STANDARD_WIDTH],
     right: Option<Box<[u64; MAX_WIDTH - STANDARD_WIDTH]>>,
 }
@@ -281,7 +325,7 @@ impl PackedGrid {
     pub fn new(grid: &Grid) -> Self {
         let is_wide = grid.width() > STANDARD_WIDTH;
         Self {
-            sizes: [grid.width, grid.height, grid.stack, grid.unknown_rows],
+            sizes: [grid.width, grid.height, grid.stack, grid.unknown_rows, grid.solid_rows],
             left: from_fn(|x| grid.columns[x]),
             right: is_wide.then(|| Box::new(from_fn(|x| grid.columns[STANDARD_WIDTH + x]))),
         }
@@ -326,7 +370,7 @@ impl PackedGrid {
     /// Makes `grid`, which must be blank or of the same width, equal to this one.
     #[inline(always)]
     pub fn unpack_into(&self, grid: &mut Grid) {
-        [grid.width, grid.height, grid.stack, grid.unknown_rows] = self.sizes;
+        [grid.width, grid.height, grid.stack, grid.unknown_rows, grid.solid_rows] = self.sizes;
         grid.columns[..STANDARD_WIDTH].copy_from_slice(&self.left);
         if let Some(right) = &self.right {
             grid.columns[STANDARD_WIDTH..].copy_from_slice(&**right);

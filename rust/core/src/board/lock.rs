@@ -20,6 +20,10 @@ pub(crate) struct Cleared {
     pub avalanche_floor: Option<u8>,
     /// If cells above the top row were lost, the number of rows that kept theirs.
     pub kept_rows: Option<u8>,
+    /// If the cells from some row up were fixed, and so did not come down, that row.
+    pub fixed_row: Option<u8>,
+    /// If the top-row fault took the bottom row, the cells that it had in its first 16 columns.
+    pub lost_row: Option<u16>,
 }
 
 impl Grid {
@@ -61,6 +65,11 @@ impl Grid {
         if rows == 0 {
             return Cleared { garbage_rows, ..Cleared::default() };
         }
+        if self.stack_height() > rules.clearing_rows() {
+            return self.under_fixed_cells(rules, garbage_rows, |grid, garbage_rows| {
+                grid.clear(rules, spin, garbage_rows)
+            });
+        }
         if !(rules.options().avalanche && spin != Spin::None) {
             return self.remove(rows, garbage_rows);
         }
@@ -85,20 +94,46 @@ impl Grid {
         }
         let kept_rows = (!options.keeps_cells).then_some(top_row as u8 + 1);
         if let Some(kept) = kept_rows {
-            self.columns.iter_mut().for_each(|column| *column &= low_bits(kept.into()));
-            self.measure_stack();
-            self.unknown_rows = self.unknown_rows.min(self.stack);
+            self.keep_rows(kept.into());
             garbage_rows &= low_bits(kept.into());
         }
-        let full = self.full_rows();
-        let cleared = if options.clear_fault && top_row >= 3 && full >> top_row & 1 == 1 {
+        let cleared = self.under_fixed_cells(rules, garbage_rows, |grid, garbage_rows| {
+            let full = grid.full_rows();
+            if !(options.clear_fault && top_row >= 3 && full >> top_row & 1 == 1) {
+                return grid.clear(rules, piece.spin, garbage_rows);
+            }
             // The console looks at four rows from the top down. Instead of removing the first, it
             // moves the whole field down, so it meets that row again and never sees the fourth.
-            self.remove(full & !low_bits(top_row - 2) | 1, garbage_rows)
-        } else {
-            self.clear(rules, piece.spin, garbage_rows)
-        };
+            let lost_row = grid.rows().next().map(|row| row as u16);
+            Cleared { lost_row, ..grid.remove(full & !low_bits(top_row - 2) | 1, garbage_rows) }
+        });
         Cleared { kept_rows, ..cleared }
+    }
+
+    /// Lets `clear` work on the [rows that clear](Rules::clearing_rows) as if nothing were above
+    /// them. Only the top-row fault moves the cells there: down by a row, so that the lowest are lost.
+    #[cold]
+    fn under_fixed_cells(
+        &mut self,
+        rules: &Rules,
+        garbage_rows: u64,
+        clear: impl FnOnce(&mut Self, u64) -> Cleared,
+    ) -> Cleared {
+        let (first, before) = (rules.clearing_rows(), *self);
+        if self.stack_height() <= first {
+            return clear(self, garbage_rows);
+        }
+        self.keep_rows(first);
+        let cleared = clear(self, garbage_rows & low_bits(first));
+        if cleared.lines == 0 {
+            *self = before;
+            return Cleared { garbage_rows, ..cleared };
+        }
+        let fixed = |word: u64| word >> u32::from(cleared.lost_row.is_some()) & !low_bits(first);
+        self.columns.iter_mut().zip(before.columns).for_each(|(column, old)| *column |= fixed(old));
+        self.measure_stack();
+        let garbage_rows = cleared.garbage_rows | fixed(garbage_rows);
+        Cleared { garbage_rows, fixed_row: Some(first as u8), ..cleared }
     }
 
     /// Takes out `rows`, whether or not they are full, and moves those above them down.
@@ -112,6 +147,7 @@ impl Grid {
             garbage_rows = lowered(garbage_rows);
         }
         self.unknown_rows -= (rows & low_bits(self.unknown_rows())).count_ones() as u8;
+        self.solid_rows -= (rows & low_bits(self.solid_rows())).count_ones() as u8;
         self.measure_stack();
         Cleared { rows, lines: rows.count_ones(), held_garbage, garbage_rows, ..Cleared::default() }
     }

@@ -16,7 +16,7 @@ pub use coloured::Board;
 pub use colours::Cell;
 pub(crate) use colours::Colours;
 pub use explanation::Explanation;
-pub(crate) use grid::PackedGrid;
+pub(crate) use grid::{Gap, PackedGrid};
 pub use grid::{Grid, MAX_WIDTH};
 pub(crate) use lock::Cleared;
 pub use movement::Field;

@@ -121,10 +121,19 @@ impl Field<'_> {
 
 /// The methods that move pieces. Every piece passed to them must fit.
 impl<'a> Field<'a> {
-    /// A new piece of `kind`, or `None` if its place is blocked.
+    /// A new piece of `kind`, or `None` if its place is blocked and it may not rise out of it.
     #[inline(always)]
     pub fn spawn(self, kind: KindId) -> Option<Piece> {
-        self.appear(kind, Rotation::Spawn, 0)
+        match self.appear(kind, Rotation::Spawn, 0) {
+            None => self.lifted(kind, self.rules.definition(kind).spawn_lift),
+            usual => usual,
+        }
+    }
+
+    /// A new piece of `kind` at the first free height above its place, by at `most` so many rows.
+    #[cold]
+    pub(crate) fn lifted(self, kind: KindId, most: i8) -> Option<Piece> {
+        (1..=most).find_map(|lift| self.appear(kind, Rotation::Spawn, lift))
     }
 
     /// `piece` after `action`; `None` if it cannot move, and for hold and hard drop.

@@ -6,6 +6,7 @@ use super::event::Change;
 use super::garbage::Stage;
 use super::play::Listener;
 use super::replay::Input;
+use crate::board::Gap;
 use crate::error::{ErrorKind, Result};
 use crate::position::{IncomingAttack, WaitingAttack};
 
@@ -20,7 +21,12 @@ impl Game {
     /// Pushes `rows` of garbage in at once, with a gap in column `hole`, and lifts the piece if it
     /// must.
     pub fn add_garbage(&mut self, rows: u32, hole: u8) -> Result<()> {
-        self.add_garbage_for(rows, hole, &mut ())
+        self.add_garbage_for(rows, Some(hole), &mut ())
+    }
+
+    /// [`Game::add_garbage`] for [solid rows](crate::Grid::solid_rows), which never clear.
+    pub fn add_solid_rows(&mut self, rows: u32) -> Result<()> {
+        self.add_garbage_for(rows, None, &mut ())
     }
 
     /// Queues an attack of `rows`, which clears can cancel. With no `hole`, one is drawn.
@@ -69,19 +75,21 @@ impl Game {
         Ok(())
     }
 
-    /// [`Game::add_garbage`], which tells `listener` what happens.
+    /// [`Game::add_garbage`], or with no `hole` [`Game::add_solid_rows`], which tells `listener` what
+    /// happens.
     pub(super) fn add_garbage_for(
         &mut self,
         rows: u32,
-        hole: u8,
+        hole: Option<u8>,
         listener: &mut impl Listener,
     ) -> Result<()> {
-        let garbage = IncomingAttack { rows, hole: Some(hole) };
-        garbage.check(self.rules())?;
+        IncomingAttack { rows, hole }.check(self.rules())?;
         if rows > 0 && !self.is_over() {
-            self.record(Input::AddGarbage(rows, hole));
+            self.record(
+                hole.map_or(Input::AddSolidRows(rows), |hole| Input::AddGarbage(rows, hole)),
+            );
             let before = self.piece();
-            self.state.raise(garbage);
+            self.state.raise(rows, hole.map_or(Gap::None, Gap::At));
             if let (Some(before), Some(after)) = (before, self.piece()) {
                 self.clock.on_lift(after.y - before.y);
             }

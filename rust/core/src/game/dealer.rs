@@ -11,6 +11,9 @@ use crate::rules::{KindId, Randomizer, Rules};
 /// The length of the TGM randomizer's history, and the most draws that it makes for one piece.
 const TGM_HISTORY: usize = 4;
 
+/// The order in which Jstris fills a bag.
+const JSTRIS_ORDER: [&str; 7] = ["I", "O", "T", "L", "J", "S", "Z"];
+
 /// A given queue, and then a randomizer's pieces without end.
 #[derive(Clone, Debug)]
 pub(crate) struct Dealer {
@@ -38,6 +41,11 @@ impl Dealer {
     #[inline]
     pub fn without_queue(rules: &Rules, seed: Seed) -> Self {
         Self::empty(rules, seed).filled(rules)
+    }
+
+    /// A dealer whose randomizer draws from `stream`.
+    pub fn drawing_from(rules: &Rules, stream: Stream) -> Self {
+        Self { stream, ..Self::empty(rules, Seed::default()) }.filled(rules)
     }
 
     /// A dealer of the pieces of `position` after the one in play, and then of the rest of its bag.
@@ -112,7 +120,11 @@ impl Dealer {
     /// The stream from which a new game with this `seed` draws its pieces.
     #[inline]
     pub fn first_stream(rules: &Rules, seed: Seed) -> Stream {
-        Stream::of(rules.options().randomizer.generator(), seed, 0)
+        let randomizer = rules.options().randomizer;
+        match (randomizer == Randomizer::Jstris).then(|| seed.text()).flatten() {
+            Some(text) => Stream::alea(&text),
+            None => Stream::of(randomizer.generator(), seed, 0),
+        }
     }
 
     /// Adds `kind` to the history.
@@ -150,7 +162,14 @@ impl Dealer {
             }
             let is_first = !std::mem::replace(&mut self.has_drawn, true);
             let kind = match rules.options().randomizer {
-                bags @ (Randomizer::Bag | Randomizer::Tetrio | Randomizer::TetrioNoSzo) => {
+                Randomizer::Jstris if matches!(self.stream, Stream::Alea(..)) => {
+                    self.add_bag_as_jstris(rules);
+                    continue;
+                }
+                bags @ (Randomizer::Bag
+                | Randomizer::Jstris
+                | Randomizer::Tetrio
+                | Randomizer::TetrioNoSzo) => {
                     let start = self.upcoming.len();
                     self.upcoming.extend_from_slice(rules.dealt());
                     let bag = &mut self.upcoming[start..];
@@ -168,6 +187,18 @@ impl Dealer {
             self.remember(kind);
             self.upcoming.push(kind);
         }
+    }
+
+    #[inline(never)]
+    fn add_bag_as_jstris(&mut self, rules: &Rules) {
+        let start = self.upcoming.len();
+        self.upcoming.extend_from_slice(rules.dealt());
+        let bag = &mut self.upcoming[start..];
+        bag.sort_unstable_by_key(|&kind| {
+            let name = rules.definition(kind).kind;
+            (JSTRIS_ORDER.iter().take_while(|&&known| known != name.as_str()).count(), kind)
+        });
+        self.stream.draw_in_turn(bag);
     }
 
     fn pick(&mut self, kinds: &[KindId]) -> KindId {

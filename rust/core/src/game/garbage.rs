@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::random::{Seed, Stream};
 use crate::board::{Board, Cell};
-use crate::geometry::bits;
+use crate::geometry::{bits, low_bits};
 use crate::position::{IncomingAttack, WaitingAttack};
 use crate::rules::Rules;
 use crate::time::Time;
@@ -204,7 +204,7 @@ impl GarbageQueue {
     /// Gives a hole to each unknown row of `board` that has none. Rows that touch may have come from
     /// one attack, so they get the same.
     pub fn draw_unknown_holes(&mut self, board: &mut Board) {
-        let (rows, mut hole) = (board.solid_rows(), 0);
+        let (rows, mut hole) = (board.holeless_rows() & !low_bits(board.grid().solid_rows()), 0);
         if board.rules().has_cheese() {
             for y in (0..board.grid().stack_height() as i32).rev() {
                 if rows >> y & 1 == 1 {

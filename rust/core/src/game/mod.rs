@@ -10,11 +10,13 @@ pub(crate) mod garbage;
 mod handling;
 mod matches;
 mod moves;
+mod overflow;
 pub(crate) mod play;
 mod random;
 mod real_time;
 mod recorder;
 mod replay;
+mod scripted;
 mod setup;
 pub(crate) mod state;
 mod taps;
@@ -30,6 +32,7 @@ pub(crate) use finesse::Presses;
 pub use handling::{FullHandling, Handling};
 pub use matches::{Match, Pace};
 pub use moves::Move;
+pub(crate) use overflow::Overflow;
 pub use random::Seed;
 pub(crate) use random::Stream;
 pub(crate) use recorder::Recorder;
@@ -86,12 +89,12 @@ impl Clone for Game {
 
 impl Game {
     /// Starts a game, with its first piece in play.
-    pub fn new(Setup { origin, seed, handling, edition }: Setup) -> Self {
+    pub fn new(Setup { origin, seed, handling, edition, is_scripted }: Setup) -> Self {
         let clock = AnyClock::new(origin.rules(), handling, origin.time());
         let mut state = match origin {
             Origin::Board { board, queue, held } => {
                 let mut state = State::new(&board, seed, queue, held);
-                state.deal_cheese();
+                state.deal_cheese(!is_scripted);
                 state
             }
             Origin::Position(start) => {
@@ -100,6 +103,9 @@ impl Game {
             }
         };
         state.edition = edition;
+        if is_scripted {
+            state.clock_mode = ClockMode::Scripted;
+        }
         let mut game = Self { seed, clock, recorder: None, state };
         game.begin();
         game
@@ -118,6 +124,9 @@ impl Game {
         state.dealer.reseed(&state.rules, seed.redrawn());
         state.garbage.reseed(&state.rules, seed.redrawn());
         state.edition = Edition::default();
+        if state.clock_mode == ClockMode::Scripted {
+            state.clock_mode = ClockMode::Running;
+        }
         Self { seed, clock: self.clock, recorder: None, state }
     }
 

@@ -3,7 +3,7 @@
 
 use crate::rules::Generator;
 
-/// Any integer of 64 bits, signed or not.
+/// Any integer of 64 bits, signed or not, or the number that stands for a short text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Seed(i128);
 
@@ -26,9 +26,31 @@ impl From<Seed> for i128 {
 }
 
 impl Seed {
-    /// `number` as a seed, if it fits an `i64` or a `u64`.
+    /// The most characters of a seed that is text.
+    pub const MAX_TEXT: usize = 15;
+
+    /// `number` as a seed, if it fits an `i64` or a `u64`, or stands for a text.
     pub fn new(number: i128) -> Option<Self> {
-        (i64::MIN.into()..=u64::MAX.into()).contains(&number).then_some(Self(number))
+        let fits = (i64::MIN.into()..=u64::MAX.into()).contains(&number);
+        Some(Self(number)).filter(|seed| fits || seed.text().is_some())
+    }
+
+    /// The seed that stands for `text`, as Jstris's seeds are: a byte of 1, and then fifteen that end
+    /// with the text's. `None` unless it has from 1 to [`Seed::MAX_TEXT`] visible ASCII characters.
+    pub fn of_text(text: &str) -> Option<Self> {
+        let is_valid = (1..=Self::MAX_TEXT).contains(&text.len())
+            && text.bytes().all(|byte| byte.is_ascii_graphic());
+        let bytes = || text.bytes().fold(0, |number, byte| number << 8 | i128::from(byte));
+        is_valid.then(|| Self(1 << (8 * Self::MAX_TEXT) | bytes()))
+    }
+
+    /// The text that it stands for, if any.
+    #[inline]
+    pub(crate) fn text(self) -> Option<String> {
+        let [1, bytes @ ..] = self.0.to_be_bytes() else { return None };
+        let text: String =
+            bytes.into_iter().skip_while(|&byte| byte == 0).map(char::from).collect();
+        Self::of_text(&text).map(|_| text)
     }
 
     /// The seed from which a game in mid-play draws what is hidden. It is mixed first, because
@@ -59,6 +81,8 @@ pub(crate) enum Stream {
     SplitMix(u64),
     /// Park and Miller's generator, as TETR.IO uses it.
     ParkMiller(u32),
+    /// Baagøe's Alea, as Jstris uses it: the bytes of its carry, and its three fractions of 2³².
+    Alea([u8; 3], [u32; 3]),
 }
 
 impl Stream {
@@ -76,6 +100,21 @@ impl Stream {
         Self::SplitMix(seed.0 as u64 ^ salt)
     }
 
+    /// The stream that Alea gives for a `seed` of any text. The hash's rounding errors are part of it.
+    pub fn alea(seed: &str) -> Self {
+        const SCALE: f64 = (1_u64 << 32) as f64;
+        let mut state = f64::from(0xefc8_249d_u32);
+        let mut hash = |text: &str| {
+            for code in text.encode_utf16() {
+                let first = 0.025_196_032_824_169_38 * (state + f64::from(code));
+                let second = first.fract() * first.floor();
+                state = second.floor() + second.fract() * SCALE;
+            }
+            state as u64 as u32
+        };
+        Self::Alea([1, 0, 0], [" "; 3].map(&mut hash).map(|start| start.wrapping_sub(hash(seed))))
+    }
+
     fn park_miller(seed: Seed) -> Self {
         let remainder = seed.0 % i128::from(MODULUS);
         let state = if remainder > 0 { remainder } else { remainder + i128::from(MODULUS) - 1 };
@@ -91,6 +130,15 @@ impl Stream {
         }
     }
 
+    /// Puts `items` in a random order by drawing each place's from those that are left, which keep
+    /// their order. The last place takes a draw too.
+    pub fn draw_in_turn<T>(&mut self, items: &mut [T]) {
+        for place in 0..items.len() {
+            let drawn = self.below(items.len() - place);
+            items[place..=place + drawn].rotate_right(1);
+        }
+    }
+
     /// The next number from 0 to `bound - 1`.
     pub fn below(&mut self, bound: usize) -> usize {
         match self {
@@ -100,7 +148,7 @@ impl Stream {
                 let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
                 ((u128::from(mixed ^ mixed >> 31) * bound as u128) >> 64) as usize
             }
-            Self::ParkMiller(_) => (self.fraction() * bound as f64) as usize,
+            Self::ParkMiller(_) | Self::Alea(..) => (self.fraction() * bound as f64) as usize,
         }
     }
 
@@ -112,6 +160,14 @@ impl Stream {
             Self::ParkMiller(state) => {
                 *state = (u64::from(*state) * 16807 % MODULUS) as u32;
                 (f64::from(*state) - 1.0) / (MODULUS - 1) as f64
+            }
+            Self::Alea(carry, state) => {
+                let [low, middle, high] = *carry;
+                let sum = 2_091_639 * u64::from(state[0])
+                    + u64::from(u32::from_le_bytes([low, middle, high, 0]));
+                let [.., low, middle, high, _] = sum.to_le_bytes();
+                (*carry, *state) = ([low, middle, high], [state[1], state[2], sum as u32]);
+                f64::from(sum as u32) / (1_u64 << 32) as f64
             }
         }
     }

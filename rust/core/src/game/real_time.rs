@@ -145,7 +145,11 @@ impl Game {
         }
         self.state.clock_mode = self.state.clock_mode.max(ClockMode::Running);
         match (input, self.state.clock_mode) {
-            (TimedInput::Until(until), ClockMode::Paced) => self.skip_to(until),
+            (TimedInput::Until(until), ClockMode::Paced | ClockMode::Scripted) => {
+                self.skip_to(until)
+            }
+            (TimedInput::Press(key), ClockMode::Scripted) => self.press_once(key, listener),
+            (_, ClockMode::Scripted) => {}
             _ => self.clock.run(&mut self.state, input, listener)?,
         }
         self.record(match input {

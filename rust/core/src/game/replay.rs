@@ -48,10 +48,14 @@ pub enum Input {
     Release(Action),
     /// [`Game::apply`].
     Apply(Action),
+    /// [`Game::drift`].
+    Drift(Action),
     /// [`Game::place`].
     Place(Piece),
     /// [`Game::add_garbage`], with its rows and hole.
     AddGarbage(u32, u8),
+    /// [`Game::add_solid_rows`].
+    AddSolidRows(u32),
     /// [`Game::receive`].
     Receive(IncomingAttack),
     /// [`Game::announce`], with the rows that the opponent had seen.
@@ -227,11 +231,13 @@ impl<'a, 'c> Watcher<'a, 'c> {
     pub fn perform(&mut self, game: &mut Game, input: Input) -> Result<()> {
         match input {
             Input::Apply(action) => _ = game.apply_for(action, self),
+            Input::Drift(action) => _ = game.drift_for(action, self),
             Input::Place(piece) => {
                 game.check_placement(piece)?;
                 game.place_for(piece, self);
             }
-            Input::AddGarbage(rows, hole) => game.add_garbage_for(rows, hole, self)?,
+            Input::AddGarbage(rows, hole) => game.add_garbage_for(rows, Some(hole), self)?,
+            Input::AddSolidRows(rows) => game.add_garbage_for(rows, None, self)?,
             Input::Receive(attack) => game.receive(attack.rows, attack.hole)?,
             Input::Announce(attack, seen) => _ = game.announce(attack.rows, attack.hole, seen)?,
             Input::Confirm(ticket) => game.confirm(ticket)?,

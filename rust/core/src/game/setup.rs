@@ -20,6 +20,8 @@ pub struct Setup {
     /// The player's settings.
     pub handling: FullHandling,
     pub(crate) edition: Edition,
+    /// Whether the game begins with its clock [scripted](super::ClockMode::Scripted).
+    pub(crate) is_scripted: bool,
 }
 
 /// Where a game stands at first.
@@ -52,6 +54,7 @@ impl Setup {
             origin,
             seed,
             edition: Edition::default(),
+            is_scripted: false,
         }
     }
 }
@@ -60,6 +63,7 @@ impl Setup {
 impl PartialEq for Setup {
     fn eq(&self, other: &Self) -> bool {
         (&self.origin, self.seed, self.handling) == (&other.origin, other.seed, other.handling)
+            && self.is_scripted == other.is_scripted
     }
 }
 

@@ -6,8 +6,9 @@ use super::dealer::Dealer;
 use super::edition::Edition;
 use super::finesse::Presses;
 use super::garbage::{GarbageQueue, Queued, Stage};
+use super::overflow::Overflow;
 use super::random::Seed;
-use crate::board::{Action, Board, Cleared, Colours, Field, Grid, Moved, Piece};
+use crate::board::{Action, Board, Cleared, Colours, Field, Gap, Grid, Moved, Piece};
 use crate::geometry::Turn;
 use crate::named::named;
 use crate::position::{
@@ -26,6 +27,9 @@ named! {
         Running = "running",
         /// It makes attacks ready and ramps them, but the piece waits for its player.
         Paced = "paced",
+        /// It only passes. The game follows another's recording, which has every fall, every repeat
+        /// and every row of garbage, so a key acts once and nothing enters by itself.
+        Scripted = "scripted",
     }
 }
 
@@ -68,6 +72,7 @@ pub(crate) struct State {
     pub last_lock: Option<Lock>,
     /// The rows of attack so far, before cancelling.
     pub attack: u64,
+    pub overflow: Overflow,
 }
 
 impl Clone for State {
@@ -103,10 +108,12 @@ impl Clone for State {
             edition,
             clock_mode,
             attack,
+            overflow,
         } = *source;
         (self.score, self.soft_rows, self.turned, self.presses) =
             (score, soft_rows, turned, presses);
         (self.edition, self.clock_mode, self.attack) = (edition, clock_mode, attack);
+        self.overflow = overflow;
     }
 }
 
@@ -131,6 +138,7 @@ impl State {
             garbage,
             last_lock: None,
             attack: 0,
+            overflow: Overflow::default(),
         }
     }
 
@@ -167,8 +175,8 @@ impl State {
         self.dealer = Dealer::without_queue(rules, seed);
         self.garbage = GarbageQueue::new(rules, seed);
         (self.score, self.attack, self.last_lock, self.edition) = (0, 0, None, Edition::default());
-        self.clock_mode = ClockMode::Stopped;
-        self.deal_cheese();
+        (self.clock_mode, self.overflow) = (ClockMode::Stopped, Overflow::default());
+        self.deal_cheese(true);
     }
 
     /// The attacks that wait at the time `now`, oldest first.
@@ -274,9 +282,20 @@ impl State {
         let drop_points = if self.soft_rows > 0 { self.take_faulty_drop_points() } else { 0 };
         let (edition, clock_mode) = (self.edition, self.clock_mode);
         let Self { rules, position, colours, garbage, soft_rows, .. } = self;
-        let mut context =
-            GameContext { rules, garbage, colours, edition, clock_mode, timing, tell };
+        let mut context = GameContext {
+            rules,
+            garbage,
+            colours,
+            edition,
+            clock_mode,
+            timing,
+            tell,
+            lost_row: None,
+        };
         let lock = position.lock(rules, piece, *soft_rows, &mut context);
+        if let Some(row) = context.lost_row {
+            self.follow_clear_fault(row);
+        }
         let score = self.earn(lock.score.saturating_add(drop_points));
         self.attack = self.attack.saturating_add(lock.attack);
         *self.last_lock.insert(Lock { score, ..lock })
@@ -290,11 +309,12 @@ impl State {
         }
     }
 
-    /// Queues the cheese of a new game, and lets in its first rows.
-    pub fn deal_cheese(&mut self) {
+    /// Queues the cheese of a new game, and lets in its first rows if it `enters` by itself.
+    pub fn deal_cheese(&mut self, enters: bool) {
         let rows = self.rules.options().garbage.cheese.get();
         self.receive(IncomingAttack { rows, hole: None }, Stage::Ready(Time::ZERO));
-        for _ in 0..rows.min(self.position.garbage_room(&self.rules, false)) {
+        let room = if enters { self.position.garbage_room(&self.rules, false) } else { 0 };
+        for _ in 0..rows.min(room) {
             self.raise_next_row();
         }
     }
@@ -303,13 +323,24 @@ impl State {
     pub fn raise_next_row(&mut self) {
         let Some(row) = self.garbage.take(&self.rules, 1, |_| true) else { return };
         self.position.admit(&self.rules, row);
-        self.colours.raise(self.position.grid(), row.rows, row.hole);
+        self.colours.raise(self.position.grid(), row.rows, row.hole.into());
     }
 
-    /// Pushes `garbage` in at once, and lifts the piece in play if it must.
-    pub fn raise(&mut self, garbage: IncomingAttack) {
-        self.position.raise(&self.rules, garbage, self.turned);
-        self.colours.raise(self.position.grid(), garbage.rows, garbage.hole);
+    /// Pushes `rows` of garbage in at once, and lifts the piece in play if it must. Under a scripted
+    /// clock, that is how the cheese that waits enters.
+    pub fn raise(&mut self, rows: u32, gap: Gap) {
+        let is_awaited = self.clock_mode == ClockMode::Scripted
+            && self.rules.has_cheese()
+            && self.position.incoming() >= rows.into();
+        match gap {
+            Gap::At(hole) if is_awaited => {
+                self.garbage.cancel(&self.rules, rows.into());
+                self.garbage.drawn_hole = Some(hole);
+                self.position.admit(&self.rules, IncomingAttack { rows, hole: Some(hole) });
+            }
+            _ => self.position.raise(&self.rules, rows, gap, self.turned),
+        }
+        self.colours.raise(self.position.grid(), rows, gap);
     }
 
     /// Under `decimal_fault`, takes the soft-dropped rows and returns what they earn. The NES adds
@@ -351,10 +382,15 @@ struct GameContext<'a, F> {
     clock_mode: ClockMode,
     timing: LockTiming,
     tell: F,
+    /// See [`Cleared::lost_row`].
+    lost_row: Option<u16>,
 }
 
 impl<F: FnMut(Traffic)> LockContext for GameContext<'_, F> {
     fn take_garbage(&mut self, _: &Rules, most: u32) -> Option<IncomingAttack> {
+        if self.clock_mode == ClockMode::Scripted {
+            return None;
+        }
         let LockTiming { now, is_real_time } = self.timing;
         let is_continuous = self.rules.options().garbage.entry == GarbageEntry::Continuous;
         if is_real_time && is_continuous && !self.rules.has_cheese() {
@@ -388,13 +424,14 @@ impl<F: FnMut(Traffic)> LockContext for GameContext<'_, F> {
     #[inline(always)]
     fn on_lock(&mut self, piece: Piece, cleared: &mut Cleared) {
         let held_garbage = self.colours.lock(self.rules, piece, *cleared);
+        self.lost_row = cleared.lost_row;
         if cleared.avalanche_floor.is_some() && self.edition.garbage_by_colour {
             cleared.held_garbage = held_garbage;
-            cleared.garbage_rows = garbage_rows(self.rules, self.colours);
+            cleared.garbage_rows = garbage_rows(self.rules, self.colours, 0);
         }
     }
 
     fn on_garbage(&mut self, grid: &Grid, garbage: IncomingAttack) {
-        self.colours.raise(grid, garbage.rows, garbage.hole);
+        self.colours.raise(grid, garbage.rows, garbage.hole.into());
     }
 }

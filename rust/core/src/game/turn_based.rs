@@ -62,6 +62,7 @@ impl Game {
         let Some(piece) = self.piece() else { return false };
         let acted = self.act(piece, action, listener);
         if acted {
+            self.state.presses.count(action);
             self.record(Input::Apply(action));
         }
         acted
@@ -91,7 +92,12 @@ impl Game {
     }
 
     #[inline(always)]
-    fn act(&mut self, piece: Piece, action: Action, listener: &mut impl Listener) -> bool {
+    pub(super) fn act(
+        &mut self,
+        piece: Piece,
+        action: Action,
+        listener: &mut impl Listener,
+    ) -> bool {
         match action {
             Action::Hold => return self.hold(piece, listener),
             Action::HardDrop => {
@@ -105,7 +111,6 @@ impl Game {
             }
             _ => {
                 let Some(moved) = self.play(listener).step(piece, action) else { return false };
-                self.state.presses.count(action);
                 self.clock.on_steer(self.state.field(), piece, moved);
             }
         }

@@ -108,7 +108,8 @@ impl BarePosition {
     /// The position of a new game on `board`, before its first piece.
     pub(crate) fn on_board(board: &Board, held: Option<KindId>) -> Self {
         let mut position = Self::on_grid(board.rules(), *board.grid(), held);
-        position.status.garbage_rows = turn::garbage_rows(board.rules(), board.colours());
+        position.status.garbage_rows =
+            turn::garbage_rows(board.rules(), board.colours(), board.grid().solid_rows());
         position
     }
 

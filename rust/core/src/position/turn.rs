@@ -5,7 +5,7 @@
 use super::attack::{attacks, in_order};
 use super::tally::Clear;
 use super::{BarePosition, Hold, IncomingAttack, Lock, Phase, Reason, Tally};
-use crate::board::{Board, Cleared, Colours, Grid, Piece};
+use crate::board::{Board, Cleared, Colours, Gap, Grid, Piece};
 use crate::geometry::{Rotation, Turn, low_bits};
 use crate::rules::{Grade, KindId, Rules, Spin};
 
@@ -43,16 +43,10 @@ impl BarePosition {
     pub(crate) fn spawn_place(&self, rules: &Rules, kind: KindId) -> Option<Piece> {
         match self.field(rules).spawn(kind) {
             None if rules.options().clutch && self.status.tally.combo > 0 => {
-                self.clutch(rules, kind)
+                self.field(rules).lifted(kind, self.grid.height() as i8)
             }
             usual => usual,
         }
-    }
-
-    #[cold]
-    fn clutch(&self, rules: &Rules, kind: KindId) -> Option<Piece> {
-        let field = self.field(rules);
-        (1..field.grid.height() as i8).find_map(|lift| field.appear(kind, Rotation::Spawn, lift))
     }
 
     /// Puts a new piece of `kind` in play, with its `initial_turn` made if it fits that way.
@@ -91,6 +85,11 @@ impl BarePosition {
     #[inline]
     pub(crate) fn end(&mut self, reason: Option<Reason>) {
         self.status.phase = Phase::Over(reason);
+    }
+
+    /// Fills the cell at (x, y), while no piece is in play. Nothing clears.
+    pub(crate) fn fill_cell(&mut self, x: usize, y: usize) {
+        self.grid.set(x, y, true);
     }
 
     /// Counts `rows` more of garbage as waiting.
@@ -150,7 +149,7 @@ impl BarePosition {
         context.on_lock(piece, &mut cleared);
         self.status.garbage_rows = cleared.garbage_rows;
         let Cleared { lines, held_garbage: garbage, .. } = cleared;
-        let perfect = lines > 0 && self.grid.stack_height() == 0;
+        let perfect = lines > 0 && self.grid.stack_height() == self.grid.solid_rows();
         let clear = Clear { lines, spin: piece.spin, perfect, garbage };
         self.status.tally.count_lock(options, clear);
         let is_plain = clear.lines == 0 && piece.spin == Spin::None && soft_rows == 0;
@@ -222,14 +221,18 @@ impl BarePosition {
         if is_settled { rows } else { 0 }
     }
 
-    /// Pushes `garbage` in at once. A piece in play is lifted to the first height at which it fits,
-    /// and judged there by the grade of its last move if that `turned` it. The game is over if the
+    /// Pushes `rows` of garbage in at once. A piece in play is lifted to the first height at which it
+    /// fits, and judged there by the grade of its last move if that `turned` it. The game is over if the
     /// piece goes through the ceiling, or a cell does where the rules forbid that.
-    pub(crate) fn raise(&mut self, rules: &Rules, garbage: IncomingAttack, turned: Option<Grade>) {
-        let IncomingAttack { rows, hole } = garbage;
-        let overflows = self.grid.raise(rows, hole);
+    pub(crate) fn raise(&mut self, rules: &Rules, rows: u32, gap: Gap, turned: Option<Grade>) {
+        let overflows = self.grid.raise(rows, gap);
+        if !rules.options().top.keeps_pushed_cells {
+            self.grid.keep_rows(rules.top_row() + 1);
+        }
         if tracks_garbage(rules) {
-            let raised = self.status.garbage_rows.unbounded_shl(rows) | low_bits(rows);
+            let added = if gap == Gap::None { 0 } else { low_bits(rows) };
+            let added = added.unbounded_shl(self.grid.solid_rows());
+            let raised = self.status.garbage_rows.unbounded_shl(rows) | added;
             self.status.garbage_rows = raised & low_bits(self.grid.stack_height());
         }
         let field = self.field(rules);
@@ -249,7 +252,7 @@ impl BarePosition {
     pub(crate) fn admit(&mut self, rules: &Rules, garbage: IncomingAttack) {
         let before = self.piece();
         self.status.incoming -= u64::from(garbage.rows);
-        self.raise(rules, garbage, None);
+        self.raise(rules, garbage.rows, garbage.hole.into(), None);
         if let (Some(before), Phase::Falling(after)) = (before, &mut self.status.phase) {
             after.spin = before.spin;
         }
@@ -334,7 +337,7 @@ pub(super) fn tracks_garbage(rules: &Rules) -> bool {
     rules.options().attack.garbage_bonus.get() > 0 || rules.has_cheese()
 }
 
-/// The rows of `colours` that a position remembers as holding garbage.
-pub(crate) fn garbage_rows(rules: &Rules, colours: &Colours) -> u64 {
-    if tracks_garbage(rules) { colours.garbage_rows(rules.width()) } else { 0 }
+/// The rows of `colours` that a position remembers as holding garbage, above so many `solid` ones.
+pub(crate) fn garbage_rows(rules: &Rules, colours: &Colours, solid: u32) -> u64 {
+    if tracks_garbage(rules) { colours.garbage_rows(rules.width()) & !low_bits(solid) } else { 0 }
 }

@@ -101,6 +101,8 @@ named! {
         Tgm = "tgm",
         /// Independent draws.
         Uniform = "uniform",
+        /// Shuffled bags, which are Jstris's if the seed is [text](crate::Seed::of_text).
+        Jstris = "jstris",
     }
 }
 
@@ -125,6 +127,8 @@ named! {
         Classic = "classic",
         /// When a step of gravity or soft drop is blocked.
         Gravity = "gravity",
+        /// After the lock delay, which starts when a fall is blocked, and which moves restart.
+        Jstris = "jstris",
     }
 }
 
@@ -135,6 +139,10 @@ named! {
         Modern = "modern",
         /// One charge, frozen between pieces; shifting and soft drop exclude each other.
         Nes = "nes",
+        /// As `Modern`, but soft drop only changes the speed, and a swap with the hold gains no time.
+        Jstris = "jstris",
+        /// As `Modern`, but the keys of one frame turn the piece and then shift it, before it falls.
+        Tgm = "tgm",
     }
 }
 
@@ -176,6 +184,14 @@ named! {
     }
 }
 
+impl LockMode {
+    /// Whether a piece on the ground goes on towards its next fall, which is then blocked.
+    #[inline]
+    pub(crate) fn falls_on_the_ground(self) -> bool {
+        matches!(self, Self::Gravity | Self::Jstris)
+    }
+}
+
 impl ScoreSystem {
     /// Whether a soft drop scores row by row, and not when the piece locks.
     pub(crate) fn scores_drops_at_once(self) -> bool {
@@ -194,6 +210,6 @@ impl Randomizer {
 
     /// Whether the randomizer deals whole bags, so that a player can count what is left of one.
     pub fn has_bags(self) -> bool {
-        matches!(self, Self::Bag | Self::Tetrio | Self::TetrioNoSzo)
+        matches!(self, Self::Bag | Self::Tetrio | Self::TetrioNoSzo | Self::Jstris)
     }
 }

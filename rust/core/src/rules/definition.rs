@@ -28,6 +28,8 @@ pub struct Definition {
     pub(crate) canonical: [Rotation; 4],
     /// The centre of its box at spawn.
     pub(crate) spawn: Offset,
+    /// The most rows by which it rises if that place is blocked.
+    pub(crate) spawn_lift: i8,
     pub(crate) turning: Turning,
     pub(crate) moves: MoveSet,
     pub(crate) spins: SpinTests,
@@ -73,9 +75,10 @@ impl Definition {
                 from_fn(|x| index(x).map_or(0, |index| shape.column(index)))
             }),
             spawn: spawn(options, size, shapes[0]),
+            spawn_lift: options.top.spawn_lift.get() as i8,
             turning: turning(options, kind, custom),
             moves: custom.moves.unwrap_or(options.moves),
-            spins: SpinTests::compile(options.spin, kind.as_str(), &shapes),
+            spins: SpinTests::compile(options.spin, options.kick_upgrades, kind.as_str(), &shapes),
             tests: tests(options, kind, custom).map_err(|error| error.under("kicks"))?,
         };
         // The kernels never turn such a piece.

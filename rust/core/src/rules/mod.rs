@@ -66,6 +66,7 @@ pub struct Rules {
     frame_timings: FrameTimings,
     spawn_floor: u32,
     ordinary_rows: u32,
+    clearing_rows: u32,
     /// The [`Rules::fall`] of each of the first levels.
     falls: Vec<Option<(Time, bool)>>,
     mirror_images: Vec<Option<KindId>>,
@@ -81,6 +82,7 @@ impl Rules {
         let mut rules = Self {
             falls: (0..32).map(|level| fall(&options, frame, level)).collect(),
             ordinary_rows: ordinary_rows(&options),
+            clearing_rows: if options.top.fixed_cells { top_row(&options) + 1 } else { u32::MAX },
             mirror_images: (0..definitions.len())
                 .map(|id| mirror_image(&definitions, id))
                 .collect(),
@@ -141,6 +143,12 @@ impl Rules {
     #[inline]
     pub(crate) fn ordinary_rows(&self) -> u32 {
         self.ordinary_rows
+    }
+
+    /// The number of rows from the floor that can clear, and that a clear moves.
+    #[inline]
+    pub(crate) fn clearing_rows(&self) -> u32 {
+        self.clearing_rows
     }
 
     /// The highest row that is visible, or that a new piece of two rows covers.
@@ -325,8 +333,9 @@ fn fall(options: &Options, frame: Time, level: u32) -> Option<(Time, bool)> {
 }
 
 fn ordinary_rows(options: &Options) -> u32 {
-    let Top { partial_lock_out, keeps_cells, clear_fault, .. } = options.top;
-    let under_the_top = if !keeps_cells || clear_fault { top_row(options) } else { u32::MAX };
+    let Top { partial_lock_out, keeps_cells, fixed_cells, clear_fault, .. } = options.top;
+    let is_special = !keeps_cells || fixed_cells || clear_fault;
+    let under_the_top = if is_special { top_row(options) } else { u32::MAX };
     under_the_top.min(if partial_lock_out { options.visible_rows.get() } else { u32::MAX })
 }
 

@@ -27,6 +27,8 @@ pub struct Options {
     pub moves: MoveSet,
     /// What counts as a spin.
     pub spin: SpinRule,
+    /// Whether a kick may make a mini a full spin, under a spin rule that has such kicks.
+    pub kick_upgrades: bool,
     /// Whether the cells under a spin's clear fall.
     pub avalanche: bool,
     /// Columns.
@@ -73,6 +75,8 @@ pub struct Options {
 /// What happens at the top of the board.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Top {
+    /// The most rows by which a new piece rises if its place is blocked.
+    pub spawn_lift: Int<0, 63>,
     /// Whether garbage that pushes a cell through the ceiling ends the game.
     pub push_out: bool,
     /// Whether a piece that clears rows can lock out too.
@@ -83,6 +87,10 @@ pub struct Top {
     pub garbage_before_lock_out: bool,
     /// Whether cells that lock above the visible rows and the spawn stay there.
     pub keeps_cells: bool,
+    /// Whether cells that garbage pushes above those rows stay there.
+    pub keeps_pushed_cells: bool,
+    /// Whether the cells above those rows take no part in a clear, and so never come down.
+    pub fixed_cells: bool,
     /// Whether clearing the highest row that keeps its cells also takes the bottom row, as on the
     /// NES.
     pub clear_fault: bool,
@@ -112,6 +120,12 @@ pub struct Timing {
     pub lock_delay: Option<Span>,
     /// How often moves may restart the lock delay under [`LockMode::Extended`].
     pub lock_resets: Int<1, 1_000_000>,
+    /// Under [`LockMode::Jstris`], how long shifts may put off the lock; `None` for ever.
+    #[serde(with = "written::span_or_never")]
+    pub stall_limit: Option<Span>,
+    /// Under [`LockMode::Jstris`], how long a piece may stay in play; `None` for ever.
+    #[serde(with = "written::span_or_never")]
+    pub piece_limit: Option<Span>,
     /// Time between pieces, by the row in which the last one locked.
     pub entry_delay: Steps<Span>,
     /// Time added by a clear.

@@ -71,7 +71,7 @@ impl SpinRule {
 }
 
 impl SpinTests {
-    pub fn compile(rule: SpinRule, name: &str, shapes: &[Shape; 4]) -> Self {
+    pub fn compile(rule: SpinRule, kick_upgrades: bool, name: &str, shapes: &[Shape; 4]) -> Self {
         use SpinRule::*;
         let t_corners = shapes.iter().map(|&shape| corners_of(shape)).collect::<Option<Vec<_>>>();
         let t_corners =
@@ -92,6 +92,7 @@ impl SpinTests {
                     no_triples: rule == Zone,
                     kicks: match rule {
                         ThreeCornerNoKick => KickRule::BarsCorners,
+                        _ if !kick_upgrades => KickRule::Ignored,
                         Guideline => KickRule::FifthTestUpgrades,
                         TSpins | TSpinsPlus | All | AllPlus | AllMini | AllMiniPlus => {
                             KickRule::DeepKickUpgrades

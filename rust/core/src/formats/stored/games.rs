@@ -13,7 +13,7 @@ use crate::game::clock::{AnyClock, Clock};
 use crate::game::dealer::Dealer;
 use crate::game::garbage::{Attacks, GarbageQueue, Queued, Stage};
 use crate::game::state::State;
-use crate::game::{ClockMode, Game, Handling, Presses, Recorder, Seed};
+use crate::game::{ClockMode, Game, Handling, Overflow, Presses, Recorder, Seed};
 use crate::named::Named;
 use crate::position::{BarePosition, Hold, IncomingAttack, Lock, Phase, Reason, Status, Tally};
 use crate::rules::{KindId, Rules};
@@ -74,6 +74,7 @@ pub(super) fn store_game(game: &Game) -> Result<v3::Game> {
         clock: game.clock.store(),
         clock_mode: Some(state.clock_mode.name().into()),
         replay: game.replay()?.map(|replay| (store_replay(&replay), version_of(state.edition))),
+        overflow: state.overflow.0,
     })
 }
 
@@ -110,6 +111,7 @@ pub(super) fn restore_game(rules: &Arc<Rules>, stored: v3::Game) -> Result<Game>
         turned: stored.turned.map(Into::into),
         soft_rows: stored.soft_rows,
         presses: Presses(stored.presses),
+        overflow: Overflow(stored.overflow),
         // A game that records must go on as its replay will.
         edition: replay.as_ref().map(|replay| replay.setup.edition).unwrap_or_default(),
         clock_mode: stored

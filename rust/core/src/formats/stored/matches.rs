@@ -10,7 +10,7 @@ use super::replay_file::{Header, MAX_REPLAY};
 use super::{check_room_to_store, damaged, read, v3, write};
 use crate::cancel::Cancel;
 use crate::error::{Error, ErrorKind, Result};
-use crate::formats::tetrio::Recording;
+use crate::formats::recording::{Mode, Recording};
 use crate::formats::text::check_length;
 use crate::game::{Game, Match, Pace, Replay, versus};
 use crate::named::Named;
@@ -106,17 +106,8 @@ pub(super) fn is_match(text: &str) -> bool {
 pub fn recordings(text: &str, cancel: &mut Cancel<'_>) -> Result<Vec<Recording>> {
     check_length(text.len(), MAX_REPLAY)?;
     let text = text.trim_start_matches('\u{feff}');
-    let unnamed = |player, replay| Recording {
-        round: 0,
-        player,
-        name: String::new(),
-        statistics: "{}".into(),
-        reason: None,
-        replay,
-        differences: Vec::new(),
-    };
     if !text.contains(FORMAT) || !is_match(text) {
-        return Ok(vec![unnamed(0, Replay::from_json(text)?)]);
+        return Ok(vec![Recording::of(Replay::from_json(text)?)]);
     }
     let Header { version, .. } = serde_json::from_str(text).map_err(not_whole)?;
     if version > VERSION {
@@ -137,7 +128,14 @@ pub fn recordings(text: &str, cancel: &mut Cancel<'_>) -> Result<Vec<Recording>>
         let replay = Replay::from_json(replay.get()).map_err(place)?;
         games.push(replay.play(None, cancel).map_err(place)?);
         let statistics = serde_json::json!({ "pps": pps }).to_string();
-        recordings.push(Recording { name, statistics, ..unnamed(index, replay) });
+        let mode = Some(Mode::Match);
+        recordings.push(Recording {
+            player: index,
+            name,
+            mode,
+            statistics,
+            ..Recording::of(replay)
+        });
     }
     let winner = versus::winner([&games[0], &games[1]]);
     for (recording, game) in recordings.iter_mut().zip(&games) {

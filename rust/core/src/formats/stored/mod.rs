@@ -1,7 +1,7 @@
 //! Values as bytes that every later release reads: a version byte, JSON, and a CRC-32 of both.
 //!
-//! What is stored is not what runs. Each version has plain types of its own, in `v1` to `v3`, and
-//! the other files here convert them. A value that has rules is stored without them, so that many
+//! What is stored is not what runs. The plain types of versions 1 to 3 are in `v1` to `v3`, and
+//! the other files here convert them. Version 4 only adds to those types. A value that has rules is stored without them, so that many
 //! boards can share one copy.
 //!
 //! ```
@@ -46,7 +46,7 @@ use crate::position::{Lock, Position, Positions};
 use crate::rules::Rules;
 
 /// The newest version of stored values and of replay files.
-const VERSION: u8 = 3;
+const VERSION: u8 = 4;
 
 /// About the memory that one input or one waiting attack takes while it is read or written.
 const ITEM_BYTES: usize = 128;
@@ -101,7 +101,7 @@ fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     }
 }
 
-/// Reads a value whose type is `V1`, `V2` or `V3` by its version, and brings it up to date.
+/// Reads a value whose type is `V1`, `V2` or from then on `V3` by its version, and brings it up to date.
 fn migrate<V1, V2, V3>(bytes: &[u8]) -> Result<V3>
 where
     V1: DeserializeOwned + Into<V2>,

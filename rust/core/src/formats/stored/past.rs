@@ -33,11 +33,14 @@ pub(in crate::formats) fn with_first_generator(rules: Rules) -> Result<Rules> {
 }
 
 /// Each form that a preset had before it was corrected, as changes to that preset.
-const EARLIER_FILES: [&str; 4] = [
+const EARLIER_FILES: [&str; 7] = [
     include_str!("../../../presets/earlier/jstris-1.toml"),
+    include_str!("../../../presets/earlier/jstris-2.toml"),
     include_str!("../../../presets/earlier/nes-1.toml"),
+    include_str!("../../../presets/earlier/nes-2.toml"),
     include_str!("../../../presets/earlier/tetrio-1.toml"),
     include_str!("../../../presets/earlier/tetrio-s1-1.toml"),
+    include_str!("../../../presets/earlier/tgm-1.toml"),
 ];
 
 static EARLIER_FORMS: LazyLock<Vec<(Arc<Rules>, Rules)>> = LazyLock::new(|| {

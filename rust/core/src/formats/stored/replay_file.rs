@@ -77,6 +77,10 @@ impl Replay {
                 "it is a match of two games, which minokit.load reads"
             } else if !text.contains(FORMAT) && text.contains("\"events\"") {
                 "not a minokit replay; if it is TETR.IO's, tetrio.load reads it"
+            } else if !text.contains(FORMAT)
+                && (text.contains("softDropId") || text.starts_with("N4Ig"))
+            {
+                "not a minokit replay; if it is Jstris's, jstris.load reads it"
             } else {
                 return error;
             };

@@ -98,6 +98,8 @@ impl Store for Input {
             Self::Subframe(subframe) => return v2::Input::Subframe(subframe.get()),
             Self::Clock(mode) => return v2::Input::Clock(mode.name().into()),
             Self::Forfeit => return v2::Input::Forfeit,
+            Self::Drift(action) => return v2::Input::Drift(action.into()),
+            Self::AddSolidRows(rows) => return v2::Input::AddSolidRows(rows),
         })
     }
 
@@ -119,6 +121,8 @@ impl Store for Input {
             v2::Input::Subframe(share) => Self::Subframe(Subframe::new(share)?),
             v2::Input::Clock(mode) => Self::Clock(ClockMode::from_name(&mode)?),
             v2::Input::Forfeit => Self::Forfeit,
+            v2::Input::Drift(action) => Self::Drift(action.into()),
+            v2::Input::AddSolidRows(rows) => Self::AddSolidRows(rows),
         })
     }
 }
@@ -150,6 +154,7 @@ pub(super) fn store_replay(Replay { setup, inputs }: &Replay) -> v2::Replay {
         start,
         seed: Text(setup.seed.into()),
         handling: store_handling(setup.handling),
+        scripted: setup.is_scripted,
         inputs: inputs.iter().map(|input| Text(input.store())).collect(),
     }
 }
@@ -170,7 +175,7 @@ pub(super) fn restore_replay(
     let seed = restore_seed(stored.seed.0)?;
     let handling = Handling::restore(v3::Handling::from(stored.handling))?.under(rules);
     Ok(Replay {
-        setup: Setup { origin, seed, handling, edition },
+        setup: Setup { origin, seed, handling, edition, is_scripted: stored.scripted },
         inputs: stored
             .inputs
             .into_iter()

@@ -176,6 +176,8 @@ pub struct Replay {
 pub enum Stream {
     SplitMix(u64),
     ParkMiller(u32),
+    /// From version 4: the bytes of the carry from the lowest, and the state.
+    Alea([u8; 3], [u32; 3]),
 }
 
 #[derive(Serialize, Deserialize)]

@@ -66,6 +66,10 @@ pub enum Input {
     Clock(String),
     /// From version 3.
     Forfeit,
+    /// From version 4.
+    Drift(v1::Action),
+    /// From version 4.
+    AddSolidRows(u32),
 }
 
 impl Display for Input {
@@ -88,6 +92,8 @@ impl Display for Input {
             Self::Subframe(share) => write!(f, "subframe {share}"),
             Self::Clock(mode) => write!(f, "clock {mode}"),
             Self::Forfeit => f.write_str("forfeit"),
+            Self::Drift(action) => write!(f, "drift {action}"),
+            Self::AddSolidRows(rows) => write!(f, "add_solid_rows {rows}"),
         }
     }
 }
@@ -122,6 +128,8 @@ impl FromStr for Input {
             }
             ("confirm", _) => return parse(rest).map(Self::Confirm),
             ("subframe", _) => return parse(rest).map(Self::Subframe),
+            ("drift", _) => return parse(rest).map(Self::Drift),
+            ("add_solid_rows", _) => return parse(rest).map(Self::AddSolidRows),
             ("clock", _) => return Ok(Self::Clock(rest.into())),
             _ => return Err(()),
         }))
@@ -225,6 +233,9 @@ pub struct Replay {
     pub start: Origin,
     pub seed: Text<i128>,
     pub handling: Handling,
+    /// From version 4: whether the game begins with its clock scripted.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub scripted: bool,
     pub inputs: Vec<Text<Input>>,
 }
 
@@ -273,6 +284,7 @@ impl From<v1::Replay> for Replay {
             start: Origin::Board { board, queue, held },
             seed: Text(seed),
             handling: handling.into(),
+            scripted: false,
             inputs: inputs.into_iter().map(|input| Text(Input::Old(input))).collect(),
         }
     }

@@ -9,6 +9,9 @@ use super::{v1, v2};
 
 pub const ABOVE_UNKNOWN_ROWS: &str = "-";
 
+/// From version 4, this line lies above a board's solid rows.
+pub const ABOVE_SOLID_ROWS: &str = "=";
+
 #[derive(Serialize, Deserialize)]
 pub struct Handling {
     pub das: Option<f64>,
@@ -86,6 +89,9 @@ pub struct Game {
     pub clock_mode: Option<String>,
     /// The recording, with the version of the replay format that it was recorded under.
     pub replay: Option<(v2::Replay, u8)>,
+    /// From version 4: the cells that the top-row fault has moved out of sight, as bits.
+    #[serde(default)]
+    pub overflow: u64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -160,6 +166,7 @@ impl From<v2::Game> for Game {
             // Whether the clock had run was not stored. The next call in real time starts it.
             clock_mode: None,
             presses: 0,
+            overflow: 0,
             board,
             seed,
             phase,

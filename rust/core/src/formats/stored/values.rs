@@ -28,16 +28,16 @@ pub(super) fn invalid(message: impl Into<String>) -> Error {
 
 /// Converts both ways between an enum and the stored one of the same name.
 macro_rules! same_variants {
-    ($($type:ident { $($variant:ident $(($field:ident))?),+ })+) => {$(
+    ($($type:ident { $($variant:ident $(($($field:ident),+))?),+ })+) => {$(
         impl From<$type> for v1::$type {
             fn from(value: $type) -> Self {
-                match value { $($type::$variant $(($field))? => Self::$variant $(($field))?),+ }
+                match value { $($type::$variant $(($($field),+))? => Self::$variant $(($($field),+))?),+ }
             }
         }
 
         impl From<v1::$type> for $type {
             fn from(value: v1::$type) -> Self {
-                match value { $(v1::$type::$variant $(($field))? => Self::$variant $(($field))?),+ }
+                match value { $(v1::$type::$variant $(($($field),+))? => Self::$variant $(($($field),+))?),+ }
             }
         }
     )+};
@@ -51,7 +51,7 @@ same_variants! {
     Rotation { Spawn, Right, Reverse, Left }
     Spin { None, Mini, Full }
     Grade { Plain, Upgrade, Barred }
-    Stream { SplitMix(state), ParkMiller(state) }
+    Stream { SplitMix(state), ParkMiller(state), Alea(carry, state) }
 }
 
 pub(super) fn restore_seed(number: i128) -> Result<Seed> {
@@ -74,6 +74,9 @@ pub(super) fn store_board(board: &Board) -> v1::Board {
         0 => {}
         unknown => rows.insert(unknown, v3::ABOVE_UNKNOWN_ROWS.into()),
     }
+    if let solid @ 1.. = board.grid().solid_rows() as usize {
+        rows.insert(solid, v3::ABOVE_SOLID_ROWS.into());
+    }
     rows.reverse();
     rows.join("\n")
 }
@@ -83,15 +86,20 @@ pub(super) fn restore_board(rules: &Arc<Rules>, text: &str) -> Result<Board> {
     let all = || (0..).map_while(|number| Cell::from_number(rules, number));
     let cell = |symbol| all().find(|cell| cell.symbol(rules) == symbol);
     let mut cells = Vec::new();
-    let is_mark = |row: &str| row == v3::ABOVE_UNKNOWN_ROWS;
+    let is_mark = |row: &str| [v3::ABOVE_UNKNOWN_ROWS, v3::ABOVE_SOLID_ROWS].contains(&row);
     for (y, row) in (0..).zip(text.rsplit('\n').filter(|row| !is_mark(row))) {
         let is_on_the_board = y < rules.options().height.get() && row.len() == rules.width();
         let read = is_on_the_board.then(|| row.chars().map(cell).collect::<Option<Vec<_>>>());
         let refuse = || invalid(format!("row {y} of its board, {}, does not fit", quoted(row)));
         cells.extend(read.flatten().ok_or_else(refuse)?);
     }
-    let unknown = text.rsplit('\n').position(is_mark).unwrap_or(0);
-    Board::from_cells(rules.clone(), &cells).with_unknown_rows(unknown as u32)
+    let rows_under = |mark| {
+        let place = text.rsplit('\n').position(|row| row == mark).unwrap_or(0);
+        text.rsplit('\n').take(place).filter(|row| !is_mark(row)).count() as u32
+    };
+    Board::from_cells(rules.clone(), &cells)
+        .with_solid_rows(rows_under(v3::ABOVE_SOLID_ROWS))?
+        .with_unknown_rows(rows_under(v3::ABOVE_UNKNOWN_ROWS))
 }
 
 /// The caller checks that a restored piece is of its rules and fits their board.

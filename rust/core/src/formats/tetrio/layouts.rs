@@ -128,6 +128,7 @@ pub(super) struct StoredResult<'a> {
 pub(super) struct StoredGame<'a> {
     pub round: usize,
     pub player: usize,
+    pub has_opponent: bool,
     /// The player's name, if it is not among the options.
     pub name: Option<String>,
     record: Record<'a>,
@@ -166,7 +167,14 @@ pub(super) fn games_of(text: &str) -> Result<(Option<String>, Vec<StoredGame<'_>
                 format!("more than two players, and round {} has {}", round + 1, records.len());
             return Err(not_modelled(&what));
         }
-        let game = |(player, record)| StoredGame { round, player, name: name.clone(), record };
+        let has_opponent = records.len() == 2;
+        let game = |(player, record)| StoredGame {
+            round,
+            player,
+            has_opponent,
+            name: name.clone(),
+            record,
+        };
         games.extend(records.into_iter().enumerate().map(game));
     }
     if games.iter().all(|game| game.record.events.is_none()) {

@@ -15,10 +15,11 @@ use std::sync::Arc;
 use layouts::StoredGame;
 use options::GameOptions;
 
+use super::recording::{Mode, Recording, not_modelled};
 use super::text::check_length;
 use crate::cancel::Cancel;
 use crate::error::{Error, ErrorKind, Result, quoted};
-use crate::game::{Replay, Setup};
+use crate::game::Setup;
 use crate::rules::Rules;
 
 /// The most bytes of a file. An hour of a match has about 8 MiB.
@@ -27,25 +28,6 @@ pub const MAX_BYTES: usize = 128 << 20;
 /// The most games in a file, and the most frames in all of them together: over 90 hours.
 const MAX_GAMES: usize = 2000;
 const MAX_FRAMES: u64 = 20_000_000;
-
-/// One player's game in one round.
-#[derive(Clone, Debug)]
-pub struct Recording {
-    /// The round, from 0.
-    pub round: usize,
-    /// The player's place among those of that round, from 0.
-    pub player: usize,
-    /// The player's name, or nothing if the file has none.
-    pub name: String,
-    /// The file's own statistics, as a JSON object.
-    pub statistics: String,
-    /// The file's word for how the game ended.
-    pub reason: Option<String>,
-    /// The game.
-    pub replay: Replay,
-    /// Each way in which the game's result is not the one in the file.
-    pub differences: Vec<String>,
-}
 
 /// Each game of a file, in its order. An option that is not modelled is a mistake in the rules.
 pub fn read(text: &str, cancel: &mut Cancel<'_>) -> Result<Vec<Recording>> {
@@ -76,6 +58,7 @@ fn recording(
     let mut options = GameOptions::parse(game.options()?)?;
     unmodelled::refuse_any(&mut options)?;
     let wanted = rules::options(&mut options, date)?;
+    let mode = if game.has_opponent { Some(Mode::Match) } else { rules::mode(&mut options)? };
     let known = compiled.iter().position(|rules| *rules.options() == wanted);
     if known.is_none() {
         compiled.push(Arc::new(Rules::new(wanted)?));
@@ -98,6 +81,7 @@ fn recording(
         round: game.round,
         player: game.player,
         name,
+        mode,
         statistics: result.stats.get().into(),
         reason: result.reason,
         replay: played.replay,
@@ -108,10 +92,6 @@ fn recording(
 /// Names a `sort` of thing, such as an option, by what the file calls it.
 fn named(sort: &str, name: &str) -> String {
     format!("the {sort} {}", quoted(name))
-}
-
-fn not_modelled(what: &str) -> Error {
-    ErrorKind::Rules.because(format!("minokit does not model {what}"))
 }
 
 fn damaged(reason: impl std::fmt::Display) -> Error {

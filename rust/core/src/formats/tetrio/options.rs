@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::{damaged, not_modelled};
@@ -12,6 +14,14 @@ use crate::rules::{Int, Real, Span};
 
 /// The options that are objects of further ones. Those are known as `handling.das` and so on.
 const GROUPS: [&str; 2] = ["handling", "objective"];
+
+/// Options that have had two names, with the older second. Some files give both.
+const RENAMED: [(&str, &str); 4] = [
+    ("objective_type", "objective.type"),
+    ("objective_count", "objective.count"),
+    ("levelgbase", "gbase"),
+    ("levelgspeed", "gspeed"),
+];
 
 /// Reading an option marks it as known. One that is null counts as absent.
 pub(super) struct GameOptions<'a>(BTreeMap<String, (&'a RawValue, bool)>);
@@ -32,12 +42,22 @@ impl<'a> GameOptions<'a> {
                 options.insert(name, (value, false));
             }
         }
+        for (name, older) in RENAMED {
+            let value = |name| Value::deserialize(options.get(name)?.0).ok();
+            let are_equal = |(new, old): (Value, Value)| {
+                new == old || new.as_f64().is_some_and(|new| old.as_f64() == Some(new))
+            };
+            if value(name).zip(value(older)).is_some_and(are_equal) {
+                options.remove(older);
+            }
+        }
         Ok(Self(options))
     }
 
-    /// Whether the file gives `name`.
-    pub fn has(&self, name: &str) -> bool {
-        self.0.contains_key(name)
+    /// What the file calls the option `name`.
+    fn name_in_file<'n>(&self, name: &'n str) -> &'n str {
+        let renamed = RENAMED.iter().find(|names| names.0 == name && !self.0.contains_key(name));
+        renamed.map_or(name, |names| names.1)
     }
 
     /// The names that have not been read.
@@ -47,6 +67,7 @@ impl<'a> GameOptions<'a> {
 
     /// The value of `name`, if it is given. One of another type is not modelled.
     pub fn get<T: DeserializeOwned>(&mut self, name: &str) -> Result<Option<T>> {
+        let name = self.name_in_file(name);
         let Some((value, is_read)) = self.0.get_mut(name) else { return Ok(None) };
         *is_read = true;
         T::deserialize(*value).map(Some).map_err(|_| self.refusal(name))
@@ -110,6 +131,7 @@ impl<'a> GameOptions<'a> {
 
     /// Says that the value of `name` is not modelled.
     pub fn refusal(&self, name: &str) -> Error {
+        let name = self.name_in_file(name);
         let value = self.0.get(name).map_or("null", |(value, _)| value.get());
         let shown: String = value.chars().filter(|char| !char.is_control()).take(40).collect();
         let rest = if value.chars().nth(40).is_some() { "..." } else { "" };

@@ -4,11 +4,23 @@
 use super::not_modelled;
 use super::options::GameOptions;
 use crate::error::Result;
+use crate::formats::recording::Mode;
 use crate::game::FullHandling;
 use crate::rules::{
     Attack, Count, Factor, Garbage, GarbageEntry, Gravity, HalfTurn, Int, LevelSystem, Millis,
     Options, Randomizer, Real, Rules, SoftDrop, Span, SpinRule, Steps,
 };
+
+/// The values of `spinbonuses` that the engine has, with the default first.
+const SPIN_RULES: [(&str, SpinRule); 7] = [
+    ("T-spins", SpinRule::TSpins),
+    ("T-spins+", SpinRule::TSpinsPlus),
+    ("all", SpinRule::All),
+    ("all+", SpinRule::AllPlus),
+    ("all-mini", SpinRule::AllMini),
+    ("all-mini+", SpinRule::AllMiniPlus),
+    ("none", SpinRule::None),
+];
 
 /// The rows above those that are shown, and the most rows that a board of minokit's has.
 const HIDDEN_ROWS: u32 = 20;
@@ -37,6 +49,17 @@ pub(super) fn options(given: &mut GameOptions<'_>, date: Option<&str>) -> Result
     set_attack(given, &mut options.attack)?;
     set_garbage(given, date, &mut options.garbage)?;
     Ok(options)
+}
+
+/// What a game for one player is played for.
+pub(super) fn mode(given: &mut GameOptions<'_>) -> Result<Option<Mode>> {
+    let modes = [
+        ("none", None),
+        ("lines", Some(Mode::Sprint)),
+        ("timed", Some(Mode::Score)),
+        ("garbage", Some(Mode::Cheese)),
+    ];
+    given.choice("objective_type", &modes)
 }
 
 /// The player's settings.
@@ -74,10 +97,7 @@ fn set_board(given: &mut GameOptions<'_>, version: f64, options: &mut Options) -
     (options.visible_rows, options.spawn_row) =
         (Int::clamped(rows.into()), Int::clamped((rows + 1).into()));
     options.previews = given.whole("nextcount", 5)?;
-    options.spin = given.choice(
-        "spinbonuses",
-        &[("T-spins", SpinRule::TSpins), ("all-mini+", SpinRule::AllMiniPlus)],
-    )?;
+    options.spin = given.choice("spinbonuses", &SPIN_RULES)?;
     if !given.flag("allow180", false)? {
         options.half_turn = HalfTurn::None;
     }
@@ -115,21 +135,13 @@ fn set_falling(given: &mut GameOptions<'_>, version: f64, options: &mut Options)
 }
 
 fn set_levels(given: &mut GameOptions<'_>, options: &mut Options) -> Result<()> {
-    let [objective, count, base, slope] = [
-        ["objective_type", "objective.type"],
-        ["objective_count", "objective.count"],
-        ["levelgbase", "gbase"],
-        ["levelgspeed", "gspeed"],
-    ]
-    .map(|[name, older]| if given.has(name) { name } else { older });
-    let objectives = [("none", false), ("timed", false), ("garbage", false), ("lines", true)];
-    if given.choice(objective, &objectives)? {
-        options.levels.line_goal =
-            Count::clamped(given.whole::<1, 1_000_000_000>(count, 0)?.get().into());
+    if mode(given)? == Some(Mode::Sprint) {
+        let lines = given.whole::<1, 1_000_000_000>("objective_count", 0)?;
+        options.levels.line_goal = Count::clamped(lines.get().into());
     }
-    given.number(count, 0.0)?;
+    given.number("objective_count", 0.0)?;
 
-    let (base, slope) = (given.number(base, 0.8)?, given.number(slope, 0.007)?);
+    let (base, slope) = (given.number("levelgbase", 0.8)?, given.number("levelgspeed", 0.007)?);
     let (first, speed) = (given.number("startinglevel", 1.0)?, given.number("levelspeed", 1.0)?);
     let (is_static, static_lines) =
         (given.flag("levelstatic", false)?, given.number("levelstaticspeed", 10.0)?);

@@ -13,7 +13,7 @@ use crate::game::clock::TimedInput;
 use crate::game::play::Listener;
 use crate::game::{Game, Replay, Setup, Subframe};
 
-/// The reasons for which a game is lost. The last frame of such a game has no event of its own.
+/// The reasons for which a game is lost.
 const LOSSES: [&str; 3] = ["topout", "garbagesmash", "topout_clear"];
 
 pub(super) struct Played {
@@ -93,8 +93,11 @@ pub(super) fn play(
         Some(&Event { frame, what: Happening::End(_) }) => frame,
         _ => frames,
     };
-    let is_loss = result.reason.as_deref().is_some_and(|reason| LOSSES.contains(&reason));
-    simulation.go_to(last + u64::from(is_loss), 0)?;
+    let reason = result.reason.as_deref().unwrap_or_default();
+    // A piece that locks by itself may end the game in its last frame, for better or worse.
+    let has_line_goal = simulation.game.rules().options().levels.line_goal.get() > 0;
+    let ends_in_the_frame = LOSSES.contains(&reason) || reason == "clear" && has_line_goal;
+    simulation.go_to(last + u64::from(ends_in_the_frame), 0)?;
     let differences = simulation.differences(result)?;
     let replay = simulation.game.replay()?.expect("it records");
     Ok(Played { replay, differences })

@@ -16,7 +16,7 @@ use crate::game::clock::{Clock, KeySet};
 use crate::game::{Game, Input};
 use crate::geometry::{MAX_BOX, Rotation};
 use crate::named::Named;
-use crate::rules::Rules;
+use crate::rules::{KeyStyle, Rules};
 use crate::time::Time;
 
 /// Under less gravity than this, in rows a frame, a player also soft-drops on the way.
@@ -193,24 +193,27 @@ impl<'a> Search<'a> {
             key.turn().is_some_and(|turn| !definition.tests(Rotation::Spawn, turn).is_empty())
         };
         let turns = [RotateCw, RotateCcw, Rotate180].map(|key| Some(key).filter(has_turn));
+        let turns_first = self.rules.options().controls.style == KeyStyle::Tgm;
         let (mut taps, mut count) = ([[None; 2]; 11], 0);
-        for shift in [None, Some(Left), Some(Right)] {
-            let shifted = shift.map_or(Some(visit.piece), |key| field.moved(visit.piece, key));
+        for (shift, columns) in [(None, 0), (Some(Left), -1), (Some(Right), 1)] {
             let turns = turns.into_iter().flatten().map(Some);
             for turn in shift.map(|_| None).into_iter().chain(turns) {
-                let end = turn.map_or(shifted, |key| field.moved(shifted?, key));
+                let keys @ [first, second] =
+                    if turns_first { [turn, shift] } else { [shift, turn] };
+                let halfway = first.map_or(Some(visit.piece), |key| field.moved(visit.piece, key));
+                let end = second.map_or(halfway, |key| field.moved(halfway?, key));
                 // In the air a move that is no kick changes no timer, so its result is known already.
                 let is_known = |end: Piece| {
                     is_airborne
                         && visit.timers.rested == 0.0
-                        && Some((end.x, end.y)) == shifted.map(|piece| (piece.x, piece.y))
+                        && (end.x, end.y) == (visit.piece.x + columns, visit.piece.y)
                         && self.visits.has_better(&Visit { piece: end, presses: u32::MAX, ..visit })
                 };
                 // A piece that falls at once may be elsewhere between the shift and the turn.
                 let may_move =
-                    end.is_some() || shift.and(turn).and(shifted).is_some() && !is_airborne;
+                    end.is_some() || shift.and(turn).and(halfway).is_some() && !is_airborne;
                 if visit.timers.owes_drop || may_move && !end.is_some_and(is_known) {
-                    (taps[count], count) = ([shift, turn], count + 1);
+                    (taps[count], count) = (keys, count + 1);
                 }
             }
         }

@@ -150,14 +150,17 @@ impl<'f, L: Lanes> Flood<'f, L> {
         column_set(open)
     }
 
-    /// Starts a piece at its spawn, a `row` of column `x`. Returns that place where it rests there.
+    /// Starts a piece at its spawn, a `row` of column `x`. Returns that place in the lanes that are
+    /// to be declined: a piece that rests there has a spin of its own, and one that is blocked may
+    /// spawn higher.
     #[inline(always)]
     pub fn start_at(&mut self, x: usize, row: L) -> L {
         let (free, reached) = (self.at(x).free(0, 0), self.at(x).reached(0, 0));
         let start = self.settled(row & free, free);
         self.set_reached(0, x, reached | start);
         self.rows = self.rows | start;
-        row & free & !free.up(1)
+        let resting = row & free & !free.up(1);
+        if self.definition.spawn_lift > 0 { resting | row & !free } else { resting }
     }
 
     /// The places from which a piece can move on once it is at `places`, which are `free`.

@@ -167,9 +167,7 @@ impl<L: Lanes> Flood<'_, L> {
                     }
                 }
                 if from_spawn != 0 {
-                    let start = self.start_at(left, L::row(token, bottom as u32) & !sky);
-                    // A piece that rests where it spawns has a spin of its own.
-                    lanes &= !start.occupied();
+                    lanes &= !self.start_at(left, L::row(token, bottom as u32) & !sky).occupied();
                 }
                 let open = column_set(open);
                 if is_free {

@@ -6,7 +6,8 @@ use crate::game::clock::{Clock, columns_of, spawn_time};
 use crate::game::handling::FullHandling;
 use crate::game::play::{Listener, Play};
 use crate::game::state::{LockTiming, State};
-use crate::rules::{KindId, LockMode};
+use crate::rules::{KeyStyle, KindId, LockMode};
+use crate::time::Time;
 
 /// A game and its clock, borrowed for one call.
 pub(super) struct Run<'a, L> {
@@ -22,18 +23,27 @@ impl<L: Listener> Run<'_, L> {
         let acts = keys.press(&self.state.rules, handling, action, piece.is_some());
         self.forget_broken_soft_drop();
         let Some(piece) = piece.filter(|_| acts) else { return };
+        let style = self.style();
         match action {
             Action::Hold => {
+                let (is_swap, fallen) =
+                    (self.state.position.held().is_some(), self.clock.falling.fallen);
                 if let Some(kind) = self.play().hold(piece) {
                     self.spawn(kind);
                 }
+                if is_swap && style == KeyStyle::Jstris {
+                    self.clock.falling.fallen = fallen;
+                }
             }
+            Action::SoftDrop if style == KeyStyle::Jstris => self.clock.falling.fallen = Time::ZERO,
             Action::HardDrop if !(self.clock.safe_until - self.clock.now).is_due() => {}
             Action::HardDrop => {
                 let landed = self.state.hard_drop(piece);
                 self.lock(landed);
             }
             Action::SoftDrop | Action::SonicDrop => {
+                // A fall is the last part of a frame.
+                self.clock.steered = None;
                 let locks_when_blocked =
                     self.state.rules.options().timing.lock == LockMode::Gravity;
                 match self.fall(piece, action, true) {
@@ -43,7 +53,11 @@ impl<L: Listener> Run<'_, L> {
                 }
             }
             _ => {
-                if !self.steer(piece, action) && matches!(action, Action::Left | Action::Right) {
+                let has_moved = match style {
+                    KeyStyle::Tgm => self.steer_in_order(piece, action),
+                    _ => self.steer(piece, action),
+                };
+                if !has_moved && matches!(action, Action::Left | Action::Right) {
                     self.clock.keys.block(&self.state.rules);
                 }
             }
@@ -59,12 +73,30 @@ impl<L: Listener> Run<'_, L> {
 
     /// Notes that a key came up.
     pub fn release(&mut self, action: Action) {
+        if action == Action::SoftDrop
+            && self.clock.keys.dropping
+            && self.style() == KeyStyle::Jstris
+        {
+            self.clock.falling.fallen = Time::ZERO;
+        }
         self.clock.keys.release(&self.clock.handling, action);
         self.forget_broken_soft_drop();
     }
 
     /// Shifts or turns `piece`, the one in play, and returns whether it could.
-    pub fn steer(&mut self, mut piece: Piece, action: Action) -> bool {
+    pub fn steer(&mut self, piece: Piece, action: Action) -> bool {
+        let stall = self.clock.stall;
+        let has_moved = self.shift_or_turn(piece, action);
+        // Jstris restarts its lock delay at a turn that fails too, but not at a slide.
+        match (&mut self.clock.stall, action) {
+            (Some(_), Action::DasLeft | Action::DasRight) => self.clock.stall = stall,
+            (Some(stall), _) if action.turn().is_some() => stall.restart(self.clock.now, true),
+            _ => {}
+        }
+        has_moved
+    }
+
+    fn shift_or_turn(&mut self, mut piece: Piece, action: Action) -> bool {
         let drops_first = || self.clock.handling.drop_first && self.clock.falls_at_once(self.state);
         let Some((way, most)) = columns_of(action).filter(|_| drops_first()) else {
             return self.step(piece, action).is_some();
@@ -106,7 +138,8 @@ impl<L: Listener> Run<'_, L> {
         self.spawn(kind);
     }
 
-    fn step(&mut self, piece: Piece, action: Action) -> Option<Piece> {
+    /// Makes one move of `piece`, which then is the one in play, if it can.
+    pub fn step(&mut self, piece: Piece, action: Action) -> Option<Piece> {
         let moved = self.play().step(piece, action)?;
         self.clock.on_steer(self.state.field(), piece, moved);
         Some(moved.piece)
@@ -131,6 +164,10 @@ impl<L: Listener> Run<'_, L> {
         if let Some(piece) = self.play().spawn(kind, initial_turn) {
             self.clock.on_spawn(&self.state.rules, piece);
         }
+    }
+
+    fn style(&self) -> KeyStyle {
+        self.state.rules.options().controls.style
     }
 
     fn forget_broken_soft_drop(&mut self) {

@@ -31,7 +31,7 @@ impl Falling {
         let mode = field.rules.options().timing.lock;
         if field.is_grounded(before) {
             self.resets.get_or_insert(0);
-            if mode != LockMode::Gravity {
+            if !mode.falls_on_the_ground() {
                 self.fallen = Time::ZERO;
             }
         }
@@ -53,19 +53,12 @@ impl Falling {
     /// Lets `time` pass in which `piece` does not move.
     #[inline(always)]
     pub fn wait(&mut self, field: Field<'_>, piece: Piece, time: Time) {
-        if !field.is_grounded(piece) || field.rules.options().timing.lock == LockMode::Gravity {
+        if !field.is_grounded(piece) || field.rules.options().timing.lock.falls_on_the_ground() {
             self.fallen += time;
         } else {
             self.fallen = Time::ZERO;
             self.rested += time;
         }
-    }
-
-    /// The share of its lock delay that the piece has used; 0 if time will not lock it that way.
-    pub fn lock_progress(&self, rules: &Rules) -> f64 {
-        let delay = rules.options().timing.lock_delay.map(|span| rules.time(span));
-        let delay = delay.filter(|delay| !delay.is_due());
-        delay.map_or(0.0, |delay| (self.rested.millis() / delay.millis()).clamp(0.0, 1.0))
     }
 
     /// The time until the lock delay of a piece on the ground runs out, if it ever does.

@@ -103,6 +103,11 @@ impl Keys {
         self.waits[self.slot()]
     }
 
+    /// Puts off the next repeat to the end of its `frame`.
+    pub fn align(&mut self, now: Time, frame: Time) {
+        *self.wait() = (now + self.until_repeat()).aligned(frame) - now;
+    }
+
     /// Notes that the held direction has repeated.
     pub fn repeat(&mut self, handling: &FullHandling) {
         *self.wait() += handling.arr.time();

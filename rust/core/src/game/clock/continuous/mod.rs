@@ -2,13 +2,17 @@
 
 mod actions;
 mod falling;
+mod frame_order;
 mod keys;
+mod stall;
 mod styles;
 mod timers;
 
 use actions::Run;
 use falling::Falling;
+use frame_order::SteeredFrame;
 use keys::Keys;
+use stall::Stall;
 
 use super::{Clock, KeySet, TimedInput, Timers};
 use crate::board::{Field, Moved, Piece};
@@ -16,7 +20,7 @@ use crate::error::Result;
 use crate::game::handling::FullHandling;
 use crate::game::play::Listener;
 use crate::game::state::State;
-use crate::rules::Rules;
+use crate::rules::{KeyStyle, LockMode, Options, Rules};
 use crate::time::Time;
 
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +33,10 @@ pub(crate) struct Continuous {
     safe_until: Time,
     /// The time until the next piece spawns, while none is in play.
     until_spawn: Time,
+    /// The timers of the piece in play under [`LockMode::Jstris`].
+    stall: Option<Stall>,
+    /// Under [`KeyStyle::Tgm`], the last frame in which a key steered the piece in play.
+    steered: Option<SteeredFrame>,
     /// The time that the timers have reached: within [`Time::SLACK`] of `time` between calls.
     now: Time,
     keys: Keys,
@@ -47,9 +55,16 @@ impl Continuous {
             now: time,
             safe_until: Time::ZERO,
             until_spawn: Time::ZERO,
+            stall: None,
+            steered: None,
             keys,
             falling,
         }
+    }
+
+    /// How much of its lock delay the piece in play has used.
+    fn rested(&self) -> Time {
+        self.stall.map_or(self.falling.rested, |stall| stall.rested(self.now).unwrap_or(Time::ZERO))
     }
 }
 
@@ -68,6 +83,8 @@ impl Clock for Continuous {
         lowest: falling.lowest,
         resets: falling.resets,
         owes_drop: falling.owes_drop,
+        stall: stall,
+        steered: steered,
     }
 
     fn is_sound(&self, _: &Rules) -> bool {
@@ -89,14 +106,18 @@ impl Clock for Continuous {
     }
 
     fn lock_progress(&self, rules: &Rules) -> f64 {
-        self.falling.lock_progress(rules)
+        let delay = rules.options().timing.lock_delay.map(|span| rules.time(span));
+        let delay = delay.filter(|delay| !delay.is_due());
+        delay.map_or(0.0, |delay| (self.rested().millis() / delay.millis()).clamp(0.0, 1.0))
     }
 
     fn timers(&self, rules: &Rules, gravity: f64) -> Timers {
-        let Falling { fallen, rested, lowest, resets, owes_drop } = self.falling;
+        let Falling { fallen, lowest, resets, owes_drop, .. } = self.falling;
+        // Under Jstris's lock no moves are counted, but a delay that has not begun is worth more.
+        let resets = self.stall.map_or(resets, |stall| stall.rested(self.now).map(|_| 0));
         Timers {
             until_fall: gravity.recip() - fallen.roughly_in(rules.frame()),
-            rested: rested.roughly_in(rules.frame()) as f32,
+            rested: self.rested().roughly_in(rules.frame()) as f32,
             resets: resets.map_or(0, |resets| resets.saturating_add(1)),
             lowest: lowest.into(),
             owes_drop,
@@ -137,14 +158,32 @@ impl Clock for Continuous {
     #[inline(always)]
     fn on_spawn(&mut self, rules: &Rules, piece: Piece) {
         self.falling = Falling::new(rules, piece);
+        let Options { timing, controls, .. } = rules.options();
+        if timing.lock == LockMode::Jstris {
+            self.stall = Some(Stall::new(self.now));
+        }
+        if controls.style == KeyStyle::Tgm {
+            self.steered = None;
+        }
         self.keys.cut(&self.handling);
     }
 
     #[inline(always)]
     fn on_steer(&mut self, field: Field<'_>, before: Piece, moved: Moved) {
         self.falling.steer(field, before, moved.piece);
+        let Options { timing, controls, .. } = field.rules.options();
         if moved.turned.is_some() {
             self.keys.cut(&self.handling);
+        }
+        if timing.lock == LockMode::Jstris
+            && let Some(stall) = &mut self.stall
+        {
+            stall.restart(self.now, moved.turned.is_some());
+        }
+        match (controls.style, &mut self.steered) {
+            (KeyStyle::Jstris, _) if moved.piece.y > before.y => self.falling.fallen = Time::ZERO,
+            (KeyStyle::Tgm, Some(steered)) => steered.shift = None,
+            _ => {}
         }
     }
 

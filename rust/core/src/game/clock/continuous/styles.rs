@@ -29,7 +29,7 @@ pub(super) trait Style: Debug + Sync + std::panic::RefUnwindSafe {
 /// The style that `rules` choose.
 pub(super) fn style_of(rules: &Rules) -> &'static dyn Style {
     match rules.options().controls.style {
-        KeyStyle::Modern => &Modern,
+        KeyStyle::Modern | KeyStyle::Jstris | KeyStyle::Tgm => &Modern,
         KeyStyle::Nes => &Nes,
     }
 }

@@ -5,23 +5,30 @@
 
 use super::Continuous;
 use super::actions::Run;
+use super::stall::Stall;
 use crate::board::Action;
 use crate::error::Result;
 use crate::game::clock::TimedInput;
 use crate::game::play::Listener;
 use crate::game::state::State;
-use crate::rules::LockMode;
+use crate::rules::{KeyStyle, LockMode};
 use crate::time::Time;
 
 /// Something that time alone makes happen. Those that are due together fire in this order.
 #[derive(Clone, Copy, Debug)]
-enum Timer {
+pub(super) enum Timer {
     Spawn,
     SpawnDrop,
     Shift(Action),
     /// One step down, of a fall that takes this long for each row.
     Fall(Time),
+    /// The same step for a piece on the ground, under Jstris's way of locking.
+    BlockedFall,
     Lock,
+    /// The lock delay runs out with the piece in the air.
+    Lapse,
+    /// The piece has had all its time, and is hard-dropped.
+    Drop,
 }
 
 /// The speed at which a piece falls.
@@ -72,10 +79,13 @@ impl Continuous {
         let options = field.rules.options();
         let shift = keys.shifting(true).filter(|&way| field.moved(piece, way).is_some());
         let shift = shift.map(|way| (Timer::Shift(way), keys.until_repeat()));
-        let down = if !field.is_grounded(piece) {
+        let is_grounded = field.is_grounded(piece);
+        let down = if is_grounded && keys.dropping && options.controls.soft_drop_locks {
+            Some((Timer::Lock, self.after_steering(Time::ZERO)))
+        } else if let Some(stall) = &self.stall {
+            stall.next_timer(field.rules, self.now, is_grounded, self.next_fall(state))
+        } else if !is_grounded {
             self.next_fall(state)
-        } else if keys.dropping && options.controls.soft_drop_locks {
-            Some((Timer::Lock, Time::ZERO))
         } else if options.timing.lock == LockMode::Gravity {
             self.next_fall(state).map(|(_, wait)| (Timer::Lock, wait))
         } else {
@@ -98,7 +108,13 @@ impl Continuous {
         };
         let (now, wait) = (self.now, interval - self.falling.fallen);
         let wait = if on_frames { (now + wait).aligned(state.rules.frame()) - now } else { wait };
-        Some((Timer::Fall(interval), wait))
+        Some((Timer::Fall(interval), self.after_steering(wait)))
+    }
+
+    /// A `wait` for a fall, which comes no sooner than the end of a frame that keys have steered in.
+    #[inline(always)]
+    fn after_steering(&self, wait: Time) -> Time {
+        self.steered.map_or(wait, |steered| wait.max(steered.end - self.now))
     }
 
     /// Lets `time` pass, in which no timer fires.
@@ -165,6 +181,11 @@ impl<L: Listener> Run<'_, L> {
         if gravity.is_some_and(|speed| left(speed).is_due()) {
             return false;
         }
+        let limit =
+            clock.stall.and_then(|stall| stall.next_timer(&self.state.rules, until, false, None));
+        if limit.is_some_and(|(_, wait)| wait.is_due()) {
+            return false;
+        }
         clock.falling.fallen += passed;
         (clock.now, clock.time) = (clock.now + passed, until);
         true
@@ -191,7 +212,10 @@ impl<L: Listener> Run<'_, L> {
 
     fn fire(&mut self, timer: Timer) {
         let Some(piece) = self.state.piece() else { return self.next_piece() };
-        let Continuous { keys, handling, falling, .. } = &mut *self.clock;
+        let Continuous { keys, handling, falling, stall, steered, now, .. } = &mut *self.clock;
+        let controls = &self.state.rules.options().controls;
+        // TGM scores a soft drop by the frames in which it acts, and not by its rows.
+        let counts_frames = controls.style == KeyStyle::Tgm;
         match timer {
             Timer::Spawn => unreachable!("there is a piece"),
             Timer::SpawnDrop => {
@@ -200,6 +224,7 @@ impl<L: Listener> Run<'_, L> {
             }
             Timer::Shift(way) => {
                 keys.repeat(handling);
+                steered.take_if(|steered| (steered.end - *now).is_due());
                 let action = match way {
                     _ if !handling.arr.time().is_due() => way,
                     Action::Left => Action::DasLeft,
@@ -208,14 +233,33 @@ impl<L: Listener> Run<'_, L> {
                 self.steer(piece, action);
             }
             Timer::Fall(interval) => {
+                // An instant fall that has waited for the end of its frame gains no time by that.
+                let has_waited = steered.take().is_some() && interval.is_due();
+                let waited = if has_waited { falling.fallen } else { Time::ZERO };
                 // What is left over counts towards the next row, so that fractions of a frame add up.
                 falling.fallen =
                     if interval.is_due() { Time::ZERO } else { falling.fallen - interval };
                 let action = if interval.is_due() { Action::SonicDrop } else { Action::SoftDrop };
-                let is_soft_drop = keys.dropping;
+                let is_soft_drop =
+                    keys.dropping && !(counts_frames && (interval - falling.fallen).is_due());
                 self.fall(piece, action, is_soft_drop);
+                self.clock.falling.rested += waited;
             }
-            Timer::Lock => self.lock_by_itself(piece),
+            Timer::BlockedFall => {
+                falling.fallen = Time::ZERO;
+                stall.iter_mut().for_each(|stall| stall.block(*now));
+            }
+            Timer::Lock => {
+                if counts_frames && keys.dropping && controls.soft_drop_locks {
+                    self.state.score_soft_drop(1);
+                }
+                self.lock_by_itself(piece);
+            }
+            Timer::Lapse => stall.iter_mut().for_each(Stall::lapse),
+            Timer::Drop => {
+                let landed = self.state.hard_drop(piece);
+                self.lock_by_itself(landed);
+            }
         }
     }
 }
