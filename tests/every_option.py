@@ -151,4 +151,6 @@ def boards(draw):
     for y, (gaps, colour) in enumerate(draw(st.lists(row, min_size=depth, max_size=depth))):
         empty = {x for left, length in gaps for x in range(left, left + length)}
         cells |= {(x, y): colour for x in range(width) if x not in empty}
-    return mk.Board(rules).replace(cells)
+    solid = draw(one_of(0, 0, 0, min(depth, 1)))
+    cells |= {(x, y): "X" for x in range(width) for y in range(solid)}
+    return mk.Board(rules).replace(cells, solid_rows=solid)

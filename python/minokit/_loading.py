@@ -13,8 +13,8 @@ from minokit.tetrio import Recording
 
 _OURS = re.compile(r'"format"\s*:\s*"minokit-(replay|match)"')
 _TETRIO_NAME = re.compile(r"\.ttrm?(\.gz)?$", re.IGNORECASE)
-# Packed text, or JSON with the object of settings. The start is enough, so a cut file still counts.
-_JSTRIS = re.compile(r'\s*(N4Ig|\{(\s*"d"\s*:\s*"[^"]*"\s*,)?\s*"c"\s*:)')
+# How packed text or the JSON begins, perhaps in a code fence. So a cut file still counts.
+_JSTRIS = re.compile(r'\s*(`+[a-z]*\s*)?(N4Ig|\{\s*"[cd]"\s*:)')
 
 
 def load(path: str | os.PathLike[str]) -> list[Recording]:
@@ -74,11 +74,9 @@ def _source(name: str, text: str) -> tetrio._Source:
     """Return which program wrote `text`, if it is a replay at all."""
     if _OURS.search(text):
         return "minokit"
-    is_object = text.lstrip().startswith("{")
-    if _TETRIO_NAME.search(name) or (is_object and '"events"' in text):
+    if _TETRIO_NAME.search(name) or (text.lstrip().startswith("{") and '"events"' in text):
         return "tetrio"
-    is_jstris = _JSTRIS.match(text) or (is_object and '"softDropId"' in text)
-    return "jstris" if is_jstris else "minokit"
+    return "jstris" if _JSTRIS.match(text) or '"softDropId"' in text else "minokit"
 
 
 def _is_jstris_text(path: Path) -> bool:
@@ -86,7 +84,7 @@ def _is_jstris_text(path: Path) -> bool:
     if path.suffix.lower() != ".txt" or not path.is_file():
         return False
     with path.open("rb") as file:
-        return _source("", _files.decoded(file.read(4096))) == "jstris"
+        return bool(_JSTRIS.match(_files.decoded(file.read(4096))))
 
 
 def _replay_files(folder: str) -> Iterator[str]:

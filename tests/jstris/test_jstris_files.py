@@ -280,6 +280,8 @@ SAVED = {
     "through a URL": lambda file: packed(file).replace("+", " "),
     "through a URL, and wrapped": lambda file: wrapped(packed(file).replace("+", " ")),
     "escaped for a URL": lambda file: packed(file).replace("+", "%2B"),
+    "from a chat": lambda file: f"```{packed(file)}```",
+    "JSON from a chat": lambda file: f"```json\n{json.dumps(file)}\n```\n",
     "JSON through a URL": lambda file: json.dumps(file).replace("+", " "),
     "indented JSON": lambda file: json.dumps(file, indent=2, sort_keys=True),
     "actions first": lambda file: json.dumps(dict(reversed(file.items()))),

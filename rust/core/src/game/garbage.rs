@@ -206,7 +206,7 @@ impl GarbageQueue {
     pub fn draw_unknown_holes(&mut self, board: &mut Board) {
         let (rows, mut hole) = (board.holeless_rows() & !low_bits(board.grid().solid_rows()), 0);
         if board.rules().has_cheese() {
-            for y in (0..board.grid().stack_height() as i32).rev() {
+            for y in (board.grid().solid_rows() as i32..board.grid().stack_height() as i32).rev() {
                 if rows >> y & 1 == 1 {
                     let hole = self.draw_cheese(board.rules());
                     board.set(hole.into(), y, Cell::EMPTY).expect("it is on the board");

@@ -31,7 +31,7 @@ struct File {
 /// The one game of a file. A mode, version or rule set that is not modelled is a mistake in the rules.
 pub fn read(text: &str, cancel: &mut Cancel<'_>) -> Result<Vec<Recording>> {
     check_length(text.len(), MAX_BYTES)?;
-    let text = text.trim_matches(is_blank);
+    let text = unfenced(text);
     let file = if text.starts_with('{') { parse(text) } else { parse(&packed::unpack(text)?) }?;
     let Some(given) = file.c else { return Err(foreign("it has no settings under \"c\"")) };
     // The version comes first, since earlier ones keep their actions elsewhere.
@@ -50,6 +50,15 @@ pub fn read(text: &str, cancel: &mut Cancel<'_>) -> Result<Vec<Recording>> {
         statistics: Value::from(given).to_string(),
         ..played
     }])
+}
+
+/// `text` without the white space around it, or the code fence in which it was pasted to a chat.
+fn unfenced(text: &str) -> &str {
+    let text = text.trim_matches(is_blank);
+    let Some(fenced) = text.strip_prefix('`') else { return text };
+    // The name of a language may follow the opening marks.
+    let inner = fenced.trim_matches('`').trim_start_matches(|c: char| c.is_ascii_lowercase());
+    inner.trim_matches(is_blank)
 }
 
 fn parse(json: &str) -> Result<File> {
