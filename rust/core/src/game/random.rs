@@ -140,6 +140,7 @@ impl Stream {
     }
 
     /// The next number from 0 to `bound - 1`.
+    #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
         match self {
             Self::SplitMix(state) => {
@@ -161,16 +162,22 @@ impl Stream {
                 *state = (u64::from(*state) * 16807 % MODULUS) as u32;
                 (f64::from(*state) - 1.0) / (MODULUS - 1) as f64
             }
-            Self::Alea(carry, state) => {
-                let [low, middle, high] = *carry;
-                let sum = 2_091_639 * u64::from(state[0])
-                    + u64::from(u32::from_le_bytes([low, middle, high, 0]));
-                let [.., low, middle, high, _] = sum.to_le_bytes();
-                (*carry, *state) = ([low, middle, high], [state[1], state[2], sum as u32]);
-                f64::from(sum as u32) / (1_u64 << 32) as f64
-            }
+            Self::Alea(carry, state) => alea_fraction(carry, state),
         }
     }
+}
+
+/// The next number of [`Stream::Alea`]. It is kept apart so that the other streams stay small enough
+/// to inline.
+#[cold]
+#[inline(never)]
+fn alea_fraction(carry: &mut [u8; 3], state: &mut [u32; 3]) -> f64 {
+    let [low, middle, high] = *carry;
+    let sum =
+        2_091_639 * u64::from(state[0]) + u64::from(u32::from_le_bytes([low, middle, high, 0]));
+    let [.., low, middle, high, _] = sum.to_le_bytes();
+    (*carry, *state) = ([low, middle, high], [state[1], state[2], sum as u32]);
+    f64::from(sum as u32) / (1_u64 << 32) as f64
 }
 
 #[cfg(test)]
