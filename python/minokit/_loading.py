@@ -34,7 +34,7 @@ load.__module__ = "minokit"
 def recordings_at(name: str, warn: Callable[[str], object]) -> list[Recording]:
     """Do what `load` does, and `warn` of each game that differs from its file."""
     found = list[Recording]()
-    for file in _replay_files(name) if os.path.isdir(name) else [name]:
+    for file in replay_files(name) if os.path.isdir(name) else [name]:
         try:
             games = recordings_in_file(file)
         except (ParseError, RulesError) as error:
@@ -44,11 +44,15 @@ def recordings_at(name: str, warn: Callable[[str], object]) -> list[Recording]:
                 warn(f"{file}: {tetrio._mismatch(game)}")
         first = found[-1].round + 1 if found else 0
         found += [replace(game, round=first + game.round) for game in games]
-    if not found:
-        raise ParseError(
-            f"{name}: the folder has no .json, .ttr or .ttrm file, and no Jstris replay"
-        )
     return found
+
+
+def replay_files(folder: str) -> list[str]:
+    """Return the replays in and under `folder`. Raise if there are none."""
+    if not (files := list(_replay_files(folder))):
+        words = "the folder has no .json, .ttr or .ttrm file, and no Jstris replay"
+        raise ParseError(f"{folder}: {words}")
+    return files
 
 
 def recordings_in_file(name: str) -> list[Recording]:

@@ -62,9 +62,10 @@ def _save_match(
 
 
 def _moves(self: Replay) -> list[Move]:
+    from minokit._drawn import Drawn
     from minokit._moves import Move
 
-    return [Move(*fields) for fields in self._moves()]
+    return Drawn(Move(*fields) for fields in self._moves())
 
 
 def _repr_svg_(self: Board | Game | Page | Position) -> str:

@@ -61,6 +61,7 @@ __all__ = [
     "_cuts",
     "_decode",
     "_encode",
+    "_goal",
     "_is_fumen",
     "_judge",
     "_layout",
@@ -167,10 +168,13 @@ def _analyse(
 ) -> list[tuple[float, tuple[Piece, ...], int]]: ...
 def _seeds(seed: Any, count: int) -> list[int]: ...
 def _use_enums(action: type[Action], rotation: type[Rotation], spin: type[Spin]) -> None: ...
-def _judge(position: Position, played: Piece, settings: _Settings) -> tuple[Piece, float]: ...
+def _goal(rules: Rules) -> types.Goal: ...
+def _judge(
+    rules: Rules, moves: Sequence[tuple[Position, Piece]], settings: _Settings
+) -> list[tuple[tuple[Piece, ...], tuple[Piece, ...], float]]: ...
 def _recordings(
     text: str, source: Literal["tetrio", "jstris", "minokit"]
-) -> list[tuple[tuple[int, int, str, Replay, str | None], list[str], str, Any]]: ...
+) -> list[tuple[tuple[int, int, str, Replay, str | None], list[str], str, Any, str | None]]: ...
 def _seed_of_text(text: str) -> int: ...
 def _weights() -> list[tuple[types.WeightName, str, list[float]]]: ...
 def _overlay(board: Board, placements: Iterable[Piece]) -> tuple[Board, list[str]]: ...
@@ -778,6 +782,7 @@ class Board:
         2
         """
 
+    def _finesse_keys(self, placement: Piece) -> list[Action]: ...
     def lines_cleared(self, piece: Piece) -> int:
         """Return the number of rows that would clear if `piece` were placed where it is."""
 
@@ -1183,6 +1188,7 @@ class Position:
     def holes(self) -> int:
         """The number of holes, as in `Board.holes`."""
 
+    def _quad_points(self) -> int: ...
     def mirror(self) -> Position:
         """Return the position flipped from left to right, with no `last_lock`.
 
@@ -1298,6 +1304,7 @@ class Game:
         ('O', 'S', 'Z', 'J', 'L')
         """
 
+    def _paint(self, board: Board) -> None: ...
     def apply(self, action: Action | int) -> bool:
         """Make one input without letting any time pass, and return whether it had an effect.
 
@@ -1723,7 +1730,9 @@ class Replay:
         """
 
     def _positions_before(self, times: Sequence[float]) -> list[Position]: ...
-    def _moves(self) -> list[tuple[Position, Board, Lock, float, bool]]: ...
+    def _moves(
+        self,
+    ) -> list[tuple[Position, Board, Lock, float, bool, tuple[Action, ...] | None]]: ...
     def events(self) -> list[_AnyEvent]:
         """Return every event of the game, from just after the first piece has spawned.
 

@@ -11,9 +11,10 @@ or more pages, and each page has a board with an optional piece and comment.
 'v115@vhBVQJAAA'
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from minokit import _native
+from minokit._drawn import Drawn
 from minokit._native import Board, Game, Page, Piece, Replay, Rules
 
 __all__ = ["Page", "decode", "encode", "from_game", "from_moves", "from_solutions"]
@@ -31,7 +32,7 @@ def decode(text: str, rules: Rules | str = "guideline") -> list[Page]:
     and the offset in `text` (counted from 0). If its boards or pieces are not possible under
     `rules`, this raises `RulesError`.
     """
-    return _native._decode(text, rules)
+    return Drawn(_native._decode(text, rules))
 
 
 def encode(pages: Page | Board | Iterable[Page | Board]) -> str:
@@ -51,7 +52,7 @@ def from_game(game: Game | Replay) -> list[Page]:
     A `Game` must have been made with `record=True`. If no piece has locked, the result is a single
     page with the game's board.
     """
-    return _native._pages_of_replay(_replay_of(game))
+    return Drawn(_native._pages_of_replay(_replay_of(game)))
 
 
 def _replay_of(game: Game | Replay) -> Replay:
@@ -63,12 +64,18 @@ def _replay_of(game: Game | Replay) -> Replay:
     return replay
 
 
+def _quiz(held: str | None, queue: Sequence[str]) -> str:
+    """Return the comment that gives a page these pieces, or "" if a quiz cannot name them."""
+    is_quiz = queue and {*queue, held} <= {*"IJLOSTZ", None}
+    return f"#Q=[{held or ''}]({queue[0]}){''.join(queue[1:])}" if is_quiz else ""
+
+
 def from_moves(board: Board, placements: Iterable[Piece]) -> list[Page]:
     """Return a page for each of `placements`, played one after another starting from `board`.
 
     Each piece locks where it is and full rows clear, as in `Board.place`.
     """
-    return _native._pages_of_moves(board, placements)
+    return Drawn(_native._pages_of_moves(board, placements))
 
 
 def from_solutions(board: Board, solutions: Iterable[Iterable[Piece]]) -> list[Page]:
@@ -89,4 +96,4 @@ def from_solutions(board: Board, solutions: Iterable[Iterable[Piece]]) -> list[P
         filled, kinds = _native._overlay(board, solution)
         if filled not in pages:
             pages[filled] = Page(filled, None, " ".join(kinds), lock=False)
-    return list(pages.values())
+    return Drawn(pages.values())

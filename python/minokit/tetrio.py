@@ -3,7 +3,9 @@
 import json
 import os
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
 from minokit import _files, _native
@@ -12,6 +14,7 @@ from minokit._native import ParseError, Replay, RulesError
 __all__ = ["Recording", "load"]
 
 _Source = Literal["tetrio", "jstris", "minokit"]
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,17 @@ class Recording:
     # The other game of its round, so that a recording knows its result wherever it is put.
     _opponent: "Recording | None" = field(default=None, repr=False, compare=False)
     mode: Literal["match", "sprint", "score", "cheese", "perfect-clears"] | None = None
+    _date: str | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def date(self) -> datetime | None:
+        """When the game was played, in UTC, or `None` if the file does not say."""
+        with suppress(KeyError, TypeError, ValueError, OverflowError):
+            if self._date is None:
+                return _EPOCH + timedelta(milliseconds=self.recorded["gameStart"])
+            date = datetime.fromisoformat(self._date)
+            return date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)
+        return None
 
     @property
     def recorded(self) -> dict[str, Any]:
@@ -82,8 +96,8 @@ def _load(path: str | os.PathLike[str], source: _Source, most: int) -> list[Reco
 
 def _from_text(text: str, source: _Source = "tetrio") -> list[Recording]:
     games = [
-        Recording(*fields, tuple(differences), statistics, mode=mode)
-        for fields, differences, statistics, mode in _native._recordings(text, source)
+        Recording(*fields, tuple(differences), statistics, mode=mode, _date=date)
+        for fields, differences, statistics, mode, date in _native._recordings(text, source)
     ]
     seats = {(game.round, game.player): game for game in games}
     return [replace(game, _opponent=seats.get((game.round, 1 - game.player))) for game in games]

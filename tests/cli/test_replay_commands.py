@@ -8,7 +8,7 @@ import pytest
 
 import minokit as mk
 import tetrio_files as files
-from helpers import game_on, run
+from helpers import game_on, real_data, run, with_size
 
 EVIL = "<script>alert(1)</script>\x1b[2J\u202e"
 
@@ -80,11 +80,82 @@ def test_a_review_sums_up_each_player():
         lines = sum(sizes[name.split()[-1]] * count for name, count in report["clears"].items())
         assert lines == sum(game.recorded["lines"] for game in own)
     assert alice["loss_per_piece"] < bob["loss_per_piece"]
-    losses = [move["loss"] for move in bob["costliest"]]
+    assert alice["mistakes"] < bob["mistakes"]
+    losses = [move["chance_lost"] for move in bob["costliest"]]
     assert (len(losses), losses) == (3, sorted(losses, reverse=True))
     for move in bob["costliest"]:
         shown = [[*map(list, page.piece.cells)] for page in mk.fumen.decode(move["link"])]
         assert shown == [move["played"]["cells"], move["best"]["cells"]]
+        position = games[2 * move["round"] - 1].replay.moves()[move["piece"] - 1].position
+        for page in mk.fumen.decode(move["link"]):
+            assert (page.held, page.queue) == (position.held, position.queue)
+
+
+@pytest.mark.parametrize("name", ["s2-league-01.ttrm.gz", "s1-room-01.ttrm.gz"])
+def test_a_reviews_totals_are_those_of_a_real_file(name):
+    path = real_data(f"tetrio/{name}")
+    for report in json.loads(run("review", path, "--nodes", 0, "--json").stdout):
+        own = [game for game in mk.load(path) if game.name == report["name"]]
+        garbage = [game.recorded["garbage"] for game in own]
+        for ours, theirs in [("attack", "attack"), ("sent", "sent"), ("dug", "cleared")]:
+            assert report[ours] == sum(counts[theirs] for counts in garbage)
+        assert report["longest_chain"] == max(game.recorded["topbtb"] for game in own) - 1
+        assert report["rounds_won"] == sum(game.reason == "winner" for game in own)
+        assert sum(report["losses"].values()) == len(own) - report["rounds_won"]
+
+
+@with_size("nodes", 1000, 20_000)
+def test_under_a_fifth_of_real_mistakes_are_among_a_rounds_last_three_pieces(nodes):
+    paths = sorted(real_data("tetrio").glob("*league*"))[: None if nodes > 1000 else 4]
+    late = []
+    for report in json.loads(run("review", *paths, "--nodes", nodes, "--json").stdout):
+        own = [game for game in mk.load(report["file"]) if game.name == report["name"]]
+        pieces = {game.round + 1: game.recorded["piecesplaced"] for game in own}
+        late += [move["piece"] > pieces[move["round"]] - 3 for move in report["costliest"]]
+    assert len(late) > 5 * sum(late)
+
+
+def test_a_mistake_soon_after_a_like_one_is_not_listed():
+    game = game_on("IIIIIIIII./" * 4, queue="IIIIII", record=True)
+    for key in ["DAS_LEFT", "HARD_DROP", "DAS_LEFT", "HARD_DROP"]:
+        game.apply(mk.Action[key])
+    game.replay.save("twice.json")
+    (report,) = json.loads(run("review", "twice.json", "--json").stdout)
+    assert (report["mistakes"], [move["piece"] for move in report["costliest"]]) == (2, [1])
+
+
+def test_the_statistics_of_a_game_that_is_easy_to_count():
+    game = game_on("XXXXXXXXX./" * 21, mk.Rules("tetrio", spawn_row=30), queue="I" * 7, record=True)
+    game.receive(3)
+    for keys in ["ROTATE_CW DAS_RIGHT"] * 5 + ["RIGHT ROTATE_CW DAS_RIGHT"]:
+        for key in [*keys.split(), "HARD_DROP"]:
+            game.apply(mk.Action[key])
+    game.replay.save("quads.json")
+    (report,) = json.loads(run("review", "quads.json", "--json").stdout)
+    expected = {"dug": 21, "cancelled": 3, "chains": 1, "longest_chain": 4, "keys": 19}
+    expected |= {"surges": 1, "surge_rows": 4, "i_pieces": 6, "quads": 5, "t_pieces": 0}
+    assert {name: report[name] for name in expected} == expected
+    assert [fault["piece"] for fault in report["finesse"]] == [6]
+    assert report["finesse"][0]["fault"].startswith("I: right, CW, DAS right in place of ")
+
+
+def test_a_folder_is_one_players_history_in_the_order_of_time():
+    Path("games").mkdir()
+    for name, month, rival in [("a", 9, "bob"), ("b", 8, "eve"), ("c", 7, "eve"), ("d", 6, "zed")]:
+        text = json.dumps(files.match() | {"ts": f"2025-0{month}-01T00:00:00.000Z"})
+        Path(f"games/{name}.ttrm").write_text(text.replace('"bob"', f'"{rival}"'))
+    (single, _) = json.loads(run("review", "match.ttrm", "--nodes", 0, "--json").stdout)
+    (alice,) = json.loads(run("review", "games", "--nodes", 0, "--json").stdout)
+    assert (alice["name"], alice["pieces"]) == ("alice", 4 * single["pieces"])
+    assert [own["file"] for own in alice["trend"]] == ["d.ttrm", "c.ttrm", "b.ttrm", "a.ttrm"]
+    result = run("review", "games", "--nodes", 0, "--player", "eve", "-o", "page.html")
+    assert ("2 of the 4 files" in result.stderr, "a.ttrm" in result.stdout) == (True, False)
+    assert "Trend" in Path("page.html").read_text(encoding="utf-8")
+    assert "no file has that round and player" in run("review", "games", "--player", "x").stderr
+    Path("games/cut.ttr").write_text("{")
+    result = run("review", "games", "--nodes", 0)
+    assert (result.exit_code, "the later half" in result.stdout) == (1, True)
+    assert "1 of 5 files was not reviewed" in result.stderr
 
 
 def test_a_review_of_our_own_replay_has_a_link_for_a_stack_that_is_too_tall_for_a_fumen():
@@ -93,7 +164,7 @@ def test_a_review_of_our_own_replay_has_a_link_for_a_stack_that_is_too_tall_for_
     game.replay.save("ours.json")
     output = run("review", "ours.json", "--html", "page.html").stdout
     assert "pieces a second  -" in output
-    assert mk.fumen.decode(output)[0].comment == "Played (rows 1 to 23 only)"
+    assert mk.fumen.decode(output)[0].comment == "#Q=[](I)OOOOO;Played (rows 1 to 23 only)"
     assert "piece 1" in Path("page.html").read_text(encoding="utf-8")
 
 
@@ -119,5 +190,5 @@ def test_names_stay_text_and_the_page_needs_no_other_file():
     page = Path("page.html").read_text(encoding="utf-8")
     assert "&lt;script&gt;alert(1)" in page
     assert not re.search("[\x1b\u202e]", printed + page)
-    assert not re.search(r"<script|<link|src=|url\(", page)
-    assert (page.count("<polyline"), page.count("<section>")) == (4, 2)
+    assert not re.search(r"<script>alert|<link|src=|url\(", page)
+    assert (page.count('class="round"'), page.count("<section>")) == (2, 2)

@@ -5,6 +5,7 @@ import pytest
 import minokit as mk
 from helpers import TSD, run
 from minokit import demo
+from minokit.demo._screens.title import Title
 from player import Player
 
 
@@ -117,3 +118,35 @@ def test_the_sandboxs_pause_menu_changes_the_spin_rule_too(player):
     player.start("sandbox").tap("P").choose("Spin rule").tap("LEFT LEFT ESCAPE")
     assert "guideline, zone" in player.read()
     assert player.game.rules.spin == "zone"
+
+
+def _a_move_under_fire():
+    """Save a game whose third move has a hold, a chain, a combo and garbage. Return its moves."""
+    board = mk.Board.from_text("JJJJJJJJJ./" * 9, "tetrio")
+    game = mk.Game(board=board, queue="OIISZ", seed=4, record=True)
+    for _ in range(2):
+        game.place(max(game.placements(), key=game.board.lines_cleared))
+    game.receive(3, 5)
+    for _ in range(20):
+        game.place(mk.search.suggest(game, nodes=2000)[0])
+    game.replay.save("game.json")
+    return game.replay.moves()
+
+
+def test_a_move_of_a_replay_is_tried_again_from_its_whole_position(opened, player, monkeypatch):
+    monkeypatch.chdir(player.home)
+    moves = _a_move_under_fire()
+    assert run("play", "game.json", "--page", 3).exit_code == 0
+    player.app.screens[:] = [Title(player.app, opened[0])]
+    player.screen.start("sandbox", None)
+    game, start = player.game, moves[2].position
+    assert (game.held, game.back_to_back, game.combo, game.attacks) == ("O", 2, 2, ((3, 5),))
+    assert str(game.board) == str(moves[2].board) == "JJJJJJJJJ."
+    assert game.position.queue[:6] == start.queue
+    twin = game.copy()
+    assert [twin.place(move.piece).attack for move in moves[2:]] == [
+        move.lock.attack for move in moves[2:]
+    ]
+    assert (player.tap("PAGEUP").game.back_to_back, player.game.attacks) == (1, ())
+    (page,) = mk.fumen.decode(run("convert", "game.json", "--page", 3, "--to", "link").stdout)
+    assert (page.held, page.queue, page.piece.cells) == ("O", start.queue, moves[2].piece.cells)

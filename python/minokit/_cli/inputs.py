@@ -104,15 +104,28 @@ class Reader(NamedTuple):
 
     def pages_of(self, name: str, text: str | None) -> list[Page]:
         """Return the pages that the options ask for, of a name and text from `position_text`."""
+        return self.read(name, text)[0]
+
+    def read(self, name: str, text: str | None) -> tuple[list[Page], mk.Replay | None]:
+        """Return what `pages_of` does, and the replay if they are the moves of one."""
         try:
             with replays.reading(name) if name else nullcontext():
-                pages = self._parse(name, text)
+                pages, replay = self._parse(name, text)
         except ValueError as error:
             if text is None or _native._is_fumen(text, rules_of(self.rules)):
                 raise
             message = f"{text[:60]!r} is no file and no fumen, and as a board: {error}"
             raise click.ClickException(message) from None
-        return [pages[self.index_in(pages)]] if self.page else pages
+        return [pages[self.index_in(pages)]] if self.page else pages, replay
+
+    def games_of(self, name: str, text: str) -> list[mk.tetrio.Recording]:
+        """Return every game that the options ask for, of a text that must be a replay."""
+        if self.page or not _loading.is_replay(name, text):
+            raise click.UsageError("a web page plays whole replays; for a position, use --to svg")
+        with replays.reading(name or "the replay"):
+            games = self._games_in(name, text)
+        replays.warn_of_differences(name, games)
+        return games
 
     def moments_of(self, name: str, text: str) -> list[Moment] | None:
         """Return both boards at each page that is asked for, if `text` is one of minokit's matches.
@@ -132,19 +145,19 @@ class Reader(NamedTuple):
             raise click.BadParameter(message, param_hint="'--page'")
         return (self.page or 1) - 1
 
-    def _parse(self, name: str, text: str | None) -> list[Page]:
+    def _parse(self, name: str, text: str | None) -> tuple[list[Page], mk.Replay | None]:
         rules = rules_of(self.rules)
         if text is None or not _loading.is_replay(name, text):
             if self.selection != Selection():
                 words = "--round and --player are for a replay, and this position is not one"
                 raise click.UsageError(words)
-            return [Page(mk.Board(rules))] if text is None else _pasted.pages_of(text, rules)
+            return [Page(mk.Board(rules))] if text is None else _pasted.pages_of(text, rules), None
         game, *others = self._games_in(name, text)
         if others:
             which = f"round {game.round + 1}, player {game.player + 1} ({game.name:.40})"
             note(f"this is {which}; --round and --player choose another")
         replays.warn_of_differences(name, [game])
-        return mk.fumen.from_game(game.replay)
+        return mk.fumen.from_game(game.replay), game.replay
 
     def _games_in(self, name: str, text: str) -> list[mk.tetrio.Recording]:
         games = self.selection.among(_loading.recordings_in(name, text))

@@ -11,7 +11,7 @@ import click
 import minokit as mk
 from minokit import _loading, demo
 from minokit._cli.files import INPUT
-from minokit._cli.inputs import Reader, reader_options
+from minokit._cli.inputs import Reader, position_text, reader_options
 from minokit._cli.output import warn
 from minokit._cli.ranges import Range
 from minokit._cli.replays import (
@@ -87,7 +87,7 @@ def play(
     """Play in a window. With no option, it opens on the menu.
 
     POSITION is a board to start on, in any form that `minokit show` takes. If it is a fumen that
-    names pieces, those are dealt first.
+    names pieces, those are dealt first. In a replay, --page chooses a move to try again.
 
     For example: minokit play --mode sprint --rules tetrio
     """
@@ -97,8 +97,10 @@ def play(
             raise click.UsageError("drills have their own mode, rules and pieces")
         setup = Setup(*reader.rules or ("guideline", mk.Rules()), seed, queue, mix=mix)
         if position is not None or reader.page or reader.selection != Selection():
-            pages = reader._replace(page=None).pages(position)
-            setup, mode = setup.starting_from(pages, reader.index_in(pages)), mode or "sandbox"
+            source = ("", None) if position is None else position_text(position)
+            pages, replay = reader._replace(page=None).read(*source)
+            setup = setup.starting_from(pages, reader.index_in(pages), replay)
+            mode = mode or "sandbox"
         try:
             mixed = setup.rules
         except ValueError as error:
@@ -116,8 +118,8 @@ def play(
 def replay(file: Path, selection: Selection) -> None:
     """Watch a saved game in a window.
 
-    FILE is one of minokit's own replays or matches, a .ttr or .ttrm file from TETR.IO, or a folder
-    of those, whose games are shown as rounds.
+    FILE is one of minokit's own replays or matches, a replay from TETR.IO or Jstris, or a folder of
+    those, whose games are shown as rounds.
 
     For example: minokit replay match.ttrm --round 2
     """

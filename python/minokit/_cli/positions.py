@@ -24,14 +24,13 @@ from minokit._cli.output import (
     print_scene,
     warn,
 )
-from minokit._loading import is_replay, recordings_in
 from minokit._plurals import counted
 from minokit._progress import progress
 from minokit.draw import _gif, _svg
 from minokit.draw._scene import Scene, bounded_list, outcome, scene_of
 from minokit.fumen import Page
 
-_FORMATS = ("fumen", "link", "text", "json", "svg", "gif")
+_FORMATS = ("fumen", "link", "text", "json", "svg", "gif", "html")
 _SUFFIXES = {".txt": "text"} | {f".{name}": name for name in _FORMATS}
 _FLAGS = ("lock", "rise", "mirror", "colour")
 
@@ -146,7 +145,7 @@ def placements(
 def convert(
     position: str | None, to: str | None, output: Path | None, reader: Reader, as_json: bool
 ) -> None:
-    """Convert a position to a fumen, text or a picture.
+    """Convert a position to a fumen, text or a picture, or a replay to a web page.
 
     For example: minokit convert v115@vhBVQJAAA -o moves.gif
     """
@@ -160,22 +159,32 @@ def convert(
     if to == "gif" and not output:
         raise click.UsageError("a GIF needs a file: give --output")
     source = position_text(_required(position))
-    moments = reader.moments_of(*source)
-    if to == "gif":
+    moments = None if to == "html" else reader.moments_of(*source)
+    if to == "html":
+        content = mk.draw.html(reader.games_of(*source)).encode()
+    elif to == "gif":
         frames = bounded_list("pages", moments) if moments else _frames(reader, *source)
         with progress("Drawing", len(frames), is_long=len(frames) > 20) as bar:
             content = _gif.animate(frames, on_frame=lambda: bar.update(1))
     else:
-        text = _match_as_text(moments, to) if moments else _as_text(reader.pages_of(*source), to)
+        text = _match_as_text(moments, to) if moments else _as_text(_pages(reader, to, *source), to)
         content = (text + "\n").encode()
     _files.write(output, content) if output else click.echo(content, nl=False)
 
 
+def _pages(reader: Reader, form: str, name: str, text: str) -> list[Page]:
+    """Return the pages to write. The fumen of one move of a replay has its pieces as a quiz."""
+    pages, replay = reader.read(name, text)
+    if not (replay and reader.page and form in ("fumen", "link") and pages[0].piece):
+        return pages
+    position = replay.moves()[reader.page - 1].position
+    return [pages[0].replace(comment=mk.fumen._quiz(position.held, position.queue))]
+
+
 def _frames(reader: Reader, name: str, text: str) -> list[list[Scene]]:
-    pages = reader.pages_of(name, text)
-    if not is_replay(name, text):
+    pages, replay = reader.read(name, text)
+    if replay is None:
         return [[scene] for scene in _gif.scenes_of_pages(pages, "pages")]
-    replay = reader.selection.among(recordings_in(name, text))[0].replay
     return [[scene] for scene in _gif.scenes_of_game(replay, "pages", reader.page)]
 
 

@@ -24,7 +24,7 @@ from minokit._cli.ranges import Range
 from minokit._plurals import counted
 from minokit._progress import progress
 from minokit.draw._scene import scene_of
-from minokit.finder._notebook import share
+from minokit.finder._share import share
 from minokit.search._solver import solutions as find_solutions
 
 _LINES = 4

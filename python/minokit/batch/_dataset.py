@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from minokit import _native
 from minokit._checks import function, instance
-from minokit._moves import Move
-from minokit._native import Position, Replay
+from minokit._moves import facing
+from minokit._native import Replay
 from minokit.batch._features import feature_names
 from minokit.batch._positions import Positions
 from minokit.tetrio import Recording
@@ -104,7 +104,7 @@ def _rows(
         return
     views = [Positions([move.position for move in moves])]
     if game._opponent is not None:
-        views.append(Positions(_facing(moves, game._opponent.replay)))
+        views.append(Positions(facing(moves, game._opponent.replay)))
     for mirrored in [False, True][: 1 + mirror]:
         views = [view.mirror() for view in views] if mirrored else views
         rows = _seen(views[0], names)
@@ -116,20 +116,6 @@ def _rows(
             rows[key] = np.full(len(moves), value)
         is_kept = (rows["action"] >= 0) | (not mirrored)
         yield {key: array[is_kept] for key, array in rows.items()}
-
-
-def _facing(moves: list[Move], opponent: Replay) -> list[Position]:
-    """Return the opponent's position just before each of `moves` locked."""
-    has_clock = opponent.duration > opponent.start().time
-    if has_clock:
-        seen = opponent._positions_before([move.time for move in moves])
-    else:
-        # With no clock, the players took their turns together.
-        seen = [move.position for move in opponent.moves()[: len(moves)]]
-        seen += opponent._positions_before([1e18] * (len(moves) - len(seen)))
-    # News of the opponent's end takes time to arrive, and would give the result away.
-    alive = [position for position in seen if not position.over] or seen[:1]
-    return alive + alive[-1:] * (len(seen) - len(alive))
 
 
 def _seen(positions: Positions, names: tuple[str, ...]) -> Arrays:

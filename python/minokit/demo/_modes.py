@@ -4,8 +4,8 @@ from contextlib import suppress
 from typing import ClassVar
 
 import minokit as mk
+from minokit._words import clock
 from minokit.demo._session import Session
-from minokit.demo._words import clock
 
 
 def untimed(rules: mk.Rules) -> mk.Rules:
@@ -101,6 +101,10 @@ class Sprint(Mode):
     summary = "Clear 40 lines as fast as you can."
     is_race = True
     _LINES = 40
+
+    @staticmethod
+    def adapt(rules: mk.Rules) -> mk.Rules:
+        return at_fixed_speed(rules).replace(levels={"line_goal": Sprint._LINES})
 
     def is_complete(self) -> bool:
         return self.session.game.lines >= self._LINES

@@ -65,7 +65,9 @@ class Playfield:
         is_in_danger = room <= min(_DANGER_ROWS, self._rules.spawn_row // 4) and not game.over
         self._draw_well(canvas, colours.BAD if is_in_danger else colours.FRAME)
         if is_in_danger:
-            canvas.text("DANGER", self.right + 8, self.top - 44, 15, colours.BAD, bold=True)
+            # Only the floor has nothing beside it in every screen.
+            x, y = self.right + 8, self.bottom - 2
+            canvas.text("DANGER", x, y, 15, colours.BAD, bold=True)
         self._draw_stack(canvas, board)
 
         canvas.layer = Layer.PIECES

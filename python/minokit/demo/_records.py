@@ -10,8 +10,9 @@ from typing import Any
 import minokit as mk
 from minokit.demo._storage import Fields, Store, Tell, locked, require
 
-# The groups of options in which presets have been corrected.
-_TABLES = ("top", "timing", "controls", "levels", "score", "attack", "garbage")
+# The options, and groups of options, in which presets have been corrected.
+_TABLES = ["top", "timing", "controls", "levels", "score", "attack", "garbage"]
+_TABLES += ["kick_upgrades", "spawn_row", "randomizer"]
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,8 @@ import minokit as mk
 
 # The options that can be mixed into any rules, and the type of each one's value.
 MIXABLE = {"rotation": str, "half_turn": str, "spin": str, "pieces": str, "level": int}
+# The moves of a replay whose pieces a game deals again.
+_MOST_DEALT = 1000
 
 
 @dataclass(frozen=True)
@@ -17,7 +19,8 @@ class Setup:
     """The options of a game. With no `seed`, each game gets a new one.
 
     `base` is the preset or the rules file called `name`, and `mix` has the options of `MIXABLE`
-    that replace its own. The game starts on `pages[page]`, if there are any.
+    that replace its own. The game starts on `pages[page]`, if there are any. If those are
+    of a replay, it starts from the whole position of `moves[page]`.
     """
 
     name: str
@@ -27,6 +30,7 @@ class Setup:
     pages: Sequence[mk.fumen.Page] = ()
     page: int = 0
     mix: Mapping[str, Any] = field(default_factory=dict)
+    moves: Sequence[mk.Move] = ()
 
     @cached_property
     def rules(self) -> mk.Rules:
@@ -58,17 +62,20 @@ class Setup:
         setup.game(setup.rules, mk.Handling())
         return setup
 
-    def starting_from(self, pages: Sequence[mk.fumen.Page], page: int = 0) -> "Setup":
+    def starting_from(
+        self, pages: Sequence[mk.fumen.Page], page: int = 0, replay: mk.Replay | None = None
+    ) -> "Setup":
         """Return this setup with the board of that page, and its pieces unless `queue` is set."""
-        rules = pages[page].board.rules
-        if rules == self.base:
-            return replace(self, pages=pages, page=page)
+        setup = replace(self, pages=pages, page=page, moves=replay.moves() if replay else ())
+        if (rules := pages[page].board.rules) == self.base:
+            return setup
         # The board already has its cheese, and a new game would deal more.
-        rules = rules.replace(garbage={"cheese": 0})
-        return replace(self, name="the replay's rules", base=rules, pages=pages, page=page)
+        return replace(setup, name="the replay's rules", base=rules.replace(garbage={"cheese": 0}))
 
     def game(self, rules: mk.Rules, handling: mk.Handling, *, record: bool = False) -> mk.Game:
         """Start a game under `rules`, which are this setup's rules as adapted by a mode."""
+        if self.moves:
+            return self._retry(rules, handling, record)
         page = self.pages[self.page] if self.pages else mk.fumen.Page(mk.Board(rules))
         return mk.Game(
             seed=self.seed,
@@ -78,6 +85,33 @@ class Setup:
             held=page.held,
             record=record,
         )
+
+    def _retry(self, rules: mk.Rules, handling: mk.Handling, record: bool) -> mk.Game:
+        """Start at the move's position, with the pieces that really followed."""
+        move, *later = self.moves[self.page : self.page + _MOST_DEALT]
+        start, board = move.position, move.board.replace(rules=rules)
+        queue, bag = list(start.queue), start.bag
+        for count, following in enumerate((own.position for own in later), 1):
+            # The first hold uses up one more piece.
+            queue[count + bool(following.held) - bool(start.held) :] = following.queue
+            bag = following.bag
+        is_as_dealt = not self.queue and rules.pieces == start.rules.pieces
+        position = mk.Position(
+            board,
+            self.queue or queue,
+            held=start.held,
+            can_hold=start.can_hold,
+            combo=start.combo,
+            back_to_back=start.back_to_back,
+            incoming=() if start.rules.garbage["cheese"] else start.attacks,
+            bag=bag if is_as_dealt else None,
+            piece=None if self.queue or self.mix else start.piece,
+            pieces=start.pieces,
+            sent=start.sent,
+        )
+        game = mk.Game.from_position(position, seed=self.seed, handling=handling, record=record)
+        game._paint(board)
+        return game
 
 
 def pieces_of(page: mk.fumen.Page) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""Pictures and animations of boards, games and fumen pages.
+"""Pictures, animations and web pages of boards, games and fumen pages.
 
 In a notebook you need no call at all, because each of those displays itself as a picture.
 """
@@ -6,5 +6,6 @@ In a notebook you need no call at all, because each of those displays itself as 
 from minokit.draw._gif import gif
 from minokit.draw._palette import palette
 from minokit.draw._svg import svg
+from minokit.draw._viewer import html
 
-__all__ = ["gif", "palette", "svg"]
+__all__ = ["gif", "html", "palette", "svg"]

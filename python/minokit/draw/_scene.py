@@ -66,6 +66,11 @@ class Drawable:
     def _scene(self) -> Scene:
         raise NotImplementedError
 
+    def _repr_svg_(self) -> str:
+        from minokit.draw._svg import svg
+
+        return str(svg(self))
+
 
 def scene_of(subject: Board | Position | Game | Page | Drawable) -> Scene:
     if isinstance(subject, Drawable):

@@ -3,10 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from html import escape
+from itertools import chain, repeat
 
 from minokit._checks import instance, integer
 from minokit._enums import Action
+from minokit._moves import Move
 from minokit._native import Board, Game, Page, Piece, Position
+from minokit._words import clear_words
 from minokit.draw._figure import BACKGROUND, INK, TEXT_SIZE, Figure
 from minokit.draw._palette import Colour
 from minokit.draw._scene import Drawable, Scene, bounded_list, outcome, scene_of, scenes_of_path
@@ -14,6 +17,7 @@ from minokit.draw._scene import Drawable, Scene, bounded_list, outcome, scene_of
 # The width, in cells, of a picture of many placements.
 _SHEET_WIDTH = 66
 _STEPS_ACROSS = 4
+_MOST_ON_SHEET = 60
 
 
 class _Svg(str):
@@ -72,6 +76,21 @@ def svg(
     is_in_play = start and scene.piece and start.kind == scene.piece.kind
     steps = scenes_of_path(scene, start if is_in_play else None, None if path is True else path)
     return text_of(steps, side, _STEPS_ACROSS, caption or "")
+
+
+def sheet(heading: str, shown: Sequence[object], captions: Iterable[str] = ()) -> str | None:
+    """Return the SVG of the first few of `shown`, under a heading, if they can all be drawn."""
+    scenes = []
+    for subject, caption in zip(shown[:_MOST_ON_SHEET], chain(captions, repeat("")), strict=False):
+        if isinstance(subject, Move):
+            scene = Scene(subject.board, subject.piece, caption=" ".join(clear_words(subject.lock)))
+        elif isinstance(subject, Board | Page | Drawable):
+            scene = scene_of(subject)
+        else:
+            return None
+        scenes.append(replace(scene, caption=caption or scene.caption))
+    more = f" (the first {_MOST_ON_SHEET} are drawn)" * (len(shown) > _MOST_ON_SHEET)
+    return str(text_of(scenes, 14, heading=heading + more)) if scenes else None
 
 
 def text_of(scenes: Sequence[Scene], cell: int, across: int = 0, heading: str = "") -> str:

@@ -8,7 +8,6 @@ from typing import Any
 from minokit import _native, _pasted
 from minokit._checks import instance
 from minokit._native import Board, IllegalMoveError, Page, ParseError, Piece, Rules
-from minokit.draw import svg
 from minokit.draw._scene import Drawable, Scene
 
 Cells = tuple[tuple[int, int], ...]
@@ -131,9 +130,6 @@ class Build(Drawable):
 
     def _scene(self) -> Scene:
         return Scene(self.picture, groups=self.pieces)
-
-    def _repr_svg_(self) -> str:
-        return str(svg(self))
 
 
 def trusted(board: Board, found: Iterable[Pieces]) -> list[Build]:

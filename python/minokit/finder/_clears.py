@@ -7,13 +7,15 @@ from functools import cached_property
 
 from minokit import _native
 from minokit._checks import integer, number
+from minokit._drawn import Drawn
 from minokit._native import Board
 from minokit._plurals import counted
+from minokit.draw._svg import sheet
 from minokit.finder import _set_cover
 from minokit.finder._arguments import Progress, asked, running
 from minokit.finder._build import Build, trusted
-from minokit.finder._notebook import Builds, share, sheet
 from minokit.finder._queues import listed
+from minokit.finder._share import share
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class Percent:
     def __str__(self) -> str:
         return f"{self.solved} of {counted(self.total, 'queue')}, {share(self.solved, self.total)}"
 
-    def _repr_svg_(self) -> str:
+    def _repr_svg_(self) -> str | None:
         return sheet(str(self), [self._board])
 
 
@@ -59,7 +61,7 @@ class Minimal(list[Build]):
 
     def _repr_svg_(self) -> str | None:
         doubt = f", not proven fewest (at least {self.at_least})" * (not self.is_proven)
-        return sheet(f"solutions to learn: {len(self)}{doubt}", self) if self else None
+        return sheet(f"solutions to learn: {len(self)}{doubt}", self)
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,7 @@ class Paths(Percent):
         If several solutions cover exactly the same queues, the first is kept. The program
         solution-finder calls these solutions "minimal".
         """
-        return Builds(self._choices(False, threads, progress)[0])
+        return Drawn(self._choices(False, threads, progress)[0])
 
     def minimal(
         self, *, seconds: float = 30, threads: int = 1, progress: Progress | None = None
@@ -122,7 +124,7 @@ class Paths(Percent):
         )
         return [self.solutions[index] for index in kept], greedy, demands
 
-    def _repr_svg_(self) -> str:
+    def _repr_svg_(self) -> str | None:
         shares = (share(count, self.total) for count in self.covered)
         heading = f"{self}; solutions: {len(self.solutions)}"
         return sheet(heading, self.solutions, shares) if self.solutions else super()._repr_svg_()
@@ -173,5 +175,5 @@ def path(
     rate, found, covered, saves = _native._path(
         asked(board, pattern, hold), lines, running(threads, progress)
     )
-    solutions = Builds(trusted(board, found))
+    solutions = Drawn(trusted(board, found))
     return Paths(*rate, board, solutions, covered, dict(saves), pattern, lines, hold)

@@ -7,9 +7,10 @@ from itertools import islice
 from minokit import _native
 from minokit._checks import instance
 from minokit._plurals import counted
+from minokit.draw._svg import sheet
 from minokit.finder._arguments import Progress, running
 from minokit.finder._build import Build
-from minokit.finder._notebook import share, sheet
+from minokit.finder._share import share
 from minokit.types import CoverMode
 
 MOST_BUILDS = 200_000
@@ -37,7 +38,7 @@ class Coverage:
         queues = counted(self.total, "queue")
         return f"any build: {self.any} of {queues}, {either}; all: {self.all}, {both}"
 
-    def _repr_svg_(self) -> str:
+    def _repr_svg_(self) -> str | None:
         return sheet(str(self), self._builds, (share(count, self.total) for count in self.covered))
 
 

@@ -1,20 +1,20 @@
 """Searches for setups, spins and combos."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from minokit import _native
 from minokit._checks import instance, integer
+from minokit._drawn import Drawn
 from minokit._native import Board, Piece
+from minokit.draw._svg import sheet
 from minokit.finder._arguments import Progress, asked, running
 from minokit.finder._build import Build, trusted
-from minokit.finder._notebook import Builds, sheet
 
 # By default, `spin` may build this many rows above the stack, for the roof of a slot.
 _ROOF_ROWS = 2
 
 
-class Combo(list[Piece]):
+class Combo(Drawn[Piece]):
     """The placements of a combo, which a notebook draws. The first of them locks on `board`."""
 
     def __init__(self, board: Board, placements: list[Piece]) -> None:
@@ -24,9 +24,6 @@ class Combo(list[Piece]):
     def _repr_svg_(self) -> str | None:
         pages = _native._pages_of_moves(self.board, self)
         return sheet(f"pieces in a row: {len(self)}", pages) if self else None
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return list, (list(self),)
 
 
 def setup(
@@ -60,7 +57,7 @@ def setup(
     found = _native._setup(
         asked(board, pattern, hold), *areas, combination, running(threads, progress)
     )
-    return Builds(trusted(board, found))
+    return Drawn(trusted(board, found))
 
 
 def spin(
@@ -93,7 +90,7 @@ def spin(
     found = _native._spin(
         question, lines, integer("height", height, 1, 64), running(threads, progress)
     )
-    return Builds(trusted(board, found))
+    return Drawn(trusted(board, found))
 
 
 def ren(

@@ -296,6 +296,13 @@ impl Board {
         Ok(self.core.field().finesse(Piece::on(self.core.field(), "placement", placement)?))
     }
 
+    /// The presses that `finesse` counts, or none if it counts none.
+    fn _finesse_keys(&self, placement: &Any<'_>) -> PyResult<Vec<Py<PyAny>>> {
+        let field = self.core.field();
+        let keys = field.finesse_keys(Piece::on(field, "placement", placement)?);
+        keys.into_iter().flatten().map(|key| key.member(placement.py())).collect()
+    }
+
     #[doc = docstring!("Board.lines_cleared")]
     fn lines_cleared(&self, piece: &Any<'_>) -> PyResult<u32> {
         Ok(self.core.field().lines_cleared(Piece::on(self.core.field(), "piece", piece)?))

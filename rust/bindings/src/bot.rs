@@ -45,11 +45,7 @@ struct Evaluation<'a> {
 impl Evaluate for Evaluation<'_> {
     fn evaluate(&self, leaves: &Arc<minokit::Positions>) -> minokit::Result<Vec<f64>> {
         let call = |py: Python<'_>| {
-            // A review takes the goal out of the rules.
-            let rules = match self.rules.get().core == *leaves.rules() {
-                true => self.rules.clone_ref(py),
-                false => Rules::wrap(py, leaves.rules().clone())?,
-            };
+            let rules = self.rules.clone_ref(py);
             let values =
                 self.function.bind(py).call1((Positions { core: leaves.clone(), rules },))?;
             Ok(values.extract::<PyReadonlyArray1<'_, f64>>()?.as_slice()?.to_vec())
@@ -142,18 +138,31 @@ pub fn _analyse<'py>(
     plans.into_iter().map(|plan| Ok((plan.value, moves(plan.moves)?, nodes))).collect()
 }
 
-/// The bot's move, and what `played` loses beside it.
+/// For each of `moves`, whose positions have these `rules`: the bot's line, its line from the move
+/// that was played, and what that move loses.
 #[pyfunction]
-pub fn _judge(
-    position: &Bound<'_, Position>,
-    played: &Bound<'_, Piece>,
+#[expect(clippy::type_complexity, reason = "it is unpacked at once")]
+pub fn _judge<'py>(
+    rules: &Bound<'py, Rules>,
+    moves: Vec<(Bound<'py, Position>, Bound<'py, Piece>)>,
     settings: Settings,
-) -> PyResult<(Piece, f64)> {
-    let (py, Position { core, rules, .. }) = (position.py(), position.get());
-    let played = played.get().core.attach(core.rules()).or_raise()?;
-    let verdict =
-        with_bot(rules.bind(py), settings, |bot, cancel| bot.judge(core, played, cancel))?;
-    Ok((Piece::new(py, verdict.best.detach(core.rules()))?, verdict.loss))
+) -> PyResult<Vec<(Bound<'py, PyTuple>, Bound<'py, PyTuple>, f64)>> {
+    let (mut played, own) = (Vec::new(), rules.get());
+    for (position, piece) in &moves {
+        if *position.get().core.rules() != own.core {
+            return Err(PyValueError::new_err("a position has other rules"));
+        }
+        played.push((position.get().core.clone(), piece.get().core.attach(&own.core).or_raise()?));
+    }
+    let verdicts = with_bot(rules, settings, |bot, cancel| bot.judge(&played, cancel))?;
+    let line = |moves: Vec<_>| Ok::<_, PyErr>(own.list(rules.py(), moves.into_iter())?.to_tuple());
+    verdicts.into_iter().map(|one| Ok((line(one.best)?, line(one.played)?, one.loss))).collect()
+}
+
+/// The goal that follows from `rules`.
+#[pyfunction]
+pub fn _goal(rules: &Bound<'_, Rules>) -> &'static str {
+    Goal::under(&rules.get().core).name()
 }
 
 /// For training a network: the facts of a game's position and of its mirror image, as 16-bit numbers;

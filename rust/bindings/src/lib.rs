@@ -48,7 +48,7 @@ mod _native {
         backend::{_backend, _backends, _set_backend},
         batch::{_seeds, Games},
         board::Board,
-        bot::{_analyse, _judge, _network, _study, _suggest, _weights},
+        bot::{_analyse, _goal, _judge, _network, _study, _suggest, _weights},
         enums::_use_enums,
         errors::{IllegalMoveError, ParseError, RulesError},
         event::{Event, Lock},

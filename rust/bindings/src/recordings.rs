@@ -8,20 +8,22 @@ use crate::arguments::{self, Any};
 use crate::errors::{interruptibly, raise};
 use crate::game::Replay;
 
-/// The first fields of `minokit.tetrio.Recording`, and then its differences, statistics and mode.
+/// The first fields of `minokit.tetrio.Recording`, and then its differences, statistics, mode and date.
 type Fields =
-    ((usize, usize, String, Replay, Option<String>), Vec<String>, String, Option<&'static str>);
+    ((usize, usize, String, Replay, Text), Vec<String>, String, Option<&'static str>, Text);
+type Text = Option<String>;
 
 /// Each game in the `text` of a file, whose `source` is `"tetrio"`, `"jstris"` or `"minokit"`.
 #[pyfunction]
 pub fn _recordings(py: Python<'_>, text: &str, source: &str) -> PyResult<Vec<Fields>> {
     let fields =
-        |Recording { round, player, name, mode, statistics, reason, replay, differences }| {
+        |Recording { round, player, name, mode, date, statistics, reason, replay, differences }| {
             (
                 (round, player, name, Replay(replay), reason),
                 differences,
                 statistics,
                 mode.map(Named::name),
+                date,
             )
         };
     let read = match source {

@@ -56,6 +56,29 @@ pub(crate) fn on_threads<T: Send>(
     outcome
 }
 
+/// What `work` gives for each index under `count`, on up to `threads` threads.
+pub(crate) fn in_order<T: Send>(
+    threads: usize,
+    count: usize,
+    cancel: &mut Cancel<'_>,
+    work: impl Sync + Fn(usize, &mut Cancel<'_>) -> Result<T>,
+) -> Result<Vec<T>> {
+    let taken = AtomicUsize::new(0);
+    let shares = on_threads(threads.min(count), cancel, |cancel| {
+        let mut found = Vec::new();
+        while let index = taken.fetch_add(1, Relaxed)
+            && index < count
+        {
+            cancel.check()?;
+            found.push((index, work(index, cancel)?));
+        }
+        Ok(found)
+    })?;
+    let mut found: Vec<_> = shares.into_iter().flatten().collect();
+    found.sort_unstable_by_key(|(index, _)| *index);
+    Ok(found.into_iter().map(|(_, result)| result).collect())
+}
+
 /// Does `work` for each of `parts`, on up to `threads` threads. If `cancel` fires, some are left.
 pub(crate) fn share_until<T>(
     threads: usize,

@@ -16,8 +16,8 @@ from minokit._cli.ranges import Range
 from minokit._plurals import counted
 from minokit._progress import progress
 from minokit.finder import Percent, _set_cover
-from minokit.finder._notebook import share
 from minokit.finder._searches import Combo
+from minokit.finder._share import share
 from minokit.fumen import Page
 
 _T = TypeVar("_T")

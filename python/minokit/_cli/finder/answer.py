@@ -14,13 +14,13 @@ import click
 
 from minokit import _files
 from minokit._cli.finder.question import Options
-from minokit._cli.html_page import head, safe
 from minokit._cli.output import FUMEN_LINK, fumen_of, has_colour, note, print_json
 from minokit._progress import progress
 from minokit.draw import _svg, _terminal
+from minokit.draw._page import head, safe
 from minokit.draw._scene import MOST_ITEMS, Scene, inert, scene_of
 from minokit.finder import Build
-from minokit.finder._notebook import share
+from minokit.finder._share import share
 from minokit.fumen import Page
 
 _MOST_QUEUES_ON_A_PAGE = 10_000

@@ -1,109 +1,124 @@
-"""A review as one HTML page, which needs no other file and runs no script."""
+"""A review as the viewer's page, with marks on its moves and the reports under it."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from html import escape
+from collections.abc import Iterator, Sequence
+from itertools import product
 
-from minokit._cli.html_page import head, safe
-from minokit._cli.review.report import Curve, Mistake, Report
+import minokit as mk
+from minokit._cli.review.report import Mistake, Report
+from minokit._cli.review.totals import RATES, caption_of
 from minokit._plurals import counted
-from minokit.demo._words import clock
-from minokit.draw import _svg
+from minokit._words import finesse_words
+from minokit.draw._page import safe
 from minokit.draw._scene import Scene, outcome
+from minokit.draw._viewer import Note, Side, page_of
+from minokit.search import ReviewedMove
 
-_HEAD = (
-    head("Review")
-    + """
-<h1>Review</h1>
-<p>A move's <em>loss</em> is how much more the bot's own move is worth, in about rows of attack.
-It is 100 if the bot expects the move to lose the game. The first "next" piece was in play.</p>"""
-)
-
-# The size of a chart, and the edges of its plot.
-_WIDTH, _HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM = 360, 130, 24, 352, 8, 110
-_PREVIEWS = 5
+_MOST_IN_LINE = 6
 
 
-def html_of(reports: Sequence[Report]) -> str:
-    return "\n".join([_HEAD, *map(_section, reports), "</html>\n"])
+def side_of(
+    game: mk.tetrio.Recording, moves: Sequence[ReviewedMove], mistakes: Sequence[Mistake]
+) -> Side:
+    notes = {
+        index: Note("Finesse fault.", f"{finesse_words(move)}.", is_mistake=False)
+        for index, move in enumerate(moves)
+        if move.finesse_fault
+    }
+    for mistake in mistakes:
+        move, words = mistake.move, mistake.words
+        line = list(_scenes_of_line(move)) if move.best != move.played else []
+        if line and move.finesse_fault:
+            words += f" Finesse fault: {finesse_words(move)}."
+        words += " The bot's move is outlined, and its line is below." * bool(line)
+        notes[mistake.number - 1] = Note(
+            f"Mistake, {mistake.cost}.", words, True, line, mistake.link
+        )
+    chances = {index: move.chance for index, move in enumerate(moves) if move.chance is not None}
+    return Side(game, notes, chances)
+
+
+def _scenes_of_line(move: ReviewedMove) -> Iterator[Scene]:
+    board, position = move.board, move.position
+    for count, piece in enumerate(move.line[:_MOST_IN_LINE], 1):
+        words = ", ".join(filter(None, [piece.kind, outcome(board, piece)]))
+        yield Scene(board, piece, caption=f"{count}. {words}")
+        placed, position = board.place(piece), position.play_unchecked(piece)
+        if position.over:
+            return
+        # A position has the garbage that enters, but no colours.
+        risen = len(position.board.rows) - len(placed.rows)
+        cells = product(range(board.rules.width), range(len(placed.rows)))
+        board = position.board.replace({(x, y + risen): placed[x, y] for x, y in cells})
+
+
+def html_of(reports: Sequence[Report], rounds: Sequence[str]) -> str:
+    return page_of("Review", rounds, "\n".join(map(_section, reports)))
 
 
 def _section(report: Report) -> str:
-    parts = [
-        f"<section><h2><bdi>{safe(report.title)}</bdi></h2>",
-        *(f'<p class="wrong">Not as recorded: {safe(words)}</p>' for words in report.differences),
-        _tiles(report.figures),
-        "<h3>Clears</h3>",
-        _tiles({name: str(count) for name, count in report.clears.items()}),
-        "<h3>The stack's height</h3>",
-        '<p class="faint">The dashed line is the top of the field. Dots are the moves below.</p>',
-        _row([_chart(curve, report) for curve in report.curves]),
-        "<h3>Costliest moves</h3>",
-        _row([_boards(mistake, report) for mistake in report.costliest]),
-        "</section>",
+    moves = [
+        '<li><button data-move="{} {} {}">'.format(*mistake.seat, mistake.number - 1)
+        + f"<strong>{safe(mistake.cost)}</strong> · {safe(report.moment_of(mistake))}<br>"
+        + f'<span class="faint">{safe(mistake.words)}</span></button>'
+        for mistake in report.costliest
     ]
-    return "\n".join(parts)
+    faults = [
+        f"<li>{safe(words)} <span class=faint>({counted(len(places), 'time')})</span>"
+        for words, places in report.usual_faults
+    ]
+    clears = {name: str(count) for name, count in report.totals.clears.most_common()}
+    parts = {
+        "Costliest mistakes": f'<ol class="moves">{"".join(moves)}</ol>' * bool(moves),
+        "Commonest finesse faults": f"<ul>{''.join(faults)}</ul>" * bool(faults),
+        "Clears": _tiles(clears) * bool(clears),
+    }
+    return "\n".join(
+        [
+            f"<section><h2><bdi>{safe(report.title)}</bdi></h2>",
+            *(
+                f'<p class="wrong">Not as recorded: {safe(words)}</p>'
+                for words in report.differences
+            ),
+            _tiles(report.figures),
+            _trend(report),
+            *(f"<h3>{heading}</h3>{part or '<p>None.</p>'}" for heading, part in parts.items()),
+            "</section>",
+        ]
+    )
 
 
 def _tiles(figures: dict[str, str]) -> str:
     tiles = (f"<div><dt>{safe(name)}<dd>{safe(figure)}</div>" for name, figure in figures.items())
-    return f"<dl>{''.join(tiles)}</dl>" if figures else "<p>None.</p>"
+    return f"<dl>{''.join(tiles)}</dl>"
 
 
-def _row(figures: Sequence[str]) -> str:
-    return f'<div class="row">{"".join(figures)}</div>' if figures else "<p>None.</p>"
-
-
-def _chart(curve: Curve, report: Report) -> str:
-    """Return a chart against time, or against pieces for a game that took no time."""
-    is_timed = any(time for time, _ in curve.points)
-    steps = [time if is_timed else number for number, (time, _) in enumerate(curve.points, 1)]
-    end, highest = max(steps, default=1), max([curve.rows, *(rows for _, rows in curve.points)])
-
-    def y(rows: int) -> str:
-        return f"{_BOTTOM - (_BOTTOM - _TOP) * rows / highest:.1f}"
-
-    points = [
-        (f"{_LEFT + (_RIGHT - _LEFT) * step / end:.1f}", y(rows))
-        for step, (_, rows) in zip(steps, curve.points, strict=True)
+def _trend(report: Report) -> str:
+    if not (table := report.trend):
+        return ""
+    charts = [
+        _chart(caption_of(rate), [own.rates[rate] or 0 for own in report.files.values()])
+        for rate in RATES[report.aim]
     ]
-    dots = [
-        points[mistake.number - 1] for mistake in report.costliest if mistake.round == curve.round
+    rows = [
+        "<tr>" + "".join(f"<{'td' if index else 'th'}>{safe(cell)}" for cell in row)
+        for index, row in enumerate(table)
     ]
-    caption = ", ".join(filter(None, [f"round {curve.round}", curve.reason]))
     return (
-        f'<figure><figcaption>{safe(caption)}</figcaption><svg class="chart" role="img" '
-        f'aria-label="The stack\'s height" width="{_WIDTH}" height="{_HEIGHT}" '
-        f'viewBox="0 0 {_WIDTH} {_HEIGHT}">'
-        f'<path d="M{_LEFT} {_TOP}V{_BOTTOM}H{_RIGHT}" fill="none" stroke="#596180"/>'
-        f'<path d="M{_LEFT} {y(curve.rows)}H{_RIGHT}" stroke="#596180" stroke-dasharray="4"/>'
-        f'<polyline points="{" ".join(map(",".join, points))}" fill="none" stroke="#7cc4ff" '
-        'stroke-width="1.5"/>'
-        + "".join(f'<circle cx="{x}" cy="{y}" r="4" fill="#ff8a80"/>' for x, y in dots)
-        + "".join(
-            f'<text x="{_LEFT - 5}" y="{y(rows)}" dy="4" text-anchor="end">{rows}</text>'
-            for rows in (0, curve.rows)
-        )
-        + f'<text x="{_RIGHT}" y="{_HEIGHT - 4}" text-anchor="end">'
-        f"{clock(end, 1) if is_timed else f'piece {len(steps)}'}</text></svg></figure>"
+        f'<h3>Trend</h3><div class="row">{"".join(charts)}</div>'
+        f'<div class="scrolls"><table>{"".join(rows)}</table></div>'
     )
 
 
-def _boards(mistake: Mistake, report: Report) -> str:
-    move, link = mistake.move, mistake.link
-    queue = move.position.queue[: _PREVIEWS + 1]
-    scene = Scene(move.board, held=move.position.held, queue=queue, least_rows=2 * len(queue) + 1)
-    scenes = [
-        replace(scene, piece=piece, caption=f"{words}\n{outcome(move.board, piece)}")
-        for words, piece in [("played", move.played), ("the bot's move", move.best)]
-    ]
-    rows, what = move.position.incoming, "incoming"
-    if move.position.rules.garbage["cheese"]:
-        what = "of cheese to come"
-    waiting = f", {counted(rows, 'row')} {what}" * (rows > 0)
+def _chart(caption: str, values: list[float]) -> str:
+    low, high = min(values), max(values)
+    across, down = 136 / (len(values) - 1), 46 / (high - low or 1)
+    points = (
+        f"{2 + across * index:.1f},{48 - down * (value - low):.1f}"
+        for index, value in enumerate(values)
+    )
     return (
-        f"<figure><figcaption>{safe(report.place_of(mistake))}{waiting}: "
-        f"<strong>loss {move.loss:.1f}</strong>"
-        + (f' · <a href="{escape(link)}">fumen</a>' if link else "")
-        + f"</figcaption>{_svg.text_of(scenes, 16, 2)}</figure>"
+        f"<figure><figcaption>{caption}<br>{low:.2f} to {high:.2f}</figcaption>"
+        f'<svg role="img" aria-label="{caption}, from file to file" width="140" height="50">'
+        f'<polyline points="{" ".join(points)}" fill="none" stroke="#7cc4ff" stroke-width="2"/>'
+        "</svg></figure>"
     )

@@ -1,149 +1,195 @@
-"""One player's reviewed games, summed up."""
+"""One player's review, of one file or of a folder."""
 
-from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import minokit as mk
 from minokit._cli.output import FUMEN_LINK, FUMEN_ROWS
-from minokit.demo._words import clear_words, clock
+from minokit._cli.review.totals import RATES, Totals, caption_of, number
+from minokit._words import clock, finesse_words
+from minokit.draw._scene import outcome
 from minokit.search import ReviewedMove
+from minokit.search._review import Aim
 
-
-class Round(NamedTuple):
-    game: mk.tetrio.Recording
-    moves: list[ReviewedMove]
+# About the pieces that it takes to dig one row of cheese.
+_PIECES_A_ROW = 2
+# The pieces after a mistake in which another is likely to be the same one, or its result.
+_AFTERMATH = 3
 
 
 class Mistake(NamedTuple):
-    """A move that the bot would not have made. `round` and `number`, the piece's, count from 1."""
+    """A move, and where it is. `round` and `number`, the piece's, count from 1.
 
+    `seat` has the index of its round among those of the page, and of its side in that round.
+    """
+
+    file: str
     round: int
     number: int
     move: ReviewedMove
+    aim: Aim
+    seat: tuple[int, int]
+
+    @property
+    def weight(self) -> float:
+        """What mistakes are ranked by."""
+        if self.move.chance_lost is not None:
+            return self.move.chance_lost
+        unit = self.move.position._quad_points() / 4 if self.aim == "score" else 1
+        return self.move.loss * (_PIECES_A_ROW if self.aim == "dig" else unit)
+
+    @property
+    def cost(self) -> str:
+        """What it gave up, in the terms of the game's goal."""
+        move = self.move
+        if move.chance is not None and move.chance_lost is not None:
+            return f"{move.chance:.0%} to {move.chance - move.chance_lost:.0%}"
+        if move.loss >= 100 and self.aim != "sprint":
+            return "the game"
+        forms = {"score": "{:,.0f} points", "dig": "{:.1f} pieces", "sprint": "{:.2f} s"}
+        return forms.get(self.aim, "{:.1f} rows").format(self.weight)
+
+    @property
+    def words(self) -> str:
+        move = self.move
+        if move.best == move.played:
+            return f"{_placement(move.board, move.played)}. {move.reason}"
+        played, best = (_placement(move.board, piece) for piece in (move.played, move.best))
+        return f"{played}, not {best}. {move.reason or ''}".rstrip()
 
     @property
     def link(self) -> str | None:
         """A fumen link with a page for each of the two moves, if a fumen can hold them."""
-        board, pieces = self.move.board, (self.move.played, self.move.best)
+        board, position = self.move.board, self.move.position
+        pieces = list(dict.fromkeys([self.move.played, self.move.best]))
         rows = [y for piece in pieces for _, y in piece.cells]
         excess = max(len(board.rows), max(rows) + 1) - FUMEN_ROWS
         # A fumen has fewer rows than a board, so it gets the highest rows that show both pieces.
         bottom = max(0, min(excess, *rows))
         part = f" (rows {bottom + 1} to {bottom + FUMEN_ROWS} only)" * (excess > 0)
+        quiz = mk.fumen._quiz(position.held, position.queue)
         with suppress(ValueError):
             text = "/".join(str(board).split()[::-1][bottom:][:FUMEN_ROWS][::-1])
             shown = mk.Board.from_text(text, board.rules)
             pages = []
-            for words, piece in zip(["Played", "The bot's move"], pieces, strict=True):
+            for words, piece in zip(["Played", "The bot's move"], pieces, strict=False):
                 lowered = shown.piece(piece.kind, piece.x, piece.y - bottom, piece.rotation)
-                pages.append(mk.fumen.Page(shown, lowered, words + part))
+                pages.append(mk.fumen.Page(shown, lowered, f"{quiz};" * bool(quiz) + words + part))
             return FUMEN_LINK + mk.fumen.encode(pages)
         return None
 
 
-class Curve(NamedTuple):
-    """The height of the stack before each piece of a round, at the time when that piece locked."""
-
-    round: int
-    reason: str | None
-    rows: int
-    points: list[tuple[float, int]]
-
-
-@dataclass(frozen=True)
+@dataclass
 class Report:
-    """One player's review. It keeps only the costliest moves, so that many files fit in memory."""
+    """One player's games with one aim. It keeps few moves, so that many files fit in memory."""
 
-    file: str
+    source: str
     name: str
-    pieces: int
-    seconds: float
-    attack: int
-    loss: float
-    finesse_faults: int
-    clears: dict[str, int]
-    costliest: list[Mistake]
-    curves: list[Curve]
-    differences: list[str]
+    aim: Aim
+    most_mistakes: int
+    files: dict[str, Totals] = field(default_factory=dict)
+    rounds: list[int] = field(default_factory=list)
+    costliest: list[Mistake] = field(default_factory=list)
+    # For each finesse fault, in words, the places where it was made.
+    faults: dict[str, list[tuple[str, int, int]]] = field(default_factory=dict)
+    differences: list[str] = field(default_factory=list)
+
+    def add(
+        self,
+        file: str,
+        game: mk.tetrio.Recording,
+        moves: Sequence[ReviewedMove],
+        seat: tuple[int, int],
+    ) -> list[Mistake]:
+        """Count one more game, and return all its mistakes."""
+        self.files[file] = self.files.get(file, Totals()) + Totals.of(game, moves)
+        self.rounds.append(round_ := game.round + 1)
+        where = f"{file}, " * (file != self.source) + f"round {round_}"
+        self.differences += [f"{where}, {words}" for words in game.differences]
+        mistakes = []
+        for count, move in enumerate(moves, 1):
+            if move.is_mistake:
+                mistakes.append(Mistake(file, round_, count, move, self.aim, seat))
+            if move.finesse_fault:
+                words = f"{move.played.kind}: {finesse_words(move)}"
+                self.faults.setdefault(words, []).append((file, round_, count))
+        ranked = sorted(
+            [*self.costliest, *_turning_points(mistakes)], key=lambda mistake: -mistake.weight
+        )
+        self.costliest = ranked[: self.most_mistakes]
+        return mistakes
 
     @property
     def title(self) -> str:
-        return f"{self.name} in {self.file}" if self.name else self.file
+        return f"{self.name} in {self.source}" if self.name else self.source
 
     @property
-    def rates(self) -> dict[str, float | None]:
-        """The rates by name. One is `None` if it would divide by 0, as in a turn-based game."""
-        shares = {
-            "pieces_per_second": (self.pieces, self.seconds),
-            "attack_per_minute": (60 * self.attack, self.seconds),
-            "attack_per_piece": (self.attack, self.pieces),
-            "loss_per_piece": (self.loss, self.pieces),
-        }
-        return {name: part / whole if whole else None for name, (part, whole) in shares.items()}
+    def totals(self) -> Totals:
+        return sum(self.files.values(), Totals())
 
     @property
     def figures(self) -> dict[str, str]:
-        """The totals and the rates, by their captions."""
-        rates = {
-            name.replace("_per_", " a "): "-" if rate is None else f"{rate:.2f}"
-            for name, rate in self.rates.items()
-        }
-        return {
-            "games": str(len(self.curves)),
-            "time": clock(1000 * self.seconds, 1),
-            "pieces": str(self.pieces),
-            **rates,
-            "finesse faults": str(self.finesse_faults),
-        }
+        shown = {"judged by": _JUDGED_BY[self.aim]}
+        leads = [own.rounds_won - own.rounds_lost for own in self.files.values()]
+        if len(leads) > 1 and any(leads):
+            won, lost = sum(lead > 0 for lead in leads), sum(lead < 0 for lead in leads)
+            shown["matches"] = f"{won} won, {lost} lost"
+        return shown | self.totals.figures(self.aim)
 
-    def place_of(self, mistake: Mistake) -> str:
-        time = f" at {clock(mistake.move.time, 1)}" * (self.seconds > 0)
-        is_match = len(self.curves) > 1 or mistake.round > 1
-        return f"round {mistake.round}, " * is_match + f"piece {mistake.number}{time}"
+    @property
+    def usual_faults(self) -> list[tuple[str, list[tuple[str, int, int]]]]:
+        return sorted(self.faults.items(), key=lambda item: -len(item[1]))[: self.most_mistakes]
+
+    @property
+    def trend(self) -> list[list[str]]:
+        """A table with a row for each file, and for each half of them. It is empty for one file."""
+        if (half := len(self.files) // 2) == 0:
+            return []
+        each, rates = list(self.files.values()), RATES[self.aim]
+        halves = {"the earlier half": each[:half], "the later half": each[-half:]}
+        rows = [(name, self._result(own), own) for name, own in self.files.items()]
+        rows += [(name, "", sum(part, Totals())) for name, part in halves.items() if half > 1]
+        cells = [[*row, *(number(own.rates[rate]) for rate in rates)] for *row, own in rows]
+        return [["file", "result", *map(caption_of, rates)], *cells]
+
+    def place_of(self, file: str, round_: int, count: int) -> str:
+        is_match = self.rounds != [1] * len(self.files)
+        return (
+            f"{file}, " * (file != self.source) + f"round {round_}, " * is_match + f"piece {count}"
+        )
+
+    def moment_of(self, mistake: Mistake) -> str:
+        time = f" at {clock(mistake.move.time, 1)}" * (mistake.move.time > 0)
+        return self.place_of(mistake.file, mistake.round, mistake.number) + time
+
+    def _result(self, totals: Totals) -> str:
+        if totals.rounds_won or totals.rounds_lost:
+            return f"{totals.rounds_won}-{totals.rounds_lost}"
+        results = {"score": f"{totals.points:,}", "dig": f"{totals.pieces} pieces"}
+        return results.get(self.aim, clock(1000 * totals.seconds))
 
 
-def reports_of(file: Path, rounds: list[Round], mistakes: int) -> list[Report]:
-    """Return a report for each player. Players are told apart by name, or else by their order."""
-    players, seats = dict[tuple[str, int], list[Round]](), Counter[tuple[int, str]]()
-    for played in rounds:
-        seats[seat := (played.game.round, played.game.name)] += 1
-        players.setdefault((played.game.name, seats[seat]), []).append(played)
-    return [_report(file, own, mistakes) for own in players.values()]
+_JUDGED_BY = {
+    "versus": "winning",
+    "score": "points",
+    "dig": "pieces",
+    "survive": "survival",
+    "sprint": "time and keys",
+}
 
 
-def _report(file: Path, rounds: list[Round], most: int) -> Report:
-    moves = [move for _, own in rounds for move in own]
-    clears = Counter(" ".join(clear_words(move.lock)) for move in moves if move.lock.lines)
-    clears += Counter("all clear" for move in moves if move.lock.perfect_clear)
-    mistakes = [
-        Mistake(game.round + 1, number, move)
-        for game, own in rounds
-        for number, move in enumerate(own, 1)
-        if move.loss
-    ]
-    return Report(
-        file=str(file),
-        name=rounds[0].game.name,
-        pieces=len(moves),
-        seconds=sum(game.replay.duration - game.replay.start().time for game, _ in rounds) / 1000,
-        attack=sum(move.lock.attack for move in moves),
-        loss=sum(move.loss for move in moves),
-        finesse_faults=sum(move.finesse_fault for move in moves),
-        clears=dict(clears.most_common()),
-        costliest=sorted(mistakes, key=lambda mistake: -mistake.move.loss)[:most],
-        curves=[
-            Curve(
-                game.round + 1,
-                game.reason,
-                game.replay.rules.visible_rows,
-                [(move.time, len(move.board.rows)) for move in own],
-            )
-            for game, own in rounds
-        ],
-        differences=[
-            f"round {game.round + 1}, {words}" for game, _ in rounds for words in game.differences
-        ],
-    )
+def _turning_points(mistakes: list[Mistake]) -> Iterator[Mistake]:
+    """Yield a game's mistakes, but for any soon after another of at least half its cost."""
+    for index, mistake in enumerate(mistakes):
+        recent = mistakes[max(index - _AFTERMATH, 0) : index]
+        causes = (own for own in recent if mistake.number - own.number <= _AFTERMATH)
+        if not any(2 * own.weight >= mistake.weight for own in causes):
+            yield mistake
+
+
+def _placement(board: mk.Board, piece: mk.Piece) -> str:
+    columns = "-".join(str(x + 1) for x in dict.fromkeys([piece.cells[0][0], piece.cells[-1][0]]))
+    place = f"{piece.kind} in column{'s' * ('-' in columns)} {columns}"
+    return f"{place} ({result})" if (result := outcome(board, piece)) else place

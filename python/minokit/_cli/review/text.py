@@ -2,52 +2,75 @@
 
 from typing import Any
 
-import minokit as mk
 from minokit._cli.output import piece_fields
-from minokit._cli.review.report import Report
-from minokit.draw._scene import inert, outcome
+from minokit._cli.review.report import Mistake, Report
+from minokit._cli.review.totals import Totals, listed
+from minokit._plurals import counted
+from minokit.draw._scene import inert
 
 
 def summary_of(report: Report) -> str:
-    clears = ", ".join(f"{count} {name}" for name, count in report.clears.items())
-    rows = report.figures | {"clears": clears or "none"}
+    rows = report.figures | {"clears": listed(report.totals.clears) or "none"}
     lines = [report.title, *(f"  NOT AS RECORDED: {words}" for words in report.differences)]
     lines += [f"  {caption:<16} {figure}" for caption, figure in rows.items()]
+    if trend := report.trend:
+        widths = [max(map(len, column)) for column in zip(*trend, strict=True)]
+        lines.append("  trend")
+        for name, *figures in trend:
+            cells = map(str.rjust, figures, widths[1:])
+            lines.append(f"    {name:<{widths[0]}}  {'  '.join(cells)}")
     if report.costliest:
-        lines.append("  costliest moves, with the loss in about rows of attack")
+        has_chance = report.costliest[0].move.chance is not None
+        lines.append("  costliest mistakes" + ", with the chance of winning" * has_chance)
     for mistake in report.costliest:
-        move = mistake.move
         lines += [
-            f"  {move.loss:6.1f}  {report.place_of(mistake)}: "
-            f"played {_words(move.board, move.played)}, not {_words(move.board, move.best)}",
-            f"          {mistake.link or '(a fumen cannot hold it)'}",
+            f"    {mistake.cost}: {report.moment_of(mistake)}",
+            f"      {mistake.words}",
+            f"      {mistake.link or '(a fumen cannot hold it)'}",
         ]
+    if report.usual_faults:
+        lines.append("  commonest finesse faults")
+    for words, places in report.usual_faults:
+        lines.append(
+            f"    {words} ({counted(len(places), 'time')}, first {report.place_of(*places[0])})"
+        )
     return "\n".join(map(inert, lines))
 
 
-def _words(board: mk.Board, piece: mk.Piece) -> str:
-    columns = "-".join(str(x + 1) for x in dict.fromkeys([piece.cells[0][0], piece.cells[-1][0]]))
-    place = f"{piece.kind} in column{'s' * ('-' in columns)} {columns}"
-    return f"{place} ({result})" if (result := outcome(board, piece)) else place
-
-
 def fields_of(report: Report) -> dict[str, Any]:
-    totals = ("file", "name", "pieces", "seconds", "attack", "finesse_faults", "clears")
     return {
-        **{name: getattr(report, name) for name in totals},
-        **report.rates,
-        "rounds": [curve.round for curve in report.curves],
+        "file": report.source,
+        "name": report.name,
+        "goal": report.aim,
+        **_totals(report.totals),
+        "rounds": report.rounds,
         "differences": report.differences,
-        "costliest": [
-            {
-                "round": mistake.round,
-                "piece": mistake.number,
-                "time": mistake.move.time,
-                "loss": mistake.move.loss,
-                "played": piece_fields(mistake.move.played),
-                "best": piece_fields(mistake.move.best),
-                "link": mistake.link,
-            }
-            for mistake in report.costliest
+        "trend": [{"file": file} | _totals(totals) for file, totals in report.files.items()],
+        "costliest": list(map(_mistake, report.costliest)),
+        "finesse": [
+            {"file": file, "round": round_, "piece": count, "fault": words}
+            for words, places in report.faults.items()
+            for file, round_, count in places
         ],
+    }
+
+
+def _totals(totals: Totals) -> dict[str, Any]:
+    return vars(totals) | totals.rates | {"clears": dict(totals.clears.most_common())}
+
+
+def _mistake(mistake: Mistake) -> dict[str, Any]:
+    move = mistake.move
+    return {
+        "file": mistake.file,
+        "round": mistake.round,
+        "piece": mistake.number,
+        **{
+            name: getattr(move, name)
+            for name in ("time", "loss", "chance", "chance_lost", "reason")
+        },
+        "played": piece_fields(move.played),
+        "best": piece_fields(move.best),
+        "line": list(map(piece_fields, move.line)),
+        "link": mistake.link,
     }

@@ -126,8 +126,7 @@ class Sandbox(Playing):
         """Copy the board as a fumen, with the pieces as a quiz if they are all tetrominoes."""
         game = self.session.game
         kinds = kinds_of(game)[: self._setup.rules.previews + 1]
-        is_quiz = kinds and {*kinds, game.held} <= {*"IJLOSTZ", None}
-        quiz = f"#Q=[{game.held or ''}]({kinds[0]}){''.join(kinds[1:])}" if is_quiz else ""
+        quiz = mk.fumen._quiz(game.held, kinds)
         try:
             fumen = mk.fumen.encode(mk.fumen.Page(game.board, None, quiz))
         except ValueError as error:
@@ -187,7 +186,12 @@ class Sandbox(Playing):
         game, page = self.session.game, pages[index]
         held = page.held if page.queue else game.held
         try:
-            self._edit(page.board, pieces_of(page) or kinds_of(game), held)
+            if self._setup.moves and pages is self._setup.pages:
+                retry = replace(self._setup, page=index).game(self._rules, self._handling())
+                self._switch_to(Session(retry))
+                self._history.add(self.session)
+            else:
+                self._edit(page.board, pieces_of(page) or kinds_of(game), held)
         except ValueError as error:
             return self.app.tell(f"Cannot open page {index + 1}: {error}.")
         self._pages, self._page = pages, index

@@ -241,6 +241,14 @@ impl Game {
         Self::events_of(slf, |game| game.advance(time))
     }
 
+    /// Gives a game that began at a position the colours of `board`.
+    fn _paint(slf: &Bound<'_, Self>, board: &Bound<'_, Board>) -> PyResult<()> {
+        Self::change(slf, |game| {
+            game.paint(board.get().core.clone());
+            Ok(())
+        })
+    }
+
     #[doc = docstring!("Game.add_garbage")]
     fn add_garbage(slf: &Bound<'_, Self>, rows: &Any<'_>, hole: &Any<'_>) -> PyResult<()> {
         let (rows, hole) = (read_rows(rows)?, Self::read_hole(slf, hole)?);

@@ -1,12 +1,14 @@
 //! The methods of `Replay`.
 
-use minokit::{Move, Time};
+use minokit::{Action, Move, Time};
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 
 use super::calls::{Call, calls};
 use super::{Game, Replay};
 use crate::arguments::{self, Any, number};
 use crate::board::Board;
+use crate::enums::Enum;
 use crate::errors::{OrRaise, interruptibly};
 use crate::event::{Event, Lock};
 use crate::handling::Handling;
@@ -69,15 +71,23 @@ impl Replay {
 
     /// The fields of each `minokit.Move`, but for the piece.
     #[expect(clippy::type_complexity, reason = "it is unpacked at once")]
-    fn _moves(&self, py: Python<'_>) -> PyResult<Vec<(Position, Board, Lock, f64, bool)>> {
+    fn _moves<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<Vec<(Position, Board, Lock, f64, bool, Option<Bound<'py, PyTuple>>)>> {
         let rules = self.rules_object(py)?;
-        let convert = |Move { position, board, lock, time, is_finesse_fault }| {
+        let members = |keys: Vec<Action>| {
+            let members: PyResult<Vec<_>> = keys.into_iter().map(|key| key.member(py)).collect();
+            PyTuple::new(py, members?)
+        };
+        let convert = |Move { position, board, lock, time, is_finesse_fault, keys }| {
             let lock = Lock::new(position.rules(), lock);
             let position = Position { core: position, last_lock: None, rules: rules.clone_ref(py) };
             let board = Board { core: board, rules: rules.clone_ref(py) };
-            (position, board, lock, time.millis(), is_finesse_fault)
+            let keys = keys.map(members).transpose()?;
+            Ok((position, board, lock, time.millis(), is_finesse_fault, keys))
         };
-        Ok(interruptibly(py, |cancel| self.0.moves(cancel))?.into_iter().map(convert).collect())
+        interruptibly(py, |cancel| self.0.moves(cancel))?.into_iter().map(convert).collect()
     }
 
     /// The game's position just before each of `times`, which are in order.

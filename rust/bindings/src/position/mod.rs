@@ -321,6 +321,11 @@ impl Position {
         })
     }
 
+    /// The points that four rows at once would earn, with no combo or chain.
+    fn _quad_points(&self) -> u64 {
+        self.core.points_for(4)
+    }
+
     #[doc = docstring!("Position.mirror")]
     fn mirror(&self, py: Python<'_>) -> PyResult<Self> {
         Ok(Self {

@@ -16,6 +16,8 @@ pub struct Recording {
     pub name: String,
     /// What the game was played for, if the file says.
     pub mode: Option<Mode>,
+    /// When it was played, as TETR.IO writes that.
+    pub date: Option<String>,
     /// The file's own statistics, as a JSON object.
     pub statistics: String,
     /// The file's word for how the game ended.
@@ -50,6 +52,7 @@ impl Recording {
             player: 0,
             name: String::new(),
             mode: Mode::of(replay.setup.origin.rules()),
+            date: None,
             statistics: "{}".into(),
             reason: None,
             replay,

@@ -48,12 +48,18 @@ impl Field<'_> {
     /// uses more has made a finesse fault. `None` if the piece has to be tucked or twisted in, where
     /// finesse does not apply. `goal` must fit.
     pub fn finesse(self, goal: Piece) -> Option<usize> {
+        self.finesse_keys(goal).map(|keys| keys.len())
+    }
+
+    /// The presses that [`Field::finesse`] counts.
+    pub fn finesse_keys(self, goal: Piece) -> Option<Vec<Action>> {
         self.finesse_within(goal, usize::MAX)
     }
 
-    fn finesse_within(self, goal: Piece, most: usize) -> Option<usize> {
-        let path =
-            self.shortest_path(self.spawn(goal.kind)?, goal, (&FINESSE_KEYS, MoveSet::All), most);
-        path.map(|path| path.len() - 1)
+    fn finesse_within(self, goal: Piece, most: usize) -> Option<Vec<Action>> {
+        let start = self.spawn(goal.kind)?;
+        let mut path = self.shortest_path(start, goal, (&FINESSE_KEYS, MoveSet::All), most)?;
+        path.pop();
+        Some(path)
     }
 }

@@ -179,6 +179,13 @@ impl Game {
         self.state.board()
     }
 
+    /// Gives its cells the colours of `board`, if the same ones are filled. No replay records this.
+    pub fn paint(&mut self, board: Board) {
+        if board.rules() == self.rules() && board.grid().rows().eq(self.board().grid().rows()) {
+            self.state.colours = board.into_colours();
+        }
+    }
+
     /// The board without its colours, for moving pieces.
     #[inline]
     pub fn field(&self) -> Field<'_> {

@@ -5,7 +5,7 @@ use super::dealer::Dealer;
 use super::event::{Change, Event};
 use super::replay::{Input, Replay, ReplayStep, Watcher};
 use super::state::State;
-use crate::board::Board;
+use crate::board::{Action, Board};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::memory::check_room;
@@ -30,6 +30,8 @@ pub struct Move {
     pub time: Time,
     /// See [`Event::is_finesse_fault`].
     pub is_finesse_fault: bool,
+    /// The keys that were pressed since the last lock, or `None` if [`Game::place`] made the move.
+    pub keys: Option<Vec<Action>>,
 }
 
 /// The pieces that a turn begins with, and when it does.
@@ -77,7 +79,8 @@ impl Replay {
             hold: first.position.status().hold,
             time: self.setup.origin.time(),
         };
-        let (mut moves, mut before) = (Vec::new(), None);
+        let (mut moves, mut before, mut keys) = (Vec::new(), None, Some(Vec::new()));
+        let mut is_soft_dropping = false;
         self.watch(true, cancel, |step| {
             match step {
                 ReplayStep::BeforeLock(state, piece, now) => {
@@ -88,12 +91,21 @@ impl Replay {
                     let (position, board): (_, Board) =
                         before.take().expect("it was seen before the lock");
                     let lock = lock.map(|piece| piece.canonical(board.rules()));
-                    moves.push(Move { position, board, lock, time, is_finesse_fault });
+                    let keys = keys.replace(Vec::new());
+                    moves.push(Move { position, board, lock, time, is_finesse_fault, keys });
                     if moves.len().is_power_of_two() {
                         check_room(moves.len(), 2 * MOVE_BYTES, "moves")?;
                     }
                 }
-                ReplayStep::Event(_) => {}
+                // These are the steps of a key that is held.
+                ReplayStep::Input(Input::Apply(Action::SoftDrop)) if is_soft_dropping => {}
+                ReplayStep::Input(Input::Release(Action::SoftDrop)) => is_soft_dropping = false,
+                ReplayStep::Input(input @ (Input::Press(key) | Input::Apply(key))) => {
+                    is_soft_dropping |= input == Input::Press(Action::SoftDrop);
+                    keys.iter_mut().for_each(|keys| keys.push(key));
+                }
+                ReplayStep::Input(Input::Place(_)) => keys = None,
+                _ => {}
             }
             Ok(())
         })?;

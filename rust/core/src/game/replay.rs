@@ -180,6 +180,8 @@ impl Replay {
 /// Something that a replay shows as it is played.
 pub(super) enum ReplayStep<'a> {
     Event(Event),
+    /// An input that is about to be made.
+    Input(Input),
     /// The game, just before this piece locks at this time.
     BeforeLock(&'a State, Piece, Time),
 }
@@ -229,6 +231,7 @@ impl<'a, 'c> Watcher<'a, 'c> {
     }
 
     pub fn perform(&mut self, game: &mut Game, input: Input) -> Result<()> {
+        self.show(ReplayStep::Input(input));
         match input {
             Input::Apply(action) => _ = game.apply_for(action, self),
             Input::Drift(action) => _ = game.drift_for(action, self),

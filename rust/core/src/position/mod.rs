@@ -311,6 +311,11 @@ impl Position {
         surge(self.rules(), self.known.multiplier, self.status.tally.back_to_back)
     }
 
+    /// The points for clearing so many `lines` now, with no spin, combo or chain.
+    pub fn points_for(&self, lines: u32) -> u64 {
+        self.status.tally.points_for(self.rules(), lines)
+    }
+
     /// The position with left and right exchanged, in which every kind is its
     /// [mirror image](Rules::mirrored). Refused if a kind has none.
     pub fn mirror(&self) -> Result<Self> {

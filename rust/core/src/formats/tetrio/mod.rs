@@ -82,6 +82,7 @@ fn recording(
         player: game.player,
         name,
         mode,
+        date: date.map(Into::into),
         statistics: result.stats.get().into(),
         reason: result.reason,
         replay: played.replay,

@@ -26,7 +26,7 @@ pub(crate) struct History {
 impl History {
     /// No moves yet, from `position`.
     pub fn new(root: usize, position: &Position) -> Self {
-        let point = 4.0 / position.status.tally.points_for(position.rules(), 4).max(1) as f32;
+        let point = 4.0 / position.points_for(4).max(1) as f32;
         Self { root, totals: [0; 4], earned: [0.0; 8], discount: 1.0, point }
     }
 

@@ -16,8 +16,6 @@ mod verdict;
 mod weighed;
 mod weights;
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
 use beam::Search;
 pub use budget::Budget;
 pub use evaluated::Evaluate;
@@ -36,7 +34,7 @@ use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::game::{Game, TapRate};
 use crate::memory::check_room;
-use crate::pool::on_threads;
+use crate::pool::in_order;
 use crate::position::{Position, Positions};
 use crate::time::Time;
 
@@ -179,29 +177,17 @@ impl Bot<'_> {
             }
             run_together(&mut searches, positions, evaluation, cancel)?;
         }
-        let taken = AtomicUsize::new(0);
-        let shares = on_threads(positions.threads.min(positions.len()), cancel, |cancel| {
-            let mut found = Vec::new();
-            while let index = taken.fetch_add(1, Relaxed)
-                && index < positions.len()
-            {
-                cancel.check()?;
-                let mut own;
-                let search = match searches.get(index) {
-                    Some(ended) => ended,
-                    None => {
-                        own = start(index);
-                        own.run(positions.rules(), &Bot { threads: 1, ..*self }, cancel)?;
-                        &own
-                    }
-                };
-                let (position, _) = positions.get(index);
-                found.push((index, summary(&position, search.first_moves(), search.analysis())));
-            }
-            Ok(found)
-        })?;
-        let mut found: Vec<_> = shares.into_iter().flatten().collect();
-        found.sort_unstable_by_key(|(index, _)| *index);
-        Ok(found.into_iter().map(|(_, summary)| summary).collect())
+        in_order(positions.threads, positions.len(), cancel, |index, cancel| {
+            let mut own;
+            let search = match searches.get(index) {
+                Some(ended) => ended,
+                None => {
+                    own = start(index);
+                    own.run(positions.rules(), &Bot { threads: 1, ..*self }, cancel)?;
+                    &own
+                }
+            };
+            Ok(summary(&positions.get(index).0, search.first_moves(), search.analysis()))
+        })
     }
 }

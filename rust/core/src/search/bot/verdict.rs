@@ -1,60 +1,76 @@
 //! What the bot makes of somebody else's move.
 
-use std::sync::Arc;
-
-use super::Bot;
+use super::{Bot, Plan};
 use crate::board::Piece;
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::position::{Position, PositionParts};
-use crate::rules::Rules;
+use crate::pool::in_order;
+use crate::position::Position;
 
 /// The loss of a move that the bot expects to lose the game.
 const MOST_LOSS: f64 = 100.0;
 
+/// A line whose value is under this tops out, or blocks the spawn.
+const DOOMED: f64 = -500.0;
+
 /// A move, judged.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Verdict {
-    /// The bot's move. If it finds none that is better, this is the one played.
-    pub best: Piece,
-    /// How much more the bot's move is worth, in about rows of attack and up to 100, or else in
-    /// the units of its evaluation.
+    /// The bot's move, and those that it plans after it.
+    pub best: Vec<Piece>,
+    /// The move that was played, and the bot's plan from there. If the bot finds nothing better, the
+    /// two lines are the same.
+    pub played: Vec<Piece>,
+    /// How much more the bot's line is worth, in the units of its goal and up to 100, or else in
+    /// those of its evaluation. It is 0 if no line can save the game.
     pub loss: f64,
 }
 
 impl Bot<'_> {
-    /// Compares `played` with the best move of `position`. A search soon drops a poor move, so each of
-    /// the two then gets a whole search of its own. Fails if `played` cannot be played there, and as
-    /// [`Bot::analyse`] does.
+    /// Compares each of `moves` with the best one in its position. Fails if a piece cannot be played
+    /// there, and as [`Bot::analyse`] does.
     pub fn judge(
+        &self,
+        moves: &[(Position, Piece)],
+        cancel: &mut Cancel<'_>,
+    ) -> Result<Vec<Verdict>> {
+        // An evaluation is called only from this thread.
+        let (outer, inner) =
+            if self.evaluation.is_some() { (1, self.threads) } else { (self.threads, 1) };
+        let bot = Bot { threads: inner, ..*self };
+        in_order(outer, moves.len(), cancel, |index, cancel| {
+            bot.verdict(&moves[index].0, moves[index].1, cancel)
+        })
+    }
+
+    /// A search soon drops a poor move, so each of the two then gets a whole search of its own.
+    fn verdict(
         &self,
         position: &Position,
         played: Piece,
         cancel: &mut Cancel<'_>,
     ) -> Result<Verdict> {
-        let position = &without_goal(position)?;
-        let (rules, agreement) = (position.rules(), Verdict { best: played, loss: 0.0 });
         position.play_unchecked(played)?;
-        let best = self.analyse(position, cancel)?.plans.first().map(|plan| plan.moves[0]);
-        let Some(best) = best.filter(|&best| best != played.canonical(rules)) else {
-            return Ok(agreement);
+        let agreed =
+            |plan: Plan| Verdict { best: plan.moves.clone(), played: plan.moves, loss: 0.0 };
+        let favourite = self.analyse(position, cancel)?.plans.into_iter().next();
+        let mut plan_of = |piece| Ok(self.rank(position, vec![piece], cancel)?.plans.remove(0));
+        let best = match favourite {
+            Some(plan) if plan.moves[0] == played.canonical(position.rules()) => {
+                return Ok(agreed(plan));
+            }
+            Some(plan) => plan_of(plan.moves[0])?,
+            None => return plan_of(played).map(agreed),
         };
-        let mut value =
-            |piece| self.rank(position, vec![piece], cancel).map(|found| found.plans[0].value);
-        let most = if self.evaluation.is_some() { f64::MAX } else { MOST_LOSS };
-        let loss = (value(best)? - value(played)?).min(most);
-        Ok(if loss > 0.0 { Verdict { best, loss } } else { agreement })
+        let played = plan_of(played)?;
+        let loss = match self.evaluation {
+            Some(_) => (best.value - played.value).min(f64::MAX),
+            None if best.value < DOOMED => 0.0,
+            None => (best.value - played.value).min(MOST_LOSS),
+        };
+        Ok(match loss > 0.0 {
+            true => Verdict { best: best.moves, played: played.moves, loss },
+            false => agreed(played),
+        })
     }
-}
-
-/// `position` in a game that goes on. Beside reaching a goal one piece sooner, nothing else would count.
-fn without_goal(position: &Position) -> Result<Position> {
-    let levels = &position.rules().options().levels;
-    if levels.goal.get() == 0 && levels.line_goal.get() == 0 {
-        return Ok(position.clone());
-    }
-    let (mut options, parts) = (position.rules().options().clone(), position.to_parts());
-    (options.levels.goal, options.levels.line_goal) = Default::default();
-    let board = parts.board.replace(Arc::new(Rules::new(options)?), &[])?;
-    Position::from_parts(PositionParts { board, ..parts })
 }
