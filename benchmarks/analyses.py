@@ -20,6 +20,18 @@ from compare import FILE
 
 Case = dict[str, Any]
 
+# Spins with hundreds of solutions: a name, a board and a height. The two top rows are not filled.
+BIG_SPINS = [
+    {"id": f"spin-{name}", "command": "spin", "board": board, "pattern": "*p7", "drop": "soft"}
+    | {"min_lines": 2, "margin_height": height, "fill_bottom": 0, "fill_top": height - 2}
+    | {"is_big": True, "cpu_seconds": math.inf}
+    for name, board, height in [
+        ("corner", "XXX.......", 4),
+        ("high-stairs", "XXXX....../XXXXXX..../XXXXXXX.../XXXXXXXX../XXXXXXXXX.", 7),
+        ("valley", "XX......../XXX...XXX./XXXX.XXXX.", 6),
+    ]
+]
+
 
 def rules_of(case: Case) -> mk.Rules:
     drop = case["drop"]
@@ -63,12 +75,19 @@ def answer(case: Case, threads: int = 1) -> Any:
                 pattern,
                 lines=case["min_lines"],
                 height=case["margin_height"],
+                rows=range(case["fill_bottom"], case["fill_top"])
+                if case.get("is_big")
+                else range(64),
                 threads=threads,
             )
     return mk.finder.ren(board, pattern, hold=hold)
 
 
 def their_arguments(case: Case) -> list[object]:
+    if case["command"] == "spin":
+        fumen, height = mk.Board.from_text(case["board"]).to_fumen(), case["margin_height"]
+        rows = ["-c", case["min_lines"], "-fb", case["fill_bottom"], "-ft", case["fill_top"]]
+        return ["spin", "-t", fumen, "-p", case["pattern"], *rows, "-m", height]
     arguments = [
         case["command"],
         "-p",
@@ -136,7 +155,7 @@ def seconds(work: Callable[[], object], clock: Callable[[], float]) -> float:
 def main(jar: Path, cases: Path, least: float) -> None:
     click.echo("| Case | solution-finder | minokit | Ratio | Two threads |\n" + "| --- " * 5 + "|")
     ratios = []
-    for case in map(json.loads, cases.read_text("utf-8").splitlines()):
+    for case in [*map(json.loads, cases.read_text("utf-8").splitlines()), *BIG_SPINS]:
         if case["cpu_seconds"] > least:
             theirs, ours = (
                 their_seconds(jar, case),

@@ -31,6 +31,13 @@ def pytest_collection_modifyitems(config, items):
             item.add_marker("slow")
 
 
+@pytest.fixture(autouse=True)
+def _commands_run_elsewhere(request):
+    """Some commands write into the current folder."""
+    if request.path.parent.name == "cli":
+        request.getfixturevalue("monkeypatch").chdir(request.getfixturevalue("tmp_path"))
+
+
 @pytest.fixture(params=_native._backends())
 def backend(request):
     """Run the test on each back end that this CPU has."""

@@ -20,6 +20,8 @@ from numpy.typing import NDArray
 from minokit import types
 from minokit._enums import Action, Rotation, Spin
 from minokit._moves import Move
+from minokit.finder._arguments import Demand as _Demand
+from minokit.finder._arguments import WantedSpin as _WantedSpin
 from minokit.search._bot import Settings as _Settings
 
 __all__ = [
@@ -58,8 +60,10 @@ __all__ = [
     "_checked_build",
     "_choices",
     "_cover",
+    "_cut_length",
     "_cuts",
     "_decode",
+    "_draws",
     "_encode",
     "_goal",
     "_is_fumen",
@@ -70,6 +74,7 @@ __all__ = [
     "_network",
     "_numbers_of",
     "_obstacle",
+    "_orders",
     "_overlay",
     "_page_of",
     "_pages_of_moves",
@@ -131,21 +136,34 @@ def _perfect_clear_rate(
 def _perfect_clears(
     board: Board, queue: str | Iterable[str], lines: int, hold: bool, most: int, tick: Any
 ) -> list[list[Piece]]: ...
-def _queues(pattern: str, rules: Rules) -> tuple[str | None, int]: ...
+def _queues(pattern: str, rules: Rules, length: int | None) -> tuple[str | None, int]: ...
 def _percent(asked: _Asked, lines: int, running: _Running) -> _Rate: ...
 def _path(
     asked: _Asked, lines: int, running: _Running
 ) -> tuple[_Rate, list[_Pieces], list[int], list[tuple[str, int]]]: ...
-def _choices(
-    asked: _Asked, lines: int, solutions: list[_Pieces], wants_problem: bool, running: _Running
-) -> tuple[list[int], list[int], str]: ...
+def _cut_length(asked: _Asked, lines: int) -> int: ...
+def _draws(pattern: str, rules: Rules) -> list[list[tuple[list[str], int]]]: ...
+def _choices(sets: list[bytes], wants_problem: bool) -> tuple[list[int], list[int], str]: ...
 def _cover(
-    builds: list[tuple[Board, _Pieces]], pattern: str, hold: bool, mode: str, running: _Running
-) -> tuple[int, list[int], int, int]: ...
+    builds: list[tuple[Board, _Pieces]],
+    queues: tuple[str, int | None, bool],
+    asked: _Demand,
+    wants_sets: bool,
+    running: _Running,
+) -> tuple[tuple[int, list[int], int, int], list[bytes]]: ...
+def _orders(
+    builds: list[tuple[Board, _Pieces]], asked: _Demand, wants_kinds: bool
+) -> list[tuple[int, str]]: ...
 def _setup(
-    asked: _Asked, fill: Board, margin: Board, combination: bool, running: _Running
+    asked: _Asked,
+    fill: Board,
+    margin: Board,
+    filling: tuple[bool, int | None, bool],
+    running: _Running,
 ) -> list[_Pieces]: ...
-def _spin(asked: _Asked, lines: int, height: int, running: _Running) -> list[_Pieces]: ...
+def _spin(
+    asked: _Asked, spin: _WantedSpin, rows: tuple[int, int], running: _Running
+) -> list[_Pieces]: ...
 def _ren(
     board: Board, queue: str | Iterable[str], hold: bool, running: _Running
 ) -> tuple[Board, list[Piece]]: ...
@@ -1304,7 +1322,13 @@ class Game:
         ('O', 'S', 'Z', 'J', 'L')
         """
 
-    def _paint(self, board: Board) -> None: ...
+    def paint(self, board: Board) -> None:
+        """Give the filled cells the colours that they have in `board`, as a position has none.
+
+        `board` must have the game's rules and the same cells filled. Only the look of the game
+        changes, and its replay does not record that.
+        """
+
     def apply(self, action: Action | int) -> bool:
         """Make one input without letting any time pass, and return whether it had an effect.
 

@@ -11,15 +11,17 @@ or more pages, and each page has a board with an optional piece and comment.
 'v115@vhBVQJAAA'
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from itertools import islice
 
 from minokit import _native
 from minokit._drawn import Drawn
 from minokit._native import Board, Game, Page, Piece, Replay, Rules
 
-__all__ = ["Page", "decode", "encode", "from_game", "from_moves", "from_solutions"]
+__all__ = ["Page", "decode", "encode", "from_game", "from_moves", "from_solutions", "quiz"]
 
 _MOST_PAGES = 100_000
+_MOST_IN_COMMENT = 4095
 
 
 def decode(text: str, rules: Rules | str = "guideline") -> list[Page]:
@@ -64,8 +66,15 @@ def _replay_of(game: Game | Replay) -> Replay:
     return replay
 
 
-def _quiz(held: str | None, queue: Sequence[str]) -> str:
-    """Return the comment that gives a page these pieces, or "" if a quiz cannot name them."""
+def quiz(queue: str | Iterable[str], held: str | None = None) -> str:
+    """Return the comment that gives a page this `queue` and this piece in hold.
+
+    It is empty if the queue is, or if any piece is not one of the seven that a fumen knows.
+
+    >>> mk.fumen.quiz("IOS", held="T")
+    '#Q=[T](I)OS'
+    """
+    queue = list(islice(queue, _MOST_IN_COMMENT))
     is_quiz = queue and {*queue, held} <= {*"IJLOSTZ", None}
     return f"#Q=[{held or ''}]({queue[0]}){''.join(queue[1:])}" if is_quiz else ""
 

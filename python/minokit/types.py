@@ -430,7 +430,23 @@ DatasetKey: TypeAlias = Literal[
 Goal: TypeAlias = Literal["versus", "dig", "score", "survive"]
 """The choices for the bot's `goal`."""
 
-CoverMode: TypeAlias = Literal["normal", "quad", "quad-end", "tsm", "tss", "tsd", "tst", "b2b"]
+CoverMode: TypeAlias = Literal[
+    "normal",
+    "quad",
+    "quad-end",
+    "tsm",
+    "tss",
+    "tsd",
+    "tst",
+    "b2b",
+    "1l",
+    "2l",
+    "3l",
+    "4l",
+    "2l-or-pc",
+    "3l-or-pc",
+    "4l-or-pc",
+]
 """The choices for the `mode` of `finder.cover`."""
 
 RewardName: TypeAlias = Literal["lines", "score", "attack", "win"]

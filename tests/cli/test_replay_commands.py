@@ -116,11 +116,11 @@ def test_under_a_fifth_of_real_mistakes_are_among_a_rounds_last_three_pieces(nod
 
 
 def test_a_mistake_soon_after_a_like_one_is_not_listed():
-    game = game_on("IIIIIIIII./" * 4, queue="IIIIII", record=True)
-    for key in ["DAS_LEFT", "HARD_DROP", "DAS_LEFT", "HARD_DROP"]:
+    game = game_on("IIIIIIIII./" * 8, queue="I" * 7, record=True)
+    for key in ["DAS_RIGHT", "HARD_DROP", "DAS_RIGHT", "HARD_DROP"]:
         game.apply(mk.Action[key])
     game.replay.save("twice.json")
-    (report,) = json.loads(run("review", "twice.json", "--json").stdout)
+    (report,) = json.loads(run("review", "twice.json", "--json", "--goal", "score").stdout)
     assert (report["mistakes"], [move["piece"] for move in report["costliest"]]) == (2, [1])
 
 

@@ -150,3 +150,14 @@ def test_a_move_of_a_replay_is_tried_again_from_its_whole_position(opened, playe
     assert (player.tap("PAGEUP").game.back_to_back, player.game.attacks) == (1, ())
     (page,) = mk.fumen.decode(run("convert", "game.json", "--page", 3, "--to", "link").stdout)
     assert (page.held, page.queue, page.piece.cells) == ("O", start.queue, moves[2].piece.cells)
+
+
+def test_a_game_is_painted_only_from_its_own_board():
+    board = mk.Board.from_text("JJJ.......")
+    game = mk.Game.from_position(mk.Position(board, "T"))
+    for other in (mk.Board(), board.replace(rules=mk.Rules("nes"))):
+        with pytest.raises(ValueError, match="the same cells filled"):
+            game.paint(other)
+    assert str(game.board) == "XXX......."
+    game.paint(board)
+    assert game.board == board

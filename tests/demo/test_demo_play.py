@@ -10,12 +10,11 @@ from hypothesis import strategies as st
 import minokit as mk
 import strategies
 from helpers import ROOT, clears, t_spin
-from minokit._words import clock
 from minokit.demo._drills import DRILLS
 from minokit.demo._gamepad import Gamepads
 from minokit.demo._keys import COMMANDS, MENU
 from minokit.demo._modes import MODES
-from minokit.demo._words import call_out
+from minokit.demo._words import call_out, clock
 from player import Player
 from scenes import SCENES, spin
 

@@ -101,20 +101,21 @@ def meets(mode, moves):
         "tss": has_t_spin(1, ["FULL"]),
         "tsd": has_t_spin(2, ["FULL"]),
         "tst": has_t_spin(3, ["FULL"]),
+        **{f"{n}l": all(not 0 < move.lines < n for move in moves) for n in (1, 2, 3, 4)},
         "b2b": all(move.lines in (0, 4) or move.spin != mk.Spin.NONE for move in moves),
     }[mode]
 
 
-def spins(player, kinds, lines):
+def spins(player, kinds, lines, least=mk.Spin.MINI, spinning=None):
     working = {
         build | {move.part}
         for build in player.builds_in_any_order(kinds)
         for kind in set(kinds)
         if sum(used == kind for used, _ in build) < kinds.count(kind)
         for move in player.moves(build, kind)
-        if move.lines >= lines and move.spin != mk.Spin.NONE
+        if move.lines >= lines and move.spin >= least and kind in (spinning or kinds)
     }
-    return {build for build in working if not any(build - {part} in working for part in build)}
+    return {build for build in working if not any(other < build for other in working)}
 
 
 def longest_combo(board, queue, hold):

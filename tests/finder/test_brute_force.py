@@ -166,7 +166,7 @@ def test_cover(rules, cases):
             random, rules, [kind for kind, _ in sorted(build)], random.randint(0, 2)
         )
         queues, orders = finder.queues(pattern, rules), list(player.orders(build))
-        for mode in ["normal", "quad", "quad-end", "tsm", "tss", "tsd", "tst", "b2b"]:
+        for mode in ["normal", "quad", "quad-end", "tsm", "tss", "tsd", "tst", "b2b", "2l", "4l"]:
             good = {tuple(move.part[0] for move in order) for order in orders if meets(mode, order)}
             count = sum(
                 any(can_play(split(queue), kinds, hold) for kinds in good) for queue in queues
@@ -228,6 +228,11 @@ def test_spin(rules, cases):
         height = max(len(board.rows), lines) + random.randint(0, 2)
         found = finder.spin(board, ",".join(kinds), lines=lines, height=height, threads=2)
         assert set(pieces_of(found)) == spins(Player.within(board, height), kinds, lines)
+        full = finder.spin(
+            board, ",".join(kinds), lines=lines, height=height, kinds="T", minis=False
+        )
+        wanted = spins(Player.within(board, height), kinds, lines, mk.Spin.FULL, "T")
+        assert set(pieces_of(full)) == wanted
         for build in found[:5]:
             assert build.placements()[-1].spin != mk.Spin.NONE
         found_in_all += len(found)

@@ -178,7 +178,7 @@ def _pages(reader: Reader, form: str, name: str, text: str) -> list[Page]:
     if not (replay and reader.page and form in ("fumen", "link") and pages[0].piece):
         return pages
     position = replay.moves()[reader.page - 1].position
-    return [pages[0].replace(comment=mk.fumen._quiz(position.held, position.queue))]
+    return [pages[0].replace(comment=mk.fumen.quiz(position.queue, position.held))]
 
 
 def _frames(reader: Reader, name: str, text: str) -> list[list[Scene]]:

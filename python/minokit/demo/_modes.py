@@ -4,8 +4,8 @@ from contextlib import suppress
 from typing import ClassVar
 
 import minokit as mk
-from minokit._words import clock
 from minokit.demo._session import Session
+from minokit.demo._words import clock
 
 
 def untimed(rules: mk.Rules) -> mk.Rules:

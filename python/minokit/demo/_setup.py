@@ -110,7 +110,7 @@ class Setup:
             sent=start.sent,
         )
         game = mk.Game.from_position(position, seed=self.seed, handling=handling, record=record)
-        game._paint(board)
+        game.paint(board)
         return game
 
 

@@ -1,7 +1,15 @@
-"""The text that the window shows for a lock, a ruleset and a long name."""
+"""The text that the window shows for a lock, a ruleset, a time and a long name."""
 
 import minokit as mk
-from minokit._words import clear_words
+
+_CLEARS = ("", "single", "double", "triple", "quad")
+
+
+def clear_words(lock: mk.Lock) -> list[str]:
+    """Return the names of the spin and of the clear that `lock` has, if any."""
+    spin = f"{'mini ' * (lock.spin == mk.Spin.MINI)}{lock.piece.kind}-spin" if lock.spin else ""
+    clear = _CLEARS[lock.lines] if lock.lines < len(_CLEARS) else f"{lock.lines} lines"
+    return list(filter(None, [spin, clear]))
 
 
 def call_out(lock: mk.Lock) -> list[str]:
@@ -40,6 +48,12 @@ def describe(rules: mk.Rules) -> str:
         f"{rules.rotation.upper()} rotation, {half_turn}, {spin}, "
         f"{'hold' if rules.hold else 'no hold'}. Deals {kinds} on {rules.width} columns."
     )
+
+
+def clock(ms: float, decimals: int = 2) -> str:
+    """Return a time as minutes and seconds, rounded down as a stopwatch is."""
+    seconds, part = divmod(int(round(ms, 6) * 10**decimals // 1000), 10**decimals)
+    return f"{seconds // 60}:{seconds % 60:02}.{part:0{decimals}}"
 
 
 def shortened(text: str, most: int) -> str:

@@ -9,7 +9,7 @@ from minokit._checks import instance, integer
 from minokit._enums import Action
 from minokit._moves import Move
 from minokit._native import Board, Game, Page, Piece, Position
-from minokit._words import clear_words
+from minokit.demo._words import clear_words
 from minokit.draw._figure import BACKGROUND, INK, TEXT_SIZE, Figure
 from minokit.draw._palette import Colour
 from minokit.draw._scene import Drawable, Scene, bounded_list, outcome, scene_of, scenes_of_path

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from minokit import _loading, fumen
 from minokit._checks import instance
 from minokit._native import Board, Game, Lock, Match, Piece, Replay
-from minokit._words import clear_words, clock, ending
+from minokit._words import ending
+from minokit.demo._words import clear_words, clock
 from minokit.draw._page import asset, head, safe
 from minokit.draw._palette import palette
 from minokit.draw._scene import Scene, bounded_list, inert, scene_of, scenes_of_moves

@@ -11,8 +11,9 @@ so far and the total number.
 """
 
 from minokit.finder._build import Build
-from minokit.finder._clears import Minimal, Paths, Percent, path, percent
+from minokit.finder._clears import Paths, Percent, path, percent
 from minokit.finder._cover import Coverage, cover
+from minokit.finder._covering import Minimal
 from minokit.finder._queues import queues
 from minokit.finder._searches import ren, setup, spin
 

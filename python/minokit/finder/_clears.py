@@ -1,20 +1,21 @@
 """Perfect clears: which queues have one, and the solutions."""
 
-import warnings
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from minokit import _native
-from minokit._checks import integer, number
+from minokit._checks import instance, integer
 from minokit._drawn import Drawn
 from minokit._native import Board
 from minokit._plurals import counted
 from minokit.draw._svg import sheet
-from minokit.finder import _set_cover
+from minokit.finder import _saves
 from minokit.finder._arguments import Progress, asked, running
 from minokit.finder._build import Build, trusted
+from minokit.finder._covering import Covering
 from minokit.finder._queues import listed
+from minokit.finder._sets import Queues, all_but, members, union
 from minokit.finder._share import share
 
 
@@ -44,28 +45,8 @@ class Percent:
         return sheet(str(self), [self._board])
 
 
-class Minimal(list[Build]):
-    """The result of `Paths.minimal`: a list of solutions, with one for every solvable queue."""
-
-    at_least: int
-    """A lower bound: no list that covers every solvable queue is shorter than this."""
-
-    def __init__(self, builds: Iterable[Build], at_least: int) -> None:
-        super().__init__(builds)
-        self.at_least = at_least
-
-    @property
-    def is_proven(self) -> bool:
-        """Whether the search proved that no shorter list exists."""
-        return len(self) <= self.at_least
-
-    def _repr_svg_(self) -> str | None:
-        doubt = f", not proven fewest (at least {self.at_least})" * (not self.is_proven)
-        return sheet(f"solutions to learn: {len(self)}{doubt}", self)
-
-
 @dataclass(frozen=True)
-class Paths(Percent):
+class Paths(Percent, Covering):
     """The result of `path`: everything in a `Percent`, and the solutions themselves.
 
     A solution covers a queue if that queue can play all the solution's pieces.
@@ -84,45 +65,53 @@ class Paths(Percent):
     _lines: int = field(repr=False)
     _hold: bool = field(repr=False)
 
-    def undominated(self, *, threads: int = 1, progress: Progress | None = None) -> list[Build]:
-        """Return the solutions, without any whose queues are all covered by one other solution.
+    def saving(self, wanted: str) -> "Paths":
+        """Return the same answer, counting a queue only where it can leave a wanted piece over.
 
-        If several solutions cover exactly the same queues, the first is kept. The program
-        solution-finder calls these solutions "minimal".
+        `wanted` is a kind, or an expression: `T||I` is either, `T&&I` is a choice between both,
+        `!T` is a queue that has solutions but cannot save a T, and `^T` is any kind but a T.
+        Brackets group them. A solution then covers only the queues for which it makes such a save.
+
+        >>> paths = mk.finder.path(mk.Board.from_text("XXXXXX..../XXXXXX...."), "L,*p2", lines=2)
+        >>> paths.saving("T||I").solved
+        4
         """
-        return Drawn(self._choices(False, threads, progress)[0])
+        wish = _saves.wish_of(instance("wanted", wanted, str), self._board.rules)
+        if self.solutions and not self.saves:
+            raise ValueError("no piece is left over; that needs the hold, and one more piece")
+        each = _saves.saves_of(self.solutions, self._sets(), self._names)
+        counting = wish(_saves.merged(each))
+        sets = [[some & counting.get(kind, 0) for kind, some in own.items()] for own in each]
+        return self._narrowed(list(map(union, sets)))
 
-    def minimal(
-        self, *, seconds: float = 30, threads: int = 1, progress: Progress | None = None
-    ) -> Minimal:
-        """Return the smallest set of solutions that together cover every solvable queue.
-
-        If the search does not finish in about `seconds` seconds, this returns the shortest list
-        found so far, with `is_proven` false, and gives a `RuntimeWarning`. It needs the extra
-        `minokit[finder]`.
-        """
-        limit, (_, tell) = number("seconds", seconds, 0, 1e9), running(threads, progress)
-        _set_cover.check_installed()
-        builds, greedy, demands = self._choices(
-            True, threads, progress and (lambda _, steps: progress(0, steps))
+    def _narrowed(self, sets: Sequence[int]) -> "Paths":
+        """Return this answer, if each solution covered only its one of `sets`."""
+        pairs = zip(self.solutions, sets, strict=True)
+        kept = sorted((pair for pair in pairs if pair[1]), key=lambda pair: -pair[1].bit_count())
+        builds, own, solved = (
+            Drawn(pair[0] for pair in kept),
+            [pair[1] for pair in kept],
+            union(sets),
         )
-        chosen, at_least = _set_cover.fewest(demands, greedy, limit, tell)
-        found = Minimal((builds[index] for index in sorted(chosen)), at_least)
-        if not found.is_proven:
-            needed = f"at least {at_least} {'is' if at_least == 1 else 'are'} needed"
-            words = f"{len(found)} solutions are not proven fewest, and {needed}"
-            warnings.warn(f"{words}; give it more seconds", RuntimeWarning, stacklevel=2)
-        return found
-
-    def _choices(
-        self, wants_problem: bool, threads: int, progress: Progress | None
-    ) -> tuple[list[Build], list[int], str]:
-        question = self._board, self._pattern, self._hold
-        pieces = [build.pieces for build in self.solutions]
-        kept, greedy, demands = _native._choices(
-            question, self._lines, pieces, wants_problem, running(threads, progress)
+        saves = _saves.merged(_saves.saves_of(builds, own, self._names))
+        narrowed = replace(
+            self,
+            solved=solved.bit_count(),
+            _failed="".join(f"{self._names[n]} " for n in members(all_but(solved, self.total))),
+            solutions=builds,
+            covered=[some.bit_count() for some in own],
+            saves={kind: saves.get(kind, 0).bit_count() for kind in self.saves},
         )
-        return [self.solutions[index] for index in kept], greedy, demands
+        vars(narrowed)["_known_sets"] = own
+        return narrowed
+
+    def _question(self) -> tuple[Sequence[Build], Queues]:
+        return self.solutions, self._queues
+
+    @cached_property
+    def _queues(self) -> Queues:
+        length = _native._cut_length((self._board, self._pattern, self._hold), self._lines)
+        return Queues(self._board.rules, self._pattern, length, self._hold)
 
     def _repr_svg_(self) -> str | None:
         shares = (share(count, self.total) for count in self.covered)

@@ -4,6 +4,9 @@ from minokit import _native
 from minokit._checks import instance
 from minokit._native import Rules
 
+# The parts of one alternative of a pattern: the kinds to draw from, and how many are drawn.
+Draws = list[tuple[list[str], int]]
+
 _SLICE = 1 << 20
 
 
@@ -15,7 +18,16 @@ def queues(pattern: str, rules: Rules | str = "guideline") -> list[str]:
     >>> mk.finder.queues("T,[SZ]!")
     ['TSZ', 'TZS']
     """
-    return listed(*_native._queues(instance("pattern", pattern, str), Rules(rules)))
+    return listed(*_native._queues(instance("pattern", pattern, str), Rules(rules), None))
+
+
+def cut(draws: Draws, length: int | None) -> Draws:
+    """Return the `draws` of one alternative, as far as its first `length` pieces."""
+    kept = Draws()
+    for kinds, count in draws:
+        left = count if length is None else length - sum(drawn for _, drawn in kept)
+        kept += [(kinds, min(count, left))] * (left > 0)
+    return kept
 
 
 def listed(text: str | None, count: int) -> list[str]:

@@ -54,8 +54,8 @@ mod _native {
         event::{Event, Lock},
         explanation::Explanation,
         finder::{
-            _build_of_moves, _build_pages, _checked_build, _choices, _cover, _cuts,
-            _mirrored_build, _path, _percent, _queues, _ren, _setup, _spin,
+            _build_of_moves, _build_pages, _checked_build, _choices, _cover, _cut_length, _cuts,
+            _draws, _mirrored_build, _orders, _path, _percent, _queues, _ren, _setup, _spin,
         },
         fumen::{
             _decode, _encode, _is_fumen, _overlay, _page_of, _pages_of_moves, _pages_of_replay,

@@ -2,7 +2,7 @@
 #![no_main]
 
 use minokit::formats::fumen;
-use minokit::search::finder::{self, Build, Mode, Question};
+use minokit::search::finder::{self, Build, Demand, Filling, Mode, Question, WantedSpin};
 use minokit::search::{Effort, Progress};
 use minokit::{Board, Named};
 use minokit_fuzz::briefly;
@@ -62,17 +62,28 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     if let Some(build) = builds.first() {
         let mode = Mode::ALL[choice / 2 % Mode::ALL.len()];
         _ = ask(|effort| {
-            finder::cover(&[(&board, build.clone())], (&queues, question.hold), mode, effort)
+            finder::cover(
+                &[(&board, build.clone())],
+                (&queues, question.hold),
+                (Demand::Mode(mode), true),
+                effort,
+            )
         });
     }
     let empty = Board::new(rules.clone());
     _ = ask(|effort| {
         Question { board: &empty, ..question }.setup(
             [board.grid(), picture.grid()],
-            choice % 3 == 0,
+            Filling {
+                combination: choice % 3 == 0,
+                pieces: (choice % 5 == 0).then_some(lines),
+                in_full: choice % 7 == 0,
+            },
             effort,
         )
     });
-    _ = ask(|effort| question.spin(choice as u32 % 4, lines + 1, effort));
+    let least = [minokit::Spin::Mini, minokit::Spin::Full][choice / 4 % 2];
+    let wanted = WantedSpin { lines: choice as u32 % 4, least, kinds: u32::MAX };
+    _ = ask(|effort| question.spin(wanted, (lines + 1, u64::MAX), effort));
     _ = briefly(|cancel| finder::ren(&board, &queues.queue(0, 20), question.hold, cancel));
 });

@@ -1,22 +1,31 @@
 """The commands that answer solution-finder's questions."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import starmap, zip_longest
 from typing import Any, TypeVar
 
 import click
 
 import minokit as mk
+from minokit import _native
 from minokit._cli.finder import options as option
+from minokit._cli.finder import outputs, tables
 from minokit._cli.finder.answer import Answer, Entry, deliver
 from minokit._cli.finder.question import Options, read_builds, read_question
+from minokit._cli.finder.spelling import FinderCommand
 from minokit._cli.output import fumen_of, note, percent_bar, piece_fields
 from minokit._cli.ranges import Range
 from minokit._plurals import counted
 from minokit._progress import progress
-from minokit.finder import Percent, _set_cover
-from minokit.finder._searches import Combo
+from minokit.finder import Paths, Percent, _set_cover
+from minokit.finder._arguments import ANY_ORDER, running
+from minokit.finder._build import trusted
+from minokit.finder._cover import coverage
+from minokit.finder._covering import Covering
+from minokit.finder._searches import Combo, Spins
+from minokit.finder._sets import Queues
 from minokit.finder._share import share
 from minokit.fumen import Page
 
@@ -33,12 +42,20 @@ _lines = option.rows(
 )
 
 
-@click.group()
+class _Group(click.Group):
+    command_class = FinderCommand
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        return super().get_command(ctx, "ren" if name == "combo" else name)
+
+
+@click.group(cls=_Group)
 def finder() -> None:
     """Study openers and perfect clears.
 
     An opener is a planned way to play the first pieces, and a perfect clear leaves the board empty.
-    These commands take the same options as the program solution-finder.
+    These commands take the usual options of the program solution-finder, and write its files. One
+    that minokit lacks is refused by name.
 
     \b
     For example: minokit finder path XXXXXX..../XXXXXX.... -c 2 -p "L,*p2"
@@ -50,6 +67,28 @@ def _search(search: Callable[..., _T], subjects: list[Any], options: Options, *n
     given = {name: options[name] for name in (*names, "threads") if options[name] is not None}
     with percent_bar("Searching") as tell:
         return search(*subjects, options["patterns"], **given, progress=tell)
+
+
+def _paths(board: mk.Board, options: Options) -> Paths:
+    """Return the answer of `path`, in which each T makes any spin that --drop asks for."""
+    paths = _search(mk.finder.path, [board], options, "lines", "hold")
+    if options["demand"] == ANY_ORDER:
+        return paths
+    return paths._narrowed(paths._queues._replace(demand=options["demand"]).sets(paths.solutions))
+
+
+def _with_fewest(answer: Answer, found: Covering, options: Options) -> Answer:
+    """Return `answer` with only the entries of the minimal set, in its order."""
+    unwarned = warnings.catch_warnings(action="ignore", category=RuntimeWarning)
+    with percent_bar("Choosing") as tell, unwarned:
+        seconds, threads = options["seconds"], options["threads"]
+        fewest = found.minimal(seconds=seconds, threads=threads, progress=tell)
+    doubt = f", not proven fewest (at least {fewest.at_least}); --seconds gives more time"
+    answer.summary.append(f"to learn: {len(fewest)}" + doubt * (not fewest.is_proven))
+    answer.figures.update(minimal=len(fewest), is_proven=fewest.is_proven, at_least=fewest.at_least)
+    entries = {id(entry.build): entry for entry in answer.entries or ()}
+    pairs = zip(fewest, fewest.cumulative, strict=True)
+    return replace(answer, entries=[replace(entries[id(own)], cumulative=n) for own, n in pairs])
 
 
 def _rate(rate: Percent, board: mk.Board, comment: str) -> Answer:
@@ -74,6 +113,13 @@ def _rate(rate: Percent, board: mk.Board, comment: str) -> Answer:
     default=100,
     help="Print at most this many failed queues, or all of them with -1.",
 )
+@click.option(
+    "--tree-depth",
+    "-td",
+    type=Range(-1),
+    help="Also give the rate for each way in which a queue can begin, up to this many pieces, or "
+    "up to all of them with -1.",
+)
 def percent(**given: Any) -> None:
     """Count the queues that have a perfect clear.
 
@@ -83,8 +129,30 @@ def percent(**given: Any) -> None:
     For example: minokit finder percent -t v115@9gD8DeF8CeG8BeH8CeC8JeAgH -p "*p4"
     """
     board, comment, options = read_question(given)
-    rate = _search(mk.finder.percent, [board], options, "lines", "hold")
-    answer = _rate(rate, board, comment)
+    if options["demand"] == ANY_ORDER:
+        rate = _search(mk.finder.percent, [board], options, "lines", "hold")
+    else:
+        rate = _paths(board, options)
+    answer, branches = _rate(rate, board, comment), list[str]()
+    if (depth := options["tree_depth"]) is not None:
+        asked = board, options["patterns"], options["hold"]
+        length = _native._cut_length(asked, options["lines"] or 4)
+        queues = Queues(board.rules, options["patterns"], length, options["hold"]).names()
+        answer.figures["tree"] = tree = outputs.tree(queues, rate.failed, depth)
+        answer.summary.extend(branches := outputs.tree_lines(tree))
+
+    def log() -> list[str]:
+        most = options["failed_count"]
+        failed = [f"[{', '.join(queue)}]" for queue in answer.failed[: None if most < 0 else most]]
+        heading = "Fail pattern (all)" if most < 0 else f"Fail pattern (max. {most})"
+        return [
+            outputs.success(rate.solved, rate.total),
+            *branches,
+            heading,
+            *(failed or ["nothing"]),
+        ]
+
+    outputs.write(options, board, 0, log, [])
     rows = ([queue] for queue in (rate.failed if options["csv"] else ()))
     deliver(replace(answer, table=[["failed"], *rows]), options)
 
@@ -95,16 +163,27 @@ def percent(**given: Any) -> None:
 @option.hold
 @option.page
 @click.option(
-    "--minimal",
-    is_flag=True,
-    help="List only the smallest set of solutions that works for every solvable queue.",
+    "--saving",
+    metavar="SAVE",
+    help="Count a queue only where it can leave this over: a kind, or kinds with || && ! and ^.",
+)
+@option.minimal("solutions")
+@option.form("-f")
+@option.word(
+    "--key",
+    "-k",
+    choices={key[:end]: key for key in ("none", "solution", "pattern", "use") for end in (9, 1)},
+    help="What each row of -f csv is for: none for a solution's moves, a solution with its queues, "
+    "a queue of the pattern, or a set of pieces to use.  [default: none]",
 )
 @click.option(
-    "--seconds",
-    type=Range(0, 10**9, is_whole=False),
-    default=30,
-    help="The most seconds that --minimal may spend.",
+    "--max-layer",
+    "-L",
+    type=Range(1),
+    help="With 1, write only the file of unique solutions, and not that of minimal ones.",
 )
+@option.split
+@option.output("output/path")
 def path(**given: Any) -> None:
     """List every way to make a perfect clear.
 
@@ -117,24 +196,17 @@ def path(**given: Any) -> None:
     board, comment, options = read_question(given)
     if options["minimal"]:
         _set_cover.check_installed()
-    paths = _search(mk.finder.path, [board], options, "lines", "hold")
+    paths = _paths(board, options)
+    if options["saving"] is not None:
+        paths = paths.saving(options["saving"])
     answer, builds = _rate(paths, board, comment), paths.solutions
     saves = ", ".join(f"{kind} {share(count, paths.total)}" for kind, count in paths.saves.items())
     answer.summary.extend([f"solutions: {len(builds)}", *[f"saves: {saves}"] * bool(saves)])
     answer.figures.update(unique=len(builds), saves=paths.saves)
-    if options["minimal"]:
-        unwarned = warnings.catch_warnings(action="ignore", category=RuntimeWarning)
-        with percent_bar("Choosing") as tell, unwarned:
-            seconds, threads = options["seconds"], options["threads"]
-            builds = fewest = paths.minimal(seconds=seconds, threads=threads, progress=tell)
-        doubt = f", not proven fewest (at least {fewest.at_least}); --seconds gives more time"
-        answer.summary.append(f"to learn: {len(fewest)}" + doubt * (not fewest.is_proven))
-        answer.figures.update(
-            minimal=len(fewest), is_proven=fewest.is_proven, at_least=fewest.at_least
-        )
-    covered = dict(zip(map(id, paths.solutions), paths.covered, strict=True))
-    entries = [Entry(build, covered[id(build)]) for build in builds]
-    deliver(replace(answer, entries=entries), options)
+    answer = replace(answer, entries=list(map(Entry, builds, paths.covered)))
+    answer = _with_fewest(answer, paths, options) if options["minimal"] else answer
+    outputs.write_paths(options, paths)
+    deliver(answer, options)
 
 
 @finder.command(
@@ -149,6 +221,21 @@ def path(**given: Any) -> None:
 @option.switch(
     "--mirror", "-m", help="Whether to try the mirror image of each build too.  [default: no]"
 )
+@option.switch(
+    "--priority", "-P", help="Whether a queue counts only for the first build that covers it."
+)
+@option.word(
+    "--sort",
+    "-s",
+    choices={"input": "input", "success": "success-desc"}
+    | {name: name for name in ("success-desc", "success-asc")},
+    help="The order in which to list the builds.  [default: input]",
+)
+@option.switch(
+    "--accum", "-a", help="Whether the log has the totals so far after each build.  [default: no]"
+)
+@option.minimal("builds")
+@option.output("output/cover.csv")
 def cover(**given: Any) -> None:
     """Count the queues that can play each build.
 
@@ -159,13 +246,25 @@ def cover(**given: Any) -> None:
     For example: minokit finder cover -t v115@vhFRQJUGJKJJvMJTNJGBJ -p '*!' --mirror yes
     """
     named, options = read_builds(given)
+    if options["minimal"]:
+        _set_cover.check_installed()
+    named = [(build, words, label or fumen_of(build) or "") for build, words, label in named]
     if options["mirror"]:
-        named = [(either, words) for build, words in named for either in (build, build.mirror())]
-    builds, comments = [build for build, _ in named], [words for _, words in named]
-    found = _search(mk.finder.cover, [builds], options, "hold", "mode")
-    entries = list(map(Entry, builds, found.covered, comments))
-    figures = {"total": found.total, "covered": found.covered, "any": found.any, "all": found.all}
-    deliver(Answer([str(found)], figures, entries), options)
+        mirrors = [(build.mirror(), words, f"{label}#mirror") for build, words, label in named]
+        named = [either for pair in zip(named, mirrors, strict=True) for either in pair]
+    with percent_bar("Searching") as tell:
+        how, builds = running(options["threads"], tell), [build for build, _, _ in named]
+        found = coverage(builds, options["patterns"], options["hold"], options["demand"], how)
+    found = found._by_priority() if options["priority"] else found
+    way = {"success-desc": -1, "success-asc": 1}.get(options["sort"], 0)
+    order = sorted(range(len(named)), key=lambda index: way * found.covered[index])
+    entries = [Entry(builds[index], found.covered[index], named[index][1]) for index in order]
+    covered = [entry.covered for entry in entries]
+    figures = {"total": found.total, "covered": covered, "any": found.any, "all": found.all}
+    answer = Answer([str(found)], figures, entries)
+    answer = _with_fewest(answer, found, options) if options["minimal"] else answer
+    outputs.write_cover(options, found, {index: named[index][2] for index in order})
+    deliver(answer, options)
 
 
 @finder.command(
@@ -175,6 +274,15 @@ def cover(**given: Any) -> None:
 @option.shared
 @option.colour("--fill", "-f", help="The colour that marks the cells that must be covered.")
 @option.colour("--margin", "-m", help="The colour that marks the cells that may be covered.")
+@option.colour("--free", "-F", help="Another colour of that sort.")
+@click.option(
+    "--n-pieces",
+    "-np",
+    "pieces",
+    type=Range(1, 63),
+    help="How many pieces to play, in the fill and the margin together.  "
+    "[default: as many as the queue and the room allow]",
+)
 @option.rows(
     "--lines",
     "--line",
@@ -188,6 +296,9 @@ def cover(**given: Any) -> None:
 )
 @option.hold
 @option.page
+@option.form("-fo")
+@option.split
+@option.output("output/setup")
 def setup(**given: Any) -> None:
     """List the ways to fill a shape with pieces.
 
@@ -195,16 +306,17 @@ def setup(**given: Any) -> None:
     other cells that they may cover.
 
     \b
-    For example: minokit finder setup "....______/****______" -p '*!'
+    For example: minokit finder setup "****______/****______" -p "[IJLO]p3,*p2" -c yes
     """
     picture, comment, options = read_question(given, is_setup=True)
-    rules, fill, margin, lines = picture.rules, options["fill"], options["margin"], options["lines"]
-    if not fill or fill == margin:
+    rules, lines, fill = picture.rules, options["lines"], {*(options["fill"] or "")}
+    margin = {*(options["margin"] or ""), *(options["free"] or "")}
+    if not fill or fill & margin:
         raise click.UsageError(
             "--fill must name the colour of the cells to cover, and not that of --margin"
         )
     cells = [(x, y) for y in range(len(picture.rows)) for x in range(rules.width)]
-    marks = [cell for cell in cells if picture[cell] and picture[cell] in (fill, margin)]
+    marks = [cell for cell in cells if picture[cell] in fill | margin]
     if lines and (above := sum(y >= lines for _, y in marks)):
         lowest = "row" if lines == 1 else f"{lines} rows"
         raise click.ClickException(
@@ -212,11 +324,19 @@ def setup(**given: Any) -> None:
             f"{'is' if above == 1 else 'are'} above the lowest {lowest}"
         )
     areas = [
-        mk.Board(rules).replace({cell: "X" for cell in marks if picture[cell] == colour})
-        for colour in (fill, margin)
+        mk.Board(rules).replace({cell: "X" for cell in marks if picture[cell] in colours})
+        for colours in (fill, margin)
     ]
     board = picture.replace(dict.fromkeys(marks))
-    builds = _search(mk.finder.setup, [board, *areas], options, "hold", "combination")
+    builds = _search(mk.finder.setup, [board, *areas], options, "hold", "combination", "pieces")
+
+    def table() -> Iterator[str]:
+        filling = bool(options["combination"]), options["pieces"], True
+        asked, how = (board, options["patterns"], options["hold"]), (options["threads"], None)
+        whole = trusted(board, _native._setup(asked, areas[0], areas[1], filling, how))
+        return tables.of_setup(whole, bool(options["split"]))
+
+    outputs.write_listing(options, board, builds, table if options["form"] == "csv" else None)
     deliver(_listing(builds, picture, comment), options)
 
 
@@ -236,18 +356,36 @@ def setup(**given: Any) -> None:
     help="Keep every piece within this many rows at the bottom.  "
     "[default: 2 more than the height of the stack]",
 )
+@option.rows("--fill-bottom", "-fb", least=0, help="Clear no row under this one, counted from 0.")
+@click.option("--fill-top", "-ft", type=Range(-1, 64), help="Clear no row from this one up.")
+@click.option("--kinds", metavar="KINDS", help="The kinds that may make the spin.  [default: all]")
+@option.switch("--minis", help="Whether a mini spin will do.  [default: yes]")
+@option.hold
 @option.page
+@option.form("-fo", has_csv=False)
+@option.split
+@option.output("output/spin")
 def spin(**given: Any) -> None:
     """List the ways to set up a spin.
 
-    Each uses some of the pieces of one queue, in any order, and its last piece makes the spin.
+    Each uses some of the pieces of one queue, in any order, and its last piece makes the spin. The
+    one that most queues can play comes first.
 
     \b
     For example: minokit finder spin X........./XX......../X..X...XXX/XX.X.XXXXX -p ILTZ
     """
     board, comment, options = read_question(given)
-    builds = _search(mk.finder.spin, [board], options, "lines", "height")
-    deliver(_listing(builds, board, comment), options)
+    top = options["fill_top"]
+    options["rows"] = range(options["fill_bottom"] or 0, 64 if top in (None, -1) else top)
+    names = "lines", "height", "rows", "kinds", "minis", "hold"
+    spins = _search(mk.finder.spin, [board], options, *names)
+    assert isinstance(spins, Spins)
+    # A pattern of one queue is most likely meant as a set of pieces.
+    entries = list(starmap(Entry, zip_longest(spins, spins.covered if spins.total > 1 else ())))
+    answer = replace(_listing(spins, board, comment), entries=entries)
+    answer.figures.update({"total": spins.total} if spins.total > 1 else {})
+    outputs.write_listing(options, board, spins)
+    deliver(answer, options)
 
 
 def _listing(builds: list[mk.finder.Build], board: mk.Board, comment: str) -> Answer:
@@ -259,6 +397,7 @@ def _listing(builds: list[mk.finder.Build], board: mk.Board, comment: str) -> An
 @option.shared
 @option.hold
 @option.page
+@option.output("output/ren")
 def ren(**given: Any) -> None:
     """Find the longest combo for one queue.
 
@@ -281,4 +420,5 @@ def ren(**given: Any) -> None:
     table = [columns, *([fields[name] for name in columns] for fields in placements)]
     ren = f", which is {len(moves) - 1} ren" if moves else ""
     summary = f"pieces that clear in a row: {len(moves)}{ren}"
+    outputs.write_combo(options, board, len(moves), figures["fumen"])
     deliver(Answer([summary], figures, None, pages, table, comment=comment), options)

@@ -12,6 +12,7 @@ from typing import Any
 
 import click
 
+import minokit as mk
 from minokit import _files
 from minokit._cli.finder.question import Options
 from minokit._cli.output import FUMEN_LINK, fumen_of, has_colour, note, print_json
@@ -36,6 +37,8 @@ class Entry:
     build: Build
     covered: int | None = None
     comment: str = ""
+    # In a minimal set, the queues that it and the builds before it cover.
+    cumulative: int | None = None
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,9 @@ class Answer:
 
 def deliver(answer: Answer, options: Options) -> None:
     """Print `answer`, and write the files that are asked for."""
-    if options["as_json"]:
+    if options.get("output_base") == "-":
+        pass
+    elif options["as_json"]:
         builds = {} if answer.entries is None else {"builds": list(_records(answer))}
         print_json(answer.figures | builds)
     else:
@@ -62,7 +67,7 @@ def deliver(answer: Answer, options: Options) -> None:
     if path := options["csv"]:
         _files.write(path, _csv(answer).encode("utf-8-sig"))
     if path := options["html"]:
-        _files.write(path, _html(answer, options["patterns"]).encode())
+        _files.write(path, _html(answer, options["patterns"], options["terms"]).encode())
 
 
 def _records(answer: Answer) -> Iterator[dict[str, Any]]:
@@ -71,6 +76,8 @@ def _records(answer: Answer) -> Iterator[dict[str, Any]]:
             build, counts = entry.build, dict[str, Any]()
             if entry.covered is not None:
                 counts.update(covered=entry.covered, share=entry.covered / answer.figures["total"])
+            if entry.cumulative is not None:
+                counts.update(cumulative=entry.cumulative)
             yield counts | {
                 "pieces": [{"kind": kind, "cells": cells} for kind, cells in build.pieces],
                 "picture": str(build.picture).replace("\n", "/"),
@@ -83,7 +90,22 @@ def _records(answer: Answer) -> Iterator[dict[str, Any]]:
 def _caption(answer: Answer, number: int, entry: Entry) -> str:
     if entry.covered is None:
         return f"{number}. {''.join(kind for kind, _ in entry.build.pieces)}"
-    return f"{number}. {share(entry.covered, answer.figures['total'])} ({entry.covered})"
+    total = answer.figures["total"]
+    so_far = "" if entry.cumulative is None else f"\nso far {share(entry.cumulative, total)}"
+    return f"{number}. {share(entry.covered, total)} ({entry.covered}){so_far}"
+
+
+def _link(answer: Answer) -> str | None:
+    """Return a link that has every build, with its share of the queues as its comment."""
+    pages = []
+    for entry in answer.entries or ():
+        counts = [count for count in (entry.covered, entry.cumulative) if count is not None]
+        comment = ", so far ".join(share(count, answer.figures["total"]) for count in counts)
+        pages.append(Page(entry.build.picture, None, comment, lock=False))
+    if len(pages) > mk.fumen._MOST_PAGES:
+        note(f"a fumen has at most {mk.fumen._MOST_PAGES} pages; --csv has one for each build")
+    fumen = fumen_of(pages or answer.pages)
+    return fumen and FUMEN_LINK + fumen
 
 
 def _print(answer: Answer, most: int, most_failed: int) -> None:
@@ -93,7 +115,6 @@ def _print(answer: Answer, most: int, most_failed: int) -> None:
         replace(scene_of(entry.build), caption=f"{caption}\n{entry.comment[:20]}")
         for entry, caption in zip(entries, captions, strict=True)
     ]
-    pictures = [Page(entry.build.picture, lock=False) for entry in entries]
     _print_side_by_side(scenes or [scene_of(page) for page in answer.pages[:most]])
     if most and (count := len(answer.entries or answer.pages)) > most:
         first = f"the first of {count} is" if most == 1 else f"the first {most} of {count} are"
@@ -103,8 +124,8 @@ def _print(answer: Answer, most: int, most_failed: int) -> None:
     if failed := answer.failed[: None if most_failed < 0 else most_failed]:
         more = len(answer.failed) - len(failed)
         click.echo(f"failed: {' '.join(failed)}" + f" and {more} more" * (more > 0))
-    if fumen := fumen_of(pictures or answer.pages):
-        click.echo(FUMEN_LINK + fumen)
+    if link := _link(answer):
+        click.echo(link)
 
 
 def _print_side_by_side(scenes: Sequence[Scene]) -> None:
@@ -152,21 +173,24 @@ def _figure(subject: Build | Page, caption: str = "") -> str:
     return f"<figure>{_svg.text_of([scene], 16)}<figcaption>{caption}{link}</figcaption></figure>"
 
 
-def _html(answer: Answer, pattern: str) -> str:
+def _html(answer: Answer, pattern: str, terms: str) -> str:
     title = f"minokit finder {click.get_current_context().info_name}"
     parts = [head(title), f"<h1>{safe(title)}</h1>"]
     parts += [f'<p class="faint"><bdi>{safe(answer.comment)}</bdi></p>'] * bool(answer.comment)
     pattern = "; ".join(pattern.strip().splitlines())[:1000]
     parts.append(f"<p>Pattern: <code>{safe(pattern)}</code></p>")
-    parts += [f"<p>{safe(line)}</p>" for line in answer.summary]
-    entries = sorted(enumerate(answer.entries or (), 1), key=lambda pair: -(pair[1].covered or 0))
+    parts += [f"<p>{safe(line)}</p>" for line in [terms, *answer.summary]]
+    if answer.entries and (link := _link(answer)):
+        parts.append(f'<p><a href="{escape(link)}">All of them in one fumen</a></p>')
+    entries = list(enumerate(answer.entries or (), 1))
+    entries.sort(key=lambda pair: pair[1].cumulative or -(pair[1].covered or 0))
     if len(entries) > MOST_ITEMS:
         words = f"the page has {MOST_ITEMS} of {len(entries)} builds; --csv and --json have all"
         parts.append(f'<p class="wrong">{safe(words.capitalize())}.</p>')
         note(words)
     parts.append('<div class="row">')
     for number, entry in entries[:MOST_ITEMS]:
-        caption = safe(_caption(answer, number, entry))
+        caption = safe(_caption(answer, number, entry).replace("\n", ", "))
         comment = f"<br><bdi>{safe(entry.comment)}</bdi>" * bool(entry.comment)
         parts.append(_figure(entry.build, caption + comment))
     parts += [] if entries else map(_figure, answer.pages)

@@ -6,6 +6,7 @@ import click
 
 from minokit._cli.comment_options import SWITCHES
 from minokit._cli.files import INPUT, OUTPUT
+from minokit._cli.finder.spelling import Switch
 from minokit._cli.inputs import rules_option
 from minokit._cli.output import json_option
 from minokit._cli.ranges import Range
@@ -14,45 +15,25 @@ from minokit._cli.replays import Decorator, Function
 _DROPS = {"soft": "soft", "softdrop": "soft", "hard": "hard", "harddrop": "hard"}
 _DROPS |= {"180": "180", "softdrop180": "180"}
 _DROPS |= {f"t{gap}soft{end}": "t-softdrop" for gap in ("", "-", "_") for end in ("", "drop")}
+_SPIN_DROPS = {"tsz": "tsz", "tspin0": "tsz", "tsm": "tsm", "tspinm": "tsm"}
+_SPIN_DROPS |= {"tss": "tss", "tspin1": "tss", "tsd": "tsd", "tspin2": "tsd"}
+_SPIN_DROPS |= {"tst": "tst", "tspin3": "tst"}
 
 _COLOURS = {"cyan": "I", "blue": "J", "orange": "L", "yellow": "O"}
 _COLOURS |= {"green": "S", "purple": "T", "red": "Z"}
 _COLOURS |= {name[:2]: kind for name, kind in _COLOURS.items()}
 _COLOURS |= {kind.lower(): kind for kind in _COLOURS.values()}
-_COLOURS |= dict.fromkeys(["x", "g", "gray", "grey"], "X")
+_COLOURS |= dict.fromkeys(["x", "g", "gray", "grey"], "X") | {"none": ""}
 
 _MODES = {name: name for name in ("normal", "quad", "quad-end", "tsm", "tss", "tsd", "tst", "b2b")}
 _MODES |= {"tetris": "quad", "tetris-end": "quad-end", "tetrisend": "quad-end"}
 _MODES |= dict.fromkeys(["any", "any-tspin", "anytspin", "tspinm"], "tsm")
 _MODES |= {"tspin1": "tss", "tspin2": "tsd", "tspin3": "tst"}
-
-_WRITING = "--json, --csv FILE and --html FILE write the answer"
-_LOG = {"-lp --log-path": "redirect the output to keep it"}
-_OUTPUT = _LOG | {"-o --output-base": _WRITING}
-_SPLIT = {"-s --split": "--json and --csv give each build as a glued fumen"}
-
-# For each command, the options of solution-finder's that it lacks, with any advice.
-_LACKING: dict[str, dict[str, str]] = {
-    "percent": _LOG | {"-td --tree-depth": "name the first pieces in the pattern"},
-    "path": _OUTPUT
-    | _SPLIT
-    | {"-f --format": _WRITING, "-L --max-layer": "--minimal gives the fewest solutions"}
-    | dict.fromkeys(["-k --key", "-so --specified-only", "-r --reserved", "-cb --cached-bit"], ""),
-    "cover": _OUTPUT
-    | dict.fromkeys(["-s --sort", "-a --accum", "-sb --starting-b2b", "-P --priority"], "")
-    | dict.fromkeys(["-l --last-sd", "-ms --max-softdrop", "-mc --max-clearline"], ""),
-    "setup": _OUTPUT
-    | _SPLIT
-    | {"-fo --format": _WRITING}
-    | dict.fromkeys(["-F --free", "-e --exclude", "-op --operate", "-np --n-pieces"], ""),
-    "spin": _OUTPUT
-    | _SPLIT
-    | {"-fo --format": _WRITING, "-f --filter": "every build that is listed can be played"}
-    | dict.fromkeys(
-        ["-fb --fill-bottom", "-ft --fill-top", "-l --field-height"], "--height limits the rows"
-    )
-    | dict.fromkeys(["-r --roof", "-mr --max-roof"], ""),
-    "ren": _OUTPUT,
+_MODES |= {
+    f"{rows}{word}{ending}": f"{rows}l" + ending * (rows > 1)
+    for ending in ("", "-or-pc")
+    for rows in range(1, 5)
+    for word in ("l", "line", "lines")
 }
 
 
@@ -63,7 +44,7 @@ class _Word(click.ParamType):  # type: ignore[type-arg]
         self.name, self._spellings = name, spellings
 
     def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
-        return self.name
+        return param.metavar or self.name
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         if (word := str(value).strip().lower()) not in self._spellings:
@@ -71,15 +52,55 @@ class _Word(click.ParamType):  # type: ignore[type-arg]
         return self._spellings[word]
 
 
+class _Colours(_Word):
+    """A colour's name, or the letters of several. It converts to their letters."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        letters = str(value).strip().upper()
+        is_several = letters.lower() not in _COLOURS and letters and {*letters} <= {*"IJLOSTZX"}
+        return letters if is_several else super().convert(value, param, ctx)
+
+
 _SWITCH = _Word("yes|no", SWITCHES)
-_COLOUR = _Word("I|J|L|O|S|T|Z|X", _COLOURS)
+_COLOUR = _Colours("I|J|L|O|S|T|Z|X|none", _COLOURS)
 
 
 def switch(*names: str, help: str) -> Decorator:
-    """Return an option that takes yes or no. With neither, it says yes."""
+    return click.option(*names, cls=Switch, type=_SWITCH, help=help)
+
+
+def word(*names: str, choices: dict[str, str], help: str) -> Decorator:
+    """Return an option that takes any key of `choices`, and gives its value."""
     return click.option(
-        *names, type=_SWITCH, is_flag=False, flag_value="yes", default=None, help=help
+        *names, type=_Word("|".join(dict.fromkeys(choices.values())), choices), help=help
     )
+
+
+def output(default: str) -> Decorator:
+    words = f"Where to write solution-finder's files, or - to print the last.  [default: {default}]"
+    return click.option("--output-base", "-o", metavar="PATH", help=words)
+
+
+def form(*names: str, has_csv: bool = True) -> Decorator:
+    choices = {"html": "html", "link": "html"} | ({"csv": "csv"} if has_csv else {})
+    words = "The format of solution-finder's files." + " For a table, use --csv." * (not has_csv)
+    return word("form", "--format", *names, choices=choices, help=f"{words}  [default: html]")
+
+
+split = switch(
+    "--split", "-s", help="Whether those files' fumens have a page for each piece.  [default: no]"
+)
+
+
+def minimal(builds: str) -> Decorator:
+    def decorate(command: Function) -> Function:
+        words = "The most seconds that --minimal may spend."
+        seconds = Range(0, 10**9, is_whole=False)
+        command = click.option("--seconds", type=seconds, default=30, help=words)(command)
+        words = f"List only the fewest {builds} that cover the same queues, with a running total."
+        return click.option("--minimal", is_flag=True, help=words)(command)
+
+    return decorate
 
 
 def colour(*names: str, help: str) -> Decorator:
@@ -106,34 +127,21 @@ def mode(command: Function) -> Function:
         "What else must happen while a build is played. normal: nothing. quad: a clear of four "
         "rows. quad-end: the same, by the last piece. tsm: a T-spin that clears a row, which may "
         "be a mini. tss, tsd, tst: a full T-spin that clears at least one, two or three rows. "
-        "b2b: every clear is of four rows or a spin."
+        "b2b: every clear is of four rows or a spin. 1l to 4l: every clear is of at least that "
+        "many rows, or with -or-pc is a perfect clear."
     )
-    return click.option("--mode", "-M", type=modes, default="normal", help=words)(command)
-
-
-def _lacking(flags: str, advice: str) -> Decorator:
-    def refuse(context: click.Context, _: click.Parameter, values: tuple[str, ...]) -> None:
-        if values:
-            names = "{} ({})".format(*flags.split())
-            words = f"minokit finder {context.info_name} lacks solution-finder's {names}"
-            raise click.UsageError(f"{words}; {advice}" if advice else words)
-
-    return click.option(
-        *flags.split(),
-        "lacking_" + flags.split()[1].strip("-").replace("-", "_"),
-        multiple=True,
-        is_flag=False,
-        flag_value="yes",
-        hidden=True,
-        expose_value=False,
-        is_eager=True,
-        callback=refuse,
+    return click.option("--mode", "-M", type=modes, metavar="MODE", default="normal", help=words)(
+        command
     )
 
 
 def shared(command: Function) -> Function:
-    """Add the options that every command has, and refuse solution-finder's that it lacks."""
-    drops = _Word("soft|hard|180|t-softdrop", _DROPS)
+    """Add the options that every command has."""
+    has_spins = command.__name__ in ("percent", "path", "cover")
+    spellings = _DROPS | (_SPIN_DROPS if has_spins else {})
+    drops = _Word("|".join(dict.fromkeys(spellings.values())), spellings)
+    spins = " tsz, tsm, tss, tsd, tst: the same, and each T must spin, clearing anything, "
+    spins += "a row, or with a full spin one, two or three rows."
     options: list[Decorator] = [
         click.argument("positions", nargs=-1, metavar="[POSITION]"),
         click.option(
@@ -149,25 +157,29 @@ def shared(command: Function) -> Function:
         click.option(
             "--patterns",
             "-p",
+            multiple=True,
             metavar="PATTERN|FILE",
             help="The queues to try, as a pattern. For example, T,*p4 is a T followed by any "
-            "four different pieces.",
+            "four different pieces. Give it again to add more queues.",
         ),
         click.option("--patterns-path", "-pp", type=INPUT, help="Read the pattern from this file."),
         click.option(
             "--drop",
             "-d",
             type=drops,
+            metavar="MOVES",
             help="The moves that pieces may make. soft: any shifts, drops and quarter turns. "
             "hard: no drop but the final hard drop. 180: as soft, with 180-degree turns too. "
-            "t-softdrop: as soft for the T, and as hard for the rest.  [default: soft]",
+            "t-softdrop: as soft for the T, and as hard for the rest."
+            + spins * has_spins
+            + "  [default: soft]",
         ),
         click.option(
             "--kicks",
             "-K",
             metavar="NAME|FILE",
             help="The kick table, which says how a piece may shift as it turns: srs, @jstris180, "
-            "@NAME for the file kicks/NAME.properties, or the path of a kick file.",
+            "@tetrio180, @nokicks, @NAME for kicks/NAME.properties, or the path of a kick file.",
         ),
         rules_option,
         click.option(
@@ -182,7 +194,13 @@ def shared(command: Function) -> Function:
         json_option,
         click.option("--csv", type=OUTPUT, help="Also write the results as a table to this file."),
         click.option("--html", type=OUTPUT, help="Also write a web page of pictures to this file."),
-        *(_lacking(flags, advice) for flags, advice in _LACKING[command.__name__].items()),
+        click.option(
+            "--log-path",
+            "-lp",
+            metavar="FILE",
+            help="Where to write the result in solution-finder's words.  "
+            "[default: output/last_output.txt]",
+        ),
     ]
     for option in reversed(options):
         command = option(command)

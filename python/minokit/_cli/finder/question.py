@@ -20,7 +20,16 @@ from minokit.fumen import Page
 
 # The options that a comment may give.
 _IN_COMMENTS = {"lines", "height", "patterns", "hold", "drop", "kicks"}
-_IN_COMMENTS |= {"fill", "margin", "combination"}
+_IN_COMMENTS |= {"fill", "margin", "combination", "free", "pieces"}
+
+# For each of these drops, the fewest rows that a T's spin must clear, and whether a mini will do.
+_T_SPINS = {
+    "tsz": (0, True),
+    "tsm": (1, True),
+    "tss": (1, False),
+    "tsd": (2, False),
+    "tst": (3, False),
+}
 
 # The colours that stand for the marks in a typed setup.
 _FILL, _MARGIN = "I", "O"
@@ -56,12 +65,12 @@ def read_question(options: Options, *, is_setup: bool = False) -> tuple[mk.Board
         note(f"the page's {page.piece.kind} does not lock, so it is not part of the board")
     has_own_rules = board.rules != given_rules
     rules = _rules(options | {"rules": ("", board.rules)} if has_own_rules else options)
-    return board.replace(rules=rules), page.comment, _completed(options)
+    return board.replace(rules=rules), page.comment, _completed(options, rules)
 
 
-def read_builds(options: Options) -> tuple[list[tuple[Build, str]], Options]:
-    """Return the builds that are given, each with its comment, and the options completed."""
-    rules, builds = _rules(options), list[tuple[Build, str]]()
+def read_builds(options: Options) -> tuple[list[tuple[Build, str, str]], Options]:
+    """Return the builds, each with its comment and any fumen of its own, and the full options."""
+    rules, builds = _rules(options), list[tuple[Build, str, str]]()
     if not (sources := _sources(options)):
         raise click.UsageError("give the builds as fumens, or in field.txt")
     for source in sources:
@@ -70,8 +79,10 @@ def read_builds(options: Options) -> tuple[list[tuple[Build, str]], Options]:
         for place, part in parts:
             with replays.reading(place or f"{part[:40]!r}"):
                 pages = pages_in(part, rules)
-                builds += [(build, pages[0].comment) for build in builds_of(pages)]
-    return builds, _completed(options)
+                found, fumen = builds_of(pages), re.search(r"[vmd]115@[\w+/?]+", part)
+                label = fumen[0] if fumen and len(found) == 1 else ""
+                builds += [(build, pages[0].comment, label) for build in found]
+    return builds, _completed(options, rules)
 
 
 def _fumens_in(name: str, text: str) -> list[tuple[str, str]]:
@@ -134,7 +145,7 @@ def _with_comment(options: Options, comment: str) -> Options:
         # A comment comes from a stranger, so it names no file but one of the kick folder's.
         if name is None or (name == "kicks" and not re.fullmatch(r"[@+]?[\w-]+", value)):
             unused += [] if flag in HARMLESS else [f"{flag} {value}".strip()]
-        elif options[name] is None:
+        elif options[name] in (None, ()):
             try:
                 found[name] = known[flag].type.convert(value, None, None)
             except click.BadParameter as error:
@@ -143,21 +154,47 @@ def _with_comment(options: Options, comment: str) -> Options:
     return options | {"comment_pattern": found.pop("patterns", None)} | found
 
 
-def _completed(options: Options) -> Options:
-    """Return `options` with the text of the pattern, and with hold and threads settled."""
-    given, path = options["patterns"], options["patterns_path"]
-    if given and path:
-        raise click.UsageError("give the pattern once")
-    if given and os.path.isfile(given) and not re.fullmatch(r"[A-Za-z\d]+", given):
-        given, path = None, given
-    if path or not (given := given or options.get("comment_pattern")):
+def _completed(options: Options, rules: mk.Rules) -> Options:
+    """Return `options` with the pattern's text, and with the hold, threads and spin settled."""
+    path = options["patterns_path"]
+    if options["patterns"] and path:
+        raise click.UsageError("give the pattern with -p or with -pp, not both")
+    several = options["patterns"]
+    is_alone = len(several) == 1 and not _is_file(several[0])
+    given = several[0] if is_alone else "".join(f"{_pattern_of(own)}\n" for own in several)
+    if path or not (given := given or options.get("comment_pattern") or ""):
         if not (path := path or _usual_file("patterns.txt")):
             places = "with -p, in the fumen's comment or in patterns.txt"
             raise click.UsageError(f"give a pattern {places}")
         given = read_pattern(path)
     hold = options.get("hold") is not False and not options.get("no_hold")
     threads = options["threads"] if options["threads"] > 0 else os.cpu_count() or 1
-    return options | {"patterns": given, "hold": hold, "threads": threads}
+    spin = (*_T_SPINS[options["drop"]], "T") if options["drop"] in _T_SPINS else None
+    demand = options.get("mode", "normal"), spin
+    settled = {"patterns": given, "hold": hold, "threads": threads, "demand": demand}
+    return options | settled | {"terms": _terms(options, rules, hold)}
+
+
+def _is_file(pattern: str) -> bool:
+    return os.path.isfile(pattern) and not re.fullmatch(r"[A-Za-z\d]+", pattern)
+
+
+def _pattern_of(given: str) -> str:
+    """Return a pattern as lines, which is how a file has its alternatives."""
+    return read_pattern(given) if _is_file(given) else given.replace(";", "\n")
+
+
+def _terms(options: Options, rules: mk.Rules, hold: bool) -> str:
+    """Return the rules, kicks, moves and hold of the question, in words."""
+    name = options["rules"][0] if options["rules"] else "guideline"
+    kicks = options["kicks"] or rules.rotation
+    half_turns = "without" if rules.half_turn == "none" else "with"
+    drop = options["drop"] or ("hard" if rules.moves == "hard-drop" else "soft")
+    return (
+        f"Rules: {name or 'those of the replay'}, with the spin rule {rules.spin}. "
+        f"Kicks: {kicks}, {half_turns} 180° turns. Drop: {drop}. "
+        f"Hold: {'yes' if hold and rules.hold else 'no'}."
+    )
 
 
 def _rules(options: Options) -> mk.Rules:
@@ -171,13 +208,15 @@ def _rules(options: Options) -> mk.Rules:
         rules, drop = _kicks(kicks or "srs"), drop or "soft"
     if drop is None:
         return rules
+    if kicks and drop != "180" and rules.half_turn != "none":
+        note(f"the 180° turns of {kicks:.60} are not used; -d 180 allows them")
     if drop == "180" and rules.half_turn == "none":
         raise click.UsageError("--drop 180 needs kicks that have 180° turns, such as -K @jstris180")
     moves: mk.types.MovesName = "all" if drop in ("soft", "180") else "hard-drop"
     kinds = {
         kind: {**entry, "moves": moves} for kind, entry in rules.kinds.items() if "moves" in entry
     }
-    if drop == "t-softdrop":
+    if drop == "t-softdrop" or drop in _T_SPINS:
         kinds["T"] = {**rules.kinds.get("T", {}), "moves": "all"}
     return rules.replace(
         moves=moves, kinds=kinds, half_turn=rules.half_turn if drop == "180" else "none"
@@ -190,12 +229,28 @@ def _kicks(name: str) -> mk.Rules:
     for path in map(Path, paths):
         if path.suffix.lower() == ".properties" and path.is_file():
             return mk.Rules.load(path)
-    half_turns: dict[str, mk.types.HalfTurnName] = {
-        "srs": "none",
-        "default": "none",
-        "jstris180": "jstris",
-    }
-    if bare.lower() not in half_turns:
-        words = f"there is no kick file {paths[0]!r:.200} that ends in .properties"
-        raise click.BadParameter(words, param_hint="'--kicks'")
-    return mk.Rules(spin="t-spins", half_turn=half_turns[bare.lower()])
+    usual = mk.Rules(spin="t-spins", half_turn="none")
+    match bare.lower():
+        case "srs" | "default":
+            return usual
+        case "jstris180":
+            return usual.replace(half_turn="jstris")
+        case "tetrio180":
+            return usual.replace(rotation="srs+", half_turn="tetrio")
+        case "nokicks":
+            return _without_kicks(usual)
+    words = f"there is no kick file {paths[0]!r:.200} that ends in .properties"
+    advice = "; copy solution-finder's folder kicks here" * (bare.lower() == "nullpomino180")
+    raise click.BadParameter(words + advice, param_hint="'--kicks'")
+
+
+def _without_kicks(rules: mk.Rules) -> mk.Rules:
+    """Return `rules` with one test for each turn. A 180° turn leaves an I, S or Z on its cells."""
+    quarters = ["0-R", "R-0", "R-2", "2-R", "2-L", "L-2", "L-0", "0-L"]
+    halves = {"0-2": [0, 1], "R-L": [1, 0], "2-0": [0, -1], "L-R": [-1, 0]}
+    plain: Any = {turn: [[0, 0]] for turn in [*quarters, *halves]}
+    staying: Any = plain | {turn: {"tests": [test]} for turn, test in halves.items()}
+    kinds: Any = {kind: {"kicks": "staying" if kind in "ISZ" else "plain"} for kind in "IJLSTZ"}
+    return rules.replace(
+        half_turn="no-kick", kinds=kinds, kicks={"plain": plain, "staying": staying}
+    )

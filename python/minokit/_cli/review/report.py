@@ -8,7 +8,8 @@ from typing import NamedTuple
 import minokit as mk
 from minokit._cli.output import FUMEN_LINK, FUMEN_ROWS
 from minokit._cli.review.totals import RATES, Totals, caption_of, number
-from minokit._words import clock, finesse_words
+from minokit._words import finesse_words
+from minokit.demo._words import clock
 from minokit.draw._scene import outcome
 from minokit.search import ReviewedMove
 from minokit.search._review import Aim
@@ -69,7 +70,7 @@ class Mistake(NamedTuple):
         # A fumen has fewer rows than a board, so it gets the highest rows that show both pieces.
         bottom = max(0, min(excess, *rows))
         part = f" (rows {bottom + 1} to {bottom + FUMEN_ROWS} only)" * (excess > 0)
-        quiz = mk.fumen._quiz(position.held, position.queue)
+        quiz = mk.fumen.quiz(position.queue, position.held)
         with suppress(ValueError):
             text = "/".join(str(board).split()[::-1][bottom:][:FUMEN_ROWS][::-1])
             shown = mk.Board.from_text(text, board.rules)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 
 import minokit as mk
-from minokit._words import clear_words, clock
+from minokit.demo._words import clear_words, clock
 from minokit.search import ReviewedMove
 from minokit.search._review import Aim
 from minokit.search._review.rows import cleared_rows, garbage_rows

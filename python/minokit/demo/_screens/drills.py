@@ -4,7 +4,6 @@ from functools import partial
 
 import minokit as mk
 from minokit import Action
-from minokit._words import clear_words
 from minokit.demo import _colours as colours
 from minokit.demo._app import App
 from minokit.demo._canvas import Canvas, Layer
@@ -16,6 +15,7 @@ from minokit.demo._playfield import Playfield
 from minokit.demo._screens.playing import Playing
 from minokit.demo._session import Session
 from minokit.demo._sides import draw_sides
+from minokit.demo._words import clear_words
 
 _HINT_MS = 650
 _HINT_WORDS = {command.action: command.title for command in COMMANDS.values()} | {

@@ -1,6 +1,5 @@
 """The base of every screen that has a playfield in the middle."""
 
-from minokit._words import clock
 from minokit.demo import _colours as colours
 from minokit.demo._app import Screen
 from minokit.demo._canvas import Canvas, Layer
@@ -10,7 +9,7 @@ from minokit.demo._lens import REGIONS, draw_lens
 from minokit.demo._playfield import Playfield
 from minokit.demo._session import Session
 from minokit.demo._sides import Rows, draw_sides
-from minokit.demo._words import shortened
+from minokit.demo._words import clock, shortened
 
 _KEYS_BOTTOM, _KEY_HEIGHT = 704, 18
 

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import minokit as mk
 from minokit import Action
-from minokit._words import clock
 from minokit.demo import _colours as colours
 from minokit.demo._app import App
 from minokit.demo._canvas import Canvas
@@ -18,6 +17,7 @@ from minokit.demo._screens.saved import save_replay
 from minokit.demo._session import Session
 from minokit.demo._setup import Setup
 from minokit.demo._sides import Rows
+from minokit.demo._words import clock
 
 _COUNT_MS, _COUNTS = 500, 3
 # The mode checks the game at least once in this many milliseconds, whatever the frame rate.

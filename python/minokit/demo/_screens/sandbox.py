@@ -126,7 +126,7 @@ class Sandbox(Playing):
         """Copy the board as a fumen, with the pieces as a quiz if they are all tetrominoes."""
         game = self.session.game
         kinds = kinds_of(game)[: self._setup.rules.previews + 1]
-        quiz = mk.fumen._quiz(game.held, kinds)
+        quiz = mk.fumen.quiz(kinds, game.held)
         try:
             fumen = mk.fumen.encode(mk.fumen.Page(game.board, None, quiz))
         except ValueError as error:

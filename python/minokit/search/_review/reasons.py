@@ -7,7 +7,7 @@ from minokit._enums import Spin
 from minokit._moves import Move
 from minokit._native import Lock, Piece, Position
 from minokit._plurals import counted
-from minokit._words import clear_words
+from minokit.demo._words import clear_words
 from minokit.search._review.rows import garbage_rows
 from minokit.types import Goal
 

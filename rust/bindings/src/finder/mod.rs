@@ -2,11 +2,11 @@
 
 mod build;
 
-use minokit::search::finder::{self, Mode, Question};
+use minokit::search::finder::{self, Build, Choices, Demand, Filling, Mode, Question, WantedSpin};
 use minokit::search::{Effort, Pattern, Progress, QueueSet};
-use minokit::{Cancel, ErrorKind, Named};
+use minokit::{Cancel, ErrorKind, Named, Spin};
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyTuple};
+use pyo3::types::{PyBytes, PyList, PyTuple};
 
 pub use build::{_build_of_moves, _build_pages, _checked_build, _cuts, _mirrored_build};
 use build::{Writer, read_build};
@@ -69,13 +69,87 @@ fn rate(
     Ok((solved.count(), pattern.total(), pattern.listed(rules, Some(solved), cancel)?))
 }
 
-/// The queues with a space after each, if they can be listed, and their number.
+/// A spin as Python gives it: the fewest rows, whether a mini will do, and the kinds if only some may.
+type PythonSpin<'py> = (u32, bool, Option<Any<'py>>);
+
+/// A demand as Python gives it: a mode and any spin that every piece of its kinds must make, or else
+/// no mode and the spin that the last piece must make.
+type PythonDemand<'py> = (Option<String>, Option<PythonSpin<'py>>);
+
+fn wanted_spin(
+    rules: &minokit::Rules,
+    (lines, minis, kinds): &PythonSpin<'_>,
+) -> PyResult<WantedSpin> {
+    let kinds = kinds.as_ref().map(|kinds| arguments::queue(kinds, rules)).transpose()?;
+    let kinds =
+        kinds.map_or(u32::MAX, |all| all.iter().fold(0, |set, kind| set | 1 << kind.index()));
+    Ok(WantedSpin { lines: *lines, least: if *minis { Spin::Mini } else { Spin::Full }, kinds })
+}
+
+fn demand(rules: &minokit::Rules, (mode, spin): &PythonDemand<'_>) -> PyResult<Demand> {
+    let spin = spin.as_ref().map(|spin| wanted_spin(rules, spin)).transpose()?;
+    Ok(match (mode.as_deref().map(Mode::from_name).transpose().or_raise()?, spin) {
+        (Some(mode), Some(spin)) => Demand::AlwaysSpins(mode, spin),
+        (None, Some(spin)) => Demand::EndsInSpin(spin),
+        (mode, None) => Demand::Mode(mode.unwrap_or(Mode::Normal)),
+    })
+}
+
+fn read_builds<'a>(
+    builds: &'a [(Bound<'_, Board>, Any<'_>)],
+) -> PyResult<Vec<(&'a minokit::Board, Build)>> {
+    if builds.is_empty() {
+        return Err(raise(ErrorKind::Invalid.because("there are no builds")));
+    }
+    builds
+        .iter()
+        .map(|(board, pieces)| Ok((&board.get().core, read_build(board.get(), pieces)?)))
+        .collect()
+}
+
+/// The queues, cut to a `length`, with a space after each if they can be listed; and their number.
 #[pyfunction]
-pub fn _queues(pattern: &str, rules: &Bound<'_, Rules>) -> PyResult<(Option<String>, u64)> {
+pub fn _queues(
+    pattern: &str,
+    rules: &Bound<'_, Rules>,
+    length: Option<usize>,
+) -> PyResult<(Option<String>, u64)> {
     let (py, rules) = (rules.py(), &rules.get().core);
     interruptibly(py, |cancel| {
-        let pattern = rules.parse_pattern(pattern, cancel)?;
+        let pattern = cut(rules, pattern, length, cancel)?;
         Ok((pattern.listed(rules, None, cancel)?, pattern.total()))
+    })
+}
+
+fn cut(
+    rules: &minokit::Rules,
+    pattern: &str,
+    length: Option<usize>,
+    cancel: &mut Cancel<'_>,
+) -> minokit::Result<Pattern> {
+    match length {
+        Some(length) => rules.parse_alternatives(pattern)?.cut(length.max(1)).queues(cancel),
+        None => rules.parse_pattern(pattern, cancel),
+    }
+}
+
+/// For each alternative of `pattern`, the kinds and the count of each of its draws.
+#[pyfunction]
+#[expect(clippy::type_complexity, reason = "it is unpacked at once")]
+pub fn _draws(pattern: &str, rules: &Rules) -> PyResult<Vec<Vec<(Vec<String>, usize)>>> {
+    let name = |&kind: &_| rules.core.definition(kind).kind.to_string();
+    let written = rules.core.parse_alternatives(pattern).or_raise()?;
+    let draws = |own: &Vec<minokit::search::Draw>| {
+        own.iter().map(|draw| (draw.kinds.iter().map(name).collect(), draw.count)).collect()
+    };
+    Ok(written.draws().iter().map(draws).collect())
+}
+
+/// The length to which `percent` and `path` cut the queues.
+#[pyfunction]
+pub fn _cut_length(asked: Asked<'_>, lines: usize) -> PyResult<usize> {
+    ask(&asked, (1, None), |question, effort| {
+        Ok(question.queues_to_fill(lines, effort.cancel)?.queue(0, usize::MAX).len())
     })
 }
 
@@ -106,55 +180,92 @@ pub fn _path<'py>(
     Ok((rate, Writer::new(&asked.0).all(&solutions)?, covered, saves.collect()))
 }
 
-/// The places of the solutions that are worth choosing from. If it `wants_problem`, also a greedy
-/// choice among those, and for each queue a line with the numbers of those that cover it.
+/// The places of the solutions that are worth choosing from, given the `sets` of queues that they cover.
+/// If it `wants_problem`, also a greedy choice among those, and for each queue a line with the numbers
+/// of those that cover it.
 #[pyfunction]
 pub fn _choices(
-    asked: Asked<'_>,
-    lines: usize,
-    solutions: Vec<Any<'_>>,
+    py: Python<'_>,
+    sets: Vec<Bound<'_, PyBytes>>,
     wants_problem: bool,
-    running: Running,
 ) -> PyResult<(Vec<usize>, Vec<usize>, String)> {
-    let solutions = solutions
-        .iter()
-        .map(|pieces| read_build(asked.0.get(), pieces))
-        .collect::<PyResult<_>>()?;
-    ask(&asked, running, |question, effort| {
-        let (choices, mut text) = (question.choices(lines, solutions, effort)?, String::new());
+    let words = sets.iter().map(|set| set.as_bytes().len() / 8).min().unwrap_or(0);
+    let read = |set: &Bound<'_, PyBytes>| {
+        set.as_bytes().as_chunks().0[..words].iter().copied().map(u64::from_le_bytes).collect()
+    };
+    let sets = sets.iter().map(read).collect();
+    interruptibly(py, |cancel| {
+        let (choices, mut text) = (Choices::new(sets, cancel)?, String::new());
         if !wants_problem {
             return Ok((choices.solutions, Vec::new(), text));
         }
-        for demand in choices.demands(effort.cancel)? {
+        for demand in choices.demands(cancel)? {
             text.extend(demand.iter().map(|number| format!("{number} ")));
             text.push('\n');
         }
-        let greedy = choices.greedy(effort.cancel)?;
+        let greedy = choices.greedy(cancel)?;
         Ok((choices.solutions, greedy, text))
     })
 }
 
-/// The number of queues, those that each build covers, those that any does and those that all do.
+/// The number of queues once they are cut to a `length`, those that each build covers, those that any
+/// does and those that all do. If it `wants_sets`, also each build's queues, with a bit for each.
 #[pyfunction]
-pub fn _cover(
+#[expect(clippy::type_complexity, reason = "it is unpacked at once")]
+pub fn _cover<'py>(
+    py: Python<'py>,
     builds: Vec<(Bound<'_, Board>, Any<'_>)>,
-    pattern: &str,
-    hold: bool,
-    mode: &str,
+    queues: (String, Option<usize>, bool),
+    asked: PythonDemand<'_>,
+    wants_sets: bool,
     running: Running,
-) -> PyResult<(u64, Vec<u64>, u64, u64)> {
-    let (first, _) =
-        builds.first().ok_or_else(|| raise(ErrorKind::Invalid.because("there are no builds")))?;
-    let (py, rules, mode) =
-        (first.py(), first.get().core.rules(), Mode::from_name(mode).or_raise()?);
-    let builds = builds
-        .iter()
-        .map(|(board, pieces)| Ok((&board.get().core, read_build(board.get(), pieces)?)));
-    let builds = builds.collect::<PyResult<Vec<_>>>()?;
-    run(py, running, |effort| {
-        let pattern = rules.parse_pattern(pattern, effort.cancel)?;
-        let coverage = finder::cover(&builds, (&pattern, hold), mode, effort)?;
-        Ok((pattern.total(), coverage.covered, coverage.any, coverage.all))
+) -> PyResult<((u64, Vec<u64>, u64, u64), Vec<Bound<'py, PyBytes>>)> {
+    let ((pattern, length, hold), builds) = (queues, read_builds(&builds)?);
+    let rules = builds[0].0.rules();
+    let demand = demand(rules, &asked)?;
+    let (total, found) = run(py, running, |effort| {
+        let pattern = cut(rules, &pattern, length, effort.cancel)?;
+        let found = finder::cover(&builds, (&pattern, hold), (demand, wants_sets), effort)?;
+        Ok((pattern.total(), found))
+    })?;
+    let bytes = |set: QueueSet| {
+        PyBytes::new(
+            py,
+            &set.into_words().into_iter().flat_map(u64::to_le_bytes).collect::<Vec<_>>(),
+        )
+    };
+    Ok(((total, found.covered, found.any, found.all), found.sets.into_iter().map(bytes).collect()))
+}
+
+/// For each build, the number of orders in which its pieces can be played. If it `wants_kinds`, also
+/// the different orders of their kinds, with a space after each.
+#[pyfunction]
+pub fn _orders(
+    py: Python<'_>,
+    builds: Vec<(Bound<'_, Board>, Any<'_>)>,
+    asked: PythonDemand<'_>,
+    wants_kinds: bool,
+) -> PyResult<Vec<(u64, String)>> {
+    const MOST_BYTES: usize = 200_000_000;
+    let builds = read_builds(&builds)?;
+    let (demand, mut bytes) = (demand(builds[0].0.rules(), &asked)?, 0);
+    interruptibly(py, |cancel| {
+        let mut found = Vec::new();
+        for (board, build) in &builds {
+            let mut text = String::new();
+            let mut take = |kinds: &[_]| {
+                text.extend(kinds.iter().map(|&kind| board.rules().definition(kind).kind.as_str()));
+                text.push(' ');
+                bytes += kinds.len() + 1;
+                let too_many = "the solutions can be played in too many orders to list";
+                (bytes <= MOST_BYTES)
+                    .then_some(())
+                    .ok_or_else(|| ErrorKind::Invalid.because(too_many))
+            };
+            let count = build.orders((board, demand), wants_kinds.then_some(&mut take), cancel)?;
+            found.push((count, text));
+        }
+        Ok(found)
     })
 }
 
@@ -163,23 +274,26 @@ pub fn _setup<'py>(
     asked: Asked<'py>,
     fill: &Board,
     margin: &Board,
-    combination: bool,
+    filling: (bool, Option<usize>, bool),
     running: Running,
 ) -> PyResult<Builds<'py>> {
+    let (combination, pieces, in_full) = filling;
     let areas = [fill.core.grid(), margin.core.grid()];
-    Writer::new(&asked.0)
-        .all(&ask(&asked, running, |question, effort| question.setup(areas, combination, effort))?)
+    Writer::new(&asked.0).all(&ask(&asked, running, |question, effort| {
+        question.setup(areas, Filling { combination, pieces, in_full }, effort)
+    })?)
 }
 
 #[pyfunction]
-pub fn _spin(
-    asked: Asked<'_>,
-    lines: u32,
-    height: usize,
+pub fn _spin<'py>(
+    asked: Asked<'py>,
+    spin: PythonSpin<'_>,
+    rows: (usize, u64),
     running: Running,
-) -> PyResult<Builds<'_>> {
+) -> PyResult<Builds<'py>> {
+    let wanted = wanted_spin(asked.0.get().core.rules(), &spin)?;
     Writer::new(&asked.0)
-        .all(&ask(&asked, running, |question, effort| question.spin(lines, height, effort))?)
+        .all(&ask(&asked, running, |question, effort| question.spin(wanted, rows, effort))?)
 }
 
 /// The board without its full rows, and the placements that lock on that.

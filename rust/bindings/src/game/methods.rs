@@ -241,12 +241,10 @@ impl Game {
         Self::events_of(slf, |game| game.advance(time))
     }
 
-    /// Gives a game that began at a position the colours of `board`.
-    fn _paint(slf: &Bound<'_, Self>, board: &Bound<'_, Board>) -> PyResult<()> {
-        Self::change(slf, |game| {
-            game.paint(board.get().core.clone());
-            Ok(())
-        })
+    #[doc = docstring!("Game.paint")]
+    fn paint(slf: &Bound<'_, Self>, board: &Any<'_>) -> PyResult<()> {
+        let board = instance::<Board>("board", board)?.get().core.clone();
+        Self::change(slf, |game| game.paint(board))
     }
 
     #[doc = docstring!("Game.add_garbage")]

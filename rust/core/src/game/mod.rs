@@ -179,11 +179,15 @@ impl Game {
         self.state.board()
     }
 
-    /// Gives its cells the colours of `board`, if the same ones are filled. No replay records this.
-    pub fn paint(&mut self, board: Board) {
-        if board.rules() == self.rules() && board.grid().rows().eq(self.board().grid().rows()) {
-            self.state.colours = board.into_colours();
+    /// Gives its cells the colours of `board`, which no replay records. Refused unless that has the
+    /// same rules and filled cells.
+    pub fn paint(&mut self, board: Board) -> crate::Result<()> {
+        if board.rules() != self.rules() || !board.grid().rows().eq(self.board().grid().rows()) {
+            let message = "the board must have the game's rules, and the same cells filled";
+            return Err(crate::ErrorKind::Invalid.because(message));
         }
+        self.state.colours = board.into_colours();
+        Ok(())
     }
 
     /// The board without its colours, for moving pieces.

@@ -50,6 +50,11 @@ impl Alternatives {
         self.0[0].iter().map(|draw| draw.count).sum()
     }
 
+    /// The draws of each alternative.
+    pub fn draws(&self) -> &[Vec<Draw>] {
+        &self.0
+    }
+
     /// The kinds that can come, in order.
     pub(crate) fn kinds(&self) -> Vec<KindId> {
         let all = self.0.iter().flatten().flat_map(|draw| &draw.kinds);
@@ -57,7 +62,7 @@ impl Alternatives {
     }
 
     /// The pattern with no more than the first `length` pieces of each queue.
-    pub(crate) fn cut(&self, length: usize) -> Self {
+    pub fn cut(&self, length: usize) -> Self {
         let cut = |draws: &Vec<Draw>| {
             let shorten = |left: &mut usize, draw: &Draw| {
                 let (mut kinds, count) = (draw.kinds.clone(), draw.count.min(*left));
@@ -256,7 +261,7 @@ impl QueueSet {
     }
 
     /// One bit for each queue, with the first in the lowest bit of the first word.
-    pub(super) fn into_words(self) -> Vec<u64> {
+    pub fn into_words(self) -> Vec<u64> {
         self.0.into_iter().map(AtomicU64::into_inner).collect()
     }
 }

@@ -78,8 +78,10 @@ impl Search {
         cancel: &mut Cancel<'_>,
     ) -> Result<()> {
         let Some((parents, lines)) = self.last_lines.take() else { return Ok(()) };
-        // How far behind the best a first move may be, and the most pieces in a future.
-        let (margin, most_pieces) = if bot.goal == Goal::Dig { (1.0, 2) } else { (1.5, 3) };
+        // How far behind the best a first move may be; the most pieces in a future, and the width of
+        // beam that a long one needs.
+        let (margin, most_pieces, width_wanted) =
+            if bot.goal == Goal::Dig { (1.0, 4, 8) } else { (1.5, 3, LEAST_WIDTH) };
         let (best, mut contenders) = (lines[0].value, Vec::<(usize, Vec<Candidate>)>::new());
         for line in lines.iter().take_while(|line| line.value > best - LOSS) {
             let first = self.plans.first_move(line);
@@ -92,9 +94,9 @@ impl Search {
         let root = &self.root;
         let round = Future::new(root, 0, 0).choices(root).len();
         let each = self.spending.positions_left() / contenders.len().max(1);
-        // A third piece is worth having only once there are as many futures as there can be.
-        let is_ample = each >= 3 * MOST_FUTURES * LEAST_WIDTH;
-        let pieces = (each / (round * LEAST_WIDTH)).min(if is_ample { most_pieces } else { 2 });
+        // More than two pieces are worth having only once there are as many futures as there can be.
+        let ample = (each / (MOST_FUTURES * width_wanted)).clamp(2, most_pieces);
+        let pieces = (each / (round * LEAST_WIDTH)).min(ample);
         if contenders.len() < 2 || pieces == 0 {
             return Ok(());
         }

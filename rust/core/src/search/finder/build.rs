@@ -137,6 +137,29 @@ impl Build {
         Ok((frame, parts))
     }
 
+    /// The number of orders in which its pieces can be played on `board`, as `demand` asks. Each
+    /// different order of their kinds is given to `take`, if there is one.
+    pub fn orders(
+        &self,
+        (board, demand): (&Board, Demand),
+        take: Option<&mut dyn FnMut(&[KindId]) -> Result<()>>,
+        cancel: &mut Cancel<'_>,
+    ) -> Result<u64> {
+        let (frame, Some(parts)) = self.framed(board)? else { return Ok(0) };
+        let kinds = counts_of(parts.iter().map(|part| part.kind));
+        let collections = Collections::within(&frame.rules, [kinds], cancel)?;
+        let mut orders = Orders::new(&frame, &parts, &collections, demand);
+        let numbers: Vec<_> = (0..parts.len() as u32).collect();
+        if !orders.find(&numbers, |_| true, cancel)? {
+            return Ok(0);
+        }
+        if let Some(take) = take {
+            let mut each = |kinds: &[KindId]| cancel.tick().and(take(kinds));
+            orders.list(&numbers, (&mut Vec::new(), &[0]), &mut each)?;
+        }
+        Ok(orders.count())
+    }
+
     /// Its pieces as they lock in turn on `board`, once that has lost its full rows, and whether they
     /// can be played. They then have their best spins, and keep the build's order as far as they can.
     /// Refused if no order makes each split piece whole.

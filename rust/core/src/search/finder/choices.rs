@@ -5,14 +5,10 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashSet;
 
-use super::build::Build;
-use super::cover::coverage;
-use super::orders::Mode;
-use super::{Question, refusal};
+use super::refusal;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::geometry::bits;
-use crate::search::Effort;
 
 /// The most entries that all of [`Choices::demands`] may have.
 const MAX_ENTRIES: usize = 10_000_000;
@@ -27,25 +23,18 @@ pub struct Choices {
     sets: Vec<Vec<u64>>,
 }
 
-impl Question<'_> {
-    /// The choices among the `solutions` that [`Question::path`] gave for `lines`.
-    pub fn choices(
-        self,
-        lines: usize,
-        solutions: Vec<Build>,
-        effort: &mut Effort<'_, '_>,
-    ) -> Result<Choices> {
-        let (pattern, mut choices) =
-            (self.queues_to_fill(lines, effort.cancel)?, Choices::default());
-        let builds: Vec<_> = solutions.into_iter().map(|build| (self.board, build)).collect();
-        if builds.is_empty() {
-            return Ok(choices);
-        }
-        let sets = coverage(&builds, (&pattern, self.hold), (Mode::Normal, true), effort)?.sets;
-        let mut sets: Vec<_> = sets.into_iter().enumerate().collect();
-        sets.sort_by_cached_key(|(_, set)| Reverse(set.count()));
-        for (index, set) in sets.into_iter().map(|(index, set)| (index, set.into_words())) {
-            effort.cancel.check()?;
+impl Choices {
+    /// The choices among solutions that cover these `sets` of queues, which are equally long and have
+    /// a bit for each queue. A solution that covers none is no choice.
+    pub fn new(sets: Vec<Vec<u64>>, cancel: &mut Cancel<'_>) -> Result<Self> {
+        let count = |set: &[u64]| set.iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
+        let (mut sets, mut choices): (Vec<_>, _) = (
+            sets.into_iter().enumerate().filter(|(_, set)| count(set) > 0).collect(),
+            Self::default(),
+        );
+        sets.sort_by_cached_key(|(_, set)| Reverse(count(set)));
+        for (index, set) in sets {
+            cancel.check()?;
             let first = set.iter().position(|&word| word != 0).unwrap_or(0);
             let has_all = |other: &Vec<u64>| {
                 set[first..].iter().zip(&other[first..]).all(|(own, other)| own & !other == 0)
@@ -57,9 +46,7 @@ impl Question<'_> {
         }
         Ok(choices)
     }
-}
 
-impl Choices {
     /// For each solved queue, the numbers of the choices that cover it. No list comes twice.
     pub fn demands(&self, cancel: &mut Cancel<'_>) -> Result<Vec<Vec<u32>>> {
         let (mut demands, mut entries) = (FxHashSet::default(), 0);

@@ -50,7 +50,7 @@ impl Question<'_> {
 
     /// The queues, cut to the most pieces that can fill the lowest `lines` rows, and one to hold.
     /// Refused if counting shows that none could fill them.
-    pub(super) fn queues_to_fill(self, lines: usize, cancel: &mut Cancel<'_>) -> Result<Pattern> {
+    pub fn queues_to_fill(self, lines: usize, cancel: &mut Cancel<'_>) -> Result<Pattern> {
         let (rules, grid) = (self.board.rules(), self.board.grid());
         let count = |from: usize| -> usize {
             grid.columns()

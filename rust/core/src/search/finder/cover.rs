@@ -2,7 +2,7 @@
 
 use super::build::Build;
 use super::collections::{Collections, counts_of};
-use super::orders::{Demand, Mode, Orders};
+use super::orders::{Demand, Orders};
 use super::queues::{NONE, Queues, both, chunks, count, either};
 use super::refusal;
 use crate::board::Board;
@@ -24,31 +24,22 @@ pub struct Coverage {
     /// The number of queues that every build covers.
     pub all: u64,
     /// The queues of each build, if they were asked for.
-    pub(super) sets: Vec<QueueSet>,
+    pub sets: Vec<QueueSet>,
 }
 
-/// The queues of `pattern` that can play each of `builds`, in a way that `mode` accepts. There must be
-/// a build, and the pattern must be of its board's rules. Refused if the boards' rules differ.
+/// The queues of `pattern` that can play each of `builds` as `demand` asks, with the queues of each
+/// build if it `wants_sets`. There must be a build, and the pattern must be of its board's rules.
+/// Refused if the boards' rules differ.
 pub fn cover(
     builds: &[(&Board, Build)],
-    queues: (&Pattern, bool),
-    mode: Mode,
-    effort: &mut Effort<'_, '_>,
-) -> Result<Coverage> {
-    if builds.iter().any(|(board, _)| board.rules() != builds[0].0.rules()) {
-        return Err(refusal("the builds' boards must all have the same rules".into()));
-    }
-    coverage(builds, queues, (mode, false), effort)
-}
-
-/// [`cover`], with the queues of each build if it `wants_sets`.
-pub(super) fn coverage(
-    builds: &[(&Board, Build)],
     (pattern, hold): (&Pattern, bool),
-    (mode, wants_sets): (Mode, bool),
+    (demand, wants_sets): (Demand, bool),
     effort: &mut Effort<'_, '_>,
 ) -> Result<Coverage> {
     let rules = builds[0].0.rules();
+    if builds.iter().any(|(board, _)| board.rules() != rules) {
+        return Err(refusal("the builds' boards must all have the same rules".into()));
+    }
     let (hold, bits) = (hold && rules.options().hold, builds.len() as u64 * pattern.total());
     if wants_sets && bits > MAX_BITS {
         return Err(refusal(format!(
@@ -81,12 +72,8 @@ pub(super) fn coverage(
                 let (board, build) = &builds[number];
                 let (frame, parts) = build.framed(board)?;
                 let numbers: Vec<_> = (0..build.0.len() as u32).collect();
-                let mut orders = Orders::new(
-                    &frame,
-                    parts.as_deref().unwrap_or_default(),
-                    collections,
-                    Demand::Mode(mode),
-                );
+                let mut orders =
+                    Orders::new(&frame, parts.as_deref().unwrap_or_default(), collections, demand);
                 let has_order = parts.is_some() && orders.find(&numbers, |_| true, cancel)?;
                 let mut total = 0;
                 for (index, &some) in every.iter().enumerate() {

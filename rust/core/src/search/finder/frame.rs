@@ -157,6 +157,7 @@ impl Frame {
     }
 
     /// The open cells among some `rows` of column `x`.
+    #[inline(always)]
     pub fn column(&self, x: usize, rows: u64) -> Cells {
         let number = |y| u32::from(self.firsts[x]) + (self.open[x] & low_bits(y)).count_ones();
         bits(rows & self.open[x]).fold(0, |cells, y| cells | 1 << number(y))
@@ -277,6 +278,11 @@ impl Frame {
         Stage { cells, standing, full }
     }
 
+    /// Whether every cell has cleared by this `stage`.
+    pub fn is_empty(&self, stage: Stage) -> bool {
+        stage.standing == 0 && self.blocks.columns().iter().all(|column| column & !stage.full == 0)
+    }
+
     /// The open cells on which `part` could rest once the `full` rows have cleared, and the row under
     /// it; `None` if it rests on the floor or a block.
     #[inline]
@@ -309,11 +315,15 @@ impl Frame {
         grid
     }
 
-    /// The open cell at (x, y) of the board as it stands at a `stage`, if there is one.
-    pub fn cell_at(&self, stage: Stage, (x, y): (i8, i8)) -> Cells {
-        let row = usize::try_from(y).ok().and_then(|y| bits(!stage.full).nth(y));
-        let column = usize::try_from(x).ok().filter(|&x| x < self.blocks.width());
-        column.zip(row).map_or(0, |(x, y)| self.column(x, 1 << y))
+    /// The open cells in an `area` of the board as it stands at a `stage`.
+    #[inline(always)]
+    pub fn cells_at(&self, stage: Stage, area: &Area) -> Cells {
+        let mut cells = 0;
+        for (x, &column) in area[..self.blocks.width()].iter().enumerate() {
+            let with_row = |rows: u64, y| rows & low_bits(y) | (rows & !low_bits(y)) << 1;
+            cells |= self.column(x, bits(stage.full).fold(column, with_row));
+        }
+        cells
     }
 
     /// `part` as a piece with no spin, on the board as it stands at a `stage`.

@@ -35,14 +35,49 @@ named! {
         Tst = "tst",
         /// Every clear is of four rows or a spin.
         B2b = "b2b",
+        /// Every clear is of at least one row, which any is.
+        OneLine = "1l",
+        /// Every clear is of at least two rows.
+        TwoLines = "2l",
+        /// Every clear is of at least three rows.
+        ThreeLines = "3l",
+        /// Every clear is of at least four rows.
+        FourLines = "4l",
+        /// Every clear is of at least two rows, or leaves the board empty.
+        TwoLinesOrEmpty = "2l-or-pc",
+        /// Every clear is of at least three rows, or leaves the board empty.
+        ThreeLinesOrEmpty = "3l-or-pc",
+        /// Every clear is of at least four rows, or leaves the board empty.
+        FourLinesOrEmpty = "4l-or-pc",
     }
 }
 
-/// What must happen while a build is played: a [`Mode`], or a last piece that spins and clears so many rows.
-#[derive(Clone, Copy)]
-pub(super) enum Demand {
+/// A spin that is wanted.
+#[derive(Clone, Copy, Debug)]
+pub struct WantedSpin {
+    /// The fewest rows that it may clear.
+    pub lines: u32,
+    /// The least that it may be: a mini, or a full spin.
+    pub least: Spin,
+    /// The kinds that may make it, with one bit for each.
+    pub kinds: u32,
+}
+
+impl WantedSpin {
+    pub(super) fn allows(self, kind: KindId) -> bool {
+        self.kinds >> kind.index() & 1 == 1
+    }
+}
+
+/// What must happen while a build is played.
+#[derive(Clone, Copy, Debug)]
+pub enum Demand {
+    /// What the mode says.
     Mode(Mode),
-    EndsInSpin(u32),
+    /// What the mode says, while every piece of the spin's kinds makes that spin.
+    AlwaysSpins(Mode, WantedSpin),
+    /// The last piece makes this spin.
+    EndsInSpin(WantedSpin),
 }
 
 /// Some of the build's parts, played.
@@ -120,10 +155,14 @@ impl<'a> Orders<'a> {
         mut allows: impl FnMut(Collection) -> bool,
         cancel: &mut Cancel<'_>,
     ) -> Result<bool> {
-        let (all, is_met) = (
-            low_bits(build.len() as u32),
-            matches!(self.demand, Demand::Mode(Mode::Normal | Mode::B2b)),
-        );
+        let all = low_bits(build.len() as u32);
+        let is_met = match self.demand {
+            Demand::Mode(mode) | Demand::AlwaysSpins(mode, _) => !matches!(
+                mode,
+                Mode::Quad | Mode::QuadEnd | Mode::Tsm | Mode::Tss | Mode::Tsd | Mode::Tst
+            ),
+            Demand::EndsInSpin(_) => false,
+        };
         self.steps.clear();
         self.moves.clear();
         self.step_numbers.clear();
@@ -191,22 +230,36 @@ impl<'a> Orders<'a> {
             return Some(true);
         }
         let (part, demand) = (&self.parts[number as usize], self.demand);
-        let lines = (self.frame.after(step.stage, part).full & !step.stage.full).count_ones();
+        let after = self.frame.after(step.stage, part);
+        let (lines, frame) = ((after.full & !step.stage.full).count_ones(), self.frame);
         let is_t = Some(part.kind) == self.t;
         let mut spins = |least| self.spin(step.stage, number) >= Some(least);
-        Some(match demand {
-            Demand::EndsInSpin(least) => lines >= least && spins(Spin::Mini),
-            Demand::Mode(Mode::Normal) => true,
-            Demand::Mode(Mode::Quad) => step.is_met || lines >= 4,
-            Demand::Mode(Mode::QuadEnd) => lines >= 4,
-            Demand::Mode(Mode::Tsm) => step.is_met || is_t && lines >= 1 && spins(Spin::Mini),
-            Demand::Mode(Mode::Tss) => step.is_met || is_t && lines >= 1 && spins(Spin::Full),
-            Demand::Mode(Mode::Tsd) => step.is_met || is_t && lines >= 2 && spins(Spin::Full),
-            Demand::Mode(Mode::Tst) => step.is_met || is_t && lines >= 3 && spins(Spin::Full),
-            Demand::Mode(Mode::B2b) => {
-                (!(1..4).contains(&lines) || spins(Spin::Mini)).then_some(true)?
+        let mut makes = |wanted: WantedSpin| lines >= wanted.lines && spins(wanted.least);
+        let mode = match demand {
+            Demand::EndsInSpin(wanted) => return Some(wanted.allows(part.kind) && makes(wanted)),
+            Demand::AlwaysSpins(_, wanted) if wanted.allows(part.kind) && !makes(wanted) => {
+                return None;
             }
-        })
+            Demand::Mode(mode) | Demand::AlwaysSpins(mode, _) => mode,
+        };
+        let is_not_under = |least| !(1..least).contains(&lines);
+        let or_empties = |least| (is_not_under(least) || frame.is_empty(after)).then_some(true);
+        match mode {
+            Mode::Normal | Mode::OneLine => Some(true),
+            Mode::Quad => Some(step.is_met || lines >= 4),
+            Mode::QuadEnd => Some(lines >= 4),
+            Mode::Tsm => Some(step.is_met || is_t && lines >= 1 && spins(Spin::Mini)),
+            Mode::Tss => Some(step.is_met || is_t && lines >= 1 && spins(Spin::Full)),
+            Mode::Tsd => Some(step.is_met || is_t && lines >= 2 && spins(Spin::Full)),
+            Mode::Tst => Some(step.is_met || is_t && lines >= 3 && spins(Spin::Full)),
+            Mode::B2b => (is_not_under(4) || spins(Spin::Mini)).then_some(true),
+            Mode::TwoLines => is_not_under(2).then_some(true),
+            Mode::ThreeLines => is_not_under(3).then_some(true),
+            Mode::FourLines => is_not_under(4).then_some(true),
+            Mode::TwoLinesOrEmpty => or_empties(2),
+            Mode::ThreeLinesOrEmpty => or_empties(3),
+            Mode::FourLinesOrEmpty => or_empties(4),
+        }
     }
 
     /// After a search that found no order: each stage that it reached, with the parts played by then.
@@ -223,6 +276,43 @@ impl<'a> Orders<'a> {
             is_next
         });
         on_the_way.map(|step| build[usize::from(step.index)]).collect()
+    }
+
+    /// After a search that found an order: the number of orders.
+    pub fn count(&self) -> u64 {
+        let mut ways = vec![0_u64; self.steps.len()];
+        ways[0] = 1;
+        for &Move { from, to, .. } in &self.moves {
+            ways[to as usize] = ways[to as usize].saturating_add(ways[from as usize]);
+        }
+        ways[self.steps.len() - 1]
+    }
+
+    /// After a search that found an order: gives `take` each different order of the kinds of `build`
+    /// that goes on from the `kinds` so far, which have led to some `steps`.
+    pub fn list(
+        &self,
+        build: &[u32],
+        (kinds, steps): (&mut Vec<KindId>, &[u32]),
+        take: &mut impl FnMut(&[KindId]) -> Result<()>,
+    ) -> Result<()> {
+        if kinds.len() == build.len() {
+            return take(kinds);
+        }
+        let from = |&step: &u32| {
+            let start = self.moves.partition_point(|own| own.from < step);
+            self.moves[start..].iter().take_while(move |own| own.from == step)
+        };
+        let kind = |own: &Move| self.parts[build[usize::from(own.index)] as usize].kind;
+        let mut next: Vec<_> = steps.iter().flat_map(from).map(|own| (kind(own), own.to)).collect();
+        next.sort_unstable();
+        next.dedup();
+        for group in next.chunk_by(|a, b| a.0 == b.0) {
+            kinds.push(group[0].0);
+            self.list(build, (kinds, &group.iter().map(|own| own.1).collect::<Vec<_>>()), take)?;
+            kinds.pop();
+        }
+        Ok(())
     }
 
     /// After a search that found an order: the collection of the whole build.

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::build::Build;
 use super::collections::{Collection, Collections};
+use super::completions::Completer;
 use super::frame::{Area, Cells, Frame, MAX_CELLS, Part, Stage, is_circular, numbers};
 use super::orders::{Demand, Mode, Orders};
 use super::queues::{Block, NONE, Queues, chunks, either, without};
@@ -20,16 +21,28 @@ use crate::search::{Effort, Stretch};
 /// The most blocks of queues that are remembered for one core.
 const MAX_SEEN: usize = 1 << 20;
 
+/// How the pieces of a setup are used.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Filling {
+    /// Whether some queue need only have a build's kinds, in any order.
+    pub combination: bool,
+    /// The number of pieces to play, unless the queues or the area end first.
+    pub pieces: Option<usize>,
+    /// Whether to list every build with its pieces in the margin, and not the cores.
+    pub in_full: bool,
+}
+
 impl Question<'_> {
     /// The *cores* that can be played: builds that cover all of `fill`, keep within that and `margin`,
     /// and have a cell of `fill` in each piece. There is one for each coloured picture.
     ///
     /// As a `combination`, some queue need only have a core's kinds. Otherwise some queue must be able
     /// to play it, with pieces in the margin, until it has used up its pieces or the area.
+    /// A number of `pieces` stops that sooner, and a combination must then have as many.
     pub fn setup(
         self,
         [fill, margin]: [&Grid; 2],
-        combination: bool,
+        Filling { combination, pieces: most, in_full }: Filling,
         effort: &mut Effort<'_, '_>,
     ) -> Result<Vec<Build>> {
         let (rules, grid) = (self.board.rules(), self.board.grid());
@@ -38,7 +51,8 @@ impl Question<'_> {
         let (fill, cells) = (frame.cells_in(&fill), frame.all().count_ones() as usize);
         let size =
             self.pattern.kinds().into_iter().map(|kind| cells_of(rules, kind)).max().unwrap_or(1);
-        let pieces = self.pattern.length().min(cells.div_ceil(size));
+        let pieces =
+            self.pattern.length().min(cells.div_ceil(size)).min(most.unwrap_or(usize::MAX));
         let pattern = self.pattern.cut(if combination {
             usize::MAX
         } else {
@@ -60,7 +74,25 @@ impl Question<'_> {
         let stretch = |index| Stretch::WHOLE.part(index, if combination { 1 } else { 2 });
         let mut cores = area.cores(stretch(0), effort)?;
 
-        if !combination {
+        if in_full || combination && most.is_some() {
+            let pattern = (!combination).then(|| pattern.queues(effort.cancel)).transpose()?;
+            let queues = pattern.as_ref().map(|own| {
+                Queues::new((own, pieces + 1, self.holds()), 0..own.total(), collections)
+            });
+            let (mut completer, mut kept) =
+                (Completer::new(area, queues.as_ref(), in_full), Vec::new());
+            for core in cores {
+                let pieces = if combination && most.is_none() { core.len() } else { pieces };
+                if completer.complete(&core, pieces, effort.cancel)? {
+                    kept.push(core);
+                }
+            }
+            if in_full {
+                let builds = completer.found.iter().map(|all| Build::of_parts(frame, parts, all));
+                return Ok(builds.collect());
+            }
+            cores = kept;
+        } else if !combination {
             let (pattern, mut accepted) = (&pattern.queues(effort.cancel)?, Vec::new());
             let chunks = chunks(pattern, pieces + 1, collections);
             for (index, numbers) in chunks.iter().enumerate() {
@@ -124,15 +156,15 @@ fn area_of(name: &str, marks: &Grid, board: &Grid) -> Result<Area> {
 }
 
 #[derive(Clone, Copy)]
-struct Setup<'a> {
+pub(super) struct Setup<'a> {
     frame: &'a Frame,
-    parts: &'a [Part],
-    collections: &'a Collections,
+    pub parts: &'a [Part],
+    pub collections: &'a Collections,
     fill: Cells,
 }
 
 impl<'a> Setup<'a> {
-    fn orders(self) -> Orders<'a> {
+    pub fn orders(self) -> Orders<'a> {
         Orders::new(self.frame, self.parts, self.collections, Demand::Mode(Mode::Normal))
     }
 

@@ -9,26 +9,28 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::build::Build;
 use super::collections::{Collection, Collections};
-use super::frame::{Cells, Frame, MAX_CELLS, Part, Stage, is_circular, numbers};
-use super::orders::{Demand, Mode, Orders};
+use super::frame::{Area, Cells, Frame, MAX_CELLS, Part, Stage, is_circular, numbers};
+use super::orders::{Demand, Mode, Orders, WantedSpin};
 use super::{MAX_BUILDS, Question, helpers, refusal, too_many_builds};
 use crate::board::Field;
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::geometry::{Offset, bits};
+use crate::geometry::bits;
 use crate::rules::{KindId, Spin};
 use crate::search::{Effort, Stretch};
+use crate::vector::Backend;
 
 impl Question<'_> {
-    /// The builds within `height` rows whose last piece spins and clears at least `lines`, and from which
-    /// no one piece could be left out. They have some of the pieces of any one queue, in any order.
+    /// The builds within `height` rows whose last piece makes the `wanted` spin, and from which no
+    /// pieces could be left out. They have some of the pieces of any one queue, in any order.
+    /// They fill only rows that are among the bits of `to_fill`.
     pub fn spin(
         self,
-        lines: u32,
-        height: usize,
+        wanted: WantedSpin,
+        (height, to_fill): (usize, u64),
         effort: &mut Effort<'_, '_>,
     ) -> Result<Vec<Build>> {
-        let (rules, grid) = (self.board.rules(), self.board.grid());
+        let (rules, grid, lines) = (self.board.rules(), self.board.grid(), wanted.lines);
         if height < lines.max(1) as usize || height > grid.height() {
             let (least, most) = (lines.max(1), grid.height());
             return Err(refusal(format!("height must be from {least} to {most}, not {height}")));
@@ -40,11 +42,14 @@ impl Question<'_> {
             frame.all().count_ones() as usize,
             effort.cancel,
         )?;
-        let can_spin = |kind| rules.definition(kind).spins.can_spin();
+        let can_spin = |kind| wanted.allows(kind) && rules.definition(kind).spins.can_spin();
         if !collections.kinds.iter().any(|&kind| can_spin(kind)) {
             return Err(refusal("none of the pieces can spin under these rules".into()));
         }
-        let parts = &frame.parts(&collections.kinds)?;
+        let (mut parts, to_fill) = (frame.parts(&collections.kinds)?, to_fill & frame.clearable);
+        let never_full = !to_fill & !frame.start().full;
+        parts.retain(|part| part.skipped & never_full == 0);
+        let parts = &parts;
         let (mut covering, mut tasks) = (vec![Groups::new(); MAX_CELLS], Vec::new());
         for (number, part) in (0..).zip(parts) {
             numbers(part.cells).for_each(|cell| {
@@ -57,12 +62,11 @@ impl Question<'_> {
                 rows.checked_sub(1).map(|less| less & part.rows)
             });
             let to_clear = subsets.filter(|rows| {
-                can_spin(part.kind) && rows.count_ones() == lines && rows & !frame.clearable == 0
+                can_spin(part.kind) && rows.count_ones() == lines && rows & !to_fill == 0
             });
             tasks.extend(to_clear.map(|rows| (number, rows)));
         }
-        let covering: Vec<Vec<_>> =
-            covering.into_iter().map(|groups| groups.into_values().collect()).collect();
+        let covering: Vec<Vec<_>> = covering.into_iter().map(Vec::from_iter).collect();
         let total = &AtomicUsize::new(0);
         let search = || Search {
             frame,
@@ -71,7 +75,9 @@ impl Question<'_> {
             covering: &covering,
             total,
             orders: Orders::new(frame, parts, collections, Demand::Mode(Mode::Normal)),
-            endings: Orders::new(frame, parts, collections, Demand::EndsInSpin(lines)),
+            endings: Orders::new(frame, parts, collections, Demand::EndsInSpin(wanted)),
+            least: wanted.least,
+            never_full,
             build: Vec::new(),
             is_barred: vec![false; parts.len()],
             found: BTreeMap::new(),
@@ -84,12 +90,28 @@ impl Question<'_> {
                 let collection = collections.with(0, part.kind).expect("its kind is among them");
                 let needs = part.needs | frame.cells_of_rows(rows);
                 search.grow(
-                    Draft { stage, cells: part.cells, needs, barred_rows: part.rows, collection },
+                    Draft {
+                        stage,
+                        cells: part.cells,
+                        needs,
+                        barred_rows: part.rows | never_full,
+                        collection,
+                    },
                     cancel,
                 )
             })?;
         let found: BTreeMap<_, _> = searches.into_iter().flat_map(|search| search.found).collect();
-        Ok(found.into_values().map(|order| Build::of_parts(frame, parts, &order)).collect())
+        // The smaller builds come first. Each that is kept is listed under its first part.
+        let (mut kept, mut builds) = (vec![Vec::<Vec<u32>>::new(); parts.len()], Vec::new());
+        for ((_, sorted), order) in found {
+            effort.cancel.tick()?;
+            let is_within = |other: &Vec<u32>| other.iter().all(|part| sorted.contains(part));
+            if !sorted.iter().any(|&part| kept[part as usize].iter().any(is_within)) {
+                builds.push(Build::of_parts(frame, parts, &order));
+                kept[sorted[0] as usize].push(sorted);
+            }
+        }
+        Ok(builds)
     }
 }
 
@@ -105,7 +127,7 @@ struct Draft {
     /// The draft's cells, and the cells that it must come to have.
     cells: Cells,
     needs: Cells,
-    /// The rows that may not be added to the ones that the draft must fill.
+    /// The rows that may not be filled before the last piece.
     barred_rows: u64,
     collection: Collection,
 }
@@ -118,11 +140,13 @@ struct Search<'a> {
     parts: &'a [Part],
     collections: &'a Collections,
     /// For each cell, the parts that cover it.
-    covering: &'a [Vec<Group>],
+    covering: &'a [Vec<((KindId, u64), Group)>],
     /// The number of builds that all threads have found.
     total: &'a AtomicUsize,
     orders: Orders<'a>,
     endings: Orders<'a>,
+    least: Spin,
+    never_full: u64,
     /// The numbers of the draft's parts. The first is the last piece.
     build: Vec<u32>,
     is_barred: Vec<bool>,
@@ -131,45 +155,50 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
+    /// It counts cells all the time, so it runs with the CPU's own instruction for that.
     fn grow(&mut self, draft: Draft, cancel: &mut Cancel<'_>) -> Result<()> {
+        Backend::current().tuned(
+            #[inline(always)]
+            || match self.remedy(draft, cancel)? {
+                Some(remedy) => self.try_each(draft, remedy, cancel),
+                None => Ok(()),
+            },
+        )
+    }
+
+    /// What `draft` needs next, if it can be mended. If it works, it is kept.
+    #[inline(always)]
+    fn remedy(&mut self, draft: Draft, cancel: &mut Cancel<'_>) -> Result<Option<Remedy>> {
         let (missing, room) =
             (draft.needs & !draft.cells, self.collections.get(draft.collection).room);
-        if missing.count_ones() as usize > room {
-            return Ok(());
+        if missing.count_ones() as usize > room || draft.stage.full & draft.barred_rows != 0 {
+            return Ok(None);
         }
         cancel.tick()?;
         if missing != 0 {
-            return self.try_each(
-                draft,
-                (missing & missing.wrapping_neg(), 0),
-                (|_, _| true, |_, _| true),
-                cancel,
-            );
+            return Ok(Some((missing & missing.wrapping_neg(), 0)));
         }
-        if let Some(remedy) = self.fault(draft, room > 0, cancel)? {
-            return self.try_each(draft, remedy, (|_, _| true, |_, _| true), cancel);
+        match self.fault(draft, room > 0, cancel)? {
+            None if self.fills_a_barred_row(draft) => Ok(None),
+            None => self.keep(cancel).map(|()| None),
+            remedy => Ok(remedy.filter(|&remedy| remedy != (0, 0))),
         }
-        self.keep(cancel)?;
-        // A larger build may need each of its pieces too, if one of them shuts this way in.
-        let shuts =
-            |search: &mut Self, part: &Part| !search.spins(search.frame.after(draft.stage, part));
-        let remedy = (if room > 0 { self.frame.all() } else { 0 }, u64::MAX);
-        self.try_each(
-            draft,
-            remedy,
-            (|part, room| room > 0 && part.skipped & !draft.stage.full == 0, shuts),
-            cancel,
-        )
+    }
+
+    fn fills_a_barred_row(&self, draft: Draft) -> bool {
+        let last = &self.parts[self.build[0] as usize];
+        self.frame.after(draft.stage, last).full & self.never_full != 0
     }
 
     /// Whether the last piece can spin in at a `stage`.
     fn spins(&mut self, stage: Stage) -> bool {
         self.frame.is_at_rest(stage, &self.parts[self.build[0] as usize])
-            && self.orders.spin(stage, self.build[0]) > Some(Spin::None)
+            && self.orders.spin(stage, self.build[0]) >= Some(self.least)
     }
 
     /// The remedy for a fault of `draft`, whose rows are full; `None` if it works. It is worked out
     /// only if there `are_pieces_left`.
+    #[inline(always)]
     fn fault(
         &mut self,
         draft: Draft,
@@ -195,7 +224,7 @@ impl Search<'_> {
 
         let (grid, piece) = (&frame.grid(stage), frame.piece(stage, last));
         let field = Field { rules: &frame.rules, grid };
-        if let Some(cells) = helpers::for_a_spin(field, piece) {
+        if let Some(cells) = helpers::for_a_spin(field, piece, Spin::Mini) {
             let (under, over) = (
                 !stage.full & !(u64::MAX << last.rows.trailing_zeros()),
                 !stage.full >> last.rows.ilog2() >> 1,
@@ -205,10 +234,10 @@ impl Search<'_> {
             return Ok(Some((self.cells_at(stage, Some(cells)), beside)));
         }
         if frame.is_at_rest(stage, last) && !self.spins(stage) {
-            return Ok(Some((
-                self.cells_at(stage, helpers::for_a_route(field, piece, true)),
-                u64::MAX,
-            )));
+            // A mini becomes a full spin by another kick, or by one more corner.
+            let corners = helpers::for_a_spin(field, piece, self.least).unwrap_or([0; _]);
+            let route = self.cells_at(stage, helpers::for_a_route(field, piece, true));
+            return Ok(Some((route | self.cells_at(stage, Some(corners)), u64::MAX)));
         }
         if floating.is_some() || self.orders.find(&self.build[1..], |_| true, cancel)? {
             return Ok(floating);
@@ -243,20 +272,17 @@ impl Search<'_> {
     }
 
     /// The open cells at some `places` of the board as it stands at a `stage`; `None` stands for all.
-    fn cells_at(&self, stage: Stage, places: Option<Vec<Offset>>) -> Cells {
-        let Some(mut places) = places else { return self.frame.all() };
-        places.sort_unstable();
-        places.dedup();
-        places.into_iter().fold(0, |cells, place| cells | self.frame.cell_at(stage, place))
+    #[inline(always)]
+    fn cells_at(&self, stage: Stage, places: Option<Area>) -> Cells {
+        places.map_or(self.frame.all(), |area| self.frame.cells_at(stage, &area))
     }
 
-    /// Grows `draft` by each way of a remedy. It takes only parts that `accepts` does, from groups that
-    /// `admits` does, given one of the parts and the cells that further pieces could add.
+    /// Grows `draft` by each way of a remedy.
+    #[inline(always)]
     fn try_each(
         &mut self,
         mut draft: Draft,
         (cells, rows): Remedy,
-        (admits, accepts): (impl Fn(&Part, usize) -> bool, impl Fn(&mut Self, &Part) -> bool),
         cancel: &mut Cancel<'_>,
     ) -> Result<()> {
         let (frame, parts, covering) = (self.frame, self.parts, self.covering);
@@ -267,23 +293,31 @@ impl Search<'_> {
             )?;
             draft.barred_rows |= 1 << row;
         }
+        // The rows that cannot split a part, since they are barred or the pieces are too few.
+        let (room_now, mut unfillable) =
+            (self.collections.get(draft.collection).room, draft.barred_rows);
+        for row in bits(frame.clearable & !draft.stage.full & !draft.barred_rows) {
+            let missing = (draft.needs | frame.row_cells[row as usize]) & !draft.cells;
+            unfillable |= u64::from(missing.count_ones() as usize > room_now) << row;
+        }
         let (mut barred, mut taken) = (Vec::new(), draft.cells);
         // With one cell to cover, the ways exclude each other by themselves.
         let must_bar = (cells & !draft.cells).count_ones() > 1;
         for cell in numbers(cells & !draft.cells) {
-            for group in &covering[cell] {
-                let first = &parts[group[0].1 as usize];
-                let Some(collection) = self.collections.with(draft.collection, first.kind) else {
+            for &((kind, skipped), ref group) in &covering[cell] {
+                if skipped & unfillable != 0 {
+                    continue;
+                }
+                let Some(collection) = self.collections.with(draft.collection, kind) else {
                     continue;
                 };
-                let (needs, room) =
-                    (draft.needs | first.needs, self.collections.get(collection).room);
+                let (needs, room) = (
+                    draft.needs | parts[group[0].1 as usize].needs,
+                    self.collections.get(collection).room,
+                );
                 let missing = needs & !draft.cells;
                 let lacking = missing.count_ones() as usize;
-                if lacking > self.collections.get(draft.collection).room
-                    || first.skipped & parts[self.build[0] as usize].rows != 0
-                    || !admits(first, room)
-                {
+                if lacking > room_now {
                     continue;
                 }
                 for &(cells, number) in group.iter().filter(move |(cells, _)| cells & taken == 0) {
@@ -292,7 +326,6 @@ impl Search<'_> {
                         || self.is_barred[number as usize]
                         || part.skipped != 0
                             && is_circular(part, self.build.iter().map(|&n| &parts[n as usize]))
-                        || !accepts(self, part)
                     {
                         continue;
                     }
