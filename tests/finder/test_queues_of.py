@@ -131,9 +131,10 @@ def test_spins_are_ranked_by_the_queues_that_can_play_them():
     assert (counts, len({*counts}) > 1) == (sorted(counts, reverse=True), True)
 
 
-def test_spin_can_be_kept_from_filling_some_rows():
+@pytest.mark.parametrize("rows", [range(4), range(1, 5)])
+def test_spin_can_be_kept_from_filling_some_rows(rows):
     board = mk.Board.from_text("XXXX....../XXXXXX..../XXXXXXX.../XXXXXXXX../XXXXXXXXX.")
-    builds, rows = finder.spin(board, "TSLIJ"), range(1, 4)
+    builds = finder.spin(board, "TSLIJ")
     full = [{y for y, row in enumerate(own.picture.rows) if row == 1023} for own in builds]
     wanted = [build for build, own in zip(builds, full, strict=True) if own <= {*rows}]
     assert finder.spin(board, "TSLIJ", rows=rows) == wanted
