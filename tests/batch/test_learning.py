@@ -182,7 +182,7 @@ def test_the_teacher_is_the_bot():
     found, values, actions = games.placements(), games.analyse(nodes=700), games.suggest(nodes=700)
     for index, game in enumerate(games):
         plans, rows = mk.search.analyse(game, nodes=700), slice(*found.starts[index : index + 2])
-        wanted = {games.action_of(index, plan.moves[0]): plan.value for plan in plans}
+        wanted = {games.action_of(index, plan.moves[0]): np.float32(plan.value) for plan in plans}
         assert dict(zip(found.action[rows], values[rows], strict=True)) == wanted
         assert actions[index] == next(iter(wanted), 0)
 

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import shlex
 from pathlib import Path
 
@@ -164,7 +165,7 @@ def test_cover_reads_a_fumen_from_each_line_and_pictures_too():
         (f"percent {ROWS} -p *p2", "take 3 pieces, and the queues have 2"),
         (f"percent {ROWS} -p T *p4", "give one position"),
         (f"percent {ROWS}", "give a pattern"),
-        ("percent -fp none.txt -p *p4", "none.txt: No such file"),
+        ("percent -fp none.txt -p *p4", "none.txt: " + "No such file" * (os.name == "posix")),
         (f"percent {commented('4 -p *p5 -r yes')}", "the comment's '-r yes' cannot be used"),
         (f"percent {commented('4 -p *p5 -K ../mine')}", "'-K ../mine' cannot be used"),
         (f"percent {commented('4 -p *p5 -d tsq')}", "the comment's -d: 'tsq' is not one of"),

@@ -77,6 +77,7 @@ def test_an_input_is_never_an_output(line, monkeypatch):
 def test_a_link_to_an_input_is_no_output(link):
     try:
         link("game.json", "link.json")
+        os.stat("link.json")  # Wine says that it has made a symbolic link, and has not.
     except OSError:
         pytest.skip("this user cannot make links")
     assert "link.json would overwrite the input game" in refusal("convert game.json -o link.json")
@@ -84,8 +85,11 @@ def test_a_link_to_an_input_is_no_output(link):
 
 
 def test_the_file_on_standard_input_is_no_output():
+    before, command = contents(), [sys.executable, "-m", "minokit", "convert", "-o", "game.json"]
     with open("game.json", "rb") as file:
-        assert "the input on standard input" in refusal("convert -o game.json", input=file)
+        result = subprocess.run(command, stdin=file, capture_output=True, text=True)
+    assert "the input on standard input" in result.stderr
+    assert (result.returncode, result.stdout, contents()) == (2, "", before)
 
 
 def test_standard_output_is_never_added_to_an_input():

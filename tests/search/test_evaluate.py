@@ -124,7 +124,13 @@ def test_losing_ranks_last_and_the_goal_first_on_any_scale(scale):
 
 class OnlyDLPack:
     def __init__(self, values):
-        self.__dlpack__, self.__dlpack_device__ = values.__dlpack__, values.__dlpack_device__
+        self.values = values
+
+    def __dlpack__(self, **options):
+        return self.values.__dlpack__(**options)
+
+    def __dlpack_device__(self):
+        return self.values.__dlpack_device__()
 
 
 @pytest.mark.parametrize(

@@ -201,7 +201,7 @@ class Positions:
                 raise IndexError(f"positions take one index, not {len(index)}")
             (index,) = index
         if isinstance(index, slice):
-            return wrap(self._core.take(np.arange(*index.indices(len(self)))))
+            return wrap(self._core.take(np.arange(*index.indices(len(self)), dtype=np.int64)))
         if isinstance(index, SupportsIndex) and not hasattr(index, "__len__"):
             if not -len(self) <= (place := operator.index(index)) < len(self):
                 raise IndexError(f"the index is out of range for {len(self)} positions")

@@ -27,7 +27,7 @@ def _play(
     drill: str | None,
     speed: float | None,
     level: str | None,
-) -> mk.Game | None:
+) -> "mk.Game | None":
     """Open `mode`, or else the menu, and return the last game played before the window closed."""
     from minokit.demo._screens.title import Title
 
@@ -41,14 +41,14 @@ def _play(
     return _run(start)
 
 
-def _watch(games: "Sequence[mk.tetrio.Recording]", round_: int, name: str) -> mk.Game | None:
+def _watch(games: "Sequence[mk.tetrio.Recording]", round_: int, name: str) -> "mk.Game | None":
     """Show `games` from that round, and return the first board's game as it was last seen."""
     from minokit.demo._screens.match import viewer_of
 
     return _run(lambda app: app.open(viewer_of(app, games, round_, name)))
 
 
-def _run(start: Callable[["App"], None]) -> mk.Game | None:
+def _run(start: Callable[["App"], None]) -> "mk.Game | None":
     import pyglet
 
     from minokit.demo._app import App

@@ -69,6 +69,9 @@ class _VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         threads: int = 1,
     ) -> None:
         self._task = task = Task(rules, reward, garbage, ms, render_mode, opponent, listing)
+        if not isinstance(autoreset_mode, AutoresetMode | str):
+            given = type(autoreset_mode).__name__
+            raise TypeError(f"autoreset_mode must be an AutoresetMode or its value, not {given}")
         mode, self.render_mode = AutoresetMode(autoreset_mode), render_mode
         self._restarts_at_once, self._is_seeded = mode == AutoresetMode.SAME_STEP, False
         self._never_restarts = mode == AutoresetMode.DISABLED
@@ -195,7 +198,9 @@ class _VectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         return self.call(name)
 
     def close_extras(self, **kwargs: Any) -> None:
-        self._task.screen.close()
+        # Gymnasium 1.1 also closes an environment whose constructor raised.
+        if hasattr(self, "_task"):
+            self._task.screen.close()
 
     def __getstate__(self) -> dict[str, Any]:
         has_opponents = self._task.opponent is not None

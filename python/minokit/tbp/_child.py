@@ -106,7 +106,7 @@ def _keep_tail(pipe: IO[bytes], tail: bytearray, echoes: bool) -> None:
         while line := pipe.readline(4096):
             tail[:] = (tail + line)[-4096:]
             if echoes:
-                print(line.decode(errors="replace"), end="", file=sys.stderr)
+                print(line.decode(errors="replace").replace("\r\n", "\n"), end="", file=sys.stderr)
 
 
 def _end(

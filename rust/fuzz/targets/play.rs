@@ -206,7 +206,7 @@ fn play(data: &mut Unstructured<'_>) -> Result<()> {
     for played in
         briefly(|cancel| game.replay().unwrap().unwrap().moves(cancel)).iter().flatten().take(9)
     {
-        _ = briefly(|cancel| bot.judge(&played.position, played.lock.piece, cancel));
+        _ = briefly(|cancel| bot.judge(&[(played.position.clone(), played.lock.piece)], cancel));
     }
     if let Ok(twin) = briefly(|cancel| game.replay().unwrap().unwrap().play(None, cancel)) {
         assert_eq!(
