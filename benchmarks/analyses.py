@@ -21,7 +21,7 @@ from compare import FILE
 Case = dict[str, Any]
 
 # Spins with hundreds of solutions: a name, a board and a height. The two top rows are not filled.
-BIG_SPINS = [
+BIG_SPINS: list[Case] = [
     {"id": f"spin-{name}", "command": "spin", "board": board, "pattern": "*p7", "drop": "soft"}
     | {"min_lines": 2, "margin_height": height, "fill_bottom": 0, "fill_top": height - 2}
     | {"is_big": True, "cpu_seconds": math.inf}

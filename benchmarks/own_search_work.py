@@ -43,7 +43,7 @@ def beam(positions: Positions, path: str, width: str) -> Work:
 
     def count(frame: FrameType, event: str, call: Any) -> None:
         if event == "c_call" and call.__name__ == "children":
-            counts.append(len(call() if isinstance(call.__self__, mk.Position) else call(None)))
+            counts.append(len(call(None)))
 
     def run() -> int:
         for position in positions[::50]:
@@ -65,12 +65,11 @@ def observed(positions: Positions) -> Work:
     return lambda: sum(len(games.positions.children().observe()["board"]) for _ in range(20))
 
 
-def placements(positions: Positions, what: str) -> Work:
-    """With "boards", it asks for the rows of an observation and for no features."""
+def placements(positions: Positions) -> Work:
+    """It asks for the rows of an observation, and for no features."""
     games = games_of(positions)
-    rows = games.observe()["board"].shape[1] if what == "boards" else 0
-    features = () if what == "boards" else mk.batch.DT_FEATURES
-    return lambda: sum(len(games.placements(rows=rows, features=features)) for _ in range(20))
+    rows = games.observe()["board"].shape[1]
+    return lambda: sum(len(games.placements(rows=rows, features=())) for _ in range(20))
 
 
 if __name__ == "__main__":

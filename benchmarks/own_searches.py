@@ -14,39 +14,22 @@ PARTS = 4
 
 @click.command(help=__doc__)
 @click.argument("boards", type=FILE)
-@click.option(
-    "--earlier",
-    type=(click.Path(exists=True, path_type=Path), FILE),
-    help="Compare with a Python that has an earlier minokit, and its examples/beam_search.py.",
-)
 @click.option("--rounds", type=click.IntRange(1), default=5, show_default=True)
-def main(boards: Path, earlier: tuple[Path, Path] | None, rounds: int) -> None:
-    def parts(python: object, *work: object) -> list[Work]:
-        return [
-            program(python, HERE / "own_search_work.py", boards, n, *work) for n in range(PARTS)
-        ]
+def main(boards: Path, rounds: int) -> None:
+    def parts(*work: object) -> list[Work]:
+        script = HERE / "own_search_work.py"
+        return [program(sys.executable, script, boards, n, *work) for n in range(PARTS)]
 
-    def row(name: str, ours: tuple[object, ...], peer: str, *theirs: object) -> Row:
-        peers = {f"earlier: {peer}" if earlier else peer: parts(python, *theirs)}
-        return Row(name, "moves", parts(sys.executable, *ours), peers, counts_agree=False)
+    def row(name: str, ours: list[Work], peer: str, theirs: list[Work]) -> Row:
+        return Row(name, "moves", ours, {peer: theirs}, counts_agree=False)
 
-    python, example = (
-        earlier[0] if earlier else sys.executable,
-        HERE.parent / "examples" / "beam_search.py",
-    )
-    bot, placements = "the built-in bot", "`games.placements`"
+    bot, example = ("the built-in bot", parts("built_in")), HERE.parent / "examples/beam_search.py"
+    placements = "`games.placements`", parts("placements")
     rows = [
-        row("`evaluate=`, with four features", ("evaluated",), bot, "built_in"),
-        row("`children()` and `observe()`", ("observed",), placements, "placements", "boards"),
+        row("`evaluate=`, with four features", parts("evaluated"), *bot),
+        row("`children()` and `observe()`", parts("observed"), *placements),
+        *(row(f"`beam_search.py`, {n} wide", parts("beam", example, n), *bot) for n in (100, 20)),
     ]
-    for width in (100, 20):
-        theirs = ("its example", "beam", earlier[1], width) if earlier else (bot, "built_in")
-        rows.append(row(f"`beam_search.py`, {width} wide", ("beam", example, width), *theirs))
-    if earlier:
-        rows.append(row("The built-in bot", ("built_in",), bot, "built_in"))
-        rows.append(
-            row(placements, ("placements", "features"), placements, "placements", "features")
-        )
     print_table(rows, rounds)
 
 

@@ -22,7 +22,7 @@ from analyses import Case, their_arguments
 from compare import FILE
 from minokit._cli import main as minokit
 
-FORMS = {
+FORMS: dict[str, list[list[str]]] = {
     "path": [["-f", "csv", "-k", key] for key in ("pattern", "solution", "use")],
     "cover": [[]],
     "setup": [["-fo", "csv"]],

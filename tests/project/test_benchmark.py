@@ -43,13 +43,11 @@ def test_counts_that_differ_stop_the_run(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_example_bot_is_timed_beside_an_earlier_one(tmp_path):
+def test_a_batchs_placements_are_timed(tmp_path):
     (boards := tmp_path / "boards.txt").write_text(TSD)
-    options = ["--boards", boards, "--earlier", sys.executable, ROOT / "examples" / "bot.py"]
-    result = python(ROOT / "benchmarks" / "positions.py", *options, "--only", "bot", "--rounds", 1)
-    assert "| `examples/bot.py`, for each move tried | the earlier minokit |" in result.stdout, (
-        result
-    )
+    options = ["--boards", boards, "--only", "features", "--rounds", 1]
+    result = python(ROOT / "benchmarks" / "positions.py", *options)
+    assert "| `games.placements` with nine features | the same with none |" in result.stdout, result
 
 
 def test_replays_are_timed_beside_a_peer_that_counts_their_games(tmp_path):
