@@ -77,6 +77,20 @@ jobs:
       - shell: bash
         run: .ci/test-wheel dist/*
 
+  test-lowest:
+    needs: build
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.11"
+      - uses: actions/download-artifact@v8
+        with:
+          name: manylinux-x86_64
+          path: dist
+      - run: .ci/test-wheel dist/* lowest
+
   test-musl:
     needs: build
     strategy:
@@ -96,7 +110,7 @@ jobs:
 
   publish:
     if: startsWith(github.ref, 'refs/tags/v')
-    needs: [checks, test, test-musl]
+    needs: [checks, test, test-lowest, test-musl]
     runs-on: ubuntu-latest
     environment: pypi
     permissions:
