@@ -155,8 +155,9 @@ def diagram(move: Move) -> str:
     for rule in SPIN_RULES:
         verdicts[move.pieces(rule)[2].spin].append(f"`{rule}`")
     lines = (
-        f"- {['No spin', 'Mini', 'Full'][spin]}: {', '.join(verdicts[spin])}"
+        f"- {spin.name.title()}: {', '.join(verdicts[spin])}"
         for spin in sorted(verdicts, reverse=True)
+        if spin
     )
     return f"**{move.title}.**\n\n```text\n{drawing}\n```\n\n" + "\n".join(lines)
 
@@ -241,8 +242,8 @@ def pictures() -> dict[str, str]:
 
 
 PARTS: dict[str, list[Callable[[], str]]] = {
-    "rules.md": [presets, quarter_turns, half_turns, spins],
-    "rotation.md": [recipes],
+    "rules.md": [presets, spins],
+    "rotation.md": [recipes, quarter_turns, half_turns],
 }
 
 

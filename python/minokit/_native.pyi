@@ -360,7 +360,7 @@ class Rules:
 
     @property
     def randomizer(self) -> types.RandomizerName:
-        """The method that chooses the order of the pieces: bag, tetrio, nes, tgm or uniform."""
+        """The method that chooses the order of the pieces, such as bag, tetrio or uniform."""
 
     @property
     def previews(self) -> int:

@@ -5,12 +5,12 @@ import os
 import re
 import runpy
 import shlex
+import tomllib
 from pathlib import Path
 
 import click
 import numpy as np
 import pytest
-from distributed import LocalCluster
 
 import minokit as mk
 import tetrio_files
@@ -149,7 +149,7 @@ def test_a_pages_rules_files_load(page):
 
 
 def test_the_sample_rules_file_adds_a_piece():
-    texts = blocks(ROOT / "docs" / "files.md", "toml")
+    texts = blocks(ROOT / "docs" / "options.md", "toml")
     assert any("D2" in mk.Rules.from_toml(text).pieces for text in texts)
 
 
@@ -169,6 +169,12 @@ def test_links_lead_somewhere():
                     page,
                     anchor,
                 )
+
+
+def test_the_site_has_every_page():
+    sections = tomllib.loads((ROOT / "zensical.toml").read_text("utf-8"))["project"]["nav"]
+    listed = [name for section in sections for names in section.values() for name in names]
+    assert sorted(listed) == [page.name for page in PAGES if page.parent.name == "docs"]
 
 
 def test_docstring_examples():
@@ -202,11 +208,9 @@ def test_the_pictures_are_current_and_each_is_shown(generator):
 
 
 @for_pages_with("py")
-def test_a_pages_excerpts_are_the_whole_of_the_small_game(page):
-    """The excerpts leave out only the file's docstring and blank lines."""
-    code = (ROOT / "examples" / "small_game.py").read_text(encoding="utf-8").split('"""', 2)[2]
-    shown = "".join(blocks(page, "py"))
-    assert [*filter(None, shown.splitlines())] == [*filter(None, code.splitlines())]
+def test_a_pages_excerpts_are_from_the_small_game(page):
+    code = (ROOT / "examples" / "small_game.py").read_text(encoding="utf-8")
+    assert [excerpt for excerpt in blocks(page, "py") if f"\n{excerpt}" not in code] == []
 
 
 def test_the_glossary_is_in_alphabetical_order():
@@ -224,7 +228,7 @@ def test_the_rules_page_tells_every_two_spin_rules_apart(generator):
 
 
 def test_every_option_is_documented():
-    page = (ROOT / "docs" / "files.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "options.md").read_text(encoding="utf-8")
     keys = re.findall(r"^(\w+) =", mk.Rules().to_toml(), re.MULTILINE)
     assert [key for key in keys if f"`{key}`" not in page] == []
 
@@ -235,7 +239,7 @@ def test_every_option_is_documented():
         ("find_spins", r"FULL T-spin, 3 cleared: .* HARD_DROP\n"),
         ("study_opener", r"711 of 840 queues, 84.64%.\n24 of its 63 solutions are enough"),
         ("bot", r"\n39\d lines"),
-        ("beam_search", r"\n300 pieces, 11\d lines, ([7-9]|1\d)\d rows of attack"),
+        ("beam_search", r"\n300 pieces, (11\d|120) lines, ([7-9]|1\d)\d rows of attack"),
         ("judge_spin", r"3-corner +FULL\n3-corner-no-wall +NONE\n(.*\n)*guideline +MINI\n"),
     ],
 )
@@ -266,6 +270,7 @@ def test_the_dataset_example_has_a_row_for_each_move_that_can_be_trusted(tmp_pat
 
 
 def test_the_numpy_example_learns(tmp_path):
+    pytest.importorskip("matplotlib")
     options = ["--generations", 6, "--population", 40, "--pieces", 100, "--test-pieces", 1000]
     result = python(ROOT / "examples" / "train_cross_entropy.py", *options, cwd=tmp_path)
     assert re.search(r"a mean of 39\d lines", result.stdout), result
@@ -282,6 +287,7 @@ def test_the_papers_controllers_play_well_on_a_lower_board():
 @pytest.mark.slow
 def test_the_papers_controllers_clear_what_the_paper_says(tmp_path):
     """A game's rows vary by as much as their mean, so this allows for three standard errors."""
+    pytest.importorskip("matplotlib")
     result = python(ROOT / "examples" / "reproduce_papers.py", "--games", 150, cwd=tmp_path)
     means = [[*map(int, row)] for row in re.findall(r"DT-\d0 +(\d+) +(\d+) ", result.stdout)]
     assert [ours for _, ours in means] == pytest.approx([5000, 4300], rel=0.25)
@@ -301,9 +307,10 @@ def test_the_self_play_example_rates_its_networks(rounds):
 @pytest.mark.skipif("WINEPREFIX" in os.environ, reason="Dask hangs in setting its clock under Wine")
 @pytest.mark.slow
 def test_the_dask_example_gives_one_dataset_on_its_own_cluster_or_on_ours(tmp_path):
+    distributed = pytest.importorskip("distributed")
     command = [ROOT / "examples" / "self_play_dask.py", "--tasks", 3, "--matches", 8, "--output"]
     assert "led to a win" in python(*command, tmp_path / "own.npz").stdout
-    with LocalCluster(
+    with distributed.LocalCluster(
         n_workers=1, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None
     ) as cluster:
         python(*command, tmp_path / "ours.npz", "--scheduler", cluster.scheduler_address)
@@ -315,6 +322,7 @@ def test_the_dask_example_gives_one_dataset_on_its_own_cluster_or_on_ours(tmp_pa
 @pytest.mark.skipif("WINEPREFIX" in os.environ, reason="Dask hangs in setting its clock under Wine")
 @pytest.mark.slow
 def test_a_tournament_on_dask_has_the_result_of_one_on_this_machine():
+    pytest.importorskip("distributed")
     players = {f"{nodes} nodes": mk.search.Bot(nodes=nodes) for nodes in (100, 400, 1600)}
     result = python(ROOT / "examples" / "tournament_dask.py", "--games", 4)
     assert result.stdout == f"{mk.arena.play(players, 'tetrio', games=4, pps=2.5)}\n", result

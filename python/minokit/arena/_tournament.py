@@ -53,14 +53,15 @@ def play(
 
     `players` maps a name to a function `(position, opponent) -> Piece`, or to the command of a
     program that speaks the Tetris Bot Protocol. A program thinks for `ms` about each move. A player
-    that raises, offers an illegal move or takes over `timeout` seconds forfeits that game.
+    that raises, offers an illegal move or takes over `timeout` seconds forfeits that game. If
+    both do so at once, it is a draw.
 
     Each game is a `Match`, and each seed is played from both sides. `pps` is the pace of every
     player, or a mapping with each one's. A game is a draw once a player has placed `pieces`.
 
     With `sprt=(0, 20)`, a pair stops as soon as its games show whether the player that was entered
-    first leads by 0 Elo or by 20. `save` names a folder, in which each game is saved as it ends.
-    Ctrl-C raises `Interrupted`, which has the standings so far.
+    first leads by 0 Elo or by 20. `save` names a folder, in which each game is saved as it ends,
+    and no file is replaced. Ctrl-C raises `Interrupted`, which has the standings so far.
 
     By default `workers` games are played at once, one for each core, and each function runs in
     processes of its own. With an `executor`, the games and the functions run wherever that puts

@@ -59,8 +59,9 @@ class Games:
     way that batches with different seeds have unrelated games. `games[i].seed` gives it.
 
     `games[i]` returns a copy of game i, and `games[i] = game` copies a game into the batch. If a
-    call raises an exception, even at Ctrl-C, no game has moved. Only one Python thread can use a
-    batch at a time.
+    call raises an exception, even at Ctrl-C, no game has moved. Undoing a step can take as long as
+    128 calls of `apply`. A call that overlaps another thread's step, `observe` or `mask` raises
+    `RuntimeError`. Arrays that you give as `out` must be C-contiguous and writable.
     """
 
     def __init__(

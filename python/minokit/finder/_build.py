@@ -95,7 +95,10 @@ class Build(Drawable):
         return _native._encode(pages if has_same_start else [Page(self.board), *pages])
 
     def mirror(self) -> "Build":
-        """Return the build flipped from left to right. J and L are swapped, as are S and Z."""
+        """Return the build flipped from left to right. J and L are swapped, as are S and Z.
+
+        Kicks are not flipped with it, so it may not cover the mirror images of the same queues.
+        """
         return Build(self.board.mirror(), _native._mirrored_build(self.board, self.pieces))
 
     def placements(self) -> list[Piece]:

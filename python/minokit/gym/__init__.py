@@ -50,6 +50,9 @@ def versus_env(
     the number of a placement, and an agent forfeits the match by giving one that its observation's
     "action_mask" does not allow. `reward` is "win" (1 for a win and −1 for a loss), "lines",
     "score" or "attack".
+
+    `env.state()` has both players' "board", "pieces", "state" and "attacks" in one flat array, and
+    `env.match` is a copy of the match.
     """
     if not _find_spec("pettingzoo"):
         raise ImportError('versus_env needs PettingZoo: pip install "minokit[versus]"')

@@ -126,6 +126,11 @@ class KeysEnv(_Env):
     If `opponent` is a number, minokit's bot plays against the agent, and tries that many moves
     before choosing each of its own. To start from a `Position`, call
     `reset(options={"position": position})`.
+
+    `info` has the game's "lines" and "score", and "moved", which says whether the action did
+    anything. Until `reset` has been given a seed, each episode draws one from the system. After
+    that, each derives its seed from the last. The render mode "human" opens a window, or prints
+    the board if there is no display.
     """
 
     def __init__(

@@ -16,7 +16,9 @@ def perfect_clear(
 
     The solution clears as few rows as possible, and never more than `lines`. No piece in it reaches
     above the rows that are still to be cleared. `hold` has an effect only if the rules allow
-    holding. If a piece is already in hold, put it first in `queue`.
+    holding. If a piece is already in hold, put it first in `queue`. The last piece may be played
+    from the hold. Rows that are full at the start clear with the first piece, and at the top of the
+    board the rules apply as in a game.
 
     >>> board = mk.Board.from_text("XXXXXX..../XXXXXX....")
     >>> [piece.kind for piece in mk.search.perfect_clear(board, "LTL")]
@@ -35,9 +37,9 @@ def perfect_clears(
 ) -> list[list[Piece]]:
     """Return every solution to the problem that `perfect_clear` solves, or the first `limit`.
 
-    Two solutions differ in the cells that their pieces cover or in the order of the pieces. If you
-    give no limit and there are more than 100,000, this raises `ValueError`. Use
-    `fumen.from_solutions` to turn them into pictures.
+    Two solutions differ in the cells that their pieces cover or in the order of the pieces. Those
+    that clear fewer rows come first. If you give no limit and there are more than 100,000, this
+    raises `ValueError`. Use `fumen.from_solutions` to turn them into pictures.
     """
     return solutions(board, queue, lines, hold, limit, None)
 
@@ -74,6 +76,9 @@ def perfect_clear_rate(
     four different pieces, `[IJL]p2` is two different pieces from those three, and `*!` is every
     kind once, in any order. To give several alternatives, put each on its own line or separate them
     with `;`. Together they may make up to ten million queues.
+
+    Unlike `finder.percent`, this accepts a clear of fewer than `lines` rows, counts the queues as
+    they are written, and answers 0 for a board that cannot be filled.
 
     `progress` is called now and then with the number of queues done so far and the total number.
 

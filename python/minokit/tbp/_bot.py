@@ -56,7 +56,8 @@ class Bot:
     """A bot that runs as a separate process, which is started with `command`.
 
     The bot has `timeout` seconds to give each answer. If it fails in any way, `ForfeitError` is
-    raised. Use it in a `with` block, or call `close` when you have finished.
+    raised. Use it in a `with` block, or call `close` when you have finished. Otherwise its process
+    ends when Python exits. Messages of unknown types are ignored.
     """
 
     def __init__(self, command: Command, *, timeout: float = 10) -> None:
