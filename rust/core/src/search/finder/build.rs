@@ -13,6 +13,9 @@ use crate::geometry::{MAX_BOX, Rotation, Shape, bits};
 use crate::named::Named;
 use crate::rules::{KindId, Rules};
 
+/// Is given the kinds of a build, in one order in which they can be played.
+type TakeOrder<'a> = &'a mut dyn FnMut(&[KindId]) -> Result<()>;
+
 /// A piece of a build.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct BuildPiece {
@@ -142,7 +145,7 @@ impl Build {
     pub fn orders(
         &self,
         (board, demand): (&Board, Demand),
-        take: Option<&mut dyn FnMut(&[KindId]) -> Result<()>>,
+        take: Option<TakeOrder<'_>>,
         cancel: &mut Cancel<'_>,
     ) -> Result<u64> {
         let (frame, Some(parts)) = self.framed(board)? else { return Ok(0) };
