@@ -1,5 +1,7 @@
 """Lists of queues."""
 
+import math
+
 from minokit import _native
 from minokit._checks import instance
 from minokit._native import Rules
@@ -28,6 +30,11 @@ def cut(draws: Draws, length: int | None) -> Draws:
         left = count if length is None else length - sum(drawn for _, drawn in kept)
         kept += [(kinds, min(count, left))] * (left > 0)
     return kept
+
+
+def count_of(draws: Draws) -> int:
+    """Return the number of queues that one alternative stands for."""
+    return math.prod(math.perm(len(kinds), count) for kinds, count in draws)
 
 
 def listed(text: str | None, count: int) -> list[str]:

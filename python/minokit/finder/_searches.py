@@ -1,6 +1,5 @@
 """Searches for setups, spins and combos."""
 
-import math
 from collections.abc import Iterable, Sequence
 
 from minokit import _native
@@ -10,7 +9,7 @@ from minokit._native import Board, Piece
 from minokit.draw._svg import sheet
 from minokit.finder._arguments import Progress, asked, running
 from minokit.finder._build import Build, trusted
-from minokit.finder._queues import cut
+from minokit.finder._queues import count_of, cut
 from minokit.finder._sets import Queues
 from minokit.finder._share import share
 
@@ -133,7 +132,7 @@ def spin(
 def _count(queues: Queues) -> int:
     """Return the number of `queues`, with any that several alternatives have counted for each."""
     return sum(
-        math.prod(math.perm(len(kinds), count) for kinds, count in cut(draws, queues.length))
+        count_of(cut(draws, queues.length))
         for draws in _native._draws(queues.pattern, queues.rules)
     )
 

@@ -11,8 +11,8 @@ from minokit import _native
 from minokit._cli.output import fumen_of
 from minokit.draw._page import safe
 from minokit.finder import Build, Paths
-from minokit.finder._arguments import Demand
-from minokit.finder._queues import Draws, cut
+from minokit.finder._arguments import ANY_ORDER, Demand
+from minokit.finder._queues import Draws, count_of, cut
 from minokit.finder._sets import members
 from minokit.finder._share import rounded
 from minokit.fumen import Page
@@ -109,7 +109,7 @@ def of_cover(labels: Sequence[str], sets: Sequence[int], queues: Sequence[str]) 
 
 def of_setup(builds: Sequence[Build], is_glued: bool) -> Iterator[str]:
     yield "テト譜,使用ミノ,手順数"
-    for build, (count, _) in zip(builds, _orders(builds, ("normal", None), False), strict=True):
+    for build, (count, _) in zip(builds, _orders(builds, ANY_ORDER, False), strict=True):
         yield f"{LINK}{fumen(build, is_glued)},{_order(build)},{count}"
 
 
@@ -182,10 +182,6 @@ def _check_rows(counts: Iterable[int]) -> None:
         raise ValueError(f"the table would have {rows:,} rows, and the limit is {_MOST_ROWS:,}")
 
 
-def _ways(draws: Draws) -> int:
-    return math.prod(math.perm(len(kinds), count) for kinds, count in draws)
-
-
 def _queues(draws: Draws) -> Iterator[str]:
     parts = [list(map("".join, permutations(kinds, count))) for kinds, count in draws]
     return map("".join, product(*parts))
@@ -193,11 +189,11 @@ def _queues(draws: Draws) -> Iterator[str]:
 
 def _written(alternatives: list[Draws], length: int | None) -> Counter[str]:
     """Return how many of the queues that are written each queue of that `length` begins."""
-    _check_rows(map(_ways, alternatives))
+    _check_rows(map(count_of, alternatives))
     counts = Counter[str]()
     for draws in alternatives:
         start = cut(draws, length)
-        counts.update(dict.fromkeys(_queues(start), _ways(draws) // _ways(start)))
+        counts.update(dict.fromkeys(_queues(start), count_of(draws) // count_of(start)))
     return counts
 
 

@@ -154,10 +154,10 @@ class _Review:
         chosen = [own for own in self.selection.among(games) if not names or own.name in names]
         warn_of_differences(file, chosen)
         label = str(file if file == source else file.relative_to(source))
-        seats, reviews = {(own.round, own.player) for own in chosen}, {}
+        rounds, reviews = {own.round for own in chosen}, {}
         for game, moves in zip(chosen, self._reviewed(chosen, file), strict=True):
             reviews[game.round, game.player] = moves
-        for players in rounds_of([game for game in games if game.round in dict(seats)]):
+        for players in rounds_of([game for game in games if game.round in rounds]):
             sides = [
                 self._side(source, label, game, reviews.get((game.round, game.player)), place)
                 for place, game in enumerate(players)
