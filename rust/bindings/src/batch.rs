@@ -13,7 +13,7 @@ use crate::arguments::{Any, instance, read_seed};
 use crate::arrays::{Array, features_named, indices_among, tabulate};
 use crate::bot::{Settings, bot};
 use crate::errors::{OrRaise, interruptibly, raise};
-use crate::game::Game;
+use crate::game::{Game, Snapshot};
 use crate::piece::Piece;
 use crate::position::Position;
 use crate::positions::Positions;
@@ -172,7 +172,7 @@ impl Games {
         let snapshot = |(index, game)| Game::snapshot(instance(&format!("games[{index}]"), game)?);
         let games = games.iter().enumerate().map(snapshot).collect::<PyResult<Vec<_>>>()?;
         let core =
-            batch::Games::of(&games.iter().map(Game::core).collect::<Vec<_>>()).or_raise()?;
+            batch::Games::of(&games.iter().map(Snapshot::core).collect::<Vec<_>>()).or_raise()?;
         Ok(Self { journal: Journal::new(core), rules: games[0].rules_object().clone_ref(py) })
     }
 

@@ -6,10 +6,12 @@
 
 #![expect(unsafe_code, reason = "benchmarks/positions.py and compare.py show the gain")]
 
-use std::cell::{Cell, UnsafeCell};
+use std::cell::{Cell, RefCell, UnsafeCell};
 
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::pyclass::boolean_struct::True;
+use pyo3::sync::critical_section::with_critical_section;
 use pyo3::types::PyList;
 use pyo3::{PyClass, PyClassInitializer, ffi};
 
@@ -87,6 +89,49 @@ impl<T: PyClass<Frozen = True> + Sync + Into<PyClassInitializer<T>>, const N: us
             Some(object) => Ok(object),
             None => self.make(py, fresh.expect("it is made where there is no spare")),
         }
+    }
+}
+
+/// The changing value of a frozen class, which threads use in turn. PyO3's own check of borrows takes
+/// an atomic operation, and three of those are a tenth of a copy and a move.
+pub struct InTurn<T>(RefCell<T>);
+
+// SAFETY: A shared reference gives the cell only to `InTurn::with`, inside the critical section of the
+// one object that owns it. Where there is an interpreter lock, that lock serves in its place.
+unsafe impl<T: Send> Sync for InTurn<T> {}
+
+/// The error of [`InTurn::with`]. It has no size, so a result need not be copied out of its way.
+pub struct InUse;
+
+impl From<InUse> for PyErr {
+    #[cold]
+    fn from(_: InUse) -> Self {
+        PyRuntimeError::new_err("another call is using this object")
+    }
+}
+
+impl<T> InTurn<T> {
+    pub fn new(value: T) -> Self {
+        Self(RefCell::new(value))
+    }
+
+    /// Does `work` on the value of `owner`, once no other thread is using it.
+    ///
+    /// `work` must run no Python code and make no Python object, since either can give another thread
+    /// its turn. That thread would get an error.
+    #[inline(always)]
+    pub fn with<C, R>(owner: &Bound<'_, C>, work: impl FnOnce(&mut T) -> R) -> Result<R, InUse>
+    where
+        C: PyClass<Frozen = True> + Sync + AsRef<Self>,
+    {
+        with_critical_section(
+            owner.as_any(),
+            #[inline(always)]
+            || match owner.get().as_ref().0.try_borrow_mut() {
+                Ok(mut value) => Ok(work(&mut value)),
+                Err(_) => Err(InUse),
+            },
+        )
     }
 }
 

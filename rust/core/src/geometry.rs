@@ -128,6 +128,7 @@ impl Shape {
     }
 
     /// A number that two shapes share exactly when one is the other, moved.
+    #[inline]
     pub const fn outline(self) -> u32 {
         self.mask
     }

@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
 
 use super::calls::{Call, calls};
-use super::{Game, Replay};
+use super::{Game, Replay, Snapshot};
 use crate::arguments::{self, Any, duration, in_range, instance, number, read_seed};
 use crate::board::Board;
 use crate::enums::Enum;
@@ -50,12 +50,14 @@ impl Game {
         })
     }
 
-    pub(crate) fn read_taps(&self, taps: &Any<'_>) -> PyResult<TapRate> {
-        TapRate::new(self.core().rules(), number("taps", taps)?).or_raise()
-    }
-
     fn read_hole(slf: &Bound<'_, Self>, hole: &Any<'_>) -> PyResult<u8> {
         in_range("hole", hole, 0..=Self::read(slf, |game| game.core().rules().width() as u8 - 1)?)
+    }
+}
+
+impl Snapshot {
+    pub(crate) fn read_taps(&self, taps: &Any<'_>) -> PyResult<TapRate> {
+        TapRate::new(self.core().rules(), number("taps", taps)?).or_raise()
     }
 }
 
@@ -199,20 +201,20 @@ impl Game {
     fn place<'py>(slf: &Bound<'py, Self>, placement: &Any<'_>) -> PyResult<Bound<'py, Lock>> {
         static SPARES: Spares<Lock, 4> = Spares::new();
         let detached = &instance::<Piece>("placement", placement)?.get().core;
-        let lock = Self::change(
-            slf,
-            #[inline(always)]
-            |game| {
-                let lock = game.place(detached.attach(game.rules())?)?;
-                Ok(Lock::new(game.rules(), lock).0)
-            },
-        )?;
         SPARES.fill(
             slf.py(),
-            || Lock(lock),
+            || Lock(minokit::Lock::of(*detached)),
+            #[inline(always)]
             |spare| {
-                spare.0 = lock;
-                Ok(())
+                Self::change(
+                    slf,
+                    #[inline(always)]
+                    |game| {
+                        let lock = game.place(detached.attach(game.rules())?)?;
+                        *spare = Lock::new(game.rules(), lock);
+                        Ok(())
+                    },
+                )
             },
         )
     }
@@ -324,12 +326,12 @@ impl Game {
     }
 
     fn __copy__(slf: &Bound<'_, Self>) -> PyResult<Self> {
-        Self::snapshot(slf)
+        Self::snapshot(slf).map(Self::from)
     }
 
     #[pyo3(signature = (_memo, /))]
     fn __deepcopy__(slf: &Bound<'_, Self>, _memo: &Any<'_>) -> PyResult<Self> {
-        Self::snapshot(slf)
+        Self::snapshot(slf).map(Self::from)
     }
 
     fn __reduce__<'py>(slf: &Bound<'py, Self>) -> Reduced<'py> {

@@ -102,7 +102,7 @@ impl Position {
             blank,
             #[inline(always)]
             |child| {
-                child.last_lock = Some(write(&mut child.core).or_raise()?);
+                write(&mut child.core).map(|lock| child.last_lock = Some(lock)).or_raise()?;
                 if !child.rules.is(&self.rules) {
                     child.rules = self.rules.clone_ref(py);
                 }

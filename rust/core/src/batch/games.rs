@@ -1,6 +1,5 @@
 //! Games under one set of rules that step together.
 
-use std::hint::black_box;
 use std::sync::Arc;
 
 use super::layout::{Layout, STATE, Views, take};
@@ -373,8 +372,11 @@ struct Part<'a> {
 impl Part<'_> {
     #[inline(always)]
     fn place(&mut self, moves: Moves, actions: &[u32]) {
-        self.read_ahead();
         for (index, &action) in actions.iter().enumerate() {
+            if let Some(later) = self.slots.get(index + 2) {
+                later.prefetch(2);
+                later.prefetch_turn();
+            }
             let next = if let Moves::Listed(_) = moves {
                 Move::Choose(action as usize)
             } else {
@@ -394,20 +396,15 @@ impl Part<'_> {
         for (index, &action) in actions.iter().enumerate() {
             groups[action as usize] |= 1 << index;
         }
-        self.read_ahead();
+        let new_pieces = groups[Action::HardDrop as usize] | groups[Action::Hold as usize];
+        bits(new_pieces).for_each(|index| self.slots[index as usize].prefetch_turn());
         for (action, group) in groups.into_iter().enumerate() {
             let key = Move::Key(Action::ALL.get(action).copied(), time);
-            for index in bits(group) {
-                self.step(index as usize, key);
+            for index in bits(group).map(|index| index as usize) {
+                self.slots[index].prefetch(KEY_PART);
+                self.step(index, key);
             }
         }
-    }
-
-    /// Reads what each game's step will need. These reads wait for memory all at once, where the
-    /// steps would each wait in turn.
-    #[inline(always)]
-    fn read_ahead(&self) {
-        black_box(self.slots.iter().fold(0, |sum: u64, slot| sum ^ slot.read_ahead()));
     }
 
     #[inline(always)]
@@ -426,9 +423,10 @@ impl Part<'_> {
             views.pieces.copy_from_slice(self.pieces);
             let boards = views.board.chunks_exact_mut(layout.cells());
             let states = views.state.as_chunks_mut::<{ STATE.len() }>().0;
+            let rules = &**self.slots[0].game.rules();
             for ((slot, board), state) in self.slots.iter().zip(boards).zip(states) {
-                Layout::paint_piece(&slot.game, board);
-                *state = Layout::state(slot.game.rules(), slot.game.bare_position());
+                *state = Layout::state(rules, slot.game.bare_position());
+                Layout::paint_piece(rules, &slot.game, board);
             }
         }
         if !views.mask.is_empty() {

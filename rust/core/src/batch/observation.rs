@@ -57,9 +57,9 @@ impl Layout {
 
     /// Adds the falling piece of `game` to its `board`.
     #[inline(always)]
-    pub(super) fn paint_piece(game: &Game, board: &mut [u8]) {
+    pub(super) fn paint_piece(rules: &Rules, game: &Game, board: &mut [u8]) {
         if let Some(piece) = game.piece() {
-            paint(game.rules(), piece, FALLING, board);
+            paint(rules, piece, FALLING, board);
         }
     }
 

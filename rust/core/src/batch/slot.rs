@@ -1,13 +1,18 @@
 //! One game of a batch, and the episode that it is in.
 
+use std::mem::offset_of;
+
 use super::layout::Layout;
-use crate::board::Action;
+use crate::board::{Action, MAX_WIDTH};
 use crate::cancel::Cancel;
+use crate::game::state::State;
 use crate::game::{Game, Seed, Stream, versus};
+use crate::geometry::STANDARD_WIDTH;
 use crate::named::named;
 use crate::position::Lock;
 use crate::search::Bot;
 use crate::time::Time;
+use crate::vector::{LINE, prefetch};
 
 /// Salts that set the streams of attacks, of later seeds and of opponents apart from the game's
 /// own.
@@ -79,8 +84,10 @@ impl Outcome {
 
     fn count(&mut self, lock: &Lock) {
         self.lines += lock.lines;
-        self.attack = self.attack.saturating_add(lock.attack);
-        self.sent = self.sent.saturating_add(lock.sent);
+        if lock.attack > 0 {
+            self.attack = self.attack.saturating_add(lock.attack);
+            self.sent = self.sent.saturating_add(lock.sent);
+        }
     }
 }
 
@@ -100,17 +107,26 @@ pub(crate) struct Slot {
     /// The opponent's game, in which the bot places a piece for each that the player does.
     pub opponent: Option<Box<Game>>,
     pub game: Game,
+    _spacing: Spacing,
 }
+
+/// A step reads the same few cache lines of each slot. If slots were an even number of lines apart,
+/// those would compete for a fraction of the cache.
+type Spacing = [u8; LINE];
+
+/// Where the parts of its game are in a slot.
+const STATE: usize = offset_of!(Slot, game.state);
+const DEALER: usize = offset_of!(Slot, game.state.dealer);
 
 impl Clone for Slot {
     #[inline]
     fn clone(&self) -> Self {
-        Self { opponent: self.opponent.clone(), game: self.game.clone(), episode: self.episode }
+        Self { opponent: self.opponent.clone(), game: self.game.clone(), ..*self }
     }
 
     /// It uses the memory that it has.
     #[inline]
-    fn clone_from(&mut self, Self { episode, opponent, game }: &Self) {
+    fn clone_from(&mut self, Self { episode, opponent, game, _spacing }: &Self) {
         self.game.clone_from(game);
         self.opponent.clone_from(opponent);
         self.episode = *episode;
@@ -136,7 +152,7 @@ impl Episode {
 
 impl Slot {
     pub fn new(game: Game) -> Self {
-        Self { episode: Episode::new(game.seed()), opponent: None, game }
+        Self { episode: Episode::new(game.seed()), opponent: None, game, _spacing: [0; _] }
     }
 
     /// Starts again on an empty board. With no `seed`, the next one follows from the last.
@@ -152,7 +168,7 @@ impl Slot {
         let opponent =
             self.opponent.as_ref().map(|game| game.reseeded(seed.following(OPPONENTS)).into());
         let episode = Episode { attacks: Episode::new(seed).attacks, ..self.episode };
-        Self { episode, opponent, game: self.game.reseeded(seed) }
+        Self { episode, opponent, game: self.game.reseeded(seed), ..*self }
     }
 
     #[inline(always)]
@@ -247,13 +263,21 @@ impl Slot {
         has_changed
     }
 
-    /// Reads the memory that a move will need, so that it is in the cache by then. The number that
-    /// it returns has no meaning.
+    /// Asks for the memory that every step needs, in the slot that is so many places `later` in the batch.
     #[inline(always)]
-    pub(super) fn read_ahead(&self) -> u64 {
-        let (game, columns) = (&self.game, self.game.bare_position().grid().padded_columns());
-        let counts = self.episode.steps ^ game.score() ^ game.bare_position().pieces();
-        counts ^ u64::from(game.time() == Time::ZERO) ^ columns[1] ^ columns[9]
+    pub(super) fn prefetch(&self, later: usize) {
+        const COLUMNS_END: usize = DEALER - 8 * (MAX_WIDTH - STANDARD_WIDTH);
+        let start = later * size_of::<Self>();
+        prefetch(self, start..start + LINE);
+        // A clock has its busiest fields last.
+        prefetch(self, start + STATE - 2 * LINE..start + COLUMNS_END);
+    }
+
+    /// Asks for the rest of the memory that a lock or a hold needs.
+    #[inline(always)]
+    pub(super) fn prefetch_turn(&self) {
+        prefetch(self, DEALER..STATE + size_of::<State>());
+        prefetch(self.game.cells(), 0..4 * LINE);
     }
 
     /// Lets the opponent place a piece at the moment of each of the player's `locks`. Returns
@@ -282,5 +306,15 @@ impl Slot {
                 self.game.receive(1 + rows as u32, None).expect("the rows are in range");
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slots_are_an_odd_number_of_cache_lines_apart() {
+        assert_eq!(size_of::<Slot>() / LINE % 2, 1, "change the length of `Spacing`");
     }
 }

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use crate::geometry::{MAX_BOX, STANDARD_WIDTH, Shape, low_bits};
+use crate::geometry::{MAX_BOX, STANDARD_WIDTH, Shape, bits, low_bits};
 use crate::rules::Rules;
 
 /// The most columns that a board may have.
@@ -190,7 +190,8 @@ impl Grid {
     #[inline(always)]
     pub fn fits(&self, shape: Shape, x: i8, y: i8) -> bool {
         let Some((left, bottom)) = self.corner(shape, x, y) else { return false };
-        self.gather(shape, left, |column, cells| column >> bottom & cells) == 0
+        bottom >= self.stack_height()
+            || self.gather(shape, left, |column, cells| column >> bottom & cells) == 0
     }
 
     /// Whether `shape`, centred on (x, y), is on the board, rests on something, and has no filled
@@ -232,12 +233,14 @@ impl Grid {
     /// The rows that `shape` can fall from (x, y), where it must fit.
     #[inline(always)]
     pub(crate) fn room_below(&self, shape: Shape, x: i8, y: i8) -> u32 {
-        let bottom = (y + shape.bottom) as u32;
-        // Bit n of this is set if the shape would meet a cell with its lowest row in row n.
-        let mut blocked = 0;
-        for (dx, dy) in shape.cells() {
-            blocked |= self.columns[(x + dx) as usize % MAX_WIDTH] >> (dy - shape.bottom);
-        }
+        let (left, bottom) = ((x + shape.left) as usize, (y + shape.bottom) as u32);
+        // Bit n of this is set if a cell of the shape with none under it would meet a filled one, with the
+        // shape's lowest row in row n. Few shapes have two such cells in a column.
+        let blocked = self.gather(shape, left, |column, cells| {
+            let leading = cells & !(cells << 1);
+            let first = column.unbounded_shr(leading.trailing_zeros());
+            bits(leading & leading.wrapping_sub(1)).fold(first, |all, row| all | column >> row)
+        });
         bottom - (u64::BITS - (blocked & low_bits(bottom)).leading_zeros())
     }
 

@@ -76,7 +76,7 @@ pub struct Piece {
 
 impl Piece {
     /// Its cells, relative to `x` and `y`.
-    #[inline]
+    #[inline(always)]
     pub fn shape(self, rules: &Rules) -> Shape {
         rules.definition(self.kind).shape(self.rotation)
     }
@@ -178,6 +178,7 @@ impl DetachedPiece {
     }
 
     /// The lower-left corner of the rectangle around its cells.
+    #[inline]
     pub fn corner(&self) -> Offset {
         (self.x + self.shape.left, self.y + self.shape.bottom)
     }

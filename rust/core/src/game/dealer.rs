@@ -15,7 +15,7 @@ const TGM_HISTORY: usize = 4;
 const JSTRIS_ORDER: [&str; 7] = ["I", "O", "T", "L", "J", "S", "Z"];
 
 /// A given queue, and then a randomizer's pieces without end.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Dealer {
     /// The previews, and then the hidden pieces: one, or what is left of the last bag.
     pub upcoming: TinyVec<[KindId; 28]>,
@@ -30,6 +30,27 @@ pub(crate) struct Dealer {
     /// The last pieces that the randomizer drew one at a time, oldest first. It keeps one more than
     /// it looks back, so that the hidden piece can be drawn again.
     pub history: ArrayVec<[KindId; TGM_HISTORY + 1]>,
+}
+
+impl Clone for Dealer {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { upcoming: self.upcoming.clone(), given: self.given.clone(), ..*self }
+    }
+
+    /// It copies the pieces in one move, and leaves a queue that is shared already as it is.
+    #[inline(always)]
+    fn clone_from(&mut self, Self { upcoming, stream, given, used, has_drawn, history }: &Self) {
+        match (&mut self.upcoming, upcoming) {
+            (TinyVec::Inline(own), TinyVec::Inline(kinds)) => *own = *kinds,
+            (own, kinds) => own.clone_from(kinds),
+        }
+        if self.given.as_ref().map(Arc::as_ptr) != given.as_ref().map(Arc::as_ptr) {
+            self.given.clone_from(given);
+        }
+        (self.stream, self.used, self.has_drawn) = (*stream, *used, *has_drawn);
+        self.history = *history;
+    }
 }
 
 impl Dealer {
@@ -99,8 +120,16 @@ impl Dealer {
     #[inline]
     pub fn deal(&mut self, rules: &Rules) -> KindId {
         let kind = self.peek();
-        self.upcoming.copy_within(1.., 0);
-        self.upcoming.pop();
+        match &mut self.upcoming {
+            TinyVec::Inline(kinds) => {
+                // A move of constant length needs no call.
+                let left = kinds.len() - 1;
+                kinds.set_len(kinds.capacity());
+                kinds.copy_within(1.., 0);
+                kinds.set_len(left);
+            }
+            TinyVec::Heap(kinds) => _ = kinds.remove(0),
+        }
         if self.upcoming.len() <= previews(rules) {
             self.refill(rules);
         }

@@ -82,7 +82,7 @@ impl DerefMut for Attacks {
 
 /// The attacks that wait for a game. Holes are drawn in TETR.IO's order, unused draws included, so
 /// that the TETR.IO presets give that game's holes.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct GarbageQueue {
     /// The attacks, oldest first.
     pub attacks: Attacks,
@@ -97,6 +97,22 @@ pub(crate) struct GarbageQueue {
     /// How many of the rows sent are no longer in flight: the opponent has seen them, or they met
     /// an attack on the way.
     pub landed: u64,
+}
+
+impl Clone for GarbageQueue {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { attacks: self.attacks.clone(), ..*self }
+    }
+
+    /// It writes each field in place, since a move of what has just been written stalls the CPU.
+    #[inline(always)]
+    fn clone_from(&mut self, source: &Self) {
+        let Self { ref attacks, drawn_hole, is_hole_new, stream, tickets, landed } = *source;
+        self.attacks.0.clone_from(&attacks.0);
+        (self.drawn_hole, self.is_hole_new, self.stream) = (drawn_hole, is_hole_new, stream);
+        (self.tickets, self.landed) = (tickets, landed);
+    }
 }
 
 impl GarbageQueue {

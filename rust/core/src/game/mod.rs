@@ -62,12 +62,12 @@ use crate::time::Time;
 /// # Ok::<(), minokit::Error>(())
 /// ```
 #[derive(Debug)]
-#[repr(C)] // What every move reads is together in the middle.
+#[repr(C)] // What every move reads is in few cache lines.
 pub struct Game {
-    pub(crate) seed: Seed,
     pub(crate) clock: AnyClock,
     pub(crate) recorder: Option<Box<Recorder>>,
     pub(crate) state: State,
+    pub(crate) seed: Seed,
 }
 
 impl Clone for Game {

@@ -93,7 +93,8 @@ impl Clone for State {
         }
         self.colours.clone_from(colours);
         (self.position, self.last_lock) = (*position, *last_lock);
-        (self.dealer, self.garbage) = (dealer.clone(), garbage.clone());
+        self.dealer.clone_from(dealer);
+        self.garbage.clone_from(garbage);
         let Self {
             rules: _,
             colours: _,
@@ -298,7 +299,9 @@ impl State {
         }
         let score = self.earn(lock.score.saturating_add(drop_points));
         self.attack = self.attack.saturating_add(lock.attack);
-        *self.last_lock.insert(Lock { score, ..lock })
+        let lock = Lock { score, ..lock };
+        self.last_lock = Some(lock);
+        lock
     }
 
     /// Queues `attack`, if it has rows.

@@ -30,7 +30,7 @@ impl Game {
 
     /// Locks `placement`, holding first if its kind is not the one in play. Refused if it cannot be
     /// reached with its spin.
-    #[inline]
+    #[inline(always)]
     pub fn place(&mut self, placement: Piece) -> Result<Lock> {
         self.check_placement(placement)?;
         Ok(self.place_unchecked(placement))

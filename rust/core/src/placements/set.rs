@@ -1,5 +1,7 @@
 //! The placements of one piece, as a set of bits.
 
+use std::array::from_fn;
+
 use crate::board::{MAX_WIDTH, Piece};
 use crate::geometry::{Offset, Rotation, bits};
 use crate::named::Named;
@@ -106,19 +108,19 @@ impl Placements {
     #[inline(always)]
     pub(crate) fn append_to(&self, list: &mut Vec<Piece>) {
         list.reserve(self.count);
-        for (plane, &columns) in self.occupied.iter().enumerate() {
+        for plane in bits(self.planes().into()).map(|plane| plane as usize) {
             let (spin, rotation, corner) =
                 (Spin::ALL[plane / 4], Rotation::ALL[plane % 4], self.rotations[plane % 4].1);
-            for left in bits(columns.into()) {
-                for bottom in bits(self.word(plane, left as usize)) {
-                    list.push(Piece {
-                        kind: self.kind,
-                        spin,
-                        rotation,
-                        x: left as i8 - corner.0,
-                        y: bottom as i8 - corner.1,
-                    });
-                }
+            let piece = |left: usize, bottom: u32| {
+                let (x, y) = (left as i8 - corner.0, bottom as i8 - corner.1);
+                Piece { kind: self.kind, spin, rotation, x, y }
+            };
+            if let Some((bottoms, count)) = self.one_in_each_column(plane) {
+                list.extend((0..count).map(|left| piece(left, bottoms[left % NARROW])));
+                continue;
+            }
+            for left in bits(self.occupied[plane].into()).map(|left| left as usize) {
+                bits(self.word(plane, left)).for_each(|bottom| list.push(piece(left, bottom)));
             }
         }
     }
@@ -148,28 +150,34 @@ impl Placements {
         first: usize,
         list: &mut Vec<u32>,
     ) {
-        let is_simple = self.occupied.iter().map(|columns| columns.count_ones()).sum::<u32>()
-            == self.count as u32;
-        if is_simple && self.large.is_none() {
-            // Each column has at most one placement, so no branch need depend on the board.
-            let (mut end, planes) = (list.len(), self.planes());
-            list.resize(end + self.count + 1, 0);
-            for plane in bits(planes.into()).map(|plane| plane as usize) {
-                let mut start = (first + plane * width * height) as u32;
-                for &word in &self.narrow[plane][..width.min(NARROW)] {
-                    list[end] = start + word.trailing_zeros();
-                    (end, start) = (end + usize::from(word != 0), start + height as u32);
-                }
+        list.reserve(self.count + NARROW);
+        for plane in bits(self.planes().into()).map(|plane| plane as usize) {
+            let start = |left: usize| (first + (plane * width + left) * height) as u32;
+            if let Some((bottoms, count)) = self.one_in_each_column(plane) {
+                let end = list.len() + count;
+                let (first, height) = (start(0), height as u32);
+                list.extend_from_slice(&from_fn::<_, NARROW, _>(|left| {
+                    first + left as u32 * height + bottoms[left]
+                }));
+                list.truncate(end);
+                continue;
             }
-            return list.truncate(end);
-        }
-        list.reserve(self.count);
-        for (plane, &columns) in self.occupied.iter().enumerate() {
-            for left in bits(columns.into()).map(|left| left as usize) {
-                let start = (first + (plane * width + left) * height) as u32;
-                bits(self.word(plane, left)).for_each(|bottom| list.push(start + bottom));
+            for left in bits(self.occupied[plane].into()).map(|left| left as usize) {
+                bits(self.word(plane, left)).for_each(|bottom| list.push(start(left) + bottom));
             }
         }
+    }
+
+    /// If each of the first columns of `plane` has one placement and the others have none, the rows of
+    /// those and their number. Most planes are like that, and need no branch for each column.
+    #[inline(always)]
+    fn one_in_each_column(&self, plane: usize) -> Option<([u32; NARROW], usize)> {
+        let (columns, words) = (self.occupied[plane], &self.narrow[plane]);
+        let others = words.iter().fold(0, |all, word| all | word & word.wrapping_sub(1));
+        let is_simple = others | columns & columns.wrapping_add(1) == 0 && self.large.is_none();
+        // The exponent of a power of two is the place of its bit, and a vector can find that.
+        let row = |left: usize| ((words[left] as i32 as f32).to_bits() >> 23).wrapping_add(1) % 32;
+        if is_simple { Some((from_fn(row), columns.count_ones() as usize)) } else { None }
     }
 
     /// [`Placements::expand`] for a `mask` that goes only by rotation and left column.

@@ -80,7 +80,7 @@ impl Phase {
     }
 
     #[inline]
-    pub(super) fn is_over(self) -> bool {
+    pub(super) fn is_over(&self) -> bool {
         matches!(self, Self::Over(_))
     }
 

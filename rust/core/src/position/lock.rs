@@ -27,6 +27,13 @@ pub struct Lock<P = Piece> {
 }
 
 impl<P> Lock<P> {
+    /// The record of a `piece` that did nothing but lock.
+    pub fn of(piece: P) -> Self {
+        let (lines, score, attack, sent, combo, back_to_back, perfect_clear, bonuses) =
+            Default::default();
+        Self { piece, lines, score, attack, sent, combo, back_to_back, perfect_clear, bonuses }
+    }
+
     /// The same record, with its piece in another form.
     pub fn map<Q>(self, convert: impl FnOnce(P) -> Q) -> Lock<Q> {
         Lock {

@@ -45,6 +45,7 @@ impl Kind {
     }
 
     /// The name's letter.
+    #[inline]
     pub fn letter(self) -> char {
         self.0[0].into()
     }

@@ -62,6 +62,8 @@ pub struct Rules {
     definitions: Vec<Definition>,
     tables: Vec<Tables>,
     dealt: Vec<KindId>,
+    /// For each letter, modulo 32, the first kind whose name begins with it, or else any kind.
+    by_letter: [KindId; 32],
     frame: Time,
     frame_timings: FrameTimings,
     spawn_floor: u32,
@@ -95,6 +97,10 @@ impl Rules {
             rewards_every_lock: [&options.score.clears, &options.attack.clears]
                 .iter()
                 .any(|table| table.continued(0) > 0),
+            by_letter: std::array::from_fn(|letter| {
+                let has_it = |own: &Definition| own.kind.letter() as usize % 32 == letter;
+                KindId(definitions.iter().position(has_it).unwrap_or(0) as u8)
+            }),
             definitions,
             dealt: Vec::new(),
             frame,
@@ -191,10 +197,11 @@ impl Rules {
     /// The number of `kind`, if it exists under these rules.
     #[inline(always)]
     pub fn find(&self, kind: Kind) -> Option<KindId> {
-        // A loop with no early exit has no branch to be mispredicted.
-        let is_there = self.kinds().map(|(_, definition)| definition.kind == kind);
-        let found = is_there.enumerate().fold(0_u64, |all, (id, bit)| all | u64::from(bit) << id);
-        (found != 0).then(|| KindId(found.trailing_zeros() as u8))
+        let likely = self.by_letter[kind.letter() as usize % self.by_letter.len()];
+        if self.definition(likely).kind == kind {
+            return Some(likely);
+        }
+        self.kinds().find(|(_, definition)| definition.kind == kind).map(|(id, _)| id)
     }
 
     /// The number of the kind called `name`. The error lists the kinds that exist.

@@ -5,6 +5,7 @@
 
 mod backend;
 mod portable;
+mod prefetch;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod simd;
 
@@ -12,6 +13,7 @@ use std::ops::{BitAnd, BitOr, Not};
 
 pub use backend::Backend;
 pub(crate) use backend::{Job, LanesJob};
+pub(crate) use prefetch::{LINE, prefetch};
 
 use crate::board::MAX_WIDTH;
 use crate::geometry::low_bits;

@@ -226,7 +226,9 @@ pub(super) fn store_games(batch: &Games) -> Result<v3::Games> {
 pub(super) fn restore_games(rules: &Arc<Rules>, stored: v3::Games) -> Result<Games> {
     let slot = |(game, v1::Episode { steps, has_ended, attacks })| {
         let episode = Episode { steps, has_ended, attacks: attacks.into() };
-        Ok(Slot { episode, opponent: None, game: restore_game(rules, game)? })
+        let mut slot = Slot::new(restore_game(rules, game)?);
+        slot.episode = episode;
+        Ok(slot)
     };
     let mut batch = Games::of_slots(stored.games.into_iter().map(slot).collect::<Result<_>>()?)?;
     let v1::Schedule { garbage, limit, restarts } = stored.schedule;

@@ -12,6 +12,7 @@ use crate::error::Result;
 use crate::game::clock::TimedInput;
 use crate::game::play::Listener;
 use crate::game::{Game, Replay, Setup, Subframe};
+use crate::time::Time;
 
 /// The reasons for which a game is lost.
 const LOSSES: [&str; 3] = ["topout", "garbagesmash", "topout_clear"];
@@ -70,6 +71,8 @@ struct Simulation<'a, 'c> {
     outbox: Outbox<'a, 'c>,
     /// The frame that the game has reached, and the tenth of it.
     moment: (u64, u64),
+    /// How far into a frame each of its tenths is.
+    tenths: [Time; 10],
     /// The ticket of each attack, by the file's id for it.
     tickets: FxHashMap<Option<u64>, u64>,
 }
@@ -82,7 +85,9 @@ pub(super) fn play(
     result: &StoredResult<'_>,
     cancel: &mut Cancel<'_>,
 ) -> Result<Played> {
+    let frame = setup.origin.rules().frame();
     let mut simulation = Simulation {
+        tenths: std::array::from_fn(|tenth| frame.scaled(tenth as u64, 10)),
         game: Game::recorded(setup),
         outbox: Outbox { sent_after: vec![0], cancel },
         moment: (0, 0),
@@ -152,8 +157,8 @@ impl Simulation<'_, '_> {
             return Ok(());
         }
         self.moment = (frame, tenth);
-        let length = self.game.rules().frame();
-        self.run(TimedInput::Until(length.times(frame) + length.scaled(tenth, 10)))
+        let start = self.game.rules().frame().times(frame);
+        self.run(TimedInput::Until(start + self.tenths[tenth as usize]))
     }
 
     fn run(&mut self, input: TimedInput) -> Result<()> {

@@ -15,6 +15,7 @@ use crate::time::Time;
 macro_rules! any_clock {
     ($($(#[$doc:meta])* $type:ident in $folder:ident = $name:literal, $($key:ident: $value:expr),+;)+) => {
         #[derive(Clone, Copy, Debug)]
+        #[repr(u8)] // The tag comes first, and not among fields that are seldom read.
         pub(crate) enum AnyClock {
             $($type(super::$folder::$type)),+
         }

@@ -112,7 +112,7 @@ impl<L: Listener> Run<'_, L> {
     }
 
     /// Lowers `piece`, the one in play, as `action` would if it can. A soft drop scores.
-    #[inline]
+    #[inline(always)]
     pub fn fall(&mut self, piece: Piece, action: Action, is_soft_drop: bool) -> Option<Piece> {
         let lower = self.play().step(piece, action)?.piece;
         self.clock.falling.reach(lower);

@@ -29,13 +29,12 @@ impl Falling {
     #[inline(always)]
     pub fn steer(&mut self, field: Field<'_>, before: Piece, after: Piece) {
         let mode = field.rules.options().timing.lock;
-        if field.is_grounded(before) {
-            self.resets.get_or_insert(0);
-            if !mode.falls_on_the_ground() {
-                self.fallen = Time::ZERO;
-            }
+        let is_grounded = field.is_grounded(before);
+        if is_grounded && !mode.falls_on_the_ground() {
+            self.fallen = Time::ZERO;
         }
-        self.resets = self.resets.map(|resets| resets.saturating_add(1));
+        let resets = self.resets.unwrap_or(0).saturating_add(1);
+        self.resets = (is_grounded | self.resets.is_some()).then_some(resets);
         if mode != LockMode::Classic {
             self.rested = Time::ZERO;
         }

@@ -27,8 +27,6 @@ use crate::time::Time;
 #[repr(C)] // What every move touches comes last, next to the game's state in memory.
 pub(crate) struct Continuous {
     handling: FullHandling,
-    /// The sum of the time passed in.
-    time: Time,
     /// Under safe lock, the moment from which a hard drop works again.
     safe_until: Time,
     /// The time until the next piece spawns, while none is in play.
@@ -37,9 +35,11 @@ pub(crate) struct Continuous {
     stall: Option<Stall>,
     /// Under [`KeyStyle::Tgm`], the last frame in which a key steered the piece in play.
     steered: Option<SteeredFrame>,
+    keys: Keys,
+    /// The sum of the time passed in.
+    time: Time,
     /// The time that the timers have reached: within [`Time::SLACK`] of `time` between calls.
     now: Time,
-    keys: Keys,
     /// The timers of the piece in play, while there is one.
     falling: Falling,
 }

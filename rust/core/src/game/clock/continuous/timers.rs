@@ -6,7 +6,7 @@
 use super::Continuous;
 use super::actions::Run;
 use super::stall::Stall;
-use crate::board::Action;
+use crate::board::{Action, Piece};
 use crate::error::Result;
 use crate::game::clock::TimedInput;
 use crate::game::play::Listener;
@@ -165,12 +165,10 @@ impl<L: Listener> Run<'_, L> {
     pub fn coast(&mut self, time: Time) -> bool {
         let (keys, until) = (&self.clock.keys, self.clock.time + time);
         let is_calm = !keys.dropping && keys.shifting(true).is_none() && until <= Time::MAX;
-        let in_the_air =
-            |state: &State| state.piece().filter(|&piece| !state.field().is_grounded(piece));
-        let Some(piece) = in_the_air(self.state).filter(|_| is_calm) else { return false };
+        let Some(piece) = self.in_the_air().filter(|_| is_calm) else { return false };
         if std::mem::take(&mut self.clock.falling.owes_drop) {
             self.fall(piece, Action::SoftDrop, false);
-            if in_the_air(self.state).is_none() {
+            if self.in_the_air().is_none() {
                 return false;
             }
         }
@@ -181,14 +179,23 @@ impl<L: Listener> Run<'_, L> {
         if gravity.is_some_and(|speed| left(speed).is_due()) {
             return false;
         }
-        let limit =
-            clock.stall.and_then(|stall| stall.next_timer(&self.state.rules, until, false, None));
-        if limit.is_some_and(|(_, wait)| wait.is_due()) {
+        let rules = &*self.state.rules;
+        if rules.options().timing.lock == LockMode::Jstris
+            && let Some(stall) = &clock.stall
+            && stall.next_timer(rules, until, false, None).is_some_and(|(_, wait)| wait.is_due())
+        {
             return false;
         }
         clock.falling.fallen += passed;
         (clock.now, clock.time) = (clock.now + passed, until);
         true
+    }
+
+    /// The piece in play, unless it rests on something.
+    #[inline(always)]
+    fn in_the_air(&self) -> Option<Piece> {
+        let piece = self.state.piece()?;
+        if self.state.field().is_grounded(piece) { None } else { Some(piece) }
     }
 
     /// Fires every timer that is due by `until`, and moves the clock there unless the game ends first.

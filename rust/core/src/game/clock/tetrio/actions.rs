@@ -56,10 +56,11 @@ impl<'a, L: Listener> Run<'a, L> {
     #[inline]
     pub fn sink(&mut self, piece: Piece, distance: f64, is_soft_drop: bool) -> bool {
         let field = self.play.state.field();
-        let room = field.room_below(piece);
-        if room > 0 && self.clock.falling.drift(field.rules, distance) {
+        let is_grounded = field.is_grounded(piece);
+        if !is_grounded && self.clock.falling.drift(field.rules, distance) {
             return false;
         }
+        let room = if is_grounded { 0 } else { field.room_below(piece) };
         let (rows, is_stopped) = self.clock.falling.sink(field.rules, distance, room);
         self.play.lower(piece, rows, is_soft_drop);
         is_stopped

@@ -30,18 +30,20 @@ pub(super) struct Falling {
     pub owes_drop: bool,
 }
 
-/// `depth` rounded up. The standard function is a slow call on the baseline CPU.
+/// The row of a piece at `depth`, which is that depth rounded up.
 #[inline]
 fn row_of(depth: f64) -> i32 {
-    let whole = depth as i32;
-    whole.saturating_add(i32::from(f64::from(whole) < depth))
+    -floor(-depth) as i32
 }
 
-/// `number` rounded down. The standard function is a slow call on the baseline CPU.
+/// `number`, which must be under 2⁵¹, rounded down. The standard function is a slow call on the
+/// baseline CPU.
 #[inline]
 fn floor(number: f64) -> f64 {
-    let whole = number as i64 as f64;
-    if whole > number { whole - 1.0 } else { whole }
+    // A sum that is this large has no room for a fraction.
+    const LARGE: f64 = (3_u64 << 51) as f64;
+    let nearest = number + LARGE - LARGE;
+    if nearest > number { nearest - 1.0 } else { nearest }
 }
 
 impl Falling {
@@ -80,8 +82,7 @@ impl Falling {
     /// whether it did. This is most of what [`Falling::sink`] is asked to do, at far less cost.
     #[inline(always)]
     pub fn drift(&mut self, rules: &Rules, distance: f64) -> bool {
-        let (row, (next, ..)) =
-            (f64::from(row_of(self.depth)), self.deeper(rules, distance.min(1.0)));
+        let (row, (next, ..)) = (-floor(-self.depth), self.deeper(rules, distance.min(1.0)));
         let stays = distance > 0.0 && row - 1.0 < next && next < row;
         if stays {
             self.reach(next);
@@ -156,4 +157,19 @@ impl Falling {
 #[inline]
 fn most_resets(rules: &Rules) -> u32 {
     rules.options().timing.lock_resets.get()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_is_that_of_the_standard_functions() {
+        for whole in [-64.0_f64, -1.0, 0.0, 1.0, 2.0, 17.0, 18e6, 82e13] {
+            for number in [whole.next_down(), whole, whole.next_up(), whole + 0.5, whole + 0.96] {
+                assert_eq!(floor(number), number.floor(), "{number}");
+                assert_eq!(row_of(number), number.ceil() as i32, "{number}");
+            }
+        }
+    }
 }
