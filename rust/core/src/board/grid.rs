@@ -380,3 +380,33 @@ impl PackedGrid {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_shape_falls_until_it_would_not_fit() {
+        let (mut random, mut falls) = (fastrand::Rng::with_seed(0), 0);
+        let empty = Grid::new(Rules::preset("guideline").expect("it is a preset"));
+        for _ in 0..20_000 {
+            let cells: Vec<_> = (0..5).map(|_| (random.i8(-2..3), random.i8(-2..3))).collect();
+            let Some(shape) = Shape::from_cells(&cells) else { continue };
+            let mut sparse = || random.u64(..1 << 20) & random.u64(..) & random.u64(..);
+            let grid = empty.with_columns(std::iter::repeat_with(&mut sparse));
+            let (x, y) = (random.i8(0..10), random.i8(0..25));
+            let is_free = |y: i8| {
+                shape
+                    .cells()
+                    .all(|(dx, dy)| grid.get((x + dx).into(), (y + dy).into()) == Some(false))
+            };
+            assert_eq!(grid.fits(shape, x, y), is_free(y));
+            if is_free(y) {
+                let room = (1..).take_while(|&rows| is_free(y - rows)).count();
+                assert_eq!(grid.room_below(shape, x, y) as usize, room);
+                falls += 1;
+            }
+        }
+        assert!(falls > 1000);
+    }
+}
