@@ -115,6 +115,22 @@ def test_each_game_goes_as_it_would_alone(seeds, rules, rng):
     assert list(map(snapshot, games)) == list(map(snapshot, lone))
 
 
+@pytest.mark.parametrize("lock", ["extended", "infinite", "classic", "gravity", "jstris"])
+@pytest.mark.parametrize("ms", [50, 1000 / 60])
+def test_a_piece_on_the_ground_locks_when_it_would_alone(lock, ms):
+    rules, rng = mk.Rules(timing={"lock": lock}, levels={"start": 5}), np.random.default_rng(0)
+    games, lone = Games(8, rules, seed=[*range(8)]), [mk.Game(rules, seed=n) for n in range(8)]
+    keys = [WAIT, Action.SONIC_DROP, Action.LEFT, Action.RIGHT, Action.ROTATE_CW]
+    for actions in rng.choice(keys, (300, 8), p=[0.85, 0.06, 0.03, 0.03, 0.03]):
+        games.apply(actions, ms=ms)
+        for game, action in zip(lone, actions.tolist(), strict=True):
+            if action != WAIT:
+                game.apply(action)
+            game.advance(ms)
+        assert list(map(pickle.dumps, games)) == list(map(pickle.dumps, lone))
+    assert sum(game.pieces for game in lone) > 8
+
+
 def run(games, steps=40):
     """Play each game with moves that depend only on its position. Return the last observation."""
     for _ in range(steps):

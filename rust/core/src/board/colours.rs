@@ -74,8 +74,11 @@ impl Clone for Colours {
 
     #[inline]
     fn clone_from(&mut self, source: &Self) {
-        self.0.clear();
-        self.0.extend_from_slice(&source.0);
+        match (<&mut [_; LEAST_CELLS]>::try_from(&mut self.0[..]), source.0[..].try_into()) {
+            // A move of constant length needs no call.
+            (Ok(own), Ok(cells)) => *own = cells,
+            _ => self.0.clone_from(&source.0),
+        }
     }
 }
 

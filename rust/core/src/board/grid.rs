@@ -68,6 +68,18 @@ impl Grid {
         Self { width, height, ..Self::BLANK }
     }
 
+    /// Becomes equal to `source`. Between standard grids, that moves a third of their bytes.
+    #[inline(always)]
+    pub(crate) fn copy_from(&mut self, source: &Self) {
+        if self.width().max(source.width()) > STANDARD_WIDTH {
+            return *self = *source;
+        }
+        let Self { width, height, stack, unknown_rows, solid_rows, ref columns } = *source;
+        (self.width, self.height, self.stack) = (width, height, stack);
+        (self.unknown_rows, self.solid_rows) = (unknown_rows, solid_rows);
+        self.columns[..STANDARD_WIDTH].copy_from_slice(&columns[..STANDARD_WIDTH]);
+    }
+
     /// The number of columns.
     #[inline]
     pub fn width(&self) -> usize {

@@ -42,7 +42,7 @@ macro_rules! on_stacks {
     };
     ($meter:ident.$field:ident, $stacks:ident, $work:expr) => {{
         let $stacks = &mut **$meter.$field.get_or_insert_with(|| Stacks::new($meter.width));
-        Backend::current().tuned(
+        Backend::current().widest(
             #[inline(always)]
             || $work,
         )

@@ -105,7 +105,7 @@ impl Game {
         }
     }
 
-    /// Lets `time` pass if it can quickly tell that the piece in play then only hangs in the air, and
+    /// Lets `time` pass if it can quickly tell that the piece in play then does not move or lock, and
     /// returns whether it did. If not, the caller must [advance](Game::advance_or_end) by that time.
     #[inline(always)]
     pub(crate) fn coast(&mut self, time: Time) -> bool {

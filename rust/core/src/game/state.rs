@@ -92,7 +92,8 @@ impl Clone for State {
             self.rules = rules.clone();
         }
         self.colours.clone_from(colours);
-        (self.position, self.last_lock) = (*position, *last_lock);
+        self.position.copy_from(position);
+        self.last_lock = *last_lock;
         self.dealer.clone_from(dealer);
         self.garbage.clone_from(garbage);
         let Self {

@@ -118,6 +118,13 @@ impl BarePosition {
         Self { status, grid }
     }
 
+    /// Becomes equal to `source`, as [`Grid::copy_from`] does.
+    #[inline(always)]
+    pub(crate) fn copy_from(&mut self, Self { status, grid }: &Self) {
+        self.status = *status;
+        self.grid.copy_from(grid);
+    }
+
     /// All of the position but its cells.
     pub(crate) fn status(&self) -> Status {
         self.status

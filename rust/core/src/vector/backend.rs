@@ -124,17 +124,25 @@ impl Backend {
         job.run::<Words<u16, 16>, Words<u32, 16>>(())
     }
 
-    /// Runs scalar `work`, which must be `#[inline(always)]`, with this back end's instructions. The
-    /// baseline x86-64 has none that counts bits.
+    /// Runs scalar `work`, which must be `#[inline(always)]`, with AVX2 if this back end has that. The
+    /// baseline x86-64 has no instruction that counts bits.
     #[inline(always)]
     pub(crate) fn tuned<R>(self, work: impl FnOnce() -> R) -> R {
         #[cfg(target_arch = "x86_64")]
-        match (self, Level::new().as_avx512(), Level::new().as_avx2()) {
-            (Self::Avx512, Some(simd), _) => return simd.vectorize(work),
-            (Self::Avx2, _, Some(simd)) => return simd.vectorize(work),
-            _ => {}
+        if let (Self::Avx2 | Self::Avx512, Some(simd)) = (self, Level::new().as_avx2()) {
+            return simd.vectorize(work);
         }
         work()
+    }
+
+    /// [`Backend::tuned`] for `work` on long arrays, which is worth another copy for the widest vectors.
+    #[inline(always)]
+    pub(crate) fn widest<R>(self, work: impl FnOnce() -> R) -> R {
+        #[cfg(target_arch = "x86_64")]
+        if let (Self::Avx512, Some(simd)) = (self, Level::new().as_avx512()) {
+            return simd.vectorize(work);
+        }
+        self.tuned(work)
     }
 
     /// Runs `job` on vector planes, and returns whether one accepted it; `None` if this back end

@@ -97,7 +97,7 @@ pub(crate) trait Clock {
     /// The keys that are down.
     fn keys_down(&self) -> KeySet;
 
-    /// A short cut for [`Clock::run`], where `time` passes and the piece in play only hangs in the air.
+    /// A short cut for [`Clock::run`], where `time` passes and the piece in play does not move or lock.
     /// If it returns false, `run` must still pass all that time.
     #[inline(always)]
     fn coast(&mut self, _: &mut State, _time: Time) -> bool {

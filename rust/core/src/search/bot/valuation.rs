@@ -117,7 +117,7 @@ impl Workspace<'_> {
                 ranks.select_nth_unstable(most);
             }
             let shortlist = || ranks.iter().take(most).map(|&rank| rank as u32 as usize);
-            Backend::current().tuned(
+            Backend::current().widest(
                 #[inline(always)]
                 || {
                     for index in shortlist() {

@@ -49,10 +49,10 @@ impl Falling {
         }
     }
 
-    /// Lets `time` pass in which `piece` does not move.
+    /// Lets `time` pass in which the piece does not move.
     #[inline(always)]
-    pub fn wait(&mut self, field: Field<'_>, piece: Piece, time: Time) {
-        if !field.is_grounded(piece) || field.rules.options().timing.lock.falls_on_the_ground() {
+    pub fn wait(&mut self, mode: LockMode, is_grounded: bool, time: Time) {
+        if !is_grounded || mode.falls_on_the_ground() {
             self.fallen += time;
         } else {
             self.fallen = Time::ZERO;
@@ -61,6 +61,7 @@ impl Falling {
     }
 
     /// The time until the lock delay of a piece on the ground runs out, if it ever does.
+    #[inline]
     pub fn until_lock(&self, rules: &Rules) -> Option<Time> {
         let timing = &rules.options().timing;
         let delay = rules.time(timing.lock_delay?);

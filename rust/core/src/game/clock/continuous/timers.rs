@@ -6,7 +6,7 @@
 use super::Continuous;
 use super::actions::Run;
 use super::stall::Stall;
-use crate::board::{Action, Piece};
+use crate::board::Action;
 use crate::error::Result;
 use crate::game::clock::TimedInput;
 use crate::game::play::Listener;
@@ -126,7 +126,9 @@ impl Continuous {
             self.keys.charge(field.rules, &self.handling, time, can_move);
         }
         match piece {
-            Some(piece) => self.falling.wait(field, piece, time),
+            Some(piece) => {
+                self.falling.wait(field.rules.options().timing.lock, field.is_grounded(piece), time)
+            }
             None => self.until_spawn -= time,
         }
         self.now += time;
@@ -165,37 +167,33 @@ impl<L: Listener> Run<'_, L> {
     pub fn coast(&mut self, time: Time) -> bool {
         let (keys, until) = (&self.clock.keys, self.clock.time + time);
         let is_calm = !keys.dropping && keys.shifting(true).is_none() && until <= Time::MAX;
-        let Some(piece) = self.in_the_air().filter(|_| is_calm) else { return false };
+        let Some(mut piece) = self.state.piece().filter(|_| is_calm) else { return false };
         if std::mem::take(&mut self.clock.falling.owes_drop) {
-            self.fall(piece, Action::SoftDrop, false);
-            if self.in_the_air().is_none() {
-                return false;
-            }
+            piece = self.fall(piece, Action::SoftDrop, false).unwrap_or(piece);
         }
-        let (gravity, clock) = (self.clock.gravity(self.state), &mut *self.clock);
-        let passed = (until - clock.now).max(Time::ZERO);
-        // To wait for a whole frame can bring a fall forward, but by no more than the slack.
-        let left = |speed: Speed| speed.interval - clock.falling.fallen - passed - Time::SLACK;
-        if gravity.is_some_and(|speed| left(speed).is_due()) {
-            return false;
+        let (clock, field) = (&mut *self.clock, self.state.field());
+        let (passed, mode) =
+            ((until - clock.now).max(Time::ZERO), field.rules.options().timing.lock);
+        let is_grounded = field.is_grounded(piece);
+        let is_cut_short = if is_grounded {
+            mode.falls_on_the_ground()
+                || clock
+                    .falling
+                    .until_lock(field.rules)
+                    .is_some_and(|wait| (wait - passed).is_due())
+        } else {
+            // To wait for a whole frame can bring a fall forward, but by no more than the slack.
+            let left = |speed: Speed| speed.interval - clock.falling.fallen - passed - Time::SLACK;
+            let limit = |stall: Stall| stall.next_timer(field.rules, until, false, None);
+            clock.gravity(self.state).is_some_and(|speed| left(speed).is_due())
+                || mode == LockMode::Jstris
+                    && clock.stall.and_then(limit).is_some_and(|(_, wait)| wait.is_due())
+        };
+        if !is_cut_short {
+            clock.falling.wait(mode, is_grounded, passed);
+            (clock.now, clock.time) = (clock.now + passed, until);
         }
-        let rules = &*self.state.rules;
-        if rules.options().timing.lock == LockMode::Jstris
-            && let Some(stall) = &clock.stall
-            && stall.next_timer(rules, until, false, None).is_some_and(|(_, wait)| wait.is_due())
-        {
-            return false;
-        }
-        clock.falling.fallen += passed;
-        (clock.now, clock.time) = (clock.now + passed, until);
-        true
-    }
-
-    /// The piece in play, unless it rests on something.
-    #[inline(always)]
-    fn in_the_air(&self) -> Option<Piece> {
-        let piece = self.state.piece()?;
-        if self.state.field().is_grounded(piece) { None } else { Some(piece) }
+        !is_cut_short
     }
 
     /// Fires every timer that is due by `until`, and moves the clock there unless the game ends first.
