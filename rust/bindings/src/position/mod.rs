@@ -87,13 +87,13 @@ impl Position {
         Self { core, last_lock: Some(lock), rules: self.rules.clone_ref(py) }
     }
 
-    /// An object from `spares` for the position that `write` makes, under the same rules.
+    /// An object from `spares` for the position and the last lock that `write` makes, under the same rules.
     #[inline(always)]
     fn child<'py, const N: usize>(
         &self,
         py: Python<'py>,
         spares: &Spares<Self, N>,
-        write: impl FnOnce(&mut minokit::Position) -> minokit::Result<minokit::Lock>,
+        write: impl FnOnce(&mut Self) -> minokit::Result<()>,
     ) -> PyResult<Bound<'py, Self>> {
         let blank =
             || Self { core: self.core.clone(), last_lock: None, rules: self.rules.clone_ref(py) };
@@ -102,7 +102,7 @@ impl Position {
             blank,
             #[inline(always)]
             |child| {
-                write(&mut child.core).map(|lock| child.last_lock = Some(lock)).or_raise()?;
+                write(child).or_raise()?;
                 if !child.rules.is(&self.rules) {
                     child.rules = self.rules.clone_ref(py);
                 }
@@ -288,7 +288,9 @@ impl Position {
                     py,
                     &SPARES,
                     #[inline(always)]
-                    |child| this.core.play_into(piece, child),
+                    |Self { core, last_lock, .. }| {
+                        this.core.play_into(piece, core).map(|lock| *last_lock = Some(lock))
+                    },
                 )
             },
         )
@@ -314,7 +316,10 @@ impl Position {
                         py,
                         &SPARES,
                         #[inline(always)]
-                        |child| Ok(children.write(index, child)),
+                        |child| {
+                            child.last_lock = Some(children.write(index, &mut child.core));
+                            Ok(())
+                        },
                     )
                 },
             )

@@ -2,6 +2,7 @@
 
 use std::array::from_fn;
 
+use super::piece::Piece;
 use crate::geometry::{MAX_BOX, STANDARD_WIDTH, Shape, bits, low_bits};
 use crate::rules::Rules;
 
@@ -366,20 +367,28 @@ impl PackedGrid {
         self.sizes[3].into()
     }
 
-    /// See [`Grid::fill`].
-    #[inline]
-    pub fn fill(&mut self, shape: Shape, x: i8, y: i8) {
-        let (left, bottom) = ((x + shape.left) as usize, y + shape.bottom);
-        for index in 0..shape.width as usize {
-            let column = match &mut self.right {
-                Some(right) if left + index >= STANDARD_WIDTH => {
-                    &mut right[left + index - STANDARD_WIDTH]
-                }
-                _ => &mut self.left[left + index],
-            };
-            *column |= shape.column(index) << bottom;
+    /// Fills the cells of `piece`, which must fit, in this copy of `original`. It reads the original,
+    /// since to read what has just been written can stall the CPU.
+    #[inline(always)]
+    pub fn fill(&mut self, original: &Self, rules: &Rules, piece: Piece) {
+        let (definition, shape) = (rules.definition(piece.kind), piece.shape(rules));
+        let (left, bottom) = ((piece.x + shape.left) as usize, piece.y + shape.bottom);
+        if original.right.is_some() {
+            return self.fill_wide(shape, piece);
         }
-        self.sizes[2] = self.sizes[2].max((bottom + shape.height) as u8);
+        let cells = definition.standard_columns(piece.rotation, left);
+        self.left = from_fn(|x| original.left[x] | cells[x] << bottom);
+        self.sizes[2] = original.sizes[2].max((bottom + shape.height) as u8);
+    }
+
+    #[inline(never)]
+    fn fill_wide(&mut self, shape: Shape, piece: Piece) {
+        let right = self.right.as_deref_mut().into_iter().flatten();
+        let columns = self.left.iter_mut().chain(right).skip((piece.x + shape.left) as usize);
+        for (index, column) in (0..shape.width as usize).zip(columns) {
+            *column |= shape.column(index) << (piece.y + shape.bottom);
+        }
+        self.sizes[2] = self.sizes[2].max((piece.y + shape.bottom + shape.height) as u8);
     }
 
     /// Makes `grid`, which must be blank or of the same width, equal to this one.

@@ -43,7 +43,7 @@ impl Children {
         let (stem, piece) = self.0.get(index);
         target.clone_from(&stem.position);
         if let Some(cells) = stem.left_out(piece) {
-            target.grid.fill(piece.shape(stem.position.rules()), cells.x, cells.y);
+            target.grid.fill(&stem.position.grid, stem.position.rules(), cells);
         }
         Lock { piece, ..stem.lock.expect("a move led to it") }
     }

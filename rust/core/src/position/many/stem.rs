@@ -87,7 +87,7 @@ impl Stem {
     fn cells_in_full_rows(&self, piece: Piece) -> u32 {
         let shape = piece.shape(self.position.rules());
         let mut grid = self.position.grid.clone();
-        grid.fill(shape, piece.x, piece.y);
+        grid.fill(&self.position.grid, self.position.rules(), piece);
         let full =
             (0..self.position.rules().width()).fold(u64::MAX, |full, x| full & grid.column(x));
         let own = full >> (piece.y + shape.bottom) & low_bits(shape.height as u32);
@@ -124,7 +124,7 @@ impl Stem {
     pub fn cells(&self, piece: Piece) -> PackedGrid {
         let mut grid = self.position.grid.clone();
         if let Some(cells) = self.left_out(piece) {
-            grid.fill(piece.shape(self.position.rules()), cells.x, cells.y);
+            grid.fill(&self.position.grid, self.position.rules(), cells);
         }
         grid
     }
