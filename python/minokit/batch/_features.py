@@ -12,7 +12,9 @@ _MOST = 64
 
 # Programs count on the default columns, so later features are left out of these.
 FEATURES = _ALL[:11]
+"""The features that are measured if you name none."""
 DT_FEATURES = (*_ALL[:5], "deep_wells", "cells_over_holes", "rows_with_holes", "diversity")
+"""The nine features that research papers call Dellacherie–Thiery, in their order."""
 
 
 def feature_names(features: Iterable[str] | None) -> tuple[str, ...]:

@@ -27,7 +27,9 @@ from minokit.search._bot import checked_settings
 from minokit.types import Goal, Observation, ObservationKey, Weights
 
 WAIT = len(Action)
+"""The action of `Games.apply` that presses no key."""
 STATE = tuple(_native._layout(Rules())[4])
+"""The columns of an observation's "state"."""
 MOST_MS = 1000
 _MOST_COPIES = 1_000_000
 

@@ -26,6 +26,7 @@ METADATA: dict[str, Any] = {"render_modes": list(MODES), "render_fps": 10}
 MOST_SEED = 2**128
 REWARDS = ("lines", "score", "attack", "win")
 OUTCOMES = ("lines", "over", "attack", "sent", "score", "combo", "back_to_back", "entering")
+"""The columns of an observation's "outcomes", which mean what they do in `batch.Placements`."""
 
 _MOST_NODES = 100_000
 _LIST_LENGTH = 160

@@ -18,9 +18,13 @@ if TYPE_CHECKING:
 
 _TABLE = _native._weights()
 WEIGHTS: Weights = MappingProxyType({name: values[0] for name, _, values in _TABLE})
+"""The default weights for the goal "versus"."""
 SCORE_WEIGHTS: Weights = MappingProxyType({name: values[1] for name, _, values in _TABLE})
+"""The default weights for the goal "score"."""
 DIG_WEIGHTS: Weights = MappingProxyType({name: values[2] for name, _, values in _TABLE})
+"""The default weights for the goal "dig"."""
 FEATURE_OF: Mapping[WeightName, str] = MappingProxyType({name: own for name, own, *_ in _TABLE})
+"""For the name of each weight, the name of the feature that it weighs."""
 GOALS: tuple[Goal, ...] = ("versus", "dig", "score", "survive")
 _VERSION = 1
 MOST_MS = 3_600_000
