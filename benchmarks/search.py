@@ -58,10 +58,11 @@ def solo(rules: str, nodes: int, pieces: int, seeds: int) -> None:
 @click.option("--taps", default=12.0, show_default=True)
 @click.option("--ms", default=20.0, show_default=True)
 @click.option("--seeds", type=click.IntRange(2), default=50, show_default=True)
-def score(level: int, taps: float, ms: float, seeds: int) -> None:
+@click.option("--first", default=1001, show_default=True, help="The first seed.")
+def score(level: int, taps: float, ms: float, seeds: int, first: int) -> None:
     """Let the bot play `nes` in real time, up to its highest score, and print its scores."""
     rules = mk.Rules("nes", levels={"start": level})
-    games, fours = [mk.Game(rules, seed=seed) for seed in range(1, seeds + 1)], 0
+    games, fours = [mk.Game(rules, seed=first + index) for index in range(seeds)], 0
     for game in games:
         while not game.over and game.score < rules.score["limit"]:
             if not (moves := mk.search.suggest(game, taps=taps, ms=ms)):
@@ -83,9 +84,11 @@ def score(level: int, taps: float, ms: float, seeds: int) -> None:
 @click.option("--rows", default=100, show_default=True)
 @click.option("--ms", default=50.0, show_default=True)
 @click.option("--seeds", type=click.IntRange(2), default=100, show_default=True)
-def cheese(rows: int, ms: float, seeds: int) -> None:
+@click.option("--first", default=1001, show_default=True, help="The first seed.")
+def cheese(rows: int, ms: float, seeds: int, first: int) -> None:
     """Let the bot dig through cheese, and print the pieces that it needs."""
-    games = [mk.Game(mk.Rules(garbage={"cheese": rows}), seed=seed + 1) for seed in range(seeds)]
+    rules = mk.Rules(garbage={"cheese": rows})
+    games = [mk.Game(rules, seed=first + index) for index in range(seeds)]
     for game in games:
         while not game.over:
             game.place(mk.search.suggest(game, ms=ms)[0])
