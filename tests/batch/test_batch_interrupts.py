@@ -105,3 +105,15 @@ def test_the_first_call_in_a_process_runs_no_code_in_which_ctrl_c_would_be_a_pan
     """
     result = python("-c", textwrap.dedent(code))
     assert (result.stdout, result.stderr) == ("True\n", "")
+
+
+def test_the_first_step_runs_no_foreign_code_in_which_ctrl_c_could_be_lost():
+    code = """
+        import sys, numpy as np, minokit as mk
+        games, waits, files = mk.batch.Games(1), np.full(1, mk.batch.WAIT, np.int64), set()
+        sys.setprofile(lambda frame, event, _: files.add(frame.f_code.co_filename))
+        games.apply(waits)
+        sys.setprofile(None)
+        print([name for name in files if "importlib" in name], len(files) > 1)
+    """
+    assert python("-c", textwrap.dedent(code)).stdout == "[] True\n"

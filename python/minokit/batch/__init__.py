@@ -14,7 +14,10 @@ from importlib.util import find_spec as _find_spec
 if not _find_spec("numpy"):
     raise ImportError('minokit.batch needs NumPy: pip install "minokit[batch]"')
 
-from minokit._native import _load_numpy
+from numpy import zeros as _zeros
+
+from minokit._native import Rules as _Rules
+from minokit._native import _boards, _load_numpy
 from minokit.batch._arrays import from_array, kinds, to_array
 from minokit.batch._dataset import dataset
 from minokit.batch._features import DT_FEATURES, FEATURES
@@ -43,6 +46,8 @@ __all__ = [
 ]
 
 _load_numpy()
+# The first array that Rust borrows makes it look up an attribute, and drop even a Ctrl-C.
+_boards(_zeros((0, 0), "uint8"), _Rules())
 
 # Pickles refer to a class by its module. The public one stays valid if a file moves.
 Games.__module__ = Matches.__module__ = Placements.__module__ = Step.__module__ = __name__
