@@ -216,6 +216,9 @@ class Bench:
             seat = _InThread(entrant, self._timeout)
         with self._lock:
             self._seats.add(seat)
+        # The tournament may have ended while the player was starting.
+        if self.is_closed:
+            seat.close()
         return seat
 
     def give_back(self, name: str, seat: Seat, *, is_sound: bool) -> None:
